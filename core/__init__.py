@@ -1,0 +1,1 @@
+"""Margin Lab: distributions with known risks, and the rules that learn them."""

@@ -1,0 +1,1 @@
+"""True risks, the near/far split and margin profiles."""

@@ -1,0 +1,1 @@
+"""Distributions whose η is known, so that risks can be computed."""

@@ -1,0 +1,1 @@
+"""Seeded experiments that yield their results as they go."""

@@ -1,0 +1,1 @@
+"""Rates, bounds and penalties from the two papers."""
