@@ -1,0 +1,133 @@
+"""A short weighted list of cells that stands for a whole grid, however fine.
+
+Blocks of cells are halved until they are single cells, or are small beside their distance from
+the boundary. A cell's expected cost is smooth across such a block, so a two-point Gauss rule for
+sums stands for all its cells. Blocks that n points will get right almost surely are left out.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._arrays import Bools, Floats
+from .._grid import Grid
+from ..distributions.margin import MarginDistribution
+from ..distributions.noise import least_damping, smooth_side
+from ..distributions.rectangles import Rectangles
+
+EVERY_CELL = 40
+"""Grids with at most this many cells along an axis are listed in full."""
+
+_SURE = 21.0
+"""A block is left out if its cells are wrong with a chance below e^(−21), about 1e-9."""
+
+_BLOCKS = 24_000
+"""The most blocks kept at one size. Beyond it, evenly spaced ones stand for their like."""
+
+
+@dataclass(frozen=True, eq=False)
+class CellTable:
+    """Cells of the (x₁, x₂) plane: how many each stands for, and its P_X, a₊ and a₋."""
+
+    weight: Floats
+    mass: Floats
+    positive: Floats
+    negative: Floats
+
+
+def plane_cells(grid: Grid) -> Rectangles:
+    """Every cell of the plane; cell (i, j) has the place i·count + j."""
+    edges = grid.edges()
+    i, j = np.divmod(np.arange(grid.count**2), grid.count)
+    return Rectangles(edges[i], edges[i + 1], edges[j], edges[j + 1])
+
+
+def cell_tables(
+    P: MarginDistribution, grids: list[Grid], n: float, blocks: int = _BLOCKS
+) -> list[CellTable]:
+    """A table for each grid, right for columns that get a share of at least n points."""
+    chosen = [
+        (plane_cells(grid), np.ones(grid.count**2))
+        if grid.count <= EVERY_CELL
+        else _representatives(P, grid, n, blocks)
+        for grid in grids
+    ]
+    together = Rectangles(*np.concatenate([cells for cells, _ in chosen], axis=1))
+    ends = np.cumsum([len(weight) for _, weight in chosen])[:-1]
+    parts = np.split(P._integrals(together), ends, axis=1)
+    return [CellTable(weight, *part) for (_, weight), part in zip(chosen, parts, strict=True)]
+
+
+def _representatives(
+    P: MarginDistribution, grid: Grid, n: float, most: int
+) -> tuple[Rectangles, Floats]:
+    # A block is a column of: first i, number of i, first j, number of j, weight.
+    whole = grid.count - (grid.last_side < grid.s)
+    stride = 2 ** max(0, int(np.log2(whole / 24)))
+    starts = np.union1d(np.arange(0, whole, stride), np.arange(whole, grid.count)).astype(float)
+    sizes = np.diff(starts, append=grid.count)
+    i, j = np.divmod(np.arange(len(starts) ** 2), len(starts))
+    blocks = np.stack([starts[i], sizes[i], starts[j], sizes[j], np.ones(len(i))])
+    steepness = max(3.0, 1.5 * (P.alpha + 2 * P.gamma - 1), 3 * abs(P.alpha - 1))
+    finished = []
+    while blocks.shape[1]:
+        area = _rectangles(grid, *blocks[:4])
+        low, high = P.boundary._g_range(area)
+        nearest, farthest = np.maximum(np.maximum(low, -high), 0), np.maximum(high, -low)
+        matters = ~_surely_right(P, grid, n, area, nearest, farthest)
+        smooth = steepness * (high - low) <= nearest
+        if P.noise:
+            smooth &= np.maximum(area.width, area.height) <= smooth_side(P.noise, area)
+        smooth |= (blocks[1] <= 2) & (blocks[3] <= 2)
+        finished.append(blocks[:, matters & smooth])
+        rough = matters & ~smooth
+        blocks = _halved(_halved(_thinned(blocks[:, rough], (low + high)[rough], most), 0), 2)
+    i, _, j, _, weight = _gauss_nodes(_gauss_nodes(np.concatenate(finished, axis=1), 0), 2)
+    return _rectangles(grid, i, np.ones(1), j, np.ones(1)), weight
+
+
+def _rectangles(grid: Grid, i: Floats, across: Floats, j: Floats, up: Floats) -> Rectangles:
+    return Rectangles(grid.edge(i), grid.edge(i + across), grid.edge(j), grid.edge(j + up))
+
+
+def _surely_right(
+    P: MarginDistribution, grid: Grid, n: float, area: Rectangles, near: Floats, far: Floats
+) -> Bools:
+    """Chernoff's bound: a vote goes wrong with a chance below exp(−n·mass·(1 − √(1 − lean²)))."""
+    lean = P.contrast * np.minimum(near / P.width, 1) ** P.gamma * least_damping(P.noise, area)
+    density = (near if P.alpha >= 1 else far) ** (P.alpha - 1) / P._totals[0]
+    mass = density * np.minimum(area.width, grid.s) * np.minimum(area.height, grid.s)
+    return (near > 0) & (n * mass * (1 - np.sqrt(1 - lean * lean)) > _SURE)
+
+
+def _thinned(blocks: Floats, offset: Floats, most: int) -> Floats:
+    """At most about ``most`` blocks, evenly spaced in the offset among those of one shape."""
+    if blocks.shape[1] <= most:
+        return blocks
+    order = np.lexsort((offset, blocks[4], blocks[1], blocks[3]))
+    blocks = blocks[:, order[len(order) % 2 :]], blocks[:, order[: len(order) % 2]]
+    first, second = blocks[0][:, 0::2], blocks[0][:, 1::2]
+    alike = (first[[1, 3, 4]] == second[[1, 3, 4]]).all(axis=0)
+    kept = np.where(np.arange(len(alike)) % 2 == 0, first, second)[:, alike]
+    kept[4] *= 2
+    return np.concatenate([kept, first[:, ~alike], second[:, ~alike], blocks[1]], axis=1)
+
+
+def _halved(blocks: Floats, axis: int) -> Floats:
+    first, second = blocks.copy(), blocks[:, blocks[axis + 1] > 1]
+    first[axis + 1] = np.ceil(blocks[axis + 1] / 2)
+    second[axis] += np.ceil(second[axis + 1] / 2)
+    second[axis + 1] = np.floor(second[axis + 1] / 2)
+    return np.concatenate([first, second], axis=1)
+
+
+def _gauss_nodes(blocks: Floats, axis: int) -> Floats:
+    """Two cells for each run of m, at places that sum any cubic exactly. For m ≤ 2, the cells."""
+    m = blocks[axis + 1]
+    reach = np.sqrt((m * m - 1) / 12)
+    first = blocks.copy()
+    first[axis] += (m - 1) / 2 - reach
+    first[4] *= np.maximum(m / 2, 1)
+    second = first[:, m > 1]
+    second[axis] += 2 * reach[m > 1]
+    return np.concatenate([first, second], axis=1)

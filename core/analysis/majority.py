@@ -1,0 +1,59 @@
+"""The chance that a cell's majority vote goes to −1.
+
+Of n points, N₊ fall in the cell with label +1 and N₋ with label −1. The counts are trinomial.
+"""
+
+import numpy as np
+from scipy.special import ndtr
+
+from .._arrays import Floats
+
+_FEW_POINTS = 16
+"""Up to this many expected points the sum is exact. Beyond, the saddle point is within 0.1%."""
+
+
+def chance_of_negative(n: float, mass: Floats, lean: Floats) -> Floats:
+    """P(N₊ < N₋) for cells of probability ``mass`` whose labels have the mean ``lean``."""
+    chance = np.empty(len(mass))
+    mass = np.clip(mass, 0, 1 - 1e-12)
+    lean = np.clip(lean, -1 + 1e-12, 1 - 1e-12)
+    few = n * mass <= _FEW_POINTS
+    if few.any():
+        chance[few] = _sum_over_counts(n, mass[few], lean[few])
+    chance[~few] = _saddle_point(n, mass[~few], lean[~few])
+    return np.clip(chance, 0, 1)
+
+
+def _sum_over_counts(n: float, mass: Floats, lean: Floats) -> Floats:
+    """Σ over m of P(N₊ + N₋ = m)·P(N₊ < N₋ | m), two values of m a step, by recurrences."""
+    expected = n * mass.max()
+    odds, spread = mass / (1 - mass), (1 - lean * lean) / 4
+    count = np.exp(n * np.log1p(-mass)) * n * odds  # P(m = 1)
+    lose = (1 - lean) / 2  # P(N₊ < N₋ | m = 1)
+    half_tie = np.full(len(mass), 0.5)
+    total = count * lose
+    for m in range(2, int(min(n, expected + 6.5 * np.sqrt(expected) + 6)) + 1, 2):
+        half_tie *= spread * (4 * (m - 1) / m)
+        count *= odds * ((n - m + 1) / m)
+        total += count * (lose - half_tie)
+        lose -= lean * half_tie
+        count *= odds * ((n - m) / (m + 1))
+        total += count * lose
+    return total
+
+
+def _saddle_point(n: float, mass: Floats, lean: Floats) -> Floats:
+    """Lugannani and Rice's tail formula for N₋ − N₊ > ½, with the lattice's correction."""
+    up, down, rest = mass * (1 - lean) / 2, mass * (1 + lean) / 2, 1 - mass
+    x = 0.5 / n
+    # The saddle point z = e^t solves (up·z − down/z) = x·(rest + up·z + down/z).
+    z = (x * rest + np.sqrt((x * rest) ** 2 + 4 * up * down * (1 - x * x))) / (2 * up * (1 - x))
+    t, root = np.log(z), np.sqrt(z)
+    growth = (z - 1) * (up - down / z)
+    curvature = n * ((up * z + down / z) / (1 + growth) - x * x)
+    w = np.sign(t) * np.sqrt(np.maximum(t - 2 * n * np.log1p(growth), 0))
+    u = (root - 1 / root) * np.sqrt(curvature)
+    off_centre = np.abs(w) > 1e-3  # At the centre both terms blow up, and they nearly cancel.
+    correction = np.zeros(len(mass))
+    correction[off_centre] = 1 / u[off_centre] - 1 / w[off_centre]
+    return ndtr(-w) + np.exp(-w * w / 2) / np.sqrt(2 * np.pi) * correction

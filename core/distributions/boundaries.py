@@ -1,0 +1,185 @@
+"""Decision boundaries. Each is the zero set of a signed offset g(x₁, x₂), positive on class +1."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import _checks
+from .._arrays import Floats
+from .rectangles import Rectangles
+
+
+class Boundary(ABC):
+    """Base class. Sampling, Δ, risks and the split all follow from the methods below."""
+
+    @abstractmethod
+    def _g(self, x1: Floats, x2: Floats) -> Floats:
+        """The signed offset."""
+
+    @abstractmethod
+    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+        """The point (x₁, x₂) a fraction u along the curve g = t, and the area dx/(dt du) there.
+
+        The area may be scaled by any constant that keeps it within [0, 1]. Points may lie
+        outside the square; where there is no such point the area is 0.
+        """
+
+    def _g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
+        """The least and greatest g on each rectangle. Right if g is monotone along both axes."""
+        values = self._g(*boxes.corners())
+        return values.min(axis=0), values.max(axis=0)
+
+    @property
+    def _tile(self) -> float:
+        """A side short enough that g at a tile's corners and centre reveals any bend in it."""
+        return 1 / 8
+
+    @property
+    def _is_tree(self) -> bool:
+        """Whether the boundary runs along the axes, so that the Bayes rule is a finite tree."""
+        return False
+
+
+@dataclass(frozen=True)
+class Line(Boundary):
+    """g = x₂ − slope·x₁ − offset. The line must cross the square."""
+
+    slope: float = 0.37
+    offset: float = 0.11
+
+    def __post_init__(self) -> None:
+        reach = 1 + abs(_checks.number("slope", self.slope, -100, 100))
+        _checks.number("offset", self.offset, -reach, reach, "()")
+
+    def _g(self, x1: Floats, x2: Floats) -> Floats:
+        return x2 - self.slope * x1 - self.offset
+
+    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+        along = 2 * u - 1
+        if abs(self.slope) > 1:
+            return (along - self.offset - t) / self.slope, along, np.ones_like(u)
+        return along, self.slope * along + self.offset + t, np.ones_like(u)
+
+    @property
+    def _tile(self) -> float:
+        return 2.0
+
+    @property
+    def _is_tree(self) -> bool:
+        return self.slope == 0
+
+
+@dataclass(frozen=True)
+class Wave(Boundary):
+    """g = x₂ − amplitude·sin(π·frequency·x₁)."""
+
+    amplitude: float = 0.35
+    frequency: float = 1.5
+
+    def __post_init__(self) -> None:
+        _checks.number("amplitude", self.amplitude, -1, 1)
+        _checks.number("frequency", self.frequency, 0, 20, "(]")
+
+    def _g(self, x1: Floats, x2: Floats) -> Floats:
+        return x2 - self.amplitude * np.sin(math.pi * self.frequency * x1)
+
+    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+        x1 = 2 * u - 1
+        return x1, -self._g(x1, -t), np.ones_like(u)
+
+    def _g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
+        start, end = self.frequency * boxes.left / 2, self.frequency * boxes.right / 2  # in turns
+        first, last = np.sin(math.tau * start), np.sin(math.tau * end)
+        has_crest = np.floor(end - 0.25) >= start - 0.25
+        has_trough = np.floor(end + 0.25) >= start + 0.25
+        crest = self.amplitude * np.where(has_crest, 1, np.maximum(first, last))
+        trough = self.amplitude * np.where(has_trough, -1, np.minimum(first, last))
+        return boxes.bottom - np.maximum(crest, trough), boxes.top - np.minimum(crest, trough)
+
+    @property
+    def _tile(self) -> float:
+        return min(1 / 8, 0.2 / self.frequency)
+
+    @property
+    def _is_tree(self) -> bool:
+        return self.amplitude == 0
+
+
+@dataclass(frozen=True)
+class Circle(Boundary):
+    """g = radius − ‖(x₁, x₂)‖₂."""
+
+    radius: float = 0.62
+
+    def __post_init__(self) -> None:
+        _checks.number("radius", self.radius, 0, math.sqrt(2), "()")
+
+    def _g(self, x1: Floats, x2: Floats) -> Floats:
+        return self.radius - np.sqrt(x1 * x1 + x2 * x2)
+
+    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+        reach = self.radius - t
+        return reach * np.cos(math.tau * u), reach * np.sin(math.tau * u), reach / math.sqrt(2)
+
+    def _g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
+        farthest = np.maximum(-boxes.left, boxes.right), np.maximum(-boxes.bottom, boxes.top)
+        return self._g(*farthest), self.radius - boxes.nearest_to(0, 0)
+
+
+@dataclass(frozen=True)
+class _Cross(Boundary):
+    """A boundary on the two axis-parallel lines through ``at``."""
+
+    at: tuple[float, float]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "at", _checks.planar_point("at", self.at, "()"))
+
+    def _arms(self, u: Floats) -> tuple[Floats, Floats]:
+        """The first half of u runs along the horizontal line, the second along the vertical."""
+        upright = u >= 0.5
+        return upright, 4 * u - 1 - np.where(upright, 2 + self.at[1], self.at[0])
+
+    def _place(self, upright: Floats, along: Floats, off: Floats) -> tuple[Floats, Floats]:
+        a, b = self.at
+        return a + np.where(upright, off, along), b + np.where(upright, along, off)
+
+    @property
+    def _is_tree(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Corner(_Cross):
+    """g = min(x₁ − a, x₂ − b), for ``at`` = (a, b). The Bayes rule is a tree with 3 leaves."""
+
+    at: tuple[float, float] = (-0.23, -0.14)
+
+    def _g(self, x1: Floats, x2: Floats) -> Floats:
+        return np.minimum(x1 - self.at[0], x2 - self.at[1])
+
+    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+        upright, along = self._arms(u)
+        return *self._place(upright, along, t), 1.0 * (along >= t)
+
+
+@dataclass(frozen=True)
+class Checker(_Cross):
+    """g = sign((x₁−a)(x₂−b))·min(|x₁−a|, |x₂−b|): 4 leaves that greedy growth finds hard."""
+
+    at: tuple[float, float] = (0.13, -0.07)
+
+    def _g(self, x1: Floats, x2: Floats) -> Floats:
+        across, up = x1 - self.at[0], x2 - self.at[1]
+        return np.sign(across) * np.sign(up) * np.minimum(np.abs(across), np.abs(up))
+
+    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+        upright, along = self._arms(u)
+        return *self._place(upright, along, t * np.sign(along)), 1.0 * (np.abs(along) >= np.abs(t))
+
+
+BOUNDARIES: dict[str, type[Boundary]] = {
+    kind.__name__.lower(): kind for kind in (Line, Wave, Circle, Corner, Checker)
+}

@@ -1,0 +1,112 @@
+"""Integrals of the margin family over rectangles.
+
+Rectangles are cut into tiles until one of two rules is accurate on each. Where |g| varies little
+in proportion to its size, a five-point rule of degree 3 takes the whole integrand. Elsewhere, the
+boundary included, g is taken as affine and its power is integrated in closed form.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._arrays import Floats
+from .noise import damping, smooth_side
+from .power_law import PowerLaw
+from .rectangles import Rectangles
+
+if TYPE_CHECKING:
+    from .margin import MarginDistribution
+
+_WEIGHTS = np.array([1, 1, 1, 1, 8]) / 12
+"""Four corners and the centre."""
+
+_BEND = 0.008
+"""How far g may be from affine on a tile, in proportion to its size there."""
+
+_COVARIANCE = 0.006
+"""How much the noise factor and the power of |g| may vary together on a closed-form tile."""
+
+_ROUNDS = 7
+"""Each round cuts by 3. A corner of the boundary never becomes affine, but becomes negligible."""
+
+_BATCH = 8192
+"""Tiles at a time: small enough for the processor's cache."""
+
+
+def integrate(P: "MarginDistribution", boxes: Rectangles, side: float = 2.0) -> Floats:
+    """Rows ∫|g|^(α−1), and ∫|2η − 1|·|g|^(α−1) over class +1 and class −1, for each rectangle.
+
+    ``side`` caps the tiles, for more accuracy than the usual one part in a thousand.
+    """
+    count = len(boxes.left)
+    totals = np.zeros((3, count))
+    tiles, owner = boxes.cut(min(side, P.boundary._tile))
+    for rounds_left in range(_ROUNDS, -1, -1):
+        if not len(owner):
+            break
+        batches = [
+            _attempt(P, tiles.pick(slice(start, start + _BATCH)), final=rounds_left == 0)
+            for start in range(0, len(owner), _BATCH)
+        ]
+        *values, finer = np.concatenate(batches, axis=1)
+        for total, value in zip(totals, values, strict=True):
+            total += np.bincount(owner, value, count)
+        again = np.flatnonzero(finer)
+        tiles, parent = tiles.pick(again).cut(finer[again])
+        owner = owner[again][parent]
+    return totals
+
+
+def _attempt(P: "MarginDistribution", tiles: Rectangles, final: bool) -> Floats:
+    """The three integrals of each tile and 0; or three zeros and the side to cut it to."""
+    left, right, bottom, top = tiles
+    mid1, mid2 = tiles.centre
+    x1, x2 = np.stack([left, right, left, right, mid1]), np.stack([bottom, bottom, top, top, mid2])
+    g = P.boundary._g(x1, x2)
+    rim = g[:4].mean(axis=0)
+    middle = rim + 2 / 3 * (g[4] - rim)
+    across, up = np.abs(g[1] + g[3] - g[0] - g[2]) / 4, np.abs(g[2] + g[3] - g[0] - g[1]) / 4
+    bend = np.maximum(np.abs(g[4] - rim), np.abs(g[0] + g[3] - g[1] - g[2]) / 4)
+    size, spread = np.abs(middle), across + up
+
+    power = max(abs(P.alpha + P.gamma - 1), abs(P.alpha - 1))
+    kinked = (np.abs(size - P.width) < spread) & (P.gamma * spread > 0.004 * P.width)
+    smooth = (spread * max(4, power + 1.5) < size) & ~kinked
+    done = bend <= _BEND * np.maximum(spread, size / max(1, power)) + 1e-15
+    longest = np.maximum(tiles.width, tiles.height)
+    finer = longest / 3
+    noise = np.ones_like(g)
+    if P.noise:
+        limit = smooth_side(P.noise, tiles)
+        coarse = longest > limit * (1 + 1e-6)
+        finer = np.where(coarse & (longest <= 6 * limit), limit, finer)
+        noisy = np.flatnonzero(np.isfinite(limit) & (final | ~coarse))
+        noise[:, noisy] = near = damping(P.noise, x1[:, noisy], x2[:, noisy])
+        varies = np.minimum(1, max(1, power) * spread[noisy] / (size[noisy] + 1e-300))
+        together = varies * np.ptp(near, axis=0) / 6 > _COVARIANCE * np.maximum(near[4], 0.2)
+        done &= ~coarse
+        done[noisy] &= smooth[noisy] | ~together
+    done |= final
+
+    result = np.zeros((4, len(size)))
+    pick = np.flatnonzero(done & smooth)
+    t = np.abs(g[:, pick])
+    density = t ** (P.alpha - 1)
+    signal = _WEIGHTS @ (density * np.minimum(t / P.width, 1) ** P.gamma * noise[:, pick])
+    result[0, pick] = _WEIGHTS @ density
+    result[1 + (middle[pick] < 0), pick] = signal
+
+    pick = np.flatnonzero(done & ~smooth)
+    both_sides = (
+        np.concatenate([middle[pick], -middle[pick]]),
+        np.tile(np.maximum(across[pick], up[pick]), 2),
+        np.tile(np.minimum(across[pick], up[pick]), 2),
+    )
+    result[0, pick] = PowerLaw(P.alpha, 0, 1).tile_mean(*both_sides).reshape(2, -1).sum(axis=0)
+    signals = PowerLaw(P.alpha, P.gamma, P.width).tile_mean(*both_sides).reshape(2, -1)
+    result[1:3, pick] = signals * (_WEIGHTS @ noise[:, pick])
+
+    result[:3] *= tiles.width * tiles.height
+    result[1:3] *= P.contrast
+    result[3] = np.where(done, 0, finer)
+    return result

@@ -1,0 +1,167 @@
+"""The family of distributions behind the sliders."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import qmc
+
+from .. import _checks
+from .._arrays import Floats, Ints
+from . import geometry
+from .boundaries import Boundary, Line
+from .integration import integrate
+from .noise import NoiseRegion, damping
+from .rectangles import Rectangles
+
+_SAME_PLACE = 1e-9
+
+
+@dataclass(frozen=True)
+class MarginDistribution:
+    """A distribution on [−1, 1]^d × {−1, +1} with margin exponent α and lower control γ.
+
+    With g the boundary's signed offset, the density of x is proportional to |g|^(α−1), and
+    2η − 1 = sign(g)·contrast·min(1, |g|/width)^γ, times each noise region's factor.
+    Coordinates 3 to d are uniform and carry no information.
+
+    >>> round(MarginDistribution(Line(0.37, 0.11), gamma=0, contrast=0.6).bayes_risk(), 6)
+    0.2
+    """
+
+    boundary: Boundary = field(default_factory=Line)
+    alpha: float = 1.0
+    gamma: float = 1.0
+    contrast: float = 0.9
+    width: float = 0.5
+    d: int = 2
+    noise: tuple[NoiseRegion, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.boundary, Boundary):
+            raise ValueError(f"boundary must be a boundary such as Line(); got {self.boundary!r}.")
+        _checks.number("alpha", self.alpha, 0, 50, "(]")
+        _checks.number("gamma", self.gamma, 0, 50)
+        _checks.number("contrast", self.contrast, 0, 1, "(]")
+        _checks.number("width", self.width, 0, ends="()")
+        object.__setattr__(self, "d", _checks.integer("d", self.d, 2))
+        regions = self.noise if isinstance(self.noise, tuple | list) else [None]
+        if not all(isinstance(region, NoiseRegion) for region in regions):
+            raise ValueError(f"noise must be a tuple of NoiseRegion; got {self.noise!r}.")
+        object.__setattr__(self, "noise", tuple(self.noise))
+
+    @property
+    def beta(self) -> float:
+        """The margin-noise exponent, α + γ."""
+        return self.alpha + self.gamma
+
+    @property
+    def q(self) -> float | None:
+        """The noise exponent: min(α/γ, 2/flatness of each critical region).
+
+        None where that formula fails: a critical centre on the boundary, or two at one point.
+        """
+        centres = [region.center for region in self._critical]
+        if len(self._critical_inside) < len(centres) or any(
+            math.dist(*pair) < _SAME_PLACE for pair in combinations(centres, 2)
+        ):
+            return None
+        at_boundary = self.alpha / self.gamma if self.gamma else math.inf
+        return min([at_boundary, *(2 / region.flatness for region in self._critical)])
+
+    @property
+    def has_lower_control(self) -> bool:
+        """Whether Δ^γ ≤ c·|2η − 1| for some c, [BS] (5): true unless a region is critical."""
+        return not self._critical
+
+    def eta(self, X: ArrayLike) -> Floats:
+        """η(x) = P(y = 1 | x) for each row of X."""
+        x1, x2 = self._plane(X)
+        return (1 + self._signal(self.boundary._g(x1, x2), x1, x2)) / 2
+
+    def distance(self, X: ArrayLike) -> Floats:
+        """Δ(x), the sup-norm distance to the other class inside the cube, [BS] (4)."""
+        return geometry.sup_distance(self.boundary, *self._plane(X))
+
+    def bayes_risk(self) -> float:
+        """The least risk that any classifier can have, E min(η, 1 − η)."""
+        return max(0.0, (1 - self._mean_signal) / 2)
+
+    def sample(self, n: int, seed: int = 0) -> tuple[Floats, Ints]:
+        """Draw n points exactly, with labels ±1.
+
+        With one seed, a smaller sample is the start of a larger one, and (x₁, x₂) depend on the
+        boundary and α alone: moving γ or the noise changes labels and leaves the points.
+        """
+        n = _checks.integer("n", n, 1)
+        _checks.fits_in_memory(f"A sample of n = {n}, d = {self.d}", n * self.d, "Lower n or d.")
+        plane, rest, coins = np.random.default_rng(_checks.integer("seed", seed, 0)).spawn(3)
+        kept, missing = [], n
+        while missing > 0:
+            side, along, coin = plane.random((min(2 * missing + 64, 2**20), 3)).T
+            t, x1, x2, area = self._propose(side, along)
+            kept.append(np.stack([t, x1, x2])[:, coin < area])
+            missing -= kept[-1].shape[1]
+        t, x1, x2 = np.concatenate(kept, axis=1)[:, :n]
+        X = np.column_stack([x1, x2, rest.uniform(-1, 1, (n, self.d - 2))])
+        return X, np.where(2 * coins.random(n) - 1 < self._signal(t, x1, x2), 1, -1)
+
+    def _propose(self, side: Floats, along: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """Turn uniform numbers into an offset t with density ∝ |t|^(α−1), and a point at g = t."""
+        low, high = geometry.g_span(self.boundary)
+        power = side * ((-low) ** self.alpha + high**self.alpha) - (-low) ** self.alpha
+        t = np.copysign(np.maximum(np.abs(power) ** (1 / self.alpha), 1e-300), power)
+        return t, *geometry.level_points(self.boundary, t, along)
+
+    def _signal(self, g: Floats, x1: Floats, x2: Floats) -> Floats:
+        """2η − 1."""
+        rise = np.minimum(1, np.abs(g) / self.width) ** self.gamma
+        return np.sign(g) * self.contrast * rise * damping(self.noise, x1, x2)
+
+    def _plane(self, X: ArrayLike) -> tuple[Floats, Floats]:
+        points = _checks.points(X, self.d)
+        _checks.in_cube(points)
+        return points[:, 0], points[:, 1]
+
+    @property
+    def _critical(self) -> list[NoiseRegion]:
+        return [region for region in self.noise if region.critical]
+
+    @property
+    def _critical_inside(self) -> list[NoiseRegion]:
+        """The critical regions whose centre is off the boundary."""
+        g = self.boundary._g
+        return [one for one in self._critical if abs(g(*np.array(one.center))) >= _SAME_PLACE]
+
+    @cached_property
+    def _totals(self) -> Floats:
+        exact_in_one_tile = self.boundary._tile >= 2
+        return integrate(self, Rectangles.square(), 2.0 if exact_in_one_tile else 1 / 32)[:, 0]
+
+    @property
+    def _mean_signal(self) -> float:
+        """E|2η − 1|."""
+        return float(self._totals[1:].sum() / self._totals[0])
+
+    def _integrals(self, boxes: Rectangles) -> Floats:
+        """Rows P_X, a₊ and a₋ of the part of the cube above each rectangle."""
+        return integrate(self, boxes) / self._totals[0]
+
+    def _box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+        lower, upper = np.clip(lower, -1, 1), np.clip(upper, -1, 1)
+        share = np.prod((upper[:, 2:] - lower[:, 2:]) / 2, axis=1)
+        boxes = Rectangles(lower[:, 0], upper[:, 0], lower[:, 1], upper[:, 1])
+        _, positive, negative = self._integrals(boxes)
+        return positive * share, negative * share
+
+    def _test_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+        rng = np.random.default_rng(seed)
+        side, along = qmc.Sobol(2, rng=rng).random_base2(int(math.log2(count))).T
+        t, x1, x2, area = self._propose(side, along)
+        inside = area > 0
+        t, x1, x2 = t[inside], x1[inside], x2[inside]
+        X = np.column_stack([x1, x2, rng.uniform(-1, 1, (len(t), self.d - 2))])
+        return X, self._signal(t, x1, x2) * area[inside] / area.sum()
