@@ -1,0 +1,83 @@
+"""Run a study's tasks in this process, in several, or on a Dask cluster."""
+
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from importlib.util import find_spec
+from itertools import islice
+from numbers import Integral
+from typing import Any, TypeVar
+
+import joblib
+
+Result = TypeVar("Result")
+Tasks = Iterable[tuple[Any, ...]]
+
+
+def run_tasks(
+    function: Callable[..., Result], tasks: Tasks, *, n_jobs: int = 1, scheduler: str | None = None
+) -> Generator[Result, None, None]:
+    """Yield ``function(*task)`` for each task, lazily and in order.
+
+    ``n_jobs`` is the number of processes, or −1 for one per core. With ``scheduler``, the address
+    of a Dask scheduler, its workers run the tasks instead. Each task carries its own seed, so the
+    results do not depend on who runs it. Closing the generator cancels what is left.
+
+    >>> list(run_tasks(pow, [(2, 3), (3, 2)]))
+    [8, 9]
+    """
+    check_workers(n_jobs, scheduler)
+    if scheduler is not None:
+        return _on_cluster(function, tasks, scheduler)
+    if n_jobs == 1:
+        return (function(*task) for task in tasks)
+    return _in_processes(function, tasks, n_jobs)
+
+
+def check_workers(n_jobs: int, scheduler: str | None) -> None:
+    """Refuse what `run_tasks` would refuse, so that a study can do so before it starts."""
+    if not isinstance(n_jobs, Integral) or isinstance(n_jobs, bool) or n_jobs == 0 or n_jobs < -1:
+        raise ValueError(
+            f"n_jobs must be an integer of at least 1, or -1 for every core; got {n_jobs!r}."
+        )
+    if scheduler is None:
+        return
+    if not isinstance(scheduler, str) or not scheduler.strip():
+        raise ValueError(
+            f"scheduler must be None or an address such as 'tcp://host:8786'; got {scheduler!r}."
+        )
+    if find_spec("distributed") is None:
+        raise ImportError('A scheduler needs Dask. In a clone, run: pip install ".[dask]"')
+
+
+def _in_processes(
+    function: Callable[..., Result], tasks: Tasks, n_jobs: int
+) -> Generator[Result, None, None]:
+    pool = joblib.Parallel(n_jobs=n_jobs, return_as="generator", batch_size=1)
+    results = pool(joblib.delayed(function)(*task) for task in tasks)
+    try:
+        for result in results:  # noqa: UP028 (yield from would close it outside the filter)
+            yield result
+    finally:
+        with warnings.catch_warnings():
+            # joblib takes an early stop for a mistake, and warns of the tasks that it drops.
+            warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)
+            results.close()
+
+
+def _on_cluster(
+    function: Callable[..., Result], tasks: Tasks, scheduler: str
+) -> Generator[Result, None, None]:
+    from distributed import Client
+
+    waiting = iter(tasks)
+    # The scheduler cancels a client's tasks when the client closes.
+    with Client(scheduler, set_as_default=False) as client:
+        ahead = max(16, 4 * sum(client.nthreads().values()))
+        running: deque[Any] = deque()
+        while True:
+            for task in islice(waiting, ahead - len(running)):
+                running.append(client.submit(function, *task, pure=False))
+            if not running:
+                return
+            yield running.popleft().result()
