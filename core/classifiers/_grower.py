@@ -1,0 +1,67 @@
+"""One sample, sorted once, from which the whole tree and every fold's tree are grown."""
+
+import numpy as np
+
+from .._arrays import Bools, Floats, Ints
+from . import _growth, _pruning
+from ._table import COLUMN, DEPTH, FIELDS, LEFT, POSITIVES, SIZE
+from .tree_nodes import TreeNodes
+
+_NO_FOLD = -1
+
+
+class Grower:
+    """Owns the kernels' memory: about 20 bytes for each value of X, and 200 for each row."""
+
+    def __init__(self, X: Floats, positive: Bools, gini: bool, max_depth: int) -> None:
+        n, p = X.shape
+        self._values = np.array(X.T, order="C")
+        self._positive = np.array(positive)
+        self._rule = gini, max_depth
+        self._entries = np.empty((p, n), np.uint32)
+        self._tied = np.empty(p, np.bool_)
+        order = self._values.argsort(axis=1).astype(np.int64, copy=False)
+        _growth.encode(self._values, order, self._positive, self._entries, self._tied)
+        del order
+
+        self._table = np.empty((2 * n, len(FIELDS)), np.int64)
+        self._thresholds, self._strengths = np.empty(2 * n), np.empty(2 * n)
+        self._links = np.empty((2 * n, len(_pruning.LINKS)), np.int64)
+        self._work = (
+            np.empty((2, p, n), np.uint32),
+            np.zeros(2 * n, np.uint8),
+            np.empty(n + 2, np.int64),
+            np.empty(n),
+            np.empty(p),
+        )
+
+    def whole_tree(self) -> tuple[TreeNodes, Floats]:
+        """The tree grown on every row, and the strength of each node's split."""
+        count = self._grow(np.zeros(len(self._positive), np.int64), _NO_FOLD)
+        table = self._table[:count].T
+        nodes = TreeNodes(
+            left=table[LEFT].copy(),
+            column=table[COLUMN].copy(),
+            threshold=np.where(table[LEFT] < 0, np.nan, self._thresholds[:count]),
+            negatives=table[SIZE] - table[POSITIVES],
+            positives=table[POSITIVES].copy(),
+            depth=table[DEPTH].copy(),
+        )
+        return nodes, self._strengths[:count].copy()
+
+    def held_out_errors(self, folds: Ints, penalties: Floats) -> Ints:
+        """Errors on each fold of the tree grown without it, summed, for penalties from ∞ down."""
+        changes = np.zeros(len(penalties) + 1, np.int64)
+        tree = self._table, self._thresholds, self._strengths
+        for fold in range(folds.max() + 1):
+            self._grow(folds, fold)
+            _pruning.score_fold(
+                self._values, self._positive, folds, fold, *tree, penalties, changes
+            )
+        return changes[:-1].cumsum()
+
+    def _grow(self, folds: Ints, held_out: int) -> int:
+        sample = self._values, self._entries, self._tied, folds, held_out
+        count = _growth.grow(*sample, *self._rule, self._table, self._thresholds, *self._work)
+        _pruning.find_strengths(self._table, count, self._strengths, self._links)
+        return count

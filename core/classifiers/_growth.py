@@ -1,0 +1,228 @@
+"""Kernels that grow a tree from columns that were sorted once.
+
+An *entry* is 2·row + 1 for a positive row, and 2·row for a negative one. Each column lists the
+entries in the order of its values, and a node owns the same stretch of every column. Splitting
+partitions that stretch stably, so nothing is ever sorted again. Indices are cast to unsigned,
+which spares numba's test for negative ones.
+
+For a node of m rows, P of them positive, a split with l rows and a positives on its left lowers
+the Gini impurity in proportion to the *score* (a·m − l·P)² / (l·(m − l)).
+"""
+
+from typing import Any
+
+from numpy import uint64 as u
+
+from ._jit import helper, kernel
+from ._table import COLUMN, DEPTH, LEFT, POSITIVES, SIZE, START
+
+Array = Any
+
+ROUNDING = 1e-14
+"""Float scores closer than this, relatively, are compared again as integers."""
+
+SMALL_NODE = 200
+"""Unequal scores differ by at least 64/m⁶, relatively. Up to this m, close ones are equal."""
+
+
+@kernel("void(f8[:, ::1], i8[:, ::1], b1[::1], u4[:, ::1], b1[::1])")
+def encode(values: Array, order: Array, positive: Array, entries: Array, tied: Array) -> None:
+    """Turn each column's sort order into entries, and note the columns with repeated values."""
+    for j in range(values.shape[0]):
+        repeats = False
+        for i in range(values.shape[1]):
+            row = order[j, i]
+            entries[j, i] = 2 * row + positive[u(row)]
+            repeats |= i > 0 and values[j, u(row)] == values[j, u(order[j, u(i - 1)])]
+        tied[j] = repeats
+
+
+@helper
+def _partition(source: Array, target: Array, start: int, cut: int, stop: int, side: Array) -> None:
+    left, right = start, cut
+    for i in range(start, stop):
+        entry = source[u(i)]
+        goes_right = side[entry]
+        target[u(right if goes_right else left)] = entry
+        right += goes_right
+        left += 1 - goes_right
+
+
+@helper
+def _top_score(column: Array, start: int, m: int, positives: int, weights: Array) -> float:
+    """The highest float score in a column without repeated values."""
+    top, lead = 0.0, 0
+    for i in range(m - 1):
+        lead += (column[u(start + i)] & 1) * m - positives
+        score = float(lead) * float(lead) * weights[i]
+        top = score if score > top else top
+    return top
+
+
+@helper
+def _exact_score(left: int, a: int, m: int, positives: int) -> tuple[int, int, int]:
+    """a²/l + b²/r, which rises with the score, as whole + numerator/denominator."""
+    right, b = m - left, positives - a
+    rest = (a * a % left) * right + (b * b % right) * left
+    whole = a * a // left + b * b // right + rest // (left * right)
+    return whole, rest % (left * right), left * right
+
+
+@helper
+def _exceeds(first: tuple[int, int, int], second: tuple[int, int, int]) -> bool:
+    """Compare mixed fractions by Euclid's algorithm, which forms no product that can overflow."""
+    while first[0] == second[0] and first[1] > 0 and second[1] > 0:
+        first, second = (
+            (second[2] // second[1], second[2] % second[1], second[1]),
+            (first[2] // first[1], first[2] % first[1], first[1]),
+        )
+    return first[0] > second[0] or (first[0] == second[0] and first[1] > second[1])
+
+
+@helper
+def _best_split(
+    values: Array,
+    tied: Array,
+    columns: Array,
+    start: int,
+    m: int,
+    positives: int,
+    gini: bool,
+    weights: Array,
+    tops: Array,
+) -> tuple[int, int, int]:
+    """(column, rows on the left, positives on the left); column −1 if the rows are identical."""
+    for i in range(m - 1):
+        weights[i] = 1.0 / (float(i + 1) * float(m - 1 - i))
+
+    # A pass without branches finds how high the best score is, and which columns come near it.
+    floor, searched = 0.0, 0
+    perfect = float(positives * (m - positives)) * (1 - ROUNDING)
+    for j in range(len(tied)):
+        searched += 1
+        if gini and not tied[j]:
+            tops[j] = _top_score(columns[j], start, m, positives, weights)
+            floor = max(floor, tops[j] * (1 - ROUNDING))
+            if m <= SMALL_NODE and tops[j] >= perfect:
+                break
+
+    best_column, best_left, best_a, best_errors, ceiling = -1, 0, 0, m, -1.0
+    for j in range(searched):
+        if gini and not tied[j] and tops[j] < floor:
+            continue
+        column, a, errors = columns[j], 0, m
+        for i in range(m - 1):
+            left = i + 1
+            a += column[u(start + i)] & 1
+            lead = float(a * m - left * positives)
+            score = lead * lead * weights[i]
+            if not gini:
+                errors = min(a, left - a) + min(positives - a, m - left - positives + a)
+            if errors > best_errors or (errors == best_errors and score < floor):
+                continue
+            if tied[j]:
+                below, above = column[u(start + i)] >> 1, column[u(start + left)] >> 1
+                if values[j, u(below)] == values[j, u(above)]:
+                    continue
+            if errors == best_errors and score <= ceiling:
+                if m <= SMALL_NODE:
+                    continue
+                best = _exact_score(best_left, best_a, m, positives)
+                if not _exceeds(_exact_score(left, a, m, positives), best):
+                    continue
+            best_column, best_left, best_a, best_errors = j, left, a, errors
+            floor, ceiling = score * (1 - ROUNDING), score * (1 + ROUNDING)
+    return best_column, best_left, best_a
+
+
+@helper
+def _midpoint(low: float, high: float) -> float:
+    """A threshold in [low, high). Halving first cannot overflow; neighbours round to ``low``."""
+    middle = low / 2 + high / 2
+    return middle if low <= middle < high else low
+
+
+@helper
+def _new_node(table: Array, node: int, start: int, size: int, positives: int, depth: int) -> None:
+    table[u(node), LEFT] = table[u(node), COLUMN] = -1
+    table[u(node), START], table[u(node), SIZE] = start, size
+    table[u(node), POSITIVES], table[u(node), DEPTH] = positives, depth
+
+
+@kernel(
+    "i8(f8[:, ::1], u4[:, ::1], b1[::1], i8[::1], i8, b1, i8,"
+    " i8[:, ::1], f8[::1], u4[:, :, ::1], u1[::1], i8[::1], f8[::1], f8[::1])"
+)
+def grow(
+    values: Array,
+    entries: Array,
+    tied: Array,
+    folds: Array,
+    held_out: int,
+    gini: bool,
+    max_depth: int,
+    table: Array,
+    thresholds: Array,
+    work: Array,
+    side: Array,
+    stack: Array,
+    weights: Array,
+    tops: Array,
+) -> int:
+    """Grow a tree on the rows outside one fold, and return its number of nodes.
+
+    The tree goes into ``table`` and ``thresholds``; the arguments after them are work space.
+    Nodes at even depths keep their entries in ``work[0]``, and the others in ``work[1]``.
+    ``side`` is indexed by entry, and is all zeros between splits.
+    """
+    p, n = entries.shape
+    size = positives = 0
+    for entry in entries[0]:
+        out = folds[u(entry >> 1)] == held_out
+        side[entry] = out
+        size += not out
+        positives += (entry & 1) * (not out)
+    for j in range(p):
+        _partition(entries[j], work[0, j], 0, size, n, side)
+    for entry in entries[0]:
+        side[entry] = 0
+
+    _new_node(table, 0, 0, size, positives, 0)
+    stack[0], count = 0, 1
+    pending = 1 if 0 < positives < size and max_depth > 0 else 0
+    while pending:
+        pending -= 1
+        node = u(stack[u(pending)])
+        start, m = table[node, START], table[node, SIZE]
+        positives, depth = table[node, POSITIVES], table[node, DEPTH]
+        source, target = work[depth & 1], work[1 - (depth & 1)]
+        best, left, a = _best_split(values, tied, source, start, m, positives, gini, weights, tops)
+        if best < 0:
+            continue
+
+        chosen, cut, stop = source[best], start + left, start + m
+        low, high = values[best, chosen[u(cut - 1)] >> 1], values[best, chosen[u(cut)] >> 1]
+        table[node, LEFT], table[node, COLUMN], thresholds[node] = count, best, _midpoint(low, high)
+        _new_node(table, count, start, left, a, depth + 1)
+        _new_node(table, count + 1, cut, m - left, positives - a, depth + 1)
+        before = pending
+        if depth + 1 < max_depth:
+            stack[u(pending)] = count + 1
+            pending += 0 < positives - a < m - left
+            stack[u(pending)] = count
+            pending += 0 < a < left
+        count += 2
+        if pending == before:
+            continue
+
+        for i in range(cut, stop):
+            side[chosen[u(i)]] = 1
+        for j in range(p):
+            if j == best:
+                for i in range(start, stop):
+                    target[j, u(i)] = chosen[u(i)]
+            else:
+                _partition(source[j], target[j], start, cut, stop, side)
+        for i in range(cut, stop):
+            side[chosen[u(i)]] = 0
+    return count

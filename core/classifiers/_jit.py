@@ -1,0 +1,24 @@
+"""How the tree kernels are compiled. Importing this module imports numba, which is slow."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+
+# Without reference counts (_nrt) a kernel cannot allocate, so callers pass in the work space.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+helper = numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+"""For a function that only the kernels of its own file call."""
+
+
+def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Compile at once for this one signature, or load the result from the disk cache."""
+
+    def compile_(function: Callable[..., Any]) -> Any:
+        try:
+            return numba.njit(signature, cache=True, **_OPTIONS)(function)
+        except (RuntimeError, OSError):  # There is nowhere to write the cache.
+            return numba.njit(signature, **_OPTIONS)(function)
+
+    return compile_

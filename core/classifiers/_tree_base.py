@@ -1,0 +1,41 @@
+"""What every tree does once it has its nodes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from .._arrays import Ints
+from .._boxes import LabelledBoxes
+from ._binary import BinaryClassifier
+from .tree_nodes import TreeNodes
+
+
+class TreeClassifier(BinaryClassifier):
+    """Base class. ``fit`` sets ``nodes_``."""
+
+    nodes_: TreeNodes
+
+    @property
+    def n_leaves_(self) -> int:
+        return (len(self.nodes_) + 1) // 2
+
+    @property
+    def variables_(self) -> Ints:
+        """The columns that the tree splits on, in rising order, counted from 0."""
+        return np.unique(self.nodes_.column[~self.nodes_.is_leaf])
+
+    def apply(self, X: ArrayLike) -> Ints:
+        """The index in ``nodes_`` of the leaf that each row reaches."""
+        points = self._query_points(X)
+        return self.nodes_._leaves_of(points)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The majority label of each row's leaf."""
+        leaves = self.apply(X)
+        return self._labels((self.nodes_.label > 0)[leaves])
+
+    def _boxes(self) -> LabelledBoxes:
+        check_is_fitted(self)
+        return self.nodes_._leaf_boxes(self.n_features_in_)

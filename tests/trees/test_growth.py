@@ -1,0 +1,102 @@
+import subprocess
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from core.classifiers.tree import CRITERIA, PrunedTree, warm_up
+
+
+def splits(nodes, node=0):
+    if nodes.is_leaf[node]:
+        return (nodes.negatives[node], nodes.positives[node])
+    children = (splits(nodes, child[node]) for child in (nodes.left, nodes.right))
+    return (nodes.column[node], nodes.threshold[node], *children)
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize(
+    ("n", "max_depth", "samples"), [(12, None, 60), (40, None, 30), (300, 3, 5)]
+)
+def test_growth_equals_exact_search(slow_tree, tied_sample, criterion, n, max_depth, samples):
+    for seed in range(samples):
+        X, y = tied_sample(seed, n)
+        tree = PrunedTree(0, criterion=criterion, max_depth=max_depth).fit(X, y)
+        expected = slow_tree.grow(X, y, criterion, max_depth or np.inf)
+        assert splits(tree._grown) == expected.splits(), seed
+
+
+@pytest.mark.parametrize("n", [50, 1000, 300_000])
+def test_ties_go_to_the_lowest_column_and_threshold(n):
+    x = np.arange(n, dtype=float)
+    y = (x >= n // 5) & (x < n - n // 5)
+    nodes = PrunedTree(0).fit(np.column_stack([-x, x]), y).nodes_
+    assert (nodes.column[0], nodes.threshold[0]) == (0, -(n - n // 5) + 0.5)
+
+
+def test_scores_are_compared_exactly_where_products_would_overflow():
+    from core.classifiers._growth import _exact_score, _exceeds
+
+    rng = np.random.default_rng(0)
+    for m in (12, 50_000_000):
+        for _ in range(500):
+            lefts = (m // 2 + rng.integers(-2, 3, 2)).tolist()
+            sides = [(left, left // 2 + int(rng.integers(-1, 2))) for left in lefts]
+            exact = [Fraction((a * m - k * (m // 2)) ** 2, k * (m - k)) for k, a in sides]
+            mixed = [_exact_score.py_func(k, a, m, m // 2) for k, a in sides]
+            assert _exceeds.py_func(*mixed) == (exact[0] > exact[1])
+
+
+def test_growth_passes_through_splits_that_gain_nothing():
+    tree = PrunedTree(0).fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+    assert tree.path_.leaves.tolist() == [1, 4]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (0, 1e-7),
+        (0, 5e-324),
+        (1.0, np.nextafter(1, 2)),
+        (np.nextafter(1, 0), 1.0),
+        (-1.7e308, 1.7e308),
+        (1.6e308, 1.7e308),
+    ],
+)
+def test_any_two_distinct_values_are_separated(pair):
+    X = np.array(pair)[:, None]
+    with np.errstate(over="ignore"):  # scikit-learn sums X to see whether it is finite.
+        tree = PrunedTree(0).fit(X, [0, 1])
+        assert tree.predict(X).tolist() == [0, 1]
+    assert pair[0] <= tree.nodes_.threshold[0] < pair[1]
+
+
+def test_a_tree_may_be_thousands_of_splits_deep():
+    X, y = np.arange(3000.0)[:, None], np.arange(3000) % 2
+    tree = PrunedTree(0).fit(X, y)
+    assert tree.nodes_.depth.max() == 2999
+    assert (tree.predict(X) == y).all()
+    assert len(tree._boxes().labels) == 3000
+
+
+def test_every_memory_layout_gives_the_same_tree_from_one_signature(tied_sample):
+    from core.classifiers import _growth, _pruning
+
+    warm_up()
+    X, y = tied_sample(3)
+    X = np.round(X % 50)
+    frozen = X.copy()
+    frozen.flags.writeable = False
+    forms = [np.asfortranarray(X), X.astype("f4"), X.astype(int), X.repeat(2, 1)[:, ::2], frozen]
+    expected = PrunedTree().fit(X, y)
+    for form in forms:
+        tree = PrunedTree().fit(form, y)
+        assert splits(tree._grown) == splits(expected._grown)
+        assert (tree.predict(form) == expected.predict(X)).all()
+    assert len(_growth.grow.signatures) == len(_pruning.descend.signatures) == 1
+
+
+def test_importing_core_does_not_import_numba():
+    code = "import sys, core, core.classifiers.tree; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
