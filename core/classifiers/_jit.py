@@ -8,7 +8,9 @@ import numba
 # Without reference counts (_nrt) a kernel cannot allocate, so callers pass in the work space.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
-helper = numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_INNER: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+helper = numba.njit(**_OPTIONS, **_INNER)
 """For a function that only the kernels of its own file call."""
 
 
