@@ -1,0 +1,99 @@
+"""True risks along a tree's pruning sequence."""
+
+import numpy as np
+import pandas as pd
+
+from .. import _checks
+from .._arrays import Floats
+from ..classifiers.pruning_path import sum_over_leaves
+from ..classifiers.tree import PrunedTree
+from ..classifiers.tree_nodes import TreeNodes
+from ..distributions.base import Distribution, IntegratesBoxes
+from ..theory.penalties import LinearPenalty, Penalty
+from .risk import _REPLICATES, _is_positive, check_dimension
+
+
+def pruning_report(
+    P: Distribution, tree: PrunedTree, *, points: int = 2**16, seed: int = 0
+) -> pd.DataFrame:
+    """One row for each step of the pruning sequence, the root first.
+
+    Columns: step, leaves, penalty (the lower end of the step's interval), training_error (a
+    rate), cv_error and cv_std_error (NaN without cross-validation), excess_risk and std_error,
+    approximation (the excess risk of the best labelling of the step's leaves), and selected.
+
+    The full tree's leaves are integrated once. Where P has no exact integrals, they share the
+    ``points`` random points that `excess_risk` would use.
+    """
+    if not isinstance(tree, PrunedTree):
+        raise ValueError(f"tree must be a fitted PrunedTree; got {tree!r}.")
+    points = _checks.integer("points", points, 16 * _REPLICATES)
+    seed = _checks.integer("seed", seed, 0)
+    check_dimension(P, tree)
+    grown, path = tree._grown, tree.path_
+
+    def along_path(values: Floats) -> Floats:
+        return np.maximum(sum_over_leaves(grown, tree._split_steps, values), 0)
+
+    positive, negative = grown._summed_upwards(_leaf_costs(P, grown, points, seed)).swapaxes(0, 1)
+    says_positive = _is_positive(tree, tree._labels(grown.label > 0))
+    risks = np.array([along_path(cost) for cost in np.where(says_positive, negative.T, positive.T)])
+    risk = risks.mean(axis=0)
+    approximation = along_path(np.minimum(positive.mean(axis=1), negative.mean(axis=1)))
+    steps = np.arange(len(path))
+    return pd.DataFrame(
+        {
+            "step": steps,
+            "leaves": path.leaves,
+            "penalty": path.penalties,
+            "training_error": path.errors / tree._n_rows,
+            "cv_error": np.nan if path.cv_error is None else path.cv_error,
+            "cv_std_error": np.nan if path.cv_std_error is None else path.cv_std_error,
+            "excess_risk": risk,
+            "std_error": risks.std(axis=0, ddof=1) / len(risks) ** 0.5 if len(risks) > 1 else 0.0,
+            "approximation": np.minimum(approximation, risk),
+            "selected": steps == tree.step_,
+        }
+    )
+
+
+def oracle_report(report: pd.DataFrame, tree: PrunedTree, penalty: float | Penalty) -> pd.DataFrame:
+    """The terms of the oracle inequality (3.5) of [GM], from the tree's `pruning_report`.
+
+    Columns: step, leaves, training_error, approximation, excess_risk and std_error as there;
+    penalty_term; criterion = training_error + penalty_term; tradeoff = approximation +
+    penalty_term. The flags mark the least criterion (selected), the least tradeoff (oracle) and
+    the least excess risk (best).
+
+    The paper's infimum runs over all trees and is multiplied by an unstated constant, so
+    ``tradeoff`` shows the shape of the bound and is not itself one.
+    """
+    selected = tree.with_penalty(penalty).step_
+    if not np.array_equal(report.get("leaves", ()), tree.path_.leaves):
+        raise ValueError(
+            f"report must be this tree's pruning_report, of {len(tree.path_)} steps; "
+            f"got another table, of {len(report)} rows."
+        )
+    price = penalty if isinstance(penalty, Penalty) else LinearPenalty(penalty)
+    kept = ["step", "leaves", "training_error", "approximation", "excess_risk", "std_error"]
+    rows = report[kept].copy()
+    rows["penalty_term"] = price(tree.path_.leaves, tree._n_rows, tree.n_features_in_)
+    rows["criterion"] = rows["training_error"] + rows["penalty_term"]
+    rows["tradeoff"] = rows["approximation"] + rows["penalty_term"]
+    rows["selected"] = rows["step"] == selected
+    rows["oracle"] = rows["step"] == rows["tradeoff"].argmin()
+    rows["best"] = rows["step"] == rows["excess_risk"].argmin()
+    return rows
+
+
+def _leaf_costs(P: Distribution, nodes: TreeNodes, points: int, seed: int) -> Floats:
+    """(a₊, a₋) of each leaf, with shape (leaves, 2, estimates): one estimate if it is exact."""
+    if isinstance(P, IntegratesBoxes):
+        boxes = nodes._leaf_boxes(P.d)
+        return np.stack(P._box_costs(boxes.lower, boxes.upper), axis=1)[:, :, None]
+    costs = np.empty((len(nodes), 2, _REPLICATES))
+    for replicate in range(_REPLICATES):
+        X, weight = P._test_points(points // _REPLICATES, seed * _REPLICATES + replicate)
+        bins = 2 * nodes._leaves_of(X) + (weight < 0)
+        costs[:, :, replicate] = np.bincount(bins, np.abs(weight), 2 * len(nodes)).reshape(-1, 2)
+    return costs[nodes.is_leaf]
