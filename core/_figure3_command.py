@@ -1,0 +1,86 @@
+"""The command ``margin-lab-figure3``."""
+
+import argparse
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, figure3_study
+from .studies.figure3_summary import figure3_lines
+from .studies.study import Study
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the study into a CSV file, and return the exit status."""
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    output: Path = options.output
+    if output.exists() and not options.overwrite:
+        parser.error(f"{output} exists. Choose another --output, or pass --overwrite.")
+    try:
+        setting = FIGURE3_FULL if options.full else FIGURE3_QUICK
+        if options.repetitions is not None:
+            setting = replace(setting, repetitions=options.repetitions)
+        study = figure3_study(
+            setting, seed=options.seed, n_jobs=options.jobs, scheduler=options.scheduler
+        )
+    except (ValueError, ImportError) as error:
+        parser.error(str(error))
+
+    start = time.perf_counter()
+    try:
+        rows = _record(study, output, options.overwrite)
+    except KeyboardInterrupt:
+        print(f"\nInterrupted. Any rows that were finished are in {output}.", file=sys.stderr)
+        return _INTERRUPTED
+    except (OSError, ValueError) as error:
+        print(f"{parser.prog}: error: {error}", file=sys.stderr)
+        return 1
+    print(figure3_lines(rows).to_string(index=False, float_format="{:.4f}".format))
+    print(f"Wrote {len(rows):,} rows to {output} in {time.perf_counter() - start:.1f} s.")
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="margin-lab-figure3",
+        description="Simulate Figure 3 of Gey and Mary-Huard: the selected penalty against log p.",
+    )
+    size = parser.add_mutually_exclusive_group()
+    size.add_argument("--quick", action="store_true", help="a few seconds' work (the default)")
+    size.add_argument("--full", action="store_true", help="the paper's setting")
+    add = parser.add_argument
+    add("--repetitions", type=int, help="samples per point, in place of the setting's")
+    add("--seed", type=int, default=0, help="default: 0")
+    add("--jobs", type=int, default=-1, help="processes (default: -1, one per core)")
+    add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
+    add("--output", type=Path, default=Path("figure3.csv"), help="default: figure3.csv")
+    add("--overwrite", action="store_true", help="replace the output if it exists")
+    return parser
+
+
+def _record(study: Study, output: Path, overwrite: bool) -> pd.DataFrame:
+    """Append each chunk as it comes. An older file is untouched until the first one has come."""
+    finished = []
+    with closing(iter(study)) as chunks:
+        for done, chunk in enumerate(chunks, start=1):
+            text = chunk.to_csv(index=False, header=done == 1, lineterminator="\n")
+            mode = "a" if done > 1 else "w" if overwrite else "x"
+            with output.open(mode, encoding="utf-8", newline="") as file:
+                file.write(text)
+            finished.append(chunk)
+            if sys.stderr.isatty():
+                end = "\n" if done == len(study) else ""
+                print(f"\r{done / len(study):4.0%}", end=end, file=sys.stderr, flush=True)
+    return pd.concat(finished, ignore_index=True)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
