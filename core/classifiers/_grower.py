@@ -31,8 +31,8 @@ class Grower:
             np.empty((2, p, n), np.uint32),
             np.zeros(2 * n, np.uint8),
             np.empty(n + 2, np.int64),
-            np.empty(n),
-            np.empty(p),
+            np.empty(n // _growth.BLOCK + 1, np.int64),
+            np.empty(_growth.SMALL_NODE),
         )
 
     def whole_tree(self) -> tuple[TreeNodes, Floats]:
@@ -52,12 +52,12 @@ class Grower:
     def held_out_errors(self, folds: Ints, penalties: Floats) -> Ints:
         """Errors on each fold of the tree grown without it, summed, for penalties from ∞ down."""
         changes = np.zeros(len(penalties) + 1, np.int64)
+        sample = self._values, self._positive, folds
+        walkers = np.empty((len(folds), 2), np.uint32)
         tree = self._table, self._thresholds, self._strengths
         for fold in range(folds.max() + 1):
-            self._grow(folds, fold)
-            _pruning.score_fold(
-                self._values, self._positive, folds, fold, *tree, penalties, changes
-            )
+            tallies = np.zeros((self._grow(folds, fold), 2), np.int64)
+            _pruning.score_fold(*sample, fold, *tree, penalties, tallies, walkers, changes)
         return changes[:-1].cumsum()
 
     def _grow(self, folds: Ints, held_out: int) -> int:

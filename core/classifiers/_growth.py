@@ -24,6 +24,9 @@ ROUNDING = 1e-14
 SMALL_NODE = 200
 """Unequal scores differ by at least 64/m⁶, relatively. Up to this m, close ones are equal."""
 
+BLOCK = 16
+"""A larger node is counted in blocks of this many rows. Most blocks then need no closer look."""
+
 
 @kernel("void(f8[:, ::1], i8[:, ::1], b1[::1], u4[:, ::1], b1[::1])")
 def encode(values: Array, order: Array, positive: Array, entries: Array, tied: Array) -> None:
@@ -38,25 +41,51 @@ def encode(values: Array, order: Array, positive: Array, entries: Array, tied: A
 
 
 @helper
-def _partition(source: Array, target: Array, start: int, cut: int, stop: int, side: Array) -> None:
-    left, right = start, cut
+def _partition(
+    source: Array, target: Array, start: int, stop: int, side: Array, plain_at: int, marked_at: int
+) -> None:
+    """Copy the entries that ``side`` marks to one place and the rest to another, in order."""
     for i in range(start, stop):
         entry = source[u(i)]
-        goes_right = side[entry]
-        target[u(right if goes_right else left)] = entry
-        right += goes_right
-        left += 1 - goes_right
+        marked = side[entry]
+        target[u(marked_at if marked else plain_at)] = entry
+        marked_at += marked
+        plain_at += 1 - marked
 
 
 @helper
 def _top_score(column: Array, start: int, m: int, positives: int, weights: Array) -> float:
-    """The highest float score in a column without repeated values."""
+    """The highest score in a column, found without a branch. Repeated values are not seen."""
     top, lead = 0.0, 0
     for i in range(m - 1):
         lead += (column[u(start + i)] & 1) * m - positives
         score = float(lead) * float(lead) * weights[i]
         top = score if score > top else top
     return top
+
+
+@helper
+def _count_blocks(column: Array, start: int, m: int, positives: int, counts: Array) -> float:
+    """Count the positives in each whole block. Return the highest score at the end of one."""
+    top, a = 0.0, 0
+    for block in range((m - 1) // BLOCK):
+        inside = 0
+        for i in range(BLOCK):
+            inside += column[u(start + block * BLOCK + i)] & 1
+        counts[block] = inside
+        a += inside
+        left = (block + 1) * BLOCK
+        top = max(top, float(a * m - left * positives) ** 2 / float(left * (m - left)))
+    return top
+
+
+@helper
+def _may_reach(floor: float, left: int, a: int, inside: int, m: int, positives: int) -> bool:
+    """Whether the block after ``left`` rows could, in any order of its labels, score ``floor``."""
+    lead = a * m - left * positives
+    widest = max(lead + inside * (m - positives), (BLOCK - inside) * positives - lead)
+    least = min((left + 1) * (m - left - 1), (left + BLOCK) * (m - left - BLOCK))
+    return float(widest) ** 2 >= floor * least
 
 
 @helper
@@ -88,50 +117,58 @@ def _best_split(
     m: int,
     positives: int,
     gini: bool,
+    counts: Array,
     weights: Array,
-    tops: Array,
 ) -> tuple[int, int, int]:
-    """(column, rows on the left, positives on the left); column −1 if the rows are identical."""
-    for i in range(m - 1):
-        weights[i] = 1.0 / (float(i + 1) * float(m - 1 - i))
+    """(column, rows on the left, positives on the left); column −1 if the rows are identical.
 
-    # A pass without branches finds how high the best score is, and which columns come near it.
-    floor, searched = 0.0, 0
-    perfect = float(positives * (m - positives)) * (1 - ROUNDING)
-    for j in range(len(tied)):
-        searched += 1
-        if gini and not tied[j]:
-            tops[j] = _top_score(columns[j], start, m, positives, weights)
-            floor = max(floor, tops[j] * (1 - ROUNDING))
-            if m <= SMALL_NODE and tops[j] >= perfect:
-                break
-
-    best_column, best_left, best_a, best_errors, ceiling = -1, 0, 0, m, -1.0
-    for j in range(searched):
-        if gini and not tied[j] and tops[j] < floor:
-            continue
-        column, a, errors = columns[j], 0, m
+    A score below ``floor`` cannot win, and one above ``ceiling`` surely beats the best so far.
+    """
+    best_column, best_left, best_a, best_errors = -1, 0, 0, m
+    floor, ceiling = 0.0, -1.0
+    small = gini and m <= SMALL_NODE
+    blocks = (m - 1) // BLOCK if gini and not small else 0
+    if small:
         for i in range(m - 1):
-            left = i + 1
-            a += column[u(start + i)] & 1
-            lead = float(a * m - left * positives)
-            score = lead * lead * weights[i]
-            if not gini:
-                errors = min(a, left - a) + min(positives - a, m - left - positives + a)
-            if errors > best_errors or (errors == best_errors and score < floor):
+            weights[i] = 1.0 / float((i + 1) * (m - 1 - i))
+    for j in range(len(tied)):
+        column, left, a, errors = columns[j], 0, 0, m
+        top = 0.0
+        if small:
+            top = _top_score(column, start, m, positives, weights)
+            if top < floor:
                 continue
-            if tied[j]:
-                below, above = column[u(start + i)] >> 1, column[u(start + left)] >> 1
-                if values[j, u(below)] == values[j, u(above)]:
+        elif blocks:
+            top = _count_blocks(column, start, m, positives, counts)
+        if not tied[j]:
+            floor = max(floor, top * (1 - ROUNDING))
+        for block in range(blocks + 1):
+            if block < blocks and not _may_reach(floor, left, a, counts[block], m, positives):
+                left, a = left + BLOCK, a + counts[block]
+                continue
+            stop = left + BLOCK if block < blocks else m - 1
+            while left < stop:
+                a += column[u(start + left)] & 1
+                left += 1
+                square, sizes = float(a * m - left * positives) ** 2, float(left * (m - left))
+                if not gini:
+                    errors = min(a, left - a) + min(positives - a, m - left - positives + a)
+                if errors > best_errors or (errors == best_errors and square < floor * sizes):
                     continue
-            if errors == best_errors and score <= ceiling:
-                if m <= SMALL_NODE:
-                    continue
-                best = _exact_score(best_left, best_a, m, positives)
-                if not _exceeds(_exact_score(left, a, m, positives), best):
-                    continue
-            best_column, best_left, best_a, best_errors = j, left, a, errors
-            floor, ceiling = score * (1 - ROUNDING), score * (1 + ROUNDING)
+                if tied[j]:
+                    below, above = column[u(start + left - 1)] >> 1, column[u(start + left)] >> 1
+                    if values[j, u(below)] == values[j, u(above)]:
+                        continue
+                score = square / sizes
+                if errors == best_errors and score <= ceiling:
+                    best = _exact_score(best_left, best_a, m, positives)
+                    if not _exceeds(_exact_score(left, a, m, positives), best):
+                        continue
+                if (a == 0 and left == m - positives) or a == left == positives:
+                    return j, left, a  # Both sides are pure.
+                best_column, best_left, best_a, best_errors = j, left, a, errors
+                ceiling = score * (1 + ROUNDING)
+                floor = ceiling if m <= SMALL_NODE else score * (1 - ROUNDING)
     return best_column, best_left, best_a
 
 
@@ -151,7 +188,7 @@ def _new_node(table: Array, node: int, start: int, size: int, positives: int, de
 
 @kernel(
     "i8(f8[:, ::1], u4[:, ::1], b1[::1], i8[::1], i8, b1, i8,"
-    " i8[:, ::1], f8[::1], u4[:, :, ::1], u1[::1], i8[::1], f8[::1], f8[::1])"
+    " i8[:, ::1], f8[::1], u4[:, :, ::1], u1[::1], i8[::1], i8[::1], f8[::1])"
 )
 def grow(
     values: Array,
@@ -166,8 +203,8 @@ def grow(
     work: Array,
     side: Array,
     stack: Array,
+    counts: Array,
     weights: Array,
-    tops: Array,
 ) -> int:
     """Grow a tree on the rows outside one fold, and return its number of nodes.
 
@@ -183,7 +220,7 @@ def grow(
         size += not out
         positives += (entry & 1) * (not out)
     for j in range(p):
-        _partition(entries[j], work[0, j], 0, size, n, side)
+        _partition(entries[j], work[0, j], 0, n, side, 0, size)
     for entry in entries[0]:
         side[entry] = 0
 
@@ -196,7 +233,9 @@ def grow(
         start, m = table[node, START], table[node, SIZE]
         positives, depth = table[node, POSITIVES], table[node, DEPTH]
         source, target = work[depth & 1], work[1 - (depth & 1)]
-        best, left, a = _best_split(values, tied, source, start, m, positives, gini, weights, tops)
+        best, left, a = _best_split(
+            values, tied, source, start, m, positives, gini, counts, weights
+        )
         if best < 0:
             continue
 
@@ -215,14 +254,18 @@ def grow(
         if pending == before:
             continue
 
-        for i in range(cut, stop):
+        # Only the smaller side is marked.
+        marks_left = 2 * left < m
+        marked = range(start, cut) if marks_left else range(cut, stop)
+        plain_at, marked_at = (cut, start) if marks_left else (start, cut)
+        for i in marked:
             side[chosen[u(i)]] = 1
         for j in range(p):
             if j == best:
                 for i in range(start, stop):
                     target[j, u(i)] = chosen[u(i)]
             else:
-                _partition(source[j], target[j], start, cut, stop, side)
-        for i in range(cut, stop):
+                _partition(source[j], target[j], start, stop, side, plain_at, marked_at)
+        for i in marked:
             side[chosen[u(i)]] = 0
     return count

@@ -73,7 +73,15 @@ def find_strengths(table: Array, count: int, strengths: Array, links: Array) -> 
             strengths[u(left + 1)] = min(strengths[u(left + 1)], strengths[node])
 
 
-@kernel("void(f8[:, ::1], b1[::1], i8[::1], i8, i8[:, ::1], f8[::1], f8[::1], f8[::1], i8[::1])")
+@helper
+def _held_out_errors(table: Array, tallies: Array, node: int) -> int:
+    return tallies[u(node), u(2 * table[u(node), POSITIVES] < table[u(node), SIZE])]
+
+
+@kernel(
+    "void(f8[:, ::1], b1[::1], i8[::1], i8,"
+    " i8[:, ::1], f8[::1], f8[::1], f8[::1], i8[:, ::1], u4[:, ::1], i8[::1])"
+)
 def score_fold(
     values: Array,
     positive: Array,
@@ -83,27 +91,45 @@ def score_fold(
     thresholds: Array,
     strengths: Array,
     penalties: Array,
+    tallies: Array,
+    walkers: Array,
     changes: Array,
 ) -> None:
-    """Add a fold's errors under each of the falling ``penalties``, as changes from the last one."""
+    """Add a fold's errors under each of the falling ``penalties``, as changes from the last one.
+
+    ``tallies`` starts as zeros, and counts the fold's negatives and positives in each node.
+    ``walkers`` is work space for pairs of a row and the node that it has reached.
+    """
+    walking = 0
     for row in range(len(folds)):
-        if folds[row] != held_out:
-            continue
-        node = u(0)
-        wrong = (2 * table[0, POSITIVES] >= table[0, SIZE]) != positive[row]
-        changes[0] += wrong
-        while strengths[node] > 0:
-            strength = strengths[node]
-            node = u(table[node, LEFT] + (values[u(table[node, COLUMN]), row] > thresholds[node]))
-            if wrong == ((2 * table[node, POSITIVES] >= table[node, SIZE]) != positive[row]):
+        walkers[u(walking), 0], walkers[u(walking), 1] = row, 0
+        walking += folds[row] == held_out
+    while walking:  # All the rows take one step at a time, so that their reads overlap.
+        before, walking = walking, 0
+        for i in range(before):
+            row, at = walkers[i, 0], walkers[i, 1]
+            if table[at, LEFT] < 0:
+                tallies[at, u(positive[row])] += 1
                 continue
-            wrong = not wrong
-            step, span = 0, len(penalties)  # Find the first penalty that keeps the split.
+            right = values[u(table[at, COLUMN]), row] > thresholds[at]
+            walkers[u(walking), 0], walkers[u(walking), 1] = row, table[at, LEFT] + right
+            walking += 1
+    for node in range(len(tallies) - 1, -1, -1):
+        left = table[u(node), LEFT]
+        if left < 0:
+            continue
+        for label in range(2):
+            tallies[u(node), label] = tallies[u(left), label] + tallies[u(left + 1), label]
+        change = _held_out_errors(table, tallies, left) + _held_out_errors(table, tallies, left + 1)
+        change -= _held_out_errors(table, tallies, node)
+        if change:
+            step, span = 0, len(penalties)  # Find the last penalty that prunes the split.
             while span > 1:
                 half = span >> 1
-                step += half * (penalties[u(step + half)] >= strength)
+                step += half * (penalties[u(step + half)] >= strengths[u(node)])
                 span -= half
-            changes[u(step + 1)] += 2 * wrong - 1
+            changes[u(step + 1)] += change
+    changes[0] += _held_out_errors(table, tallies, 0)
 
 
 _POINTS = types.Array(types.float64, 2, "A", readonly=True, aligned=False)

@@ -27,6 +27,23 @@ def test_growth_equals_exact_search(slow_tree, tied_sample, criterion, n, max_de
         assert splits(tree._grown) == expected.splits(), seed
 
 
+def test_large_nodes_miss_no_split_in_the_blocks_that_they_skip(tied_sample):
+    for seed in range(150):
+        n = 201 + 3 * seed
+        X, y = tied_sample(seed, n)
+        y = np.random.default_rng(seed).permutation(y) if seed % 2 else y
+        candidates = []
+        for j, x in enumerate(X.T):
+            order = x.argsort()
+            x, below = x[order], y[order].cumsum().tolist()
+            for k in (np.flatnonzero(np.diff(x)) + 1).tolist():
+                a, b = below[k - 1], below[-1] - below[k - 1]
+                impurity = Fraction(a * (k - a) * (n - k) + b * (n - k - b) * k, k * (n - k))
+                candidates.append((impurity, j, (x[k - 1] + x[k]) / 2))
+        grown = PrunedTree(0, max_depth=1).fit(X, y)._grown
+        assert (grown.column[0], grown.threshold[0]) == min(candidates)[1:], seed
+
+
 @pytest.mark.parametrize("n", [50, 1000, 300_000])
 def test_ties_go_to_the_lowest_column_and_threshold(n):
     x = np.arange(n, dtype=float)
