@@ -21,7 +21,7 @@ EVERY_CELL = 40
 _SURE = 21.0
 """A block is left out if its cells are wrong with a chance below e^(−21), about 1e-9."""
 
-_BLOCKS = 24_000
+_BLOCKS = 16_000
 """The most blocks kept at one size. Beyond it, evenly spaced ones stand for their like."""
 
 
@@ -33,6 +33,11 @@ class CellTable:
     mass: Floats
     positive: Floats
     negative: Floats
+    thinned: bool
+
+    @property
+    def approximation(self) -> float:
+        return float(np.sum(self.weight * np.minimum(self.positive, self.negative)))
 
 
 def plane_cells(grid: Grid) -> Rectangles:
@@ -47,20 +52,23 @@ def cell_tables(
 ) -> list[CellTable]:
     """A table for each grid, right for columns that get a share of at least n points."""
     chosen = [
-        (plane_cells(grid), np.ones(grid.count**2))
+        (plane_cells(grid), np.ones(grid.count**2), False)
         if grid.count <= EVERY_CELL
         else _representatives(P, grid, n, blocks)
         for grid in grids
     ]
-    together = Rectangles(*np.concatenate([cells for cells, _ in chosen], axis=1))
-    ends = np.cumsum([len(weight) for _, weight in chosen])[:-1]
-    parts = np.split(P._integrals(together), ends, axis=1)
-    return [CellTable(weight, *part) for (_, weight), part in zip(chosen, parts, strict=True)]
+    cells, weights, thinned = zip(*chosen, strict=True)
+    integrals = P._integrals(Rectangles(*np.concatenate(cells, axis=1)))
+    parts = np.split(integrals, np.cumsum([len(weight) for weight in weights])[:-1], axis=1)
+    return [
+        CellTable(weight, mass, positive, negative, rough)
+        for weight, (mass, positive, negative), rough in zip(weights, parts, thinned, strict=True)
+    ]
 
 
 def _representatives(
     P: MarginDistribution, grid: Grid, n: float, most: int
-) -> tuple[Rectangles, Floats]:
+) -> tuple[Rectangles, Floats, bool]:
     # A block is a column of: first i, number of i, first j, number of j, weight.
     whole = grid.count - (grid.last_side < grid.s)
     stride = 2 ** max(0, int(np.log2(whole / 24)))
@@ -79,11 +87,21 @@ def _representatives(
         if P.noise:
             smooth &= np.maximum(area.width, area.height) <= smooth_side(P.noise, area)
         smooth |= (blocks[1] <= 2) & (blocks[3] <= 2)
-        finished.append(blocks[:, matters & smooth])
-        rough = matters & ~smooth
-        blocks = _halved(_halved(_thinned(blocks[:, rough], (low + high)[rough], most), 0), 2)
-    i, _, j, _, weight = _gauss_nodes(_gauss_nodes(np.concatenate(finished, axis=1), 0), 2)
-    return _rectangles(grid, i, np.ones(1), j, np.ones(1)), weight
+        # Off the boundary, cost follows the offset closely, so fewer blocks will do.
+        beside = most if P.noise else most // 8
+        done, *rough = (
+            _thinned(blocks[:, kind], (low + high)[kind], limit)
+            for kind, limit in (
+                (matters & smooth & (nearest > 0), beside),
+                (matters & ~smooth & (nearest > 0), beside),
+                (~smooth & (nearest == 0), most),
+            )
+        )
+        finished += [done, blocks[:, smooth & (nearest == 0)]]
+        blocks = _halved(_halved(np.concatenate(rough, axis=1), 0), 2)
+    blocks = np.concatenate(finished, axis=1)
+    i, _, j, _, weight = _gauss_nodes(_gauss_nodes(blocks, 0), 2)
+    return _rectangles(grid, i, np.ones(1), j, np.ones(1)), weight, bool((blocks[4] > 1).any())
 
 
 def _rectangles(grid: Grid, i: Floats, across: Floats, j: Floats, up: Floats) -> Rectangles:
@@ -101,16 +119,17 @@ def _surely_right(
 
 
 def _thinned(blocks: Floats, offset: Floats, most: int) -> Floats:
-    """At most about ``most`` blocks, evenly spaced in the offset among those of one shape."""
-    if blocks.shape[1] <= most:
+    """About ``most`` blocks: one stands for a run of like blocks that are next in offset."""
+    run = -(-blocks.shape[1] // most) | 1  # Odd, so that a run has a middle.
+    if run == 1:
         return blocks
-    order = np.lexsort((offset, blocks[4], blocks[1], blocks[3]))
-    blocks = blocks[:, order[len(order) % 2 :]], blocks[:, order[: len(order) % 2]]
-    first, second = blocks[0][:, 0::2], blocks[0][:, 1::2]
-    alike = (first[[1, 3, 4]] == second[[1, 3, 4]]).all(axis=0)
-    kept = np.where(np.arange(len(alike)) % 2 == 0, first, second)[:, alike]
-    kept[4] *= 2
-    return np.concatenate([kept, first[:, ~alike], second[:, ~alike], blocks[1]], axis=1)
+    blocks = blocks[:, np.lexsort((offset, blocks[4], blocks[1], blocks[3]))]
+    runs = blocks[:, : blocks.shape[1] // run * run].reshape(5, -1, run)
+    alike = (runs[[1, 3, 4], :, 0] == runs[[1, 3, 4], :, -1]).all(axis=0)
+    kept = runs[:, alike, run // 2]
+    kept[4] *= run
+    rest = runs[:, ~alike].reshape(5, -1), blocks[:, runs[0].size :]
+    return np.concatenate([kept, *rest], axis=1)
 
 
 def _halved(blocks: Floats, axis: int) -> Floats:

@@ -18,7 +18,7 @@ MAX_D = 100
 
 def approximation_error(P: MarginDistribution, s: float) -> float:
     """The excess risk of the best labelling of the cells of side s: Σ min(a₊, a₋)."""
-    return _approximation(cell_tables(P, [Grid(s)], n=1e300)[0])
+    return cell_tables(P, [Grid(s)], n=1e300)[0].approximation
 
 
 def expected_excess_risk(P: MarginDistribution, n: int, s: float) -> float:
@@ -37,7 +37,7 @@ def risk_against_s(P: MarginDistribution, n: int, sides: Iterable[float]) -> pd.
         raise ValueError("sides must hold at least one s in (0, 2]; got none.")
     tables = tables_for(P, grids, n)
     risk = np.array(expected_risks(P.d, n, grids, tables))
-    approximation = np.array([_approximation(table) for table in tables])
+    approximation = np.array([table.approximation for table in tables])
     return pd.DataFrame(
         {
             "s": [grid.s for grid in grids],
@@ -70,10 +70,6 @@ def expected_risks(d: int, n: int, grids: list[Grid], tables: list[CellTable]) -
     chance = chance_of_negative(n, mass * share, (positive - negative) / np.maximum(mass, 1e-300))
     cost = weight * (positive * chance + negative * (1 - chance))
     return np.bincount(owner, cost, len(grids)).tolist()
-
-
-def _approximation(table: CellTable) -> float:
-    return float(table.weight @ np.minimum(table.positive, table.negative))
 
 
 def _layers(grid: Grid, d: int) -> list[tuple[float, float]]:

@@ -5,6 +5,7 @@ Of n points, N₊ fall in the cell with label +1 and N₋ with label −1. The c
 
 import numpy as np
 from scipy.special import ndtr
+from scipy.stats import binom
 
 from .._arrays import Floats
 
@@ -21,6 +22,11 @@ def chance_of_negative(n: float, mass: Floats, lean: Floats) -> Floats:
     if few.any():
         chance[few] = _sum_over_counts(n, mass[few], lean[few])
     chance[~few] = _saddle_point(n, mass[~few], lean[~few])
+    # With nearly all n points in one cell, ties depend on whether n is even. The limit misses that.
+    for cell in np.flatnonzero(~few & (n * (1 - mass) < _FEW_POINTS)):
+        m = n - np.arange(min(n, 4 * _FEW_POINTS))
+        lose = binom.cdf(np.ceil(m / 2) - 1, m, (1 + lean[cell]) / 2)
+        chance[cell] = binom.pmf(m, n, mass[cell]) @ lose
     return np.clip(chance, 0, 1)
 
 

@@ -17,9 +17,6 @@ from .rectangles import Rectangles
 if TYPE_CHECKING:
     from .margin import MarginDistribution
 
-_WEIGHTS = np.array([1, 1, 1, 1, 8]) / 12
-"""Four corners and the centre."""
-
 _BEND = 0.008
 """How far g may be from affine on a tile, in proportion to its size there."""
 
@@ -57,16 +54,20 @@ def integrate(P: "MarginDistribution", boxes: Rectangles, side: float = 2.0) -> 
     return totals
 
 
+def _mean(values: Floats) -> Floats:
+    """The mean over a tile, from its four corners and its centre. Exact for cubics."""
+    return (values[:4].sum(axis=0) + 8 * values[4]) / 12
+
+
 def _attempt(P: "MarginDistribution", tiles: Rectangles, final: bool) -> Floats:
     """The three integrals of each tile and 0; or three zeros and the side to cut it to."""
     left, right, bottom, top = tiles
     mid1, mid2 = tiles.centre
     x1, x2 = np.stack([left, right, left, right, mid1]), np.stack([bottom, bottom, top, top, mid2])
     g = P.boundary._g(x1, x2)
-    rim = g[:4].mean(axis=0)
-    middle = rim + 2 / 3 * (g[4] - rim)
+    middle = _mean(g)
     across, up = np.abs(g[1] + g[3] - g[0] - g[2]) / 4, np.abs(g[2] + g[3] - g[0] - g[1]) / 4
-    bend = np.maximum(np.abs(g[4] - rim), np.abs(g[0] + g[3] - g[1] - g[2]) / 4)
+    bend = np.maximum(3 * np.abs(g[4] - middle), np.abs(g[0] + g[3] - g[1] - g[2]) / 4)
     size, spread = np.abs(middle), across + up
 
     power = max(abs(P.alpha + P.gamma - 1), abs(P.alpha - 1))
@@ -92,8 +93,8 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, final: bool) -> Floats:
     pick = np.flatnonzero(done & smooth)
     t = np.abs(g[:, pick])
     density = t ** (P.alpha - 1)
-    signal = _WEIGHTS @ (density * np.minimum(t / P.width, 1) ** P.gamma * noise[:, pick])
-    result[0, pick] = _WEIGHTS @ density
+    signal = _mean(density * np.minimum(t / P.width, 1) ** P.gamma * noise[:, pick])
+    result[0, pick] = _mean(density)
     result[1 + (middle[pick] < 0), pick] = signal
 
     pick = np.flatnonzero(done & ~smooth)
@@ -104,7 +105,7 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, final: bool) -> Floats:
     )
     result[0, pick] = PowerLaw(P.alpha, 0, 1).tile_mean(*both_sides).reshape(2, -1).sum(axis=0)
     signals = PowerLaw(P.alpha, P.gamma, P.width).tile_mean(*both_sides).reshape(2, -1)
-    result[1:3, pick] = signals * (_WEIGHTS @ noise[:, pick])
+    result[1:3, pick] = signals * _mean(noise[:, pick])
 
     result[:3] *= tiles.width * tiles.height
     result[1:3] *= P.contrast

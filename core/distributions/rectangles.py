@@ -63,6 +63,8 @@ class Rectangles(NamedTuple):
         columns = np.maximum(np.ceil(self.width / side - 1e-9), 1).astype(np.int64)
         rows = np.maximum(np.ceil(self.height / side - 1e-9), 1).astype(np.int64)
         counts = columns * rows
+        if counts.max(initial=1) == 1:
+            return self, np.arange(len(counts))
         parent = np.repeat(np.arange(len(counts)), counts)
         place = np.arange(len(parent)) - (np.cumsum(counts) - counts)[parent]
         column, row = np.divmod(place, rows[parent])
