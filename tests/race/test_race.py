@@ -1,0 +1,110 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.analysis.risk import excess_risk
+from core.distributions.boundaries import Line
+from core.distributions.margin import MarginDistribution
+from core.studies.methods import METHODS
+from core.studies.race import race
+from core.studies.race_summary import race_means, race_slopes
+from core.studies.regions import decision_regions
+from core.theory.rates import RATES
+
+P = MarginDistribution(Line(0.37, 0.11))
+
+
+def test_each_row_can_be_redone_from_the_one_sample():
+    rows = race(P, ns=[60], repeats=1).run()
+    assert rows["method"].tolist() == list(METHODS)
+    (seed,) = set(rows["sample_seed"])
+    X = np.random.default_rng(0).uniform(-1, 1, (40_000, 2))
+    signal = 2 * P.eta(X) - 1
+    for row in rows.itertuples():
+        fitted = METHODS[row.method].factory(P, 60).fit(*P.sample(60, seed))
+        cost = np.abs(signal) * (fitted.predict(X) * signal < 0)
+        assert row.excess_risk == pytest.approx(cost.mean(), abs=4 * cost.std() / 200)
+
+
+def test_rows_do_not_depend_on_workers_or_on_the_other_entrants():
+    alone = race(P, [40, 300], 2, ["kernel"], seed=3).run()
+    together = race(P, [300, 40], 2, ["histogram", "kernel"], seed=3, n_jobs=2).run()
+    kernel = together[together["method"] == "kernel"].reset_index(drop=True)
+    pd.testing.assert_frame_equal(alone, kernel, check_exact=True)
+    assert alone["sample_seed"].nunique() == 4
+
+
+def test_small_sizes_come_first_and_slow_methods_stop():
+    chunks = list(study := race(P, [2, 3, 4, 50_000], 2, ["histogram", "neighbours"]))
+    assert len(chunks) == len(study)
+    assert [chunk["n"].tolist() for chunk in chunks[:3]] == [[2, 2], [3, 3], [4, 4]]
+    assert set(pd.concat(chunks).query("n == 50_000")["method"]) == {"histogram"}
+
+
+def test_the_histograms_schedule_gives_its_guaranteed_rate():
+    Q = MarginDistribution(alpha=2, gamma=0.5, d=3)
+    s = METHODS["histogram"].factory(Q, 1000).s
+    assert s**Q.beta == pytest.approx(1000 ** -(2.5 * 3.75 / (2.5 * 4 + 3 * 3.75)))
+    assert {method.guarantee for method in METHODS.values()} <= set(RATES)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"ns": []},
+        {"ns": 100},
+        {"ns": [0]},
+        {"ns": [10, 10**9]},
+        {"repeats": 0},
+        {"methods": []},
+        {"methods": "svm"},
+        {"methods": ["forest"]},
+        {"seed": -1},
+        {"n_jobs": 0},
+    ],
+)
+def test_bad_arguments_are_refused_before_the_race_starts(options):
+    with pytest.raises(ValueError, match=f"{next(iter(options))} must"):
+        race(P, **options)
+
+
+def made_up(ns, risks):
+    return pd.DataFrame({"method": "m", "n": ns, "excess_risk": risks})
+
+
+def test_means_and_slopes_of_a_known_curve():
+    rows = made_up([100, 100, 10_000, 10_000, 10**6], [0.1, 0.3, 0.01, 0.03, 0.5])
+    means = race_means(rows)
+    assert means["std_error"][:2].tolist() == pytest.approx([0.1, 0.01])
+    assert means["high"].tolist() == pytest.approx([0.3, 0.03, 0.5])
+    (slope,) = race_slopes(rows).itertuples()
+    assert (slope.slope, slope.n_max, slope.sizes) == (pytest.approx(0.5), 10_000, 2)
+
+
+def test_partial_rows_and_zero_risks_give_no_nan():
+    rows = made_up([10, 20, 40] * 2, [0.2, 0.1, 0, 0.2, 0.1, 0])
+    for count in range(7):
+        assert not race_means(rows[:count]).drop(columns="std_error").isna().any(axis=None)
+        slopes = race_slopes(rows[:count])
+        assert slopes["low"].tolist() == pytest.approx([1] if count > 4 else [])
+    assert race_slopes(pd.DataFrame()).empty
+
+
+def test_intervals_cover_the_slope_of_a_bent_curve_with_skewed_risks():
+    ns, rng = np.array([30, 125, 500, 2000]), np.random.default_rng(0)
+    curve = ns**-0.5 + 0.02
+    truth = -np.polyfit(np.log(ns), np.log(curve), 1)[0]
+    rows = made_up(np.tile(ns, 8 * 500), np.tile(curve, 8 * 500) * rng.gamma(3, size=16_000))
+    slopes = race_slopes(rows.assign(method=np.arange(500).repeat(32).astype(str)))
+    assert 0.92 < np.mean((slopes["low"] < truth) & (truth < slopes["high"])) < 0.98
+
+
+def test_regions_integrate_to_their_risks():
+    centres = np.linspace(-1, 1, 301)[1::2]
+    signal = 2 * P.eta([(a, b) for a in centres for b in centres]).reshape(150, 150) - 1
+    rows = decision_regions(P, 80, ["tree", "kernel"], seed=4, pixels=150).run()
+    for row in rows.itertuples():
+        on_pixels = np.mean(np.abs(signal) * (row.labels * signal < 0))
+        assert row.excess_risk == pytest.approx(on_pixels, rel=0.1)
+    tree = METHODS["tree"].factory(P, 80).fit(*P.sample(80, 4))
+    assert rows["excess_risk"][0] == excess_risk(P, tree).value
