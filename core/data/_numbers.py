@@ -57,7 +57,7 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
     text &= ~missing
 
     if decimal is None:
-        use_point, use_comma = _marks(point, comma, ~text.any(axis=0))
+        use_point, use_comma = _marks(point, comma, text)
         if separator != ";" and not use_comma.any():
             use_point = use_point | ~has_comma.any(axis=0)
     else:
@@ -71,14 +71,14 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
     return Numbers(values, missing, text, (point | comma) & ~(as_point | as_comma))
 
 
-def _marks(point: Bools, comma: Bools, numeric: Bools) -> tuple[Bools, Bools]:
+def _marks(point: Bools, comma: Bools, text: Bools) -> tuple[Bools, Bools]:
     """The columns with decimal points, and those with decimal commas.
 
     A cell such as 0,5 has one reading and settles its column. A column with no such cell
     follows the other columns of numbers, if they agree.
     """
-    points, commas = (point & ~comma).any(axis=0), (comma & ~point).any(axis=0)
-    any_points, any_commas = (points & numeric).any(), (commas & numeric).any()
+    points, commas, words = np.asarray(np.any([point & ~comma, comma & ~point, text], axis=1))
+    any_points, any_commas = (points & ~words).any(), (commas & ~words).any()
     return (
         ~commas & (points | (any_points and not any_commas)),
         ~points & (commas | (any_commas and not any_points)),

@@ -1,0 +1,185 @@
+"""The histogram rule and the pruned tree on a user's data, where η and true risks are unknown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.stats import binomtest
+
+from .. import _checks
+from .._arrays import Bools, Floats, Ints
+from ..classifiers.tree import PrunedTree
+from .scaled_histogram import ScaledHistogram, fit_scaled_histogram
+
+MAX_HISTOGRAM_FEATURES = 10
+MAX_TREE_FEATURES = 1000
+_LARGEST_VALUE = 1e150
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """The result of `held_out`. ``classes`` are the labels that play −1 and +1.
+
+    ``errors`` has a row for each ``method`` ("majority", "histogram", "tree"): the ``errors``
+    among the held-out ``rows``, their rate ``error``, and its 95% Wilson interval ``low``,
+    ``high``. ``tree`` was fitted in the data's own units, on labels ±1.
+    """
+
+    features: tuple[str, ...]
+    classes: tuple[Any, Any]
+    is_test: Bools
+    errors: pd.DataFrame
+    histogram: ScaledHistogram | None
+    tree: PrunedTree
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The features that the tree splits on."""
+        return tuple(self.features[column] for column in self.tree.variables_)
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        """The tree, root first. A row goes ``right`` if its ``feature`` exceeds ``threshold``."""
+        nodes = self.tree.nodes_
+        return pd.DataFrame(
+            {
+                "depth": nodes.depth,
+                "feature": [self.features[k] if k >= 0 else None for k in nodes.column],
+                "threshold": nodes.threshold,
+                "left": nodes.left,
+                "right": nodes.right,
+                "negatives": nodes.negatives,
+                "positives": nodes.positives,
+                "label": [self.classes[int(label > 0)] for label in nodes.label],
+            }
+        )
+
+    @property
+    def pruning(self) -> pd.DataFrame:
+        """The pruning sequence, root first, with error rates from the training part alone."""
+        path = self.tree.path_
+        return pd.DataFrame(
+            {
+                "leaves": path.leaves,
+                "penalty": path.penalties,
+                "training_error": path.errors / np.sum(~self.is_test),
+                "cv_error": path.cv_error,
+                "cv_std_error": path.cv_std_error,
+                "selected": np.arange(len(path)) == self.tree.step_,
+            }
+        )
+
+
+def held_out(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    s: float | None = None,
+    histogram_features: Sequence[str] | None = None,
+    test_share: float = 0.25,
+    seed: int = 0,
+) -> HeldOut:
+    """Hold out ``test_share`` of each class, fit on the rest, and count the errors.
+
+    The histogram uses ``histogram_features``, at most ten. By default it uses all the features,
+    and is left out where there are more than ten. Without ``s``, the cell side is cross-validated
+    on the training part. The columns of an array are called x1, x2 and so on.
+    """
+    test_share = _checks.number("test_share", test_share, 0, 1, "()")
+    seed = _checks.integer("seed", seed, 0)
+    if s is not None:
+        s = _checks.number("s", s, 1e-6, 2)
+    values, names = _features(X)
+    classes, signs = _signs(y, len(values))
+    places = _histogram_places(names, histogram_features)
+    test = _stratified(signs, test_share, seed)
+    train, queries = ~test, values[test]
+
+    guesses: dict[str, Any] = {"majority": 1 if signs[train].sum() >= 0 else -1}
+    histogram = None
+    if places:
+        chosen = tuple(names[place] for place in places)
+        histogram = fit_scaled_histogram(values[train][:, places], signs[train], chosen, s, seed)
+        guesses["histogram"] = histogram.predict(queries[:, places])
+    tree = PrunedTree(cv=10, random_state=seed).fit(values[train], signs[train])
+    guesses["tree"] = tree.predict(queries)
+    errors = pd.DataFrame([_score(key, guess != signs[test]) for key, guess in guesses.items()])
+    return HeldOut(names, classes, test, errors, histogram, tree)
+
+
+def _features(X: ArrayLike) -> tuple[Floats, tuple[str, ...]]:
+    try:
+        values = np.asarray(X, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"X must be a table of numbers; {error}.") from None
+    if values.ndim != 2 or not 1 <= values.shape[1] <= MAX_TREE_FEATURES:
+        raise ValueError(
+            f"X must have shape (n, p) with p from 1 to {MAX_TREE_FEATURES}; got {values.shape}."
+        )
+    default = [f"x{place + 1}" for place in range(values.shape[1])]
+    names = tuple(map(str, getattr(X, "columns", default)))
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise ValueError(f"X must have distinct column names; got {repeated!r} more than once.")
+    unusable = ~(np.abs(values) <= _LARGEST_VALUE)
+    if unusable.any():
+        row, place = np.unravel_index(unusable.argmax(), values.shape)
+        raise ValueError(
+            f"Column {names[place]!r} of X must hold numbers within ±{_LARGEST_VALUE:g}; "
+            f"got {values[row, place]:g}."
+        )
+    return values, names
+
+
+def _signs(y: ArrayLike, n: int) -> tuple[tuple[Any, Any], Ints]:
+    labels: NDArray[Any] = np.asarray(y)
+    if labels.shape != (n,):
+        raise ValueError(f"y must have shape ({n},), a label for each row; got {labels.shape}.")
+    codes, found = pd.factorize(labels, sort=True)
+    if (codes < 0).any():
+        raise ValueError(f"y must have no missing labels; got {np.sum(codes < 0)}.")
+    if len(found) != 2:
+        raise ValueError(f"y must have two classes; got {len(found)}.")
+    classes, counts = found.tolist(), np.bincount(codes)
+    if counts.min() < 2:
+        raise ValueError(
+            "y must have at least 2 rows of each class, one to train on and one to hold out; "
+            f"got 1 of {classes[counts.argmin()]!r}."
+        )
+    return (classes[0], classes[1]), 2 * codes.astype(np.int64) - 1
+
+
+def _histogram_places(names: tuple[str, ...], chosen: Sequence[str] | None) -> list[int]:
+    if chosen is None:
+        return list(range(len(names))) if len(names) <= MAX_HISTOGRAM_FEATURES else []
+    if not 1 <= len(set(chosen) & set(names)) == len(chosen) <= MAX_HISTOGRAM_FEATURES:
+        raise ValueError(
+            f"histogram_features must list 1 to {MAX_HISTOGRAM_FEATURES} distinct columns of X; "
+            f"got {chosen!r}."
+        )
+    return [names.index(name) for name in chosen]
+
+
+def _stratified(signs: Ints, share: float, seed: int) -> Bools:
+    """The held-out rows. Unlike scikit-learn's split, this puts each class in both parts."""
+    order, test = np.random.default_rng(seed).permutation(len(signs)), np.zeros(len(signs), bool)
+    for sign in (-1, 1):
+        rows = order[signs[order] == sign]
+        test[rows[: min(max(round(share * len(rows)), 1), len(rows) - 1)]] = True
+    return test
+
+
+def _score(method: str, wrong: Bools) -> dict[str, Any]:
+    errors, rows = int(wrong.sum()), len(wrong)
+    low, high = binomtest(errors, rows).proportion_ci(method="wilson")
+    return {
+        "method": method,
+        "errors": errors,
+        "rows": rows,
+        "error": errors / rows,
+        "low": low,
+        "high": high,
+    }
