@@ -34,7 +34,9 @@ def race_slopes(rows: pd.DataFrame) -> pd.DataFrame:
     The slope is that of the least-squares line through log mean risk against log n, with its
     sign turned so that it compares with a rate exponent. It describes the ``sizes`` values of n
     from ``n_min`` to ``n_max``, not the limit. The interval covers the sampling error of the
-    means, by the delta method with Welch's degrees of freedom; it assumes no straight line.
+    means, by the delta method, and assumes no straight line. Risks are skewed, so it takes the
+    cautious degrees of freedom, those of the size with the fewest repeats. It is approximate:
+    for the tree, whose rare bad fits few repeats can miss, it covers about 90% of the time.
 
     A size counts once it has two repeats and a mean above 0, and a method once it has two sizes.
     """
@@ -53,9 +55,5 @@ def _slope(curve: pd.DataFrame) -> tuple[float, float, float]:
     centred = np.log(n) - np.log(n).mean()
     weights = centred / (centred @ centred)
     slope = -float(weights @ np.log(mean))
-    parts = (weights * error / mean) ** 2
-    if not parts.any():
-        return slope, slope, slope
-    freedom = 1 / np.sum((parts / parts.sum()) ** 2 / (repeats - 1))
-    half = float(stats.t.ppf(0.975, freedom) * np.sqrt(parts.sum()))
+    half = float(stats.t.ppf(0.975, repeats.min() - 1) * np.linalg.norm(weights * error / mean))
     return slope, slope - half, slope + half

@@ -96,7 +96,7 @@ def test_intervals_cover_the_slope_of_a_bent_curve_with_skewed_risks():
     truth = -np.polyfit(np.log(ns), np.log(curve), 1)[0]
     rows = made_up(np.tile(ns, 8 * 500), np.tile(curve, 8 * 500) * rng.gamma(3, size=16_000))
     slopes = race_slopes(rows.assign(method=np.arange(500).repeat(32).astype(str)))
-    assert 0.92 < np.mean((slopes["low"] < truth) & (truth < slopes["high"])) < 0.98
+    assert 0.94 < np.mean((slopes["low"] < truth) & (truth < slopes["high"])) < 0.99
 
 
 def test_regions_integrate_to_their_risks():
