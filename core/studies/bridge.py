@@ -45,7 +45,8 @@ def bridge_study(
     seed = _checks.integer("seed", seed, 0)
     check_workers(n_jobs, scheduler)
     fits = ((d, repetition) for repetition in range(repetitions) for d in dimensions)
-    tasks = [(P, n, chunk, seed) for chunk in in_chunks(fits, lambda fit: n * fit[0])]
+    # These trees are deeper than those of Figure 3, so each value counts double.
+    tasks = [(P, n, chunk, seed) for chunk in in_chunks(fits, lambda fit: 2 * n * fit[0])]
     low = [d for d in dimensions if d <= HISTOGRAM_MAX_D]
 
     def chunks() -> Iterator[pd.DataFrame]:
