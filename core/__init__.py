@@ -19,3 +19,5 @@ from .distributions.noise import NoiseRegion
 from .studies.learning_curve import exact_learning_curve, local_slopes
 from .theory.bounds import HistogramBound
 from .theory.rates import guarantees, rate_exponents
+from .analysis.guarantee_grid import guarantee_grid
+from .analysis.tree_path import pruning_report

@@ -1,0 +1,67 @@
+"""Changes to a whole figure: a sweep that plays in the browser, and larger type."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from . import style
+from .style import Figure
+
+_FRAME_MILLISECONDS = 280
+
+
+def sweep(figures: Sequence[Figure], labels: Sequence[str]) -> Figure:
+    """Play these maps in turn. Their traces are the first's; images and titles change."""
+    stills = [one.to_dict() for one in figures]
+    drawn = [[trace for trace in still["data"] if trace["type"] != "heatmap"] for still in stills]
+    frames = [
+        {
+            "name": str(place),
+            "data": traces if len(traces) == len(drawn[0]) else drawn[0],
+            "layout": {"images": still["layout"]["images"], "title": {"text": label}},
+        }
+        for place, (still, traces, label) in enumerate(zip(stills, drawn, labels, strict=True))
+    ]
+    now = {"mode": "immediate", "transition": {"duration": 0}}
+    still_frame = now | {"frame": {"duration": 0, "redraw": True}}
+    playing = now | {"frame": {"duration": _FRAME_MILLISECONDS, "redraw": True}}
+    buttons = [
+        {"label": "▶ Play", "method": "animate", "args": [None, playing]},
+        {"label": "Pause", "method": "animate", "args": [[None], still_frame]},
+    ]
+    steps = [
+        {"label": "", "method": "animate", "args": [[frame["name"]], still_frame]}
+        for frame in frames
+    ]
+    menu = {"type": "buttons", "direction": "left", "showactive": False, "buttons": buttons}
+    look = {"bgcolor": "#eef1f6", "font": {"color": style.INK}}
+    under = {"y": -0.14, "yanchor": "top"}
+    layout = stills[0]["layout"] | {
+        "title": {"text": labels[0], "x": 0.5, "xanchor": "center", "font": {"size": 20}},
+        "margin": {"l": 8, "r": 12, "t": 44, "b": 8},
+        "legend": {"x": 1.02, "y": 1, "font": {"size": style.FONT_SIZE - 1}},
+        "updatemenus": [menu | look | under | {"x": 0.3, "xanchor": "right", "pad": {"r": 12}}],
+        "sliders": [
+            under | {"steps": steps, "x": 0.3, "len": 0.7, "currentvalue": {"visible": False}}
+        ],
+    }
+    return go.Figure({"data": drawn[0], "layout": layout, "frames": frames}, _validate=False)
+
+
+def enlarged(figure: Figure, factor: float) -> Figure:
+    """A copy with all its type this many times as large."""
+
+    def visit(part: Any, in_font: bool = False) -> Any:
+        if isinstance(part, list):
+            return [visit(item) for item in part]
+        if not isinstance(part, dict):
+            return part
+        return {
+            name: item * factor
+            if in_font and name == "size"
+            else visit(item, name.endswith("font"))
+            for name, item in part.items()
+        }
+
+    return go.Figure(visit(figure.to_dict()), _validate=False)

@@ -1,0 +1,190 @@
+"""Colours, axes and the few kinds of trace that every figure is built from.
+
+Figures are put together from plain dicts and wrapped without validation, which costs Plotly more
+than all the mathematics. The tests validate them. Text and backgrounds are left to the page's
+theme, and each colour reads on light and on dark.
+"""
+
+import html
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+Figure = go.Figure
+Trace = dict[str, Any]
+
+POSITIVE, NEGATIVE = "#2a6fbb", "#e0761a"
+POSITIVE_FILL, NEGATIVE_FILL = "#a9cbee", "#fbd0a0"
+INK = "#1b2330"
+"""For lines on a map, whose ground is light in either theme."""
+
+GREY, ALERT = "#8a94a3", "#e0364f"
+TEAL, VIOLET, GREEN, PINK, GOLD = "#0f9fa8", "#8a63e0", "#3f9e4d", "#d653a4", "#b8901c"
+
+METHOD_COLOURS = {
+    "histogram": TEAL,
+    "tv_histogram": "#4f8fe8",
+    "tree": GREEN,
+    "svm": VIOLET,
+    "plug_in": PINK,
+    "kernel": PINK,
+    "neighbours": GOLD,
+    "partitioning": "#b5705a",
+}
+"""A method keeps one colour everywhere. One that is not listed is grey."""
+
+METHOD_NAMES = {"histogram": "Histogram", "svm": "SVM", "plug_in": "Plug-in", "tree": "Tree"}
+
+FONT_SIZE = 15
+
+
+def method_colour(key: str) -> str:
+    return METHOD_COLOURS.get(key, GREY)
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def plain(text: object) -> str:
+    """A user's text as Plotly will show it letter for letter: no tags and no templates."""
+    return html.escape(str(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def axis(title: str, **more: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "font": {"size": FONT_SIZE + 1}, "standoff": 6},
+        "tickfont": {"size": FONT_SIZE},
+        "gridcolor": translucent(GREY, 0.22),
+        "zeroline": False,
+        "automargin": True,
+        **more,
+    }
+
+
+def log_axis(title: str, values: ArrayLike, floor: float = 0.0, **more: Any) -> dict[str, Any]:
+    """A logarithmic axis that spans the values above ``floor``, with ticks that suit the span."""
+    shown = np.asarray(values, dtype=float).ravel()
+    shown = shown[np.isfinite(shown) & (shown > floor)]
+    low, high = np.log10([shown.min(), shown.max()]) if len(shown) else (-3.0, 0.0)
+    pad = max(0.04 * (high - low), (0.5 - (high - low)) / 2)
+    ticks: dict[str, Any] = {"dtick": math.ceil((high - low) / 8), "exponentformat": "power"}
+    if high - low < 2.6:
+        decades = range(math.floor(low) - 1, math.ceil(high) + 1)
+        marks = [digit * 10.0**power for power in decades for digit in (1, 2, 5)]
+        ticks = {"tickvals": marks, "ticktext": [f"{mark:,.6g}" for mark in marks]}
+    return axis(title, type="log", range=[low - pad, high + pad], minexponent=0, **ticks, **more)
+
+
+def line(
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str,
+    colour: str,
+    dash: str = "solid",
+    width: float = 3,
+    **more: Any,
+) -> Trace:
+    """A curve. With an empty name it stays out of the legend."""
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": np.asarray(x),
+        "y": np.asarray(y),
+        "name": name,
+        "showlegend": bool(name),
+        "line": {"color": colour, "width": width, "dash": dash},
+        "hovertemplate": "%{x:.4~g}, %{y:.3~g}",
+        **more,
+    }
+
+
+def marks(
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str,
+    colour: str,
+    symbol: str = "circle",
+    size: float = 13,
+    **more: Any,
+) -> Trace:
+    """A few markers. Many belong in an image."""
+    outline = {"width": 2.5 if symbol.endswith(("open", "thin")) else 0, "color": colour}
+    marker = {"color": colour, "symbol": symbol, "size": size, "line": outline}
+    return line(x, y, name, colour, mode="markers", marker=marker, **more)
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str) -> Trace:
+    """The area between two curves."""
+    x, low, high = np.asarray(x), np.asarray(low), np.asarray(high)
+    outline = np.append(x, x[::-1]), np.append(low, high[::-1])
+    fill = {"fill": "toself", "fillcolor": translucent(colour, 0.18), "hoverinfo": "skip"}
+    return line(*outline, name, colour, width=0, hovertemplate=None, **fill)
+
+
+def swatch(name: str, colour: str, pattern: str = "", ink: str = INK) -> Trace:
+    """A legend entry for a fill that is drawn in an image."""
+    hatching = {"shape": pattern, "fgcolor": ink, "bgcolor": colour, "size": 5, "solidity": 0.3}
+    marker = {"color": colour, "pattern": hatching, "line": {"color": GREY, "width": 1}}
+    return {"type": "bar", "x": [None], "y": [None], "name": name, "marker": marker}
+
+
+def key(name: str, colour: str, symbol: str) -> Trace:
+    """A legend entry for points that are drawn in an image."""
+    return marks([np.nan], [np.nan], name, colour, symbol, size=9)
+
+
+def upright(x: float, text: str, log: bool = False, top: float = 1.0) -> dict[str, Any]:
+    """An annotation: a labelled line across the plot at x."""
+    place = math.log10(x) if log else x
+    return {
+        "x": place, "ax": place, "axref": "x", "xref": "x",
+        "y": 0, "ay": top, "ayref": "y domain", "yref": "y domain", "yanchor": "bottom",
+        "text": text, "font": {"size": FONT_SIZE},
+        "arrowhead": 0, "arrowwidth": 1.5, "arrowcolor": GREY,
+    }  # fmt: skip
+
+
+def figure(
+    traces: Iterable[Trace],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    annotations: Sequence[dict[str, Any]] = (),
+    **layout: Any,
+) -> Figure:
+    """Wrap traces and axes in the common layout, with the legend under the plot."""
+    legend = {
+        "orientation": "h",
+        "yref": "container",
+        "y": 0,
+        "yanchor": "bottom",
+        "x": 0.5,
+        "xanchor": "center",
+        "font": {"size": FONT_SIZE - 1},
+        "traceorder": "normal",
+        "maxheight": 0.4,
+        "itemclick": False,
+        "itemdoubleclick": False,
+    }
+    common = {
+        "xaxis": x,
+        "yaxis": y,
+        "annotations": list(annotations),
+        "font": {"size": FONT_SIZE},
+        "margin": {"l": 8, "r": 16, "t": 28 if annotations else 10, "b": 8, "pad": 0},
+        "legend": legend,
+        "showlegend": True,
+        "dragmode": False,  # So that a finger on a chart still scrolls the page.
+        "hoverlabel": {"font": {"size": FONT_SIZE}, "namelength": -1},
+        "template": {"layout": {}},
+    }
+    return go.Figure({"data": list(traces), "layout": common | layout}, _validate=False)

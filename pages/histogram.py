@@ -1,0 +1,6 @@
+"""The histogram page."""
+
+from ui import lab
+from ui.views import histogram
+
+lab.show(histogram.TOPIC)

@@ -1,0 +1,34 @@
+"""Puts a result on the page: charts, the sentence, the formula."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.figures.style import Figure
+
+from .view import Result, View
+
+HEIGHT = 490
+_CONFIG = {"displayModeBar": False, "doubleClick": False, "showAxisDragHandles": False}
+
+
+def charts(figures: Sequence[Figure], about: str, height: int = HEIGHT) -> None:
+    """Charts side by side, or stacked on a phone. ``about`` is for screen readers."""
+    places = st.columns(len(figures), gap="small") if len(figures) > 1 else [st.container()]
+    for number, (place, figure) in enumerate(zip(places, figures, strict=True), 1):
+        place.plotly_chart(figure, height=height, config=_CONFIG, key=f"chart_{number}", alt=about)
+
+
+def takeaway(sentence: str) -> None:
+    st.container(key="takeaway").markdown(sentence)
+
+
+def formula(view: View) -> None:
+    st.container(key="formula").markdown(view.formula)
+
+
+def explanation(view: View, result: Result) -> None:
+    takeaway(view.takeaway(result))
+    formula(view)
+    if view.details:
+        st.markdown(view.details(result))

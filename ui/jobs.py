@@ -1,0 +1,123 @@
+"""The pool that all users' long studies share.
+
+Studies run in other processes, at the lowest priority: Python code in a thread of the server
+would slow every user's sliders.
+"""
+
+import logging
+import os
+import queue
+import threading
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cache
+
+import pandas as pd
+from joblib.externals.loky import ProcessPoolExecutor
+
+from . import limits, worker
+from .view import Step, Values
+
+LEASE_SECONDS = 8.0
+"""A study stops if its page has not asked after it for this long."""
+
+
+@dataclass(eq=False)
+class Job:
+    """One user's study. ``key`` names the view and the settings that it belongs to."""
+
+    key: Hashable
+    step: Step
+    arguments: Values
+    chunks: list[pd.DataFrame] = field(default_factory=list)
+    total: int = 0
+    started: bool = False
+    over: bool = False
+    note: str = ""
+    """Why it ended early, if it did."""
+    asked_at: float = field(default_factory=time.monotonic)
+
+    def stop(self, note: str = "Stopped.") -> None:
+        if not self.over:
+            self.note, self.over = note, True
+
+    def wanted(self) -> bool:
+        if time.monotonic() - self.asked_at > LEASE_SECONDS:
+            self.stop("Stopped, because this page was left.")
+        return not self.over
+
+
+class Pool:
+    """A few worker processes, and one line for them."""
+
+    def __init__(self, workers: int) -> None:
+        self._line: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._waiting: list[Job] = []
+        self._lock = threading.Lock()
+        for _ in range(workers):
+            threading.Thread(target=self._serve, name="study", daemon=True).start()
+
+    def submit(self, job: Job) -> None:
+        with self._lock:
+            self._waiting = [one for one in self._waiting if one.wanted() and not one.started]
+            if len(self._waiting) >= limits.MAX_WAITING_STUDIES:
+                job.stop("Too many studies are waiting. Try again in a minute.")
+                return
+            self._waiting.append(job)
+        self._line.put(job)
+
+    def place(self, job: Job) -> int:
+        """A waiting job's place in line, from 1."""
+        with self._lock:
+            ahead = self._waiting[: self._waiting.index(job)] if job in self._waiting else []
+        return 1 + sum(not (one.started or one.over) for one in ahead)
+
+    def _serve(self) -> None:
+        process = _start_process()
+        while True:
+            job = self._line.get()
+            try:
+                _run(job, process)
+            except ValueError as refusal:
+                job.stop(str(refusal))
+            except Exception:
+                logging.getLogger(__name__).exception("A study failed.")
+                job.stop("The study failed. Try again, or try smaller settings.")
+                process.shutdown(wait=False, kill_workers=True)
+                process = _start_process()
+
+
+def _start_process() -> ProcessPoolExecutor:
+    lowest_priority = {"initializer": os.nice, "initargs": (19,)} if hasattr(os, "nice") else {}
+    process = ProcessPoolExecutor(max_workers=1, **lowest_priority)
+    process.submit(worker.prepare)
+    return process
+
+
+def _run(job: Job, process: ProcessPoolExecutor) -> None:
+    if not job.wanted():
+        return
+    job.started, deadline = True, time.monotonic() + limits.MAX_STUDY_SECONDS
+    job.total = process.submit(worker.begin, job.step, job.arguments).result()
+    while job.wanted():
+        if (chunk := process.submit(worker.advance).result()) is None:
+            job.stop("")
+        elif not job.over:
+            job.chunks.append(chunk)
+        if time.monotonic() > deadline:
+            job.stop(f"Stopped at the limit of {limits.MAX_STUDY_SECONDS // 60} minutes.")
+
+
+_starting = threading.Lock()
+
+
+def pool() -> Pool:
+    """The server's one pool, started on first use."""
+    with _starting:
+        return _pool()
+
+
+@cache
+def _pool() -> Pool:
+    return Pool(limits.STUDY_WORKERS)

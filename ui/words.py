@@ -1,0 +1,44 @@
+"""Numbers and outside text, as they go into a sentence."""
+
+import math
+import re
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A number to a few significant digits, with a power of ten if it is tiny or huge.
+
+    >>> figure(0.012345), figure(2.5e-7), figure(12345.6), figure(0.0)
+    ('0.0123', '2.5×10⁻⁷', '12,300', '0')
+    """
+    if math.isinf(value):
+        return "∞"
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    if rounded == 0 or 1e-4 <= abs(rounded) < 1e6:
+        return f"{rounded:,g}".replace("-", "−")
+    mantissa, power = f"{rounded:.{digits - 1}e}".split("e")
+    return f"{float(mantissa):g}×10{str(int(power)).translate(_RAISED)}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%"
+
+
+def count(number: float, one: str, many: str = "") -> str:
+    """A number with its noun.
+
+    >>> count(1, "leaf", "leaves"), count(1200, "cell")
+    ('1 leaf', '1,200 cells')
+    """
+    return f"{int(number):,} {one if number == 1 else many or one + 's'}"
+
+
+def as_code(text: object, longest: int = 60) -> str:
+    """Text from outside as a Markdown code span, in which it stays text."""
+    flat = "".join(letter if letter.isprintable() else " " for letter in str(text))
+    flat = flat if len(flat) <= longest else flat[: longest - 1] + "…"
+    # Streamlit swaps this prefix for an icon's before it parses Markdown, even in a code span.
+    flat = flat.replace(":material/", ":\u2060material/")
+    fence = "`" * (1 + max(map(len, re.findall("`+", flat)), default=0))
+    return f"{fence} {flat} {fence}" if flat.strip() else "(blank)"
