@@ -6,18 +6,91 @@ The names listed here are the public interface. Submodules are private and may c
 from .analysis.assumptions import check_assumptions
 from .analysis.constants import margin_constants
 from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
+from .analysis.guarantee_grid import guarantee_grid
+from .analysis.held_out import held_out
 from .analysis.histogram_report import cell_report, split_risks
 from .analysis.profiles import control_profile, margin_profile
 from .analysis.risk import excess_risk
 from .analysis.split import near_far_split
+from .analysis.tree_path import oracle_report, pruning_report
 from .classifiers.histogram import HistogramRule, TrainValidateHistogram
+from .classifiers.optimal_tree import OptimalTree
 from .classifiers.tree import PrunedTree
 from .data.read import read_table
 from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
+from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
+from .studies.bridge import bridge_means, bridge_study
+from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
+from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
+from .studies.greedy_optimal import greedy_optimal_study
 from .studies.learning_curve import exact_learning_curve, local_slopes
+from .studies.race import race
+from .studies.race_summary import race_means, race_slopes
+from .studies.regions import decision_regions
 from .theory.bounds import HistogramBound
+from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
+from .theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty
 from .theory.rates import guarantees, rate_exponents
-from .analysis.guarantee_grid import guarantee_grid
-from .analysis.tree_path import pruning_report
+
+__all__ = [
+    "FIGURE3_FULL",
+    "FIGURE3_QUICK",
+    "Checker",
+    "Circle",
+    "Corner",
+    "Figure3Setting",
+    "HistogramBound",
+    "HistogramRule",
+    "Line",
+    "LinearPenalty",
+    "MarginDistribution",
+    "MarginPenalty",
+    "MinimumPenalty",
+    "NoiseRegion",
+    "OneShiftDesign",
+    "OptimalTree",
+    "PrunedTree",
+    "QuadrantDesign",
+    "SphereDesign",
+    "TrainValidateHistogram",
+    "TwoShiftDesign",
+    "VapnikPenalty",
+    "Wave",
+    "approximation_error",
+    "bridge_means",
+    "bridge_study",
+    "cell_report",
+    "check_assumptions",
+    "control_profile",
+    "count_shapes",
+    "count_tree_classes",
+    "count_variable_lists",
+    "decision_regions",
+    "exact_learning_curve",
+    "excess_risk",
+    "expected_excess_risk",
+    "figure3_decay",
+    "figure3_lines",
+    "figure3_means",
+    "figure3_study",
+    "greedy_optimal_study",
+    "guarantee_grid",
+    "guarantees",
+    "held_out",
+    "local_slopes",
+    "margin_constants",
+    "margin_profile",
+    "near_far_split",
+    "oracle_report",
+    "pruning_report",
+    "race",
+    "race_means",
+    "race_slopes",
+    "rate_exponents",
+    "read_table",
+    "risk_against_s",
+    "split_risks",
+    "tree_shapes",
+]

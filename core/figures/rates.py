@@ -45,7 +45,7 @@ def ranked_rates(table: pd.DataFrame) -> Figure:
         }
         for rows, font in (
             (applies, {"size": style.FONT_SIZE + 1}),
-            (~applies, {"size": style.FONT_SIZE - 2, "color": style.GREY}),
+            (~applies, {"size": style.FONT_SIZE - 2, "color": style.translucent(style.INK, 0.6)}),
         )
     ]
     x = style.axis("guaranteed exponent", range=[0, 1.05 * max(table["exponent"].max(), 0.5)])
