@@ -1,0 +1,65 @@
+"""Launches the machine's own Chromium through Playwright, and opens pages in it."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+
+LECTURE_HALL: ViewportSize = {"width": 1280, "height": 720}
+PATIENCE_MS = 90_000
+MISSING = "Chromium is not on PATH. Install it, or set CHROMIUM to the browser's path."
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_FLAGS = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+)
+_IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+_CHART = ".js-plotly-plot .main-svg"
+
+
+def find_chromium() -> str | None:
+    names = (os.environ["CHROMIUM"],) if os.environ.get("CHROMIUM") else _NAMES
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    path = find_chromium()
+    if path is None:
+        raise FileNotFoundError(MISSING)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path, args=_FLAGS) as browser,
+    ):
+        yield browser
+
+
+@contextmanager
+def visitor(browser: Browser) -> Iterator[Page]:
+    """A tab at a projector's size, which shares nothing with any other."""
+    with browser.new_context(viewport=LECTURE_HALL) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        yield context.new_page()
+
+
+def wait_until_idle(page: Page) -> None:
+    """Wait until the page's script has run to its end."""
+    page.locator(_IDLE).wait_for(state="attached", timeout=PATIENCE_MS)
+
+
+def wait_for_chart(page: Page) -> None:
+    page.locator(_CHART).first.wait_for(timeout=PATIENCE_MS)
+
+
+def open_chart(page: Page, url: str) -> None:
+    """Go to a page that has a chart, and wait until it is complete."""
+    page.goto(url, timeout=PATIENCE_MS)
+    wait_for_chart(page)
+    wait_until_idle(page)
