@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import _checks
-from .._arrays import Floats
+from .._arrays import Bools, Floats
+from ._fields import keep_number
 from .rectangles import Rectangles
 
 
@@ -50,8 +51,9 @@ class Line(Boundary):
     offset: float = 0.11
 
     def __post_init__(self) -> None:
-        reach = 1 + abs(_checks.number("slope", self.slope, -100, 100))
-        _checks.number("offset", self.offset, -reach, reach, "()")
+        keep_number(self, "slope", -100, 100)
+        reach = 1 + abs(self.slope)
+        keep_number(self, "offset", -reach, reach, "()")
 
     def _g(self, x1: Floats, x2: Floats) -> Floats:
         return x2 - self.slope * x1 - self.offset
@@ -79,8 +81,8 @@ class Wave(Boundary):
     frequency: float = 1.5
 
     def __post_init__(self) -> None:
-        _checks.number("amplitude", self.amplitude, -1, 1)
-        _checks.number("frequency", self.frequency, 0, 20, "(]")
+        keep_number(self, "amplitude", -1, 1)
+        keep_number(self, "frequency", 0, 20, "(]")
 
     def _g(self, x1: Floats, x2: Floats) -> Floats:
         return x2 - self.amplitude * np.sin(math.pi * self.frequency * x1)
@@ -114,7 +116,7 @@ class Circle(Boundary):
     radius: float = 0.62
 
     def __post_init__(self) -> None:
-        _checks.number("radius", self.radius, 0, math.sqrt(2), "()")
+        keep_number(self, "radius", 0, math.sqrt(2), "()")
 
     def _g(self, x1: Floats, x2: Floats) -> Floats:
         return self.radius - np.sqrt(x1 * x1 + x2 * x2)
@@ -137,12 +139,12 @@ class _Cross(Boundary):
     def __post_init__(self) -> None:
         object.__setattr__(self, "at", _checks.planar_point("at", self.at, "()"))
 
-    def _arms(self, u: Floats) -> tuple[Floats, Floats]:
+    def _arms(self, u: Floats) -> tuple[Bools, Floats]:
         """The first half of u runs along the horizontal line, the second along the vertical."""
         upright = u >= 0.5
         return upright, 4 * u - 1 - np.where(upright, 2 + self.at[1], self.at[0])
 
-    def _place(self, upright: Floats, along: Floats, off: Floats) -> tuple[Floats, Floats]:
+    def _place(self, upright: Bools, along: Floats, off: Floats) -> tuple[Floats, Floats]:
         a, b = self.at
         return a + np.where(upright, off, along), b + np.where(upright, along, off)
 
@@ -162,7 +164,7 @@ class Corner(_Cross):
 
     def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         upright, along = self._arms(u)
-        return *self._place(upright, along, t), 1.0 * (along >= t)
+        return *self._place(upright, along, t), (along >= t).astype(float)
 
 
 @dataclass(frozen=True)
@@ -177,7 +179,8 @@ class Checker(_Cross):
 
     def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         upright, along = self._arms(u)
-        return *self._place(upright, along, t * np.sign(along)), 1.0 * (np.abs(along) >= np.abs(t))
+        exists = np.abs(along) >= np.abs(t)
+        return *self._place(upright, along, t * np.sign(along)), exists.astype(float)
 
 
 BOUNDARIES: dict[str, type[Boundary]] = {

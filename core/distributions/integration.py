@@ -30,10 +30,13 @@ _BATCH = 8192
 """Tiles at a time: small enough for the processor's cache."""
 
 
-def integrate(P: "MarginDistribution", boxes: Rectangles, side: float = 2.0) -> Floats:
+def integrate(
+    P: "MarginDistribution", boxes: Rectangles, side: float = 2.0, care: int = 1
+) -> Floats:
     """Rows ∫|g|^(α−1), and ∫|2η − 1|·|g|^(α−1) over class +1 and class −1, for each rectangle.
 
-    ``side`` caps the tiles, for more accuracy than the usual one part in a thousand.
+    Sums over many rectangles are right to about one part in a thousand. ``side`` caps the tiles,
+    for more. ``care`` divides the tolerances, for when one rectangle alone must be as accurate.
     """
     count = len(boxes.left)
     totals = np.zeros((3, count))
@@ -42,7 +45,7 @@ def integrate(P: "MarginDistribution", boxes: Rectangles, side: float = 2.0) -> 
         if not len(owner):
             break
         batches = [
-            _attempt(P, tiles.pick(slice(start, start + _BATCH)), final=rounds_left == 0)
+            _attempt(P, tiles.pick(slice(start, start + _BATCH)), care, final=rounds_left == 0)
             for start in range(0, len(owner), _BATCH)
         ]
         *values, finer = np.concatenate(batches, axis=1)
@@ -59,7 +62,7 @@ def _mean(values: Floats) -> Floats:
     return (values[:4].sum(axis=0) + 8 * values[4]) / 12
 
 
-def _attempt(P: "MarginDistribution", tiles: Rectangles, final: bool) -> Floats:
+def _attempt(P: "MarginDistribution", tiles: Rectangles, care: int, final: bool) -> Floats:
     """The three integrals of each tile and 0; or three zeros and the side to cut it to."""
     left, right, bottom, top = tiles
     mid1, mid2 = tiles.centre
@@ -73,12 +76,12 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, final: bool) -> Floats:
     power = max(abs(P.alpha + P.gamma - 1), abs(P.alpha - 1))
     kinked = (np.abs(size - P.width) < spread) & (P.gamma * spread > 0.004 * P.width)
     smooth = (spread * max(4, power + 1.5) < size) & ~kinked
-    done = bend <= _BEND * np.maximum(spread, size / max(1, power)) + 1e-15
+    done = bend <= _BEND / care * np.maximum(spread, size / max(1, power)) + 1e-15
     longest = np.maximum(tiles.width, tiles.height)
     finer = longest / 3
     noise = np.ones_like(g)
     if P.noise:
-        limit = smooth_side(P.noise, tiles)
+        limit = smooth_side(P.noise, tiles) / care
         coarse = longest > limit * (1 + 1e-6)
         finer = np.where(coarse & (longest <= 6 * limit), limit, finer)
         noisy = np.flatnonzero(np.isfinite(limit) & (final | ~coarse))

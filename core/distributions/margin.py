@@ -1,6 +1,7 @@
 """The family of distributions behind the sliders."""
 
 import math
+import reprlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -12,12 +13,16 @@ from scipy.stats import qmc
 from .. import _checks
 from .._arrays import Floats, Ints
 from . import geometry
+from ._fields import keep_number
 from .boundaries import Boundary, Line
 from .integration import integrate
 from .noise import NoiseRegion, damping
 from .rectangles import Rectangles
 
 _SAME_PLACE = 1e-9
+
+_CLEARANCE = 1e-13
+"""The least |g| at a sampled point. For small α, many would otherwise round onto the boundary."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +48,10 @@ class MarginDistribution:
     def __post_init__(self) -> None:
         if not isinstance(self.boundary, Boundary):
             raise ValueError(f"boundary must be a boundary such as Line(); got {self.boundary!r}.")
-        _checks.number("alpha", self.alpha, 0, 50, "(]")
-        _checks.number("gamma", self.gamma, 0, 50)
-        _checks.number("contrast", self.contrast, 0, 1, "(]")
-        _checks.number("width", self.width, 0, ends="()")
+        keep_number(self, "alpha", 0, 50, "(]")
+        keep_number(self, "gamma", 0, 50)
+        keep_number(self, "contrast", 0, 1, "(]")
+        keep_number(self, "width", 0, ends="()")
         object.__setattr__(self, "d", _checks.integer("d", self.d, 2))
         regions = self.noise if isinstance(self.noise, tuple | list) else [None]
         if not all(isinstance(region, NoiseRegion) for region in regions):
@@ -114,7 +119,8 @@ class MarginDistribution:
         low, high = geometry.g_span(self.boundary)
         power = side * ((-low) ** self.alpha + high**self.alpha) - (-low) ** self.alpha
         t = np.copysign(np.maximum(np.abs(power) ** (1 / self.alpha), 1e-300), power)
-        return t, *geometry.level_points(self.boundary, t, along)
+        placed = np.copysign(np.maximum(np.abs(t), _CLEARANCE), t)
+        return t, *geometry.level_points(self.boundary, placed, along)
 
     def _signal(self, g: Floats, x1: Floats, x2: Floats) -> Floats:
         """2η − 1."""
@@ -122,7 +128,12 @@ class MarginDistribution:
         return np.sign(g) * self.contrast * rise * damping(self.noise, x1, x2)
 
     def _plane(self, X: ArrayLike) -> tuple[Floats, Floats]:
-        points = _checks.points(X, self.d)
+        try:
+            array = np.asarray(X, dtype=float)
+        except (TypeError, ValueError):
+            wanted = f"an array of numbers with shape (n, {self.d})"
+            raise ValueError(f"X must be {wanted}; got {reprlib.repr(X)}.") from None
+        points = _checks.points(array, self.d)
         _checks.in_cube(points)
         return points[:, 0], points[:, 1]
 
@@ -138,7 +149,7 @@ class MarginDistribution:
 
     @cached_property
     def _totals(self) -> Floats:
-        exact_in_one_tile = self.boundary._tile >= 2
+        exact_in_one_tile = self.boundary._tile >= 2 and not self.noise
         return integrate(self, Rectangles.square(), 2.0 if exact_in_one_tile else 1 / 32)[:, 0]
 
     @property
@@ -146,9 +157,9 @@ class MarginDistribution:
         """E|2η − 1|."""
         return float(self._totals[1:].sum() / self._totals[0])
 
-    def _integrals(self, boxes: Rectangles) -> Floats:
+    def _integrals(self, boxes: Rectangles, care: int = 3) -> Floats:
         """Rows P_X, a₊ and a₋ of the part of the cube above each rectangle."""
-        return integrate(self, boxes) / self._totals[0]
+        return integrate(self, boxes, care=care) / self._totals[0]
 
     def _box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
         lower, upper = np.clip(lower, -1, 1), np.clip(upper, -1, 1)
@@ -165,3 +176,9 @@ class MarginDistribution:
         t, x1, x2 = t[inside], x1[inside], x2[inside]
         X = np.column_stack([x1, x2, rng.uniform(-1, 1, (len(t), self.d - 2))])
         return X, self._signal(t, x1, x2) * area[inside] / area.sum()
+
+
+def check_distribution(P: object) -> None:
+    """Refuse anything but a member of the margin family."""
+    if not isinstance(P, MarginDistribution):
+        raise ValueError(f"P must be a MarginDistribution; got {reprlib.repr(P)}.")

@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import _checks
 from .._arrays import Floats
+from ._fields import keep_number
 from .rectangles import Rectangles
 
 
@@ -25,9 +26,9 @@ class NoiseRegion:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "center", _checks.planar_point("center", self.center))
-        _checks.number("radius", self.radius, 0, ends="()")
-        _checks.number("depth", self.depth, 0, 1)
-        _checks.number("flatness", self.flatness, 1)
+        keep_number(self, "radius", 0, ends="()")
+        keep_number(self, "depth", 0, 1)
+        keep_number(self, "flatness", 1)
 
     @property
     def critical(self) -> bool:
