@@ -24,6 +24,9 @@ _SURE = 21.0
 _BLOCKS = 16_000
 """The most blocks kept at one size. Beyond it, evenly spaced ones stand for their like."""
 
+_LONG = 500
+"""Cells along an axis from which a line crosses enough blocks for a few to stand for all."""
+
 
 @dataclass(frozen=True, eq=False)
 class CellTable:
@@ -58,7 +61,7 @@ def cell_tables(
         for grid in grids
     ]
     cells, weights, thinned = zip(*chosen, strict=True)
-    integrals = P._integrals(Rectangles(*np.concatenate(cells, axis=1)))
+    integrals = P._integrals(Rectangles(*np.concatenate(cells, axis=1)), care=1)
     parts = np.split(integrals, np.cumsum([len(weight) for weight in weights])[:-1], axis=1)
     return [
         CellTable(weight, mass, positive, negative, rough)
@@ -77,20 +80,31 @@ def _representatives(
     i, j = np.divmod(np.arange(len(starts) ** 2), len(starts))
     blocks = np.stack([starts[i], sizes[i], starts[j], sizes[j], np.ones(len(i))])
     steepness = max(3.0, 1.5 * (P.alpha + 2 * P.gamma - 1), 3 * abs(P.alpha - 1))
-    finished = []
+    # Where a cell's cost depends on its offset alone, fewer blocks will do.
+    beside, resolution = most, most / 400
+    by_offset = P.boundary._tile >= 2 and not P.noise
+    if by_offset and (grid.count > _LONG or most < _BLOCKS):
+        most, beside = most // 8, max(most // 32, 100)
+    finished: list[Floats] = []
     while blocks.shape[1]:
         area = _rectangles(grid, *blocks[:4])
         low, high = P.boundary._g_range(area)
         nearest, farthest = np.maximum(np.maximum(low, -high), 0), np.maximum(high, -low)
         matters = ~_surely_right(P, grid, n, area, nearest, farthest)
         smooth = steepness * (high - low) <= nearest
+        kinked = (nearest < P.width) & (P.width < farthest)
+        smooth &= ~kinked | (P.gamma * (high - low) <= 0.1 * P.width)
         if P.noise:
             smooth &= np.maximum(area.width, area.height) <= smooth_side(P.noise, area)
         smooth |= (blocks[1] <= 2) & (blocks[3] <= 2)
-        # Off the boundary, cost follows the offset closely, so fewer blocks will do.
-        beside = most if P.noise else most // 8
+        shape = np.where(blocks[[0, 2]] < whole, blocks[[1, 3]], 0)  # Cut-off cells are apart.
+        # The first blocks are too large for one to stand for another.
+        least = 0 if finished else blocks.shape[1]
+        offset = (low + high) / 2 / np.max(high - low) * resolution
+        if matters.any():
+            least = max(least, int(np.ptp(offset[matters])))
         done, *rough = (
-            _thinned(blocks[:, kind], (low + high)[kind], limit)
+            _thinned(blocks[:, kind], shape[:, kind], offset[kind], max(limit, least))
             for kind, limit in (
                 (matters & smooth & (nearest > 0), beside),
                 (matters & ~smooth & (nearest > 0), beside),
@@ -101,7 +115,24 @@ def _representatives(
         blocks = _halved(_halved(np.concatenate(rough, axis=1), 0), 2)
     blocks = np.concatenate(finished, axis=1)
     i, _, j, _, weight = _gauss_nodes(_gauss_nodes(blocks, 0), 2)
+    if by_offset:
+        i, j, weight = _merged(P, grid, whole, i, j, weight)
     return _rectangles(grid, i, np.ones(1), j, np.ones(1)), weight, bool((blocks[4] > 1).any())
+
+
+def _merged(
+    P: MarginDistribution, grid: Grid, whole: int, i: Floats, j: Floats, weight: Floats
+) -> Floats:
+    """Where g is affine, whole cells with offsets within 1% become one cell at their mean place."""
+    g, cut_off = P.boundary._g, np.maximum(i, j) >= whole
+    low, high = P.boundary._g_range(_rectangles(grid, *np.array([[0.0], [1], [0], [1]])))
+    offset = g(grid.edge(i) + grid.s / 2, grid.edge(j) + grid.s / 2)[~cut_off]
+    bins = np.round(100 * np.arcsinh(offset / (high - low))).astype(np.int64)
+    bins -= bins.min(initial=0)
+    sums = np.array([np.bincount(bins, (weight * value)[~cut_off]) for value in (i, j, 1)], float)
+    sums = sums[:, sums[2] > 0]
+    sums[:2] = sums[:2] / sums[2]
+    return np.concatenate([sums, [i[cut_off], j[cut_off], weight[cut_off]]], axis=1)
 
 
 def _rectangles(grid: Grid, i: Floats, across: Floats, j: Floats, up: Floats) -> Rectangles:
@@ -118,17 +149,23 @@ def _surely_right(
     return (near > 0) & (n * mass * (1 - np.sqrt(1 - lean * lean)) > _SURE)
 
 
-def _thinned(blocks: Floats, offset: Floats, most: int) -> Floats:
-    """About ``most`` blocks: one stands for a run of like blocks that are next in offset."""
+def _thinned(blocks: Floats, shape: Floats, offset: Floats, most: int) -> Floats:
+    """About ``most`` blocks: one stands for a run of like blocks that are next in offset.
+
+    Offsets are in steps that are small beside a block. A run that spans a jump is kept whole.
+    """
     run = -(-blocks.shape[1] // most) | 1  # Odd, so that a run has a middle.
     if run == 1:
         return blocks
-    blocks = blocks[:, np.lexsort((offset, blocks[4], blocks[1], blocks[3]))]
-    runs = blocks[:, : blocks.shape[1] // run * run].reshape(5, -1, run)
-    alike = (runs[[1, 3, 4], :, 0] == runs[[1, 3, 4], :, -1]).all(axis=0)
+    kind = np.vstack([blocks[4], shape])
+    order = np.lexsort((offset, *kind))
+    blocks, end = blocks[:, order], len(order) // run * run
+    runs = blocks[:, :end].reshape(5, -1, run)
+    alike = (kind[:, order[:end:run]] == kind[:, order[run - 1 :: run]]).all(axis=0)
+    alike &= offset[order[run - 1 :: run]] - offset[order[:end:run]] <= 3
     kept = runs[:, alike, run // 2]
     kept[4] *= run
-    rest = runs[:, ~alike].reshape(5, -1), blocks[:, runs[0].size :]
+    rest = runs[:, ~alike].reshape(5, -1), blocks[:, end:]
     return np.concatenate([kept, *rest], axis=1)
 
 

@@ -2,22 +2,26 @@
 
 import math
 from collections.abc import Iterable
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from .. import _checks
 from .._grid import Grid
-from ..distributions.margin import MarginDistribution
+from ..distributions.margin import MarginDistribution, check_distribution
 from .cell_table import CellTable, cell_tables
 from .majority import chance_of_negative
 
 MAX_N = 10**15
 MAX_D = 100
 
+T = TypeVar("T")
+
 
 def approximation_error(P: MarginDistribution, s: float) -> float:
     """The excess risk of the best labelling of the cells of side s: Σ min(a₊, a₋)."""
+    check_distribution(P)
     return cell_tables(P, [Grid(s)], n=1e300)[0].approximation
 
 
@@ -31,10 +35,9 @@ def expected_excess_risk(P: MarginDistribution, n: int, s: float) -> float:
 
 def risk_against_s(P: MarginDistribution, n: int, sides: Iterable[float]) -> pd.DataFrame:
     """Columns s, excess_risk (expected), and its two parts approximation and estimation."""
+    check_distribution(P)
     n = _checks.integer("n", n, 1, MAX_N)
-    grids = [Grid(s) for s in sides]
-    if not grids:
-        raise ValueError("sides must hold at least one s in (0, 2]; got none.")
+    grids = [Grid(s) for s in listed("sides", sides, "s in (0, 2]")]
     tables = tables_for(P, grids, n)
     risk = np.array(expected_risks(P.d, n, grids, tables))
     approximation = np.array([table.approximation for table in tables])
@@ -46,6 +49,14 @@ def risk_against_s(P: MarginDistribution, n: int, sides: Iterable[float]) -> pd.
             "estimation": np.maximum(risk - approximation, 0),
         }
     )
+
+
+def listed(name: str, values: Iterable[T], what: str) -> list[T]:
+    """Refuse a single value or an empty collection where several values are wanted."""
+    items = list(values) if np.iterable(values) and not isinstance(values, str) else []
+    if not items:
+        raise ValueError(f"{name} must be a list of at least one {what}; got {values!r}.")
+    return items
 
 
 def tables_for(P: MarginDistribution, grids: list[Grid], n: int, **size: int) -> list[CellTable]:

@@ -26,7 +26,7 @@ def chance_of_negative(n: float, mass: Floats, lean: Floats) -> Floats:
     for cell in np.flatnonzero(~few & (n * (1 - mass) < _FEW_POINTS)):
         m = n - np.arange(min(n, 4 * _FEW_POINTS))
         lose = binom.cdf(np.ceil(m / 2) - 1, m, (1 + lean[cell]) / 2)
-        chance[cell] = binom.pmf(m, n, mass[cell]) @ lose
+        chance[cell] = np.sum(binom.pmf(m, n, mass[cell]) * lose)
     return np.clip(chance, 0, 1)
 
 
