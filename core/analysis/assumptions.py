@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..distributions.margin import MarginDistribution
+from ..distributions.margin import MarginDistribution, check_distribution
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ def check_assumptions(P: MarginDistribution) -> pd.DataFrame:
 
     ``fails_on_boundary`` is true if it fails along the boundary; ``fails_at`` lists points.
     """
+    check_distribution(P)
     return pd.DataFrame([*_margin_checks(P), *_smoothness_checks(P), *_tree_checks(P)])
 
 

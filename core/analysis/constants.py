@@ -8,7 +8,7 @@ import numpy as np
 from .. import _checks
 from .._arrays import Floats
 from ..distributions import geometry
-from ..distributions.margin import MarginDistribution
+from ..distributions.margin import MarginDistribution, check_distribution
 from ..theory.bounds import MarginConstants
 from .expected import MAX_D
 from .profiles import margin_noise_tail, margin_tail
@@ -19,10 +19,15 @@ _NEAREST = 1e-7
 """Closer to the boundary than this, Δ has too few digits for a ratio."""
 
 
-@lru_cache(maxsize=256)
 def margin_constants(P: MarginDistribution) -> MarginConstants:
     """c_ME, c_MNE, c_LC, c_UC, δ* and the boundary's measure, to about one per cent."""
+    check_distribution(P)
     _checks.integer("d", P.d, 2, MAX_D)
+    return _measure(P)
+
+
+@lru_cache(maxsize=256)
+def _measure(P: MarginDistribution) -> MarginConstants:
     length = geometry.length(P.boundary)
     return MarginConstants(
         alpha=P.alpha,
@@ -38,7 +43,13 @@ def margin_constants(P: MarginDistribution) -> MarginConstants:
 
 
 def _tail_constant(tail: Tail, exponent: float) -> float:
-    return float(np.max(np.exp(tail.log_below(_LEVELS) / exponent) / _LEVELS))
+    """The greatest tail(t)^(1/exponent)/t. It is often at a kink, so look closely near the best."""
+
+    def ratios(levels: Floats) -> Floats:
+        return np.exp(tail.log_below(levels) / exponent) / levels
+
+    best = _LEVELS[np.argmax(ratios(_LEVELS))]
+    return float(ratios(best * np.geomspace(1 / 1.09, 1.09, 17)).max())
 
 
 def _control_constant(P: MarginDistribution, direction: int) -> float:

@@ -9,9 +9,10 @@ import pandas as pd
 from .._arrays import Floats
 from ..classifiers.cells import CellCounts
 from ..classifiers.histogram import HistogramRule, TrainValidateHistogram
-from ..distributions.margin import MarginDistribution
+from ..distributions.margin import MarginDistribution, check_distribution
 from .cell_table import plane_cells
-from .risk import check_dimension
+from .expected import listed
+from .risk import _is_positive, check_dimension
 from .split import near_far_split
 
 FittedHistogram = HistogramRule | TrainValidateHistogram
@@ -39,12 +40,20 @@ class CellReport:
 
 def _columns(P: MarginDistribution, rule: FittedHistogram) -> tuple[CellCounts, Floats]:
     """The rule's cells, and for each cell of the plane the share above it that predicts −1."""
+    check_distribution(P)
+    if not isinstance(rule, FittedHistogram):
+        raise ValueError(f"rule must be a HistogramRule or TrainValidateHistogram; got {rule!r}.")
     check_dimension(P, rule)
     cells = rule._cells
     share = np.zeros((len(cells.grid.edges()) - 1,) * 2)
     i, j, where_negative = cells.negative_columns()
     share[i, j] = where_negative
-    return cells, share.ravel()
+    return cells, np.maximum(share.ravel(), _never_positive(rule))
+
+
+def _never_positive(rule: FittedHistogram) -> bool:
+    """Whether the rule saw only a label such as 0. It has no other to predict, even on a tie."""
+    return not _is_positive(rule, rule.classes_).any()
 
 
 def cell_report(P: MarginDistribution, rule: FittedHistogram) -> CellReport:
@@ -54,6 +63,8 @@ def cell_report(P: MarginDistribution, rule: FittedHistogram) -> CellReport:
     _, positive, negative = P._integrals(plane)
     positives, negatives = cells.at(np.pad(np.column_stack(plane.centre), ((0, 0), (0, P.d - 2))))
     label = np.where(positives >= negatives, 1, -1)
+    if _never_positive(rule):
+        positives, negatives, label = negatives, positives, -label
     i, j = np.divmod(np.arange(len(share)), cells.grid.count)
     cost = share * positive + (1 - share) * negative
     table = pd.DataFrame(
@@ -86,7 +97,7 @@ def split_risks(
     cost, least = share * positive + (1 - share) * negative, np.minimum(positive, negative)
     disagreement = mass * np.where(P.boundary._g(*plane.centre) > 0, share, 1 - share)
     rows = []
-    for r in radii:
+    for r in listed("radii", radii, "r above 0"):
         split = near_far_split(P, cells.grid.s, r)
         near, far = split.near.ravel(), split.far.ravel()
         rows.append(

@@ -7,8 +7,12 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats
-from ..distributions.margin import MarginDistribution
+from ..distributions.margin import MarginDistribution, check_distribution
+from ..distributions.noise import damping
 from .shells import Tail, distance_tail, shells, signal_tail
+
+_BANDS = 12
+"""Bands of the control profile for each factor e in Δ."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,20 +39,19 @@ def margin_tail(P: MarginDistribution) -> Tail:
 def margin_noise_tail(P: MarginDistribution) -> Tail:
     """∫ over {Δ < t} of |2η − 1| dP_X."""
     pieces = shells(P.boundary)
-    size = np.abs(pieces.g)
-    rising = size < P.width
-    weight = np.where(rising, pieces.weight(P.beta) / size**P.gamma, pieces.weight(P.alpha))
-    mass = weight * np.abs(P._signal(pieces.g, pieces.x1, pieces.x2))
-    power = np.where(rising, P.beta, P.alpha)
+    rising = pieces.weight(P.beta, high=P.width) / P.width**P.gamma
+    mass = (rising + pieces.weight(P.alpha, low=P.width)) * damping(P.noise, pieces.x1, pieces.x2)
+    power = np.where(np.abs(pieces.g) < P.width, P.beta, P.alpha)
     return distance_tail(pieces, mass * P._mean_signal / mass.sum(), power)
 
 
 def margin_profile(P: MarginDistribution, kind: str = "margin") -> Profile:
     """Measure an exponent: "margin" (α), "margin_noise" (β) or "noise" (q)."""
+    check_distribution(P)
     _checks.one_of("kind", kind, ("margin", "margin_noise", "noise"))
     if kind == "noise":
-        # Two sources of noise with nearly the same exponent take many decades to tell apart.
-        tail, declared, decades = signal_tail(P), P.q, 24 if P._critical else 6 * max(1, P.gamma)
+        tail, declared = signal_tail(P), P.q
+        decades = _decades_to_settle(tail) if P._critical else 6 * max(1, P.gamma)
     elif kind == "margin":
         tail, declared, decades = margin_tail(P), P.alpha, 5
     else:
@@ -61,6 +64,17 @@ def margin_profile(P: MarginDistribution, kind: str = "margin") -> Profile:
     return Profile(kind, table.reset_index(drop=True), measured, declared)
 
 
+def _decades_to_settle(tail: Tail) -> float:
+    """How far down the slope stops changing. Sources of noise with like exponents part slowly."""
+    options = np.array([24.0, 48, 96, 192, 288])
+    levels = 10 ** -np.concatenate([options, options * 5 / 6])
+    low, high = tail.log_below(levels).reshape(2, -1)
+    if np.isinf(low[-1]):
+        return float(options[0])
+    slopes = (high - low) / options
+    return float(options[np.argmax(slopes <= 1.005 * slopes[-1])])
+
+
 def _slope(levels: Floats, logs: Floats) -> float:
     if np.isinf(logs[0]):
         return np.inf
@@ -70,22 +84,26 @@ def _slope(levels: Floats, logs: Floats) -> float:
 def control_profile(P: MarginDistribution) -> pd.DataFrame:
     """The least and greatest |2η − 1| at each distance: columns distance, least and greatest.
 
-    Points are grouped into narrow bands of Δ, and carried to the band's middle along Δ^γ.
+    Each piece of the square counts in every narrow band of Δ that it reaches, with the value that
+    it has at the band's middle.
     """
+    check_distribution(P)
     pieces = shells(P.boundary)
     centres = np.array([region.center for region in P.noise]).reshape(-1, 2)
     x1, x2 = np.append(pieces.x1, centres[:, 0]), np.append(pieces.x2, centres[:, 1])
     distance = np.append(pieces.distance, _distances(P, centres))
-    signal = np.abs(P._signal(P.boundary._g(x1, x2), x1, x2))
+    ends = np.pad([pieces.inner, pieces.outer] / np.abs(pieces.g), ((0, 0), (0, len(centres))))
+    ends[:, len(pieces.g) :] = 1
     shown = distance > 1e-3
-    band = np.round(np.log(distance[shown]) * 12)
-    middle = np.exp(band / 12)
-    carried = np.minimum(signal[shown] * (middle / distance[shown]) ** P.gamma, P.contrast)
-    at_plateau = np.abs(P.boundary._g(x1, x2))[shown] >= P.width
-    points = pd.DataFrame(
-        {"distance": middle, "signal": np.where(at_plateau, signal[shown], carried)}
-    )
-    return points.groupby("distance")["signal"].agg(least="min", greatest="max").reset_index()
+    x1, x2, distance = x1[shown], x2[shown], distance[shown]
+    first, last = np.round(np.log(distance * ends[:, shown]) * _BANDS)
+    bands = first + np.arange(np.max(last - first) + 1)[:, None]
+    middle = np.exp(np.minimum(bands, last) / _BANDS)
+    offset = P.boundary._g(x1, x2) * middle / distance
+    signal = np.abs(P._signal(offset, x1, x2))
+    points = pd.DataFrame({"distance": middle.ravel(), "signal": signal.ravel()})
+    table = points.groupby("distance")["signal"].agg(least="min", greatest="max").reset_index()
+    return table[table["distance"] > 1.25e-3].reset_index(drop=True)  # Lower bands are part full.
 
 
 def _distances(P: MarginDistribution, planar: Floats) -> Floats:

@@ -45,6 +45,10 @@ def excess_risk(P: Distribution, classifier: Any, *, points: int = 2**16, seed: 
 
 def check_dimension(P: Distribution, classifier: Any) -> None:
     """Refuse a classifier that is not fitted, or was fitted in another dimension."""
+    if not hasattr(P, "_test_points"):
+        raise ValueError(f"P must be a distribution such as MarginDistribution(); got {P!r}.")
+    if isinstance(classifier, type) or not hasattr(classifier, "predict"):
+        raise ValueError(f"classifier must be a fitted classifier; got {classifier!r}.")
     if hasattr(classifier, "__sklearn_tags__"):
         check_is_fitted(classifier)
     fitted_on = getattr(classifier, "n_features_in_", P.d)
@@ -53,7 +57,8 @@ def check_dimension(P: Distribution, classifier: Any) -> None:
 
 
 def _is_positive(classifier: Any, predictions: Floats) -> Any:
-    classes = getattr(classifier, "classes_", ())
+    """Which of a classifier's labels stand for +1."""
+    classes: Any = getattr(classifier, "classes_", ())
     if len(classes) == 2 or predictions.dtype.kind not in "biuf":
         return predictions == classes[-1]
     return predictions > 0

@@ -33,9 +33,10 @@ class Shells:
     area: Floats
     distance: Floats
 
-    def weight(self, power: float) -> Floats:
-        """∫|g|^(power − 1) over each piece, up to one common factor."""
-        return self.area * (self.outer**power - self.inner**power) / power
+    def weight(self, power: float, low: float = 0.0, high: float = math.inf) -> Floats:
+        """∫|g|^(power − 1) over each piece's part with |g| from low to high, up to a factor."""
+        inner, outer = np.clip([self.inner, self.outer], low, high)
+        return self.area * (outer**power - inner**power) / power
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,8 @@ def shells(boundary: Boundary) -> Shells:
     x1, x2, area = geometry.level_points(boundary, g, (np.arange(_ALONG) + stagger) / _ALONG)
     inside = area > 0
     parts = [part[inside] for part in np.broadcast_arrays(g, inner, outer, x1, x2, area)]
-    return Shells(*parts, geometry.sup_distance(boundary, x1[inside], x2[inside]))
+    parts.append(geometry.sup_distance(boundary, x1[inside], x2[inside]))
+    return Shells(*parts)
 
 
 def distance_tail(pieces: Shells, mass: Floats, power: Floats | float) -> Tail:
@@ -99,19 +101,23 @@ def distance_tail(pieces: Shells, mass: Floats, power: Floats | float) -> Tail:
 def signal_tail(P: MarginDistribution) -> Tail:
     """The distribution of |2η − 1| under P_X."""
     pieces = shells(P.boundary)
-    mass = pieces.weight(P.alpha) / pieces.weight(P.alpha).sum()
+    masses = np.stack([pieces.weight(P.alpha, high=P.width), pieces.weight(P.alpha, low=P.width)])
+    masses /= masses.sum()
     signal = np.abs(P._signal(pieces.g, pieces.x1, pieces.x2))
     size = np.abs(pieces.g)
     low, high = (
         signal * (np.minimum(end, P.width) / np.minimum(size, P.width)) ** P.gamma
         for end in (pieces.inner, pieces.outer)
     )
-    parts = [np.stack([mass, low, high, np.full(len(mass), P.alpha / (P.gamma or 1))])]
+    parts = []
     centres = {region.center for region in P._critical_inside}
     for centre in sorted(centres):
         reach, patch = _patch(P, centre, centres)
-        parts[0][0] *= ~_within(pieces, centre, reach)
+        masses *= ~_within(pieces, centre, reach)
         parts.append(patch)
+    power = np.full(len(size), P.alpha / (P.gamma or 1))
+    rising, plateau = masses
+    parts += [np.stack([rising, low, high, power]), np.stack([plateau, high, high, power])]
     return Tail(*np.concatenate(parts, axis=1))
 
 

@@ -9,7 +9,7 @@ from .._arrays import Bools, Floats
 from .._grid import Grid
 from ..distributions import geometry
 from ..distributions.boundaries import Boundary
-from ..distributions.margin import MarginDistribution
+from ..distributions.margin import MarginDistribution, check_distribution
 from ..distributions.rectangles import Rectangles
 from .cell_table import plane_cells
 
@@ -36,6 +36,7 @@ class NearFarSplit:
 
 def near_far_split(P: MarginDistribution, s: float, r: float) -> NearFarSplit:
     """Sort the cells of side s into N_r and F_r, by Δ over the whole of each cell."""
+    check_distribution(P)
     grid, r = Grid(s), _checks.number("r", r, 0, ends="()")
     cells = plane_cells(grid)
     batches = [cells.pick(slice(at, at + _BATCH)) for at in range(0, grid.count**2, _BATCH)]

@@ -66,7 +66,7 @@ class CellCounts:
         count = self.grid.count
         opens, closes = np.diff(i, prepend=-1) != 0, np.diff(i, append=count) != 0
         strips = i[opens]
-        spans = [  # first i, last i + 1, first j, last j + 1, label, share
+        spans: list[tuple[Any, ...]] = [  # first i, last i + 1, first j, last j + 1, label, share
             (i, i + 1, j, j + 1, -1, share),
             (i, i + 1, j, j + 1, 1, 1 - share),
             (i, i + 1, np.where(opens, 0, np.roll(j, 1) + 1), j, 1, 1.0),

@@ -28,8 +28,9 @@ class _Histogram(BinaryClassifier):
 
     def _inside(self, X: Floats) -> Floats:
         _checks.one_of("outside", self.outside, ("raise", "clip"))
-        if self.outside == "raise":
-            _checks.in_cube(X, _REMEDY)
+        if self.outside == "clip":
+            return np.clip(X, -1, 1)
+        _checks.in_cube(X, _REMEDY)
         return X
 
     def _boxes(self) -> LabelledBoxes:

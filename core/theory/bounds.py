@@ -34,13 +34,20 @@ class MarginConstants:
 
 @dataclass(frozen=True)
 class HistogramBound:
-    """The histogram rule's oracle inequality, for a distribution with lower control."""
+    """The histogram rule's oracle inequality, for a distribution with lower control.
+
+    At γ = 0 every quantity is its limit. The r of (25) is then 0, so (9) never holds and (11) is
+    not proved; (44) at r = s still is. A value too large for a float is infinite.
+    """
 
     constants: MarginConstants
     tau: float = 1.0
 
     def __post_init__(self) -> None:
-        _checks.number("tau", self.tau, 1)
+        if not isinstance(self.constants, MarginConstants):
+            got = self.constants
+            raise ValueError(f"constants must be the result of margin_constants(P); got {got!r}.")
+        object.__setattr__(self, "tau", _checks.number("tau", self.tau, 1))
         if math.isinf(self.constants.c_lc):
             raise ValueError(
                 "The theorem needs lower control, and critical noise breaks it. "
@@ -60,11 +67,6 @@ class HistogramBound:
     def c_r(self) -> float:
         """The constant of (25), from the end of the proof. Equation (8) misprints its exponent."""
         gamma, power = self.constants.gamma, 2 - self._theta
-        if gamma == 0:
-            raise ValueError(
-                "gamma must be above 0 for (11) and (25); got 0. The far term then does not "
-                "depend on r, so nothing balances it: use (44) with r = s."
-            )
         c5, c6 = 32 * self.V * self._tube, 2 * self._far_factor * 8 ** (self.constants.d + 1)
         return ((gamma * power * c6 / 4) ** power / c5) ** (1 / (1 + gamma * power))
 
@@ -77,21 +79,22 @@ class HistogramBound:
 
     def approximation(self, s: float) -> float:
         """The first term of (11) and (44)."""
-        return 6 * (self.constants.c_mne * s) ** self._beta
+        return 6 * _exp(self._beta * (math.log(self.constants.c_mne) + _log("s", s)))
 
     def near(self, n: float, s: float, r: float) -> float:
         """The term of (44) for estimation on N_r."""
-        cells = 2 * self._tube * r * s**-self.constants.d
-        return 4 * (8 * self.V * (cells + self.tau) / n) ** (1 / (2 - self._theta))
+        cells = 2 * self._tube * _exp(_log("r", r) + self._log_cells_per_point(n, s))
+        return 4 * (8 * self.V * (cells + self.tau / n)) ** (1 / (2 - self._theta))
 
     def far(self, n: float, s: float, r: float) -> float:
         """The term of (44) for F_r."""
         k = self.constants
-        return self._far_factor * (8 ** (k.d + 1) * s**-k.d + self.tau) / (r**k.gamma * n)
+        cells = 8 ** (k.d + 1) * _exp(self._log_cells_per_point(n, s))
+        return self._far_factor * (cells + self.tau / n) * _exp(-k.gamma * _log("r", r))
 
     def variance_factor(self, r: float) -> float:
         """Lemma 3.4: on F_r, the variance is at most this times the excess risk."""
-        return self.constants.c_lc / r**self.constants.gamma
+        return self.constants.c_lc * _exp(-self.constants.gamma * _log("r", r))
 
     @property
     def largest_r(self) -> float:
@@ -101,7 +104,7 @@ class HistogramBound:
     def balanced_r(self, n: float, s: float) -> float:
         """The r of (25)."""
         gamma = self.constants.gamma
-        return self.c_r * self._load(n, s) ** (gamma / (self._kappa + gamma**2))
+        return self.c_r * self._load(n, s, gamma / (self._kappa + gamma**2))
 
     def conditions(self, n: float, s: float) -> tuple[bool, bool]:
         """Whether (9) and (10) hold. They say that the r of (25) is neither too small nor large."""
@@ -110,18 +113,20 @@ class HistogramBound:
 
     def bound(self, n: float, s: float) -> float:
         """The right side of (11). It is proved only where both conditions hold."""
-        return self.approximation(s) + self.c_bound * self._load(n, s) ** self._power
+        return self.approximation(s) + self.c_bound * self._load(n, s, self._power)
 
     def schedule(self, n: float) -> float:
         """Theorem 3.6's s_n, which minimises (11). For small n it is above 1, the largest s."""
         k, power = self.constants, self._power
-        ratio = k.d * power * self.c_bound / (6 * self._beta * k.c_mne**self._beta)
-        return (ratio * (self.tau / n) ** power) ** (1 / (self._beta + k.d * power))
+        ratio = k.d * power * self.c_bound / (6 * self._beta)
+        log_load = math.log(self.tau / _checks.number("n", n, 1))
+        total = math.log(ratio) - self._beta * math.log(k.c_mne) + power * log_load
+        return _exp(total / (self._beta + k.d * power))
 
     def first_useful_n(self, level: float = 1.0) -> float:
         """The n from which, at s_n, the conditions hold and (11) is below ``level``.
 
-        Infinite if that is beyond 10^300.
+        Infinite if that is beyond 10^300, and at γ = 0.
         """
 
         def shortfall(log_n: float) -> float:
@@ -131,11 +136,16 @@ class HistogramBound:
             return math.log(max(self.bound(n, s) / level, s, s / r, r / self.largest_r))
 
         level = _checks.number("level", level, 0, ends="()")
-        return math.inf if shortfall(300) > 0 else 10 ** brentq(shortfall, 0, 300)
+        if self.c_r == 0 or shortfall(300) > 0:
+            return math.inf
+        return 1.0 if shortfall(0) <= 0 else 10 ** brentq(shortfall, 0, 300)
 
-    def _load(self, n: float, s: float) -> float:
-        n, s = _checks.number("n", n, 1), _checks.number("s", s, 0, ends="()")
-        return self.tau / (s**self.constants.d * n)
+    def _load(self, n: float, s: float, power: float) -> float:
+        """(τ/(s^d·n))^power."""
+        return _exp(power * (math.log(self.tau) + self._log_cells_per_point(n, s)))
+
+    def _log_cells_per_point(self, n: float, s: float) -> float:
+        return -math.log(_checks.number("n", n, 1)) - self.constants.d * _log("s", s)
 
     @property
     def _beta(self) -> float:
@@ -160,3 +170,11 @@ class HistogramBound:
     @property
     def _far_factor(self) -> float:
         return 32 * max(self.constants.c_lc, 2**self.constants.gamma)
+
+
+def _log(name: str, value: float) -> float:
+    return math.log(_checks.number(name, value, 0, ends="()"))
+
+
+def _exp(x: float) -> float:
+    return math.exp(x) if x < 709 else math.inf

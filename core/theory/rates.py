@@ -7,11 +7,12 @@ need not be a better classifier. To add a rate, add a record to ``RATES``.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from .. import _checks
-from ..distributions.margin import MarginDistribution
+from ..distributions.margin import MarginDistribution, check_distribution
 
 Requirement = Callable[[MarginDistribution], str | None]
 """Gives the reason why a distribution fails an assumption, or None if it meets it."""
@@ -223,7 +224,8 @@ def guarantees(P: MarginDistribution) -> pd.DataFrame:
 
     Columns: key, name, method, exponent, applies, why_not, formula, assumptions, source.
     """
-    rows = [
+    check_distribution(P)
+    rows: list[dict[str, Any]] = [
         {
             "key": rate.key,
             "name": rate.name,
