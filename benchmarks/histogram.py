@@ -1,0 +1,73 @@
+"""Time the histogram rule and its exact curve beside SciPy. Run: python -m benchmarks.histogram
+
+The yardstick is one call of scipy.stats.binned_statistic_dd, summing labels over 20 × 20 cells.
+Times are processor times on one core: the least of several runs for a fit, and the median for a
+curve. A curve has eight n from 10² to 10⁹, each at its best s. Every run takes a distribution not
+seen before, so that nothing comes from a cache.
+"""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from scipy.stats import binned_statistic_dd
+
+from core import HistogramRule, Line, MarginDistribution, NoiseRegion, exact_learning_curve
+from core._arrays import Floats, Ints
+from core.distributions.boundaries import BOUNDARIES
+
+BINS = 20
+RUNS = 5
+SIZES = [10**power for power in range(2, 10)]
+NOISE = (NoiseRegion((-0.55, 0.62), depth=1.0), NoiseRegion((0.55, -0.6), depth=0.6))
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def scipy_seconds(X: Floats, y: Ints, runs: int) -> float:
+    call = partial(binned_statistic_dd, X, y, "sum", bins=BINS, range=[(-1, 1)] * 2)
+    return min(seconds(call) for _ in range(runs))
+
+
+def curve_seconds(P: MarginDistribution) -> float:
+    unseen = (replace(P, alpha=P.alpha + run / 97) for run in range(1, RUNS + 1))
+    return statistics.median(seconds(partial(exact_learning_curve, Q, SIZES)) for Q in unseen)
+
+
+def rows() -> Iterator[tuple[str, float, float, int]]:
+    """Each benchmark's name, our time, SciPy's time, and the speed-up that it must reach."""
+    X, y = MarginDistribution().sample(10**7, seed=0)
+    few = X[: 10**6], y[: 10**6]
+    fit = min(seconds(partial(HistogramRule(2 / BINS).fit, *few)) for _ in range(RUNS))
+    yield "fit, 10⁶ points", fit, scipy_seconds(*few, RUNS), 3
+    yardstick = scipy_seconds(X, y, 2)
+    for gamma in (1, 0):
+        yield (
+            f"curve, line, γ = {gamma}",
+            curve_seconds(MarginDistribution(gamma=gamma)),
+            yardstick,
+            5,
+        )
+    for name, boundary in BOUNDARIES.items():
+        if boundary is not Line:
+            P = MarginDistribution(boundary(), noise=NOISE)
+            yield f"curve, {name}, two regions", curve_seconds(P), yardstick, 1
+
+
+def main() -> None:
+    print("SciPy bins 10⁶ points beside the fit, and 10⁷ beside a curve.")
+    print(f"{'':<30}{'ours ms':>9}{'SciPy ms':>10}{'×':>7}{'target':>8}")
+    for name, ours, theirs, target in rows():
+        verdict = "" if theirs >= target * ours else "  missed"
+        times = f"{ours * 1e3:>9.1f}{theirs * 1e3:>10.1f}{theirs / ours:>7.1f}"
+        print(f"{name:<30}{times}{target:>8}{verdict}")
+
+
+if __name__ == "__main__":
+    main()
