@@ -1,7 +1,7 @@
 """What is around every page: its title, style, menu and notices."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from streamlit.errors import StreamlitPageNotFoundError
 from core.classifiers.tree import warm_up
 
 from . import jobs, session
+from .control_types import Control
 from .topics import TOPICS
 from .view import Topic
 
@@ -22,11 +23,11 @@ def _style(name: str) -> str:
 
 
 @contextmanager
-def page(topic: Topic) -> Iterator[session.Session]:
+def page(topic: Topic, extra: Iterable[Control] = ()) -> Iterator[session.Session]:
     """Read the link, draw the menu, and give the body of the page the user's session."""
     title = f"{topic.title} · Margin Lab" if topic.slug else "Margin Lab"
     st.set_page_config(title, "🎯", layout="wide")
-    session.read_address(topic)
+    session.read_address(topic, extra)
     user = session.current()
     presenting = bool(topic.views) and user.settings["present"] == "1"
     st.html(_style("style.css") + (_style("presenter.css") if presenting else ""))

@@ -33,13 +33,13 @@ class Link:
     notices: list[str] = field(default_factory=list)
 
 
-def read(topic: Topic, query: Mapping[str, str]) -> Link:
-    """Parse a query. A bad value falls back to its default."""
-    link = Link()
+def read(topic: Topic, query: Mapping[str, str], extra: Iterable[Control] = ()) -> Link:
+    """Parse a query, which may also set the page's ``extra`` controls. Bad values fall back."""
+    link, known = Link(), _KNOWN | {control.name: control for control in extra}
     views = Choice("view", "", "", "", {view.key: view.title for view in topic.views})
     for spelled, text in query.items():
         name = spelled.strip().lower()
-        control = views if name == "view" and topic.views else _KNOWN.get(name)
+        control = views if name == "view" and topic.views else known.get(name)
         if control is None:
             link.notices.append(f"The link's {as_code(spelled)} is not a setting, and is ignored.")
             continue

@@ -1,11 +1,13 @@
 """One user's settings. They live here and not in widgets, so they outlast a change of page."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
 from . import links
+from .control_types import Control
 from .controls import Settings
 from .jobs import Job
 from .view import Topic, View
@@ -45,11 +47,11 @@ def choose_view(topic: Topic, key: str) -> None:
     change({})
 
 
-def read_address(topic: Topic) -> None:
+def read_address(topic: Topic, extra: Iterable[Control]) -> None:
     """Follow the address bar if the user opened a link, or went back or forward."""
     session, query = current(), st.query_params.to_dict()
     if query and query != session.query and not session.touched:
-        link = links.read(topic, query)
+        link = links.read(topic, query, extra)
         session.settings |= {"present": "0"} | link.values
         session.notices = link.notices
         if link.view:

@@ -1,5 +1,7 @@
 """Guaranteed exponents: ranked, against γ, and as a map of who wins where."""
 
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,8 @@ from ..theory.rates import RATES
 from . import style
 from .style import Figure
 
-_DASHES = ("solid", "dash", "dot", "dashdot")
+_STROKES = (("solid", 4), ("dash", 4), ("solid", 9), ("dot", 4))
+"""Guarantees often coincide, so one line must show through another."""
 
 
 def ranked_rates(table: pd.DataFrame) -> Figure:
@@ -56,8 +59,8 @@ def ranked_rates(table: pd.DataFrame) -> Figure:
 def rates_against_gamma(curves: pd.DataFrame, gamma: float) -> Figure:
     """From `guarantee_grid` at one α: each method's best guarantee, where it has one."""
     traces = [
-        style.line(curves["gamma"], curves[method], name, style.method_colour(method), dash, 4)
-        for (method, name), dash in zip(_methods().items(), _DASHES * len(RATES), strict=False)
+        style.line(curves["gamma"], curves[method], name, style.method_colour(method), *stroke)
+        for (method, name), stroke in zip(_methods().items(), cycle(_STROKES))
     ]
     return style.figure(
         traces,
@@ -100,7 +103,7 @@ def winner_map(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
                 "<extra></extra>",
             },
         ]
-        if len(cells) > 30:
+        if len(cells) > 30 and winner != "tie":
             offset = cells[["alpha", "gamma"]] - cells[["alpha", "gamma"]].median()
             spot = cells.loc[(offset**2).sum(axis=1).idxmin()]
             text = f"<b>{names[winner]}</b>"

@@ -102,14 +102,14 @@ def _describe_tail(result: Result) -> str:
 
 
 def _describe_control(result: Result) -> str:
-    k, power = result.constants, f"Δ^{result.gamma:g}"
+    k, power = result.constants, rf"$\Delta^{{{result.gamma:g}}}$"
     if math.isinf(k.c_lc):
         return (
-            f"|2η − 1| stays below {figure(k.c_uc)}·{power}, but it drops to 0 at a critical "
+            f"|2η − 1| stays below {figure(k.c_uc)} {power}, but it drops to 0 at a critical "
             "centre, so **no lower control line fits under it**."
         )
     return (
-        f"|2η − 1| stays between **{figure(1 / k.c_lc)}·{power}** and **{figure(k.c_uc)}·{power}**: "
+        f"|2η − 1| stays between **{figure(1 / k.c_lc)}** {power} and **{figure(k.c_uc)}** {power}: "
         "the distance controls the noise from both sides."
     )
 

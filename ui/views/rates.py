@@ -92,7 +92,7 @@ def _describe_winner(result: Result) -> str:
     verdict = (
         "the best are tied" if here.winner == "tie" else f"**{ranked[0]}** leads by {here.lead:.3f}"
     )
-    return f"{place}, {verdict}: {scores}. Hölder rates need γ ≤ 1, so the map changes there."
+    return f"{place}, {verdict}: {scores}. Hölder rates apply only up to γ = 1."
 
 
 def _duel(name: str, own: str, rival: str, **values: float) -> Preset:

@@ -67,7 +67,7 @@ def validate(P: core.MarginDistribution, X: Floats, y: Ints) -> Values:
     rule = core.TrainValidateHistogram().fit(X, y)
     half, errors = rule.n_train_, rule.validation_errors_
     table = pd.DataFrame({"s": rule.candidates_, "validation_error": errors / (len(y) - half)})
-    candidates = (core.HistogramRule(s).fit(X[:half], y[:half]) for s in table["s"])
+    candidates = [core.HistogramRule(s).fit(X[:half], y[:half]) for s in table["s"]]
     table["risk"] = [P.bayes_risk() + core.excess_risk(P, one).value for one in candidates]
     return locals()
 
@@ -75,7 +75,7 @@ def validate(P: core.MarginDistribution, X: Floats, y: Ints) -> Values:
 def validate_on_less(P: core.MarginDistribution, X: Floats, y: Ints) -> Values:
     sizes = np.unique(np.geomspace(4, len(y), 8).round().astype(int)).tolist()
     curve = core.exact_learning_curve(P, sizes)
-    rules = (core.TrainValidateHistogram().fit(X[:size], y[:size]) for size in sizes)
+    rules = [core.TrainValidateHistogram().fit(X[:size], y[:size]) for size in sizes]
     curve["validated"] = [core.excess_risk(P, one).value for one in rules]
     return locals()
 
@@ -117,7 +117,7 @@ def _describe_balance(result: Result) -> str:
         return f"{sizes} At γ = 0 the far term is flat, so the smallest r allowed is best."
     inside = all(theorem.conditions(result.n, result.s))
     place = "inside" if inside else "outside"
-    return f"{sizes} (25) balances them at r = {figure(r)}, {place} the range where (44) is proved."
+    return f"{sizes} The balanced r of (25) is {figure(r)}, {place} the range where (44) is proved."
 
 
 def _describe_variance(result: Result) -> str:
@@ -141,7 +141,7 @@ def _describe_bound(result: Result) -> str:
         return "No n up to 10³⁰⁰ brings the bound below 1 while (9) and (10) hold."
     return (
         f"The theorem first says something, a proved bound below 1, at **n ≈ {figure(first, 2)}**. "
-        f"It then holds for at least {1 - 2 * math.exp(-result.tau):.2%} of samples. The exact curve "
+        f"It then holds for at least {math.floor(1e4 - 2e4 * math.exp(-result.tau)) / 100:g}% of samples. The exact curve "
         "uses the same s, capped at 1."
     )
 
