@@ -1,0 +1,61 @@
+# Each target sets up what it needs. Streamlit's flags go in FLAGS:
+#     make run FLAGS="--server.port 8600"
+PYTHON ?= python3
+VENV ?= .venv
+WORKERS ?= 2
+UV ?= uv
+
+BIN := $(VENV)/bin
+RUNTIME := $(VENV)/.runtime-installed
+DEVELOPMENT := $(VENV)/.development-installed
+BENCHMARKS := $(filter-out _%,$(sort $(basename $(notdir $(wildcard benchmarks/*.py)))))
+COMPILE := $(UV) pip compile pyproject.toml --universal --python-version 3.11 \
+	--no-header --no-annotate --quiet
+
+.PHONY: run test lint bench screenshots image-check requirements
+
+run: $(RUNTIME)
+	$(BIN)/python -m core._launch $(FLAGS)
+
+# The kernels are compiled first, or every test process would compile them for itself.
+test: $(DEVELOPMENT)
+	$(BIN)/python -c "from core.classifiers.tree import warm_up; warm_up()"
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+		$(BIN)/python -m pytest -n $(WORKERS) --dist loadfile $(FLAGS)
+
+lint: $(DEVELOPMENT)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/hadolint Dockerfile
+
+bench: $(DEVELOPMENT)
+	@failed=0; for name in $(BENCHMARKS); do \
+		printf '\npython -m benchmarks.%s\n' $$name; \
+		$(BIN)/python -m benchmarks.$$name || failed=1; \
+	done; exit $$failed
+
+screenshots: $(DEVELOPMENT)
+	$(BIN)/python -m harness.screenshots
+
+image-check: $(DEVELOPMENT)
+	$(BIN)/python -m harness.image $(FLAGS)
+
+# Needs uv. The pins stay as they are unless FLAGS=--upgrade.
+requirements:
+	$(COMPILE) $(FLAGS) --output-file requirements.txt
+	$(COMPILE) $(FLAGS) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+	"Margin Lab needs Python 3.11 or newer. Name one, as in: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(RUNTIME): requirements.txt | $(BIN)/pip
+	$(BIN)/python -m pip install -r requirements.txt
+	touch $@
+
+$(DEVELOPMENT): requirements.txt requirements-dev.txt | $(BIN)/pip
+	$(BIN)/python -m pip install -r requirements.txt -r requirements-dev.txt
+	touch $@ $(RUNTIME)
