@@ -19,6 +19,9 @@ class Session:
     views: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     job: Job | None = None
+    slug: str = ""
+    drawn: set[str] = field(default_factory=set)
+    """The keys of the widgets that the page with this slug has drawn."""
     query: dict[str, str] = field(default_factory=dict)
     """The address bar's query, as last read or written."""
     touched: bool = False
@@ -50,6 +53,8 @@ def choose_view(topic: Topic, key: str) -> None:
 def read_address(topic: Topic, extra: Iterable[Control]) -> None:
     """Follow the address bar if the user opened a link, or went back or forward."""
     session, query = current(), st.query_params.to_dict()
+    if topic.slug != session.slug:
+        session.slug, session.drawn = topic.slug, set()
     if query and query != session.query and not session.touched:
         link = links.read(topic, query, extra)
         session.settings |= {"present": "0"} | link.values

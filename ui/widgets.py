@@ -29,7 +29,11 @@ from .view import Result
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show ``value``, and hand the user's change to ``store``."""
     key = f"widget_{name}"
-    if key not in st.session_state or st.session_state[key] != value:
+    # Setting it on every run would pull a slider back from under the user's hand. But on another
+    # page the same key is a new widget, which must be told.
+    user = session.current()
+    if key not in user.drawn or key not in st.session_state or st.session_state[key] != value:
+        user.drawn.add(key)
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
