@@ -1,8 +1,15 @@
 """Checked fields of frozen dataclasses."""
 
 import math
+from dataclasses import field
+from typing import Any
 
 from .. import _checks
+
+
+def slider(default: Any, low: float, high: float) -> Any:
+    """A field with a default, and the range that a slider for it should offer."""
+    return field(default=default, metadata={"slider": (low, high)})
 
 
 def keep_number(

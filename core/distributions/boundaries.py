@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _checks
 from .._arrays import Bools, Floats
-from ._fields import keep_number
+from ._fields import keep_number, slider
 from .rectangles import Rectangles
 
 
@@ -47,8 +47,8 @@ class Boundary(ABC):
 class Line(Boundary):
     """g = x₂ − slope·x₁ − offset. The line must cross the square."""
 
-    slope: float = 0.37
-    offset: float = 0.11
+    slope: float = slider(0.37, -3.0, 3.0)
+    offset: float = slider(0.11, -0.9, 0.9)
 
     def __post_init__(self) -> None:
         keep_number(self, "slope", -100, 100)
@@ -77,8 +77,8 @@ class Line(Boundary):
 class Wave(Boundary):
     """g = x₂ − amplitude·sin(π·frequency·x₁)."""
 
-    amplitude: float = 0.35
-    frequency: float = 1.5
+    amplitude: float = slider(0.35, 0.0, 0.9)
+    frequency: float = slider(1.5, 0.5, 4.0)
 
     def __post_init__(self) -> None:
         keep_number(self, "amplitude", -1, 1)
@@ -113,7 +113,7 @@ class Wave(Boundary):
 class Circle(Boundary):
     """g = radius − ‖(x₁, x₂)‖₂."""
 
-    radius: float = 0.62
+    radius: float = slider(0.62, 0.15, 1.2)
 
     def __post_init__(self) -> None:
         keep_number(self, "radius", 0, math.sqrt(2), "()")
@@ -157,7 +157,7 @@ class _Cross(Boundary):
 class Corner(_Cross):
     """g = min(x₁ − a, x₂ − b), for ``at`` = (a, b). The Bayes rule is a tree with 3 leaves."""
 
-    at: tuple[float, float] = (-0.23, -0.14)
+    at: tuple[float, float] = slider((-0.23, -0.14), -0.8, 0.8)
 
     def _g(self, x1: Floats, x2: Floats) -> Floats:
         return np.minimum(x1 - self.at[0], x2 - self.at[1])
@@ -171,7 +171,7 @@ class Corner(_Cross):
 class Checker(_Cross):
     """g = sign((x₁−a)(x₂−b))·min(|x₁−a|, |x₂−b|): 4 leaves that greedy growth finds hard."""
 
-    at: tuple[float, float] = (0.13, -0.07)
+    at: tuple[float, float] = slider((0.13, -0.07), -0.8, 0.8)
 
     def _g(self, x1: Floats, x2: Floats) -> Floats:
         across, up = x1 - self.at[0], x2 - self.at[1]
