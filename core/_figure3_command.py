@@ -10,20 +10,25 @@ from pathlib import Path
 
 import pandas as pd
 
+from .figures import figure3
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, figure3_study
-from .studies.figure3_summary import figure3_lines
+from .studies.figure3_summary import figure3_lines, figure3_means
 from .studies.study import Study
 
 _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the study into a CSV file, and return the exit status."""
+    """Run the study into a CSV file, draw its figure beside it, and return the exit status."""
     parser = _parser()
     options = parser.parse_args(arguments)
     output: Path = options.output
-    if output.exists() and not options.overwrite:
-        parser.error(f"{output} exists. Choose another --output, or pass --overwrite.")
+    page = output.parent / f"{output.stem}.html"
+    if output.suffix.lower() == page.suffix:
+        parser.error(f"--output names the CSV file, and .html is for the figure; got {output}.")
+    for path in (output, page):
+        if path.exists() and not options.overwrite:
+            parser.error(f"{path} exists. Choose another --output, or pass --overwrite.")
     try:
         setting = FIGURE3_FULL if options.full else FIGURE3_QUICK
         if options.repetitions is not None:
@@ -35,8 +40,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(str(error))
 
     start = time.perf_counter()
+    finished: list[pd.DataFrame] = []
     try:
-        rows = _record(study, output, options.overwrite)
+        try:
+            _record(study, output, options.overwrite, finished)
+        finally:  # Also after an interruption, or an older figure would stand beside new rows.
+            if finished:
+                rows = pd.concat(finished, ignore_index=True)
+                _draw(rows, page, options.overwrite)
     except KeyboardInterrupt:
         print(f"\nInterrupted. Any rows that were finished are in {output}.", file=sys.stderr)
         return _INTERRUPTED
@@ -44,7 +55,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"{parser.prog}: error: {error}", file=sys.stderr)
         return 1
     print(figure3_lines(rows).to_string(index=False, float_format="{:.4f}".format))
-    print(f"Wrote {len(rows):,} rows to {output} in {time.perf_counter() - start:.1f} s.")
+    seconds = time.perf_counter() - start
+    print(f"Wrote {len(rows):,} rows to {output} and the figure to {page} in {seconds:.1f} s.")
     return 0
 
 
@@ -61,14 +73,18 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, default=0, help="default: 0")
     add("--jobs", type=int, default=-1, help="processes (default: -1, one per core)")
     add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
-    add("--output", type=Path, default=Path("figure3.csv"), help="default: figure3.csv")
-    add("--overwrite", action="store_true", help="replace the output if it exists")
+    add(
+        "--output",
+        type=Path,
+        default=Path("figure3.csv"),
+        help="the CSV file (default: figure3.csv); the figure goes beside it, as .html",
+    )
+    add("--overwrite", action="store_true", help="replace the two files if they exist")
     return parser
 
 
-def _record(study: Study, output: Path, overwrite: bool) -> pd.DataFrame:
-    """Append each chunk as it comes. An older file is untouched until the first one has come."""
-    finished = []
+def _record(study: Study, output: Path, overwrite: bool, finished: list[pd.DataFrame]) -> None:
+    """Append each chunk to the file and to ``finished``. An older file stays until one comes."""
     with closing(iter(study)) as chunks:
         for done, chunk in enumerate(chunks, start=1):
             text = chunk.to_csv(index=False, header=done == 1, lineterminator="\n")
@@ -79,7 +95,12 @@ def _record(study: Study, output: Path, overwrite: bool) -> pd.DataFrame:
             if sys.stderr.isatty():
                 end = "\n" if done == len(study) else ""
                 print(f"\r{done / len(study):4.0%}", end=end, file=sys.stderr, flush=True)
-    return pd.concat(finished, ignore_index=True)
+
+
+def _draw(rows: pd.DataFrame, page: Path, overwrite: bool) -> None:
+    text = figure3.standalone_page(figure3.panels(figure3_means(rows), figure3_lines(rows)))
+    with page.open("w" if overwrite else "x", encoding="utf-8") as file:
+        file.write(text)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,92 @@
+"""Figure 3 of [GM], and how fast its penalties fall with n. Both take an unfinished run."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..distributions.designs import DESIGNS
+from . import style
+from ._means import error_bars
+from .captions import captioned
+from .style import Figure, Trace
+
+_LOOKS = ((style.VIOLET, "circle"), (style.GOLD, "square"), (style.PINK, "diamond"))
+_P_TICKS = (30, 100, 1000)
+
+
+def panels(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
+    """A panel for each design, on one scale, from `figure3_means` and `figure3_lines`."""
+    ns = sorted(set(means["n"]))
+    looks = {n: _LOOKS[place % len(_LOOKS)] for place, n in enumerate(ns)}
+    traces = [style.key(f"n = {n}", *looks[n]) for n in ns]
+    for fit in lines.itertuples():
+        points = means[(means["design"] == fit.design) & (means["n"] == fit.n)]
+        panel = {"xaxis": f"x{_suffix(fit.design)}", "yaxis": f"y{_suffix(fit.design)}"}
+        traces += [trace | panel for trace in _series(points, fit, *looks[fit.n])]
+
+    top = 1.25 * max((means["penalty"] + means["std_error"].fillna(0)).max(), 0.01)
+    span = [math.log10(min(means["p"].min(), 30)) - 0.12, math.log10(1000) + 0.2]
+    axes: dict[str, Any] = {}
+    for number in DESIGNS:
+        (row, column), suffix = divmod(number - 1, 2), _suffix(number)
+        axes[f"xaxis{suffix}"] = style.axis(
+            "p (log scale)" if row else "",
+            type="log", range=span, tickvals=_P_TICKS, tickangle=0, showticklabels=bool(row),
+            domain=[0.52 * column, 0.48 + 0.52 * column], anchor=f"y{suffix}",
+        )  # fmt: skip
+        axes[f"yaxis{suffix}"] = style.axis(
+            "" if column else "mean penalty",
+            range=[0, top], nticks=5, showticklabels=not column,
+            domain=[0.52 - 0.52 * row, 1 - 0.52 * row], anchor=f"x{suffix}",
+        )  # fmt: skip
+        name = {"mode": "text", "text": [f"<b>Design {number}</b>"], "textposition": "bottom right"}
+        place = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "hoverinfo": "skip"}
+        traces.append(
+            style.line([10 ** span[0]], [top], "", style.GREY, hovertemplate=None) | name | place
+        )
+    caption = captioned("Selected penalty ± 1 standard error")
+    return style.figure(traces, axes.pop("xaxis"), axes.pop("yaxis"), **axes, **caption)
+
+
+def _suffix(design: int) -> str:
+    return "" if design == 1 else str(design)
+
+
+def _series(points: pd.DataFrame, fit: Any, colour: str, symbol: str) -> list[Trace]:
+    bars = error_bars(points["std_error"], colour)
+    hover = f"n = {fit.n}, p = %{{x}}: %{{y:.3~g}}<extra></extra>"
+    means = style.marks(
+        points["p"], points["penalty"], "", colour, symbol, 9, error_y=bars, hovertemplate=hover
+    )
+    if math.isnan(fit.slope):
+        return [means]
+    ends = np.array([points["p"].min(), points["p"].max()])
+    return [style.line(ends, fit.intercept + fit.slope * np.log(ends), "", colour, width=2), means]
+
+
+def decay(decays: pd.DataFrame, theory: tuple[float, float]) -> Figure:
+    """Each design's exponent from `figure3_decay`, beside the range that (3.4) allows."""
+    known = decays.dropna(subset="exponent")
+    colour, across = style.method_colour("tree"), [0.5, len(DESIGNS) + 0.5]
+    bars = error_bars(known["std_error"], colour)
+    allowed = style.band(across, [theory[0]] * 2, [theory[1]] * 2, "(3.4) under MA(2)", style.GREY)
+    traces = [
+        allowed | {"fillcolor": style.translucent(style.GREY, 0.35)},
+        style.line(across, [0.5, 0.5], "like 1/√n", style.GREY, "dash", 2),
+        style.marks(known["design"], known["exponent"], "measured", colour, error_y=bars),
+    ]
+    spread = known["std_error"].fillna(0)
+    low, high = min([0, *(known["exponent"] - spread)]), max([1.3, *(known["exponent"] + spread)])
+    return style.figure(
+        traces,
+        style.axis("design", range=across, tickvals=list(DESIGNS), showgrid=False),
+        style.axis("e, if the penalty falls like 1/n<sup>e</sup>", range=[low - 0.05, high + 0.05]),
+        **captioned("Fall with n ± 1 standard error"),
+    )
+
+
+def standalone_page(figure: Figure) -> str:
+    """A whole HTML page that holds Plotly too, so that it needs no network."""
+    return str(figure.to_html(include_plotlyjs=True, config={"displaylogo": False}))

@@ -1,0 +1,116 @@
+"""Small trees drawn whole, several to a figure: Lemma 2's classes, or fitted trees side by side."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..classifiers.tree_nodes import TreeNodes
+from ..distributions.designs import Design
+from ..theory.counting import Shape
+from . import style
+from .captions import captioned
+from .style import Figure, Trace
+from .trees import _largest_splits
+from .variables import ROLES, role, variable_name
+
+_LOOKS = {
+    "split": (style.VIOLET, "square"),
+    "leaf": (style.GREEN, "circle"),
+    "says +1": (style.POSITIVE, "circle"),
+    "says −1": (style.NEGATIVE, "x"),
+    "folded branch": (style.GREY, "triangle-up"),
+} | {name: (look.colour, look.symbol) for name, look in ROLES.items()}
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A node and all below it. ``kind`` is its entry in the legend."""
+
+    kind: str
+    text: str = ""
+    children: tuple["Sketch", ...] = ()
+
+    @property
+    def width(self) -> int:
+        return sum(child.width for child in self.children) or 1
+
+    @property
+    def height(self) -> int:
+        return max((1 + child.height for child in self.children), default=0)
+
+
+def of_shape(shape: Shape, columns: Iterator[int]) -> Sketch:
+    """The splits take ``columns`` in turn, root first. They are blank once those run out."""
+    if not shape:
+        return Sketch("leaf")
+    column = next(columns, None)
+    text = "" if column is None else variable_name(column)
+    return Sketch("split", text, tuple(of_shape(child, columns) for child in shape))
+
+
+def of_tree(nodes: TreeNodes, design: Design) -> Sketch:
+    """A fitted tree, with its variables' roles. Small branches of a large tree are folded."""
+    opened = _largest_splits(nodes)
+
+    def below(node: int) -> Sketch:
+        if nodes.is_leaf[node]:
+            return Sketch("says +1" if nodes.label[node] > 0 else "says −1")
+        if node not in opened:
+            return Sketch("folded branch")
+        column, left = int(nodes.column[node]), int(nodes.left[node])
+        return Sketch(role(design, column), variable_name(column), (below(left), below(left + 1)))
+
+    return below(0)
+
+
+def gallery(
+    sketches: Sequence[Sketch], across: int, titles: Sequence[str] = (), heading: str = ""
+) -> Figure:
+    """Trees in a grid, ``across`` to a row, with ``titles`` over each or a ``heading`` over all."""
+    down = math.ceil(len(sketches) / across)
+    levels = max(2, *(sketch.height for sketch in sketches))
+    headroom = 0.25 if titles else 0.16
+    drop = (0.9 - headroom) / levels
+    edges: list[tuple[float, float]] = []
+    groups: dict[str, list[tuple[float, float, str]]] = {}
+
+    def place(sketch: Sketch, left: float, unit: float, y: float) -> float:
+        tops = []
+        for child in sketch.children:
+            tops.append(place(child, left, unit, y + drop))
+            left += unit * child.width
+        x = float(np.mean(tops)) if tops else left + unit / 2
+        for top in tops:
+            edges.extend([(x, y), (top, y + drop), (np.nan, np.nan)])
+        groups.setdefault(sketch.kind, []).append((x, y, sketch.text))
+        return x
+
+    for number, sketch in enumerate(sketches):
+        row, column = divmod(number, across)
+        unit = 0.84 / max(sketch.width, 3)
+        place(sketch, column + (1 - unit * sketch.width) / 2, unit, row + headroom)
+
+    quiet: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None}
+    size = min(15.0, 170 * drop / down + 2)
+    traces = [style.line(*np.reshape(edges, (-1, 2)).T, "", style.GREY, width=1.5, **quiet)]
+    traces += [_nodes(kind, groups[kind], size) | quiet for kind in _LOOKS if kind in groups]
+    if titles:
+        rows, columns = np.divmod(np.arange(len(titles)), across)
+        words = {"mode": "text", "text": list(titles), "textfont": {"size": style.FONT_SIZE + 2}}
+        traces.append(style.line(columns + 0.5, rows + 0.08, "", style.GREY) | words | quiet)
+    x, y = {"visible": False, "range": [0, across]}, {"visible": False, "range": [down, 0]}
+    return style.figure(traces, x, y, **(captioned(heading) if heading else {}))
+
+
+def _nodes(kind: str, members: list[tuple[float, float, str]], size: float) -> Trace:
+    x, y, texts = zip(*members, strict=True)
+    return style.marks(x, y, kind, *_LOOKS[kind], size=size) | {
+        "mode": "markers+text",
+        "text": texts,
+        "textposition": "middle right",
+        "textfont": {"size": style.FONT_SIZE + 2},
+        "cliponaxis": False,
+    }
