@@ -18,6 +18,8 @@ ROOT = Path(__file__).resolve().parents[1]
 HOST = "127.0.0.1"
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 DASHBOARD = (*STREAMLIT, str(ROOT / "app.py"))
+LAUNCHER = (sys.executable, "-m", "core._launch")
+"""What `make run` and `margin-lab` run: the dashboard, once its kernels are compiled."""
 
 _START_SECONDS = 180
 _STOP_SECONDS = 15
@@ -110,11 +112,14 @@ def _await_health(server: Server) -> None:
 
 
 def _stop(server: Server) -> None:
+    """The workers get the signal too: on a busy machine their low priority makes them slow."""
     family = server.processes() if server.process.poll() is None else []
-    server.process.terminate()
+    for process in family:
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
     with suppress(subprocess.TimeoutExpired):
         server.process.wait(_STOP_SECONDS)
-    for process in family:
+    for process in psutil.wait_procs(family, timeout=0.5)[1]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
     server.process.wait()
