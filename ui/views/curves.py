@@ -12,6 +12,7 @@ from .. import controls, presets
 from ..control_types import Choice
 from ..view import Result, Topic, Values, View
 from ..words import figure
+from .race import RACE, REGIONS
 from .theorems import TAU, needs_positive_gamma
 
 SCHEDULE = Choice(
@@ -87,4 +88,9 @@ EXACT = View(
     unavailable=lambda r: needs_positive_gamma(r) if r.schedule == "theorem" else "",
 )
 
-TOPIC = Topic("curves", "Curves", "Exact risks to n = 10⁹, and a race of seven methods.", (EXACT,))
+TOPIC = Topic(
+    "curves",
+    "Curves",
+    "Exact risks to n = 10⁹, and a race of seven methods.",
+    (EXACT, RACE, REGIONS),
+)
