@@ -4,6 +4,9 @@ MAX_N = 200_000
 MAX_D = 10
 MAX_P = 1000
 MAX_UPLOAD_MB = 20
+MAX_TABLE_VALUES = 2_000_000
+"""Rows × features of a user's table. One fit then takes a few seconds."""
+
 MAX_NOISE_REGIONS = 6
 SMALLEST_S = 0.02
 
