@@ -12,7 +12,7 @@ BENCHMARKS := $(filter-out _%,$(sort $(basename $(notdir $(wildcard benchmarks/*
 COMPILE := $(UV) pip compile pyproject.toml --universal --python-version 3.11 \
 	--no-header --no-annotate --quiet
 
-.PHONY: run test lint bench screenshots image-check requirements
+.PHONY: run test lint bench screenshots image image-check requirements
 
 run: $(RUNTIME)
 	$(BIN)/python -m core._launch $(FLAGS)
@@ -39,8 +39,12 @@ bench: $(DEVELOPMENT)
 screenshots: $(DEVELOPMENT)
 	$(BIN)/python -m harness.screenshots
 
+# These two need buildah, and no Docker engine. The check needs root, for its namespaces.
+image:
+	buildah build --format docker --tag margin-lab $(FLAGS) .
+
 image-check: $(DEVELOPMENT)
-	$(BIN)/python -m harness.image $(FLAGS)
+	unshare --net --mount --pid --fork --kill-child --mount-proc $(BIN)/python -m harness.image
 
 # Needs uv. The pins stay as they are unless FLAGS=--upgrade.
 requirements:

@@ -25,7 +25,7 @@ def is_healthy(flags: list[str]) -> bool:
     parser.add_argument("--server.port", dest="port", type=int, default=port or 8501)
     parser.add_argument("--server.baseUrlPath", dest="base", default=base or "")
     server, _ = parser.parse_known_args(flags)
-    connection = HTTPConnection("127.0.0.1", server.port, timeout=4)
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=8)
     try:
         connection.request("GET", "/" + f"{server.base.strip('/')}/_stcore/health".lstrip("/"))
         return connection.getresponse().read() == b"ok"

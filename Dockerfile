@@ -1,0 +1,28 @@
+ARG BASE=python:3.12-slim
+
+FROM ${BASE} AS build
+RUN python3 -m venv /opt/venv
+ENV PATH=/opt/venv/bin:$PATH PIP_NO_CACHE_DIR=1
+COPY requirements.txt /source/
+RUN pip install --requirement /source/requirements.txt
+COPY . /source
+# Compiled for a generic processor, the kernels also fit machines other than the one that builds.
+RUN pip install --no-deps /source \
+    && NUMBA_CACHE_DIR=/opt/kernels NUMBA_CPU_NAME=generic \
+       python -I -c "from core.classifiers.tree import warm_up; warm_up()" \
+    && chmod -R a+rX /opt/kernels
+
+FROM ${BASE}
+RUN useradd --uid 10001 --no-create-home --home-dir /tmp --shell /usr/sbin/nologin lab
+COPY --from=build /opt /opt
+COPY --chmod=755 deploy/entrypoint.sh deploy/healthcheck.py /opt/
+# Given the address for browsers, Streamlit does not ask an outside service for its own.
+ENV PATH=/opt/venv/bin:$PATH \
+    NUMBA_CPU_NAME=generic \
+    PYTHONUNBUFFERED=1 \
+    STREAMLIT_BROWSER_SERVER_ADDRESS=localhost \
+    STREAMLIT_SERVER_HEADLESS=true
+USER 10001:10001
+EXPOSE 8501
+HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["python", "/opt/healthcheck.py"]
+ENTRYPOINT ["/opt/entrypoint.sh"]
