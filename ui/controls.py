@@ -87,7 +87,7 @@ PENALTY = TreePenalty(
 def _shape_controls(key: str) -> Iterator[Number]:
     """A slider for each number that the boundary takes, from the ranges that it declares."""
     for field in fields(BOUNDARIES[key]):  # type: ignore[arg-type]
-        low, high, step = *field.metadata["slider"], 0.01
+        (low, high), step = field.metadata["slider"], 0.01
         words = f"Sets the {key}'s shape."
         if isinstance(field.default, tuple):
             for axis, sign, value in zip("12", "₁₂", field.default, strict=True):

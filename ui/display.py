@@ -1,6 +1,7 @@
 """Puts a result on the page: charts, the sentence, the formula."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -31,4 +32,6 @@ def explanation(view: View, result: Result) -> None:
     takeaway(view.takeaway(result))
     formula(view)
     if view.details:
-        st.markdown(view.details(result))
+        details: Any = st.expander(view.details_title, key="details", on_change="rerun")
+        if details.open:
+            details.markdown(view.details(result))

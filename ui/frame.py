@@ -61,4 +61,9 @@ def refusals() -> Iterator[None]:
 @cache
 def _warm_up() -> None:
     """Once the first picture is on its way, load the tree kernels and start the workers."""
-    threading.Thread(target=lambda: (warm_up(), jobs.pool()), name="warm-up", daemon=True).start()
+
+    def load() -> None:
+        warm_up()
+        jobs.pool()
+
+    threading.Thread(target=load, name="warm-up", daemon=True).start()

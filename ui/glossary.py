@@ -78,20 +78,23 @@ ENTRIES = (
     Entry(
         r"$\beta$",
         "margin-noise exponent",
-        r"Getting all of $\Delta<t$ wrong costs at most about $t^\beta$. Here $\beta=\alpha+\gamma$.",
+        r"Getting all of $\Delta<t$ wrong costs at most about $t^\beta$. Here "
+        r"$\beta=\alpha+\gamma$.",
         "MNE",
     ),
     Entry(
         "$q$",
         "noise exponent",
-        r"The share of points with $\lvert2\eta-1\rvert<\varepsilon$ is at most about $\varepsilon^q$.",
+        r"The share of points with $\lvert2\eta-1\rvert<\varepsilon$ is at most about "
+        r"$\varepsilon^q$.",
         "NE, (14)",
         r"MA(1), with $\kappa=1+1/q$",
     ),
     Entry(
         r"$\kappa$",
         "two different things",
-        "On the rates and theorems pages, a shorthand. In a tree's penalty, the strength of the margin.",
+        "On the rates and theorems pages, a shorthand. In a tree's penalty, the strength of the "
+        "margin.",
         r"$(1+\gamma)(\alpha+\gamma)$",
         "$1+1/q$",
     ),
@@ -165,7 +168,8 @@ ENTRIES = (
     Entry(
         "exponent",
         "rate",
-        r"The excess risk falls at least like $n^{-\text{exponent}}$. Larger is a better guarantee.",
+        r"The excess risk falls at least like $n^{-\text{exponent}}$. Larger is a better "
+        "guarantee.",
         "rate",
     ),
 )

@@ -38,7 +38,9 @@ def _explore(topic: Topic, view: View, settings: Settings, lead: str) -> None:
                 f"view_{topic.slug}", view.key, lambda key: session.choose_view(topic, key)
             )
             look: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
-            st.segmented_control("view", list(titles), format_func=titles.get, **look, **binding)
+            st.segmented_control(
+                "view", list(titles), format_func=titles.__getitem__, **look, **binding
+            )
     sweep = _chosen_sweep(view)
     height = display.HEIGHT - (70 if lead else 50 if view.study else 0)
 
@@ -54,10 +56,10 @@ def _explore(topic: Topic, view: View, settings: Settings, lead: str) -> None:
             st.container(key="idea").markdown(lead)
         result = _body(view, settings, draw)
     with side:
-        with st.container(key="controls", gap="xsmall"):
-            _controls(view, settings, result)
         with st.container(horizontal=True, gap="xsmall", horizontal_alignment="distribute"):
             tools.toolbar(topic, view, settings, result.table if result else None)
+        with st.container(key="controls", gap="xsmall"):
+            _controls(view, settings, result)
 
 
 def _present(view: View, settings: Settings) -> None:

@@ -55,8 +55,8 @@ def read(topic: Topic, query: Mapping[str, str], extra: Iterable[Control] = ()) 
             link.view = value
         else:
             link.values[name] = value
-    if (extra := len(link.notices) - _MOST_NOTICES) > 0:
-        link.notices[_MOST_NOTICES:] = [f"{extra} more parts of the link could not be used."]
+    if (more := len(link.notices) - _MOST_NOTICES) > 0:
+        link.notices[_MOST_NOTICES:] = [f"{more} more parts of the link could not be used."]
     return link
 
 

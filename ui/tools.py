@@ -19,7 +19,7 @@ from .topics import TOPICS
 from .view import Topic, View
 
 
-def popover(label: str, draw: Callable[[], None]) -> None:
+def popover(label: str, draw: Callable[[], object]) -> None:
     """A menu that costs nothing while it is closed."""
     menu: Any = st.popover(
         label, key=f"menu_{label.lower()}", size="small", on_change="rerun", type="tertiary"
@@ -48,9 +48,9 @@ def _root() -> str:
 
 def _share(topic: Topic, view: View, settings: Settings) -> None:
     link = links.address(_root(), topic, links.query(view, settings))
-    st.code(link, language=None, wrap_lines=True, width=380)
     code = segno.make(link, error="l").png_data_uri(scale=6, border=3)
     st.image(code, width=380, alt="The link as a QR code")
+    st.code(link, language=None, wrap_lines=True, width=380)
 
 
 def _present(topic: Topic, view: View, settings: Settings) -> None:

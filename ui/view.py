@@ -49,7 +49,7 @@ class View:
     distribution's. A long computation is a ``study``: a step that makes a ``study``, which waits
     for a click and runs in the shared pool. Its ``rows`` so far then go to the steps.
     ``unavailable`` gives a reason to show no chart, such as a theorem that does not apply.
-    ``details`` gives Markdown for under the formula.
+    ``details`` gives Markdown for an expander under the formula.
     """
 
     key: str
@@ -65,6 +65,7 @@ class View:
     study: Step | None = None
     unavailable: Callable[[Result], str] | None = None
     details: Callable[[Result], str] | None = None
+    details_title: str = "Details"
 
     @cached_property
     def inputs(self) -> frozenset[str]:

@@ -84,7 +84,9 @@ def _seed(control: Seed, settings: Settings, result: Result | None) -> None:
 @draw.register
 def _choice(control: Choice, settings: Settings, result: Result | None) -> None:
     binding = _setting(control, settings[control.name])
-    st.selectbox(control.label, list(control.options), format_func=control.options.get, **binding)
+    st.selectbox(
+        control.label, list(control.options), format_func=control.options.__getitem__, **binding
+    )
 
 
 @draw.register
@@ -94,7 +96,9 @@ def _several(control: Several, settings: Settings, result: Result | None) -> Non
 
     chosen = [key for key in settings[control.name] if key in control.options]
     binding = _setting(control, chosen, in_order)
-    st.multiselect(control.label, list(control.options), format_func=control.options.get, **binding)
+    st.multiselect(
+        control.label, list(control.options), format_func=control.options.__getitem__, **binding
+    )
 
 
 @draw.register

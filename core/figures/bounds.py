@@ -11,7 +11,7 @@ _FLOOR = 1e-9
 """True values below this are drawn off the bottom of a logarithmic axis."""
 
 
-def balance(table: pd.DataFrame, balanced_r: float | None, valid: tuple[float, float]) -> Figure:
+def balance(table: pd.DataFrame, balanced_r: float, valid: tuple[float, float]) -> Figure:
     """The near and far terms of (44) against r, over the true risks on N_r and F_r."""
     r, near, far = table["r"], table["near_term"], table["far_term"]
     traces = [
@@ -26,7 +26,7 @@ def balance(table: pd.DataFrame, balanced_r: float | None, valid: tuple[float, f
     if valid[0] < valid[1]:
         low, high = 10 ** np.array(y["range"])
         traces.append(style.band(valid, [low] * 2, [high] * 2, "where (44) is proved", style.TEAL))
-    notes = [] if balanced_r is None else [style.upright(balanced_r, "r of (25)", log=True)]
+    notes = [style.upright(balanced_r, "r of (25)", log=True)] if balanced_r >= r.min() else []
     return style.figure(traces, style.log_axis("r", r), y, notes)
 
 

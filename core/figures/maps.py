@@ -126,5 +126,6 @@ def failure_map(P: MarginDistribution, checks: pd.DataFrame) -> Figure:
         traces.append(style.line(*geometry.outline(P.boundary), "fails along here", wide, width=12))
     traces += boundary(P)
     if spots := sorted({spot for places in failed["fails_at"] for spot in places}):
-        traces.append(style.marks(*np.array(spots).T, "fails here", style.ALERT, "x", 22))
+        x1, x2 = np.array(spots).T
+        traces.append(style.marks(x1, x2, "fails here", style.ALERT, "x", 22))
     return square(traces, [_eta_layer(P)])

@@ -36,15 +36,15 @@ def sweep(figures: Sequence[Figure], labels: Sequence[str]) -> Figure:
     ]
     menu = {"type": "buttons", "direction": "left", "showactive": False, "buttons": buttons}
     look = {"bgcolor": "#eef1f6", "font": {"color": style.INK}}
-    under = {"y": -0.14, "yanchor": "top"}
+    above = {"y": 1.02, "yanchor": "bottom"}
+    track = {"steps": steps, "x": 0, "pad": {"l": 150}, "currentvalue": {"visible": False}}
+    ticks = {"ticklen": 0, "minorticklen": 0, "font": {"size": 1}}
+    title = {"text": labels[0], "x": 0.5, "xanchor": "center", "y": 0.98, "font": {"size": 18}}
     layout = stills[0]["layout"] | {
-        "title": {"text": labels[0], "x": 0.5, "xanchor": "center", "font": {"size": 20}},
-        "margin": {"l": 8, "r": 12, "t": 44, "b": 8},
-        "legend": {"x": 1.02, "y": 1, "font": {"size": style.FONT_SIZE - 1}},
-        "updatemenus": [menu | look | under | {"x": 0.3, "xanchor": "right", "pad": {"r": 12}}],
-        "sliders": [
-            under | {"steps": steps, "x": 0.3, "len": 0.7, "currentvalue": {"visible": False}}
-        ],
+        "title": title,
+        "margin": {"l": 8, "r": 12, "t": 84, "b": 8, "pad": 0},
+        "updatemenus": [menu | look | above | {"x": 0, "xanchor": "left"}],
+        "sliders": [track | ticks | above],
     }
     return go.Figure({"data": drawn[0], "layout": layout, "frames": frames}, _validate=False)
 

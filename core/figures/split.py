@@ -26,12 +26,12 @@ def _distance_field(boundary: Boundary) -> tuple[Floats, Floats, Floats]:
     return x1, x2, np.sign(boundary._g(x1, x2)) * geometry.sup_distance(boundary, x1, x2)
 
 
-def _level_lines(field: ContourGenerator, distance: float) -> Floats:
+def _level_lines(field: ContourGenerator, distance: float) -> tuple[Floats, Floats]:
     gap = np.full((1, 2), np.nan)
     pieces = [field.lines(level)[0][0] for level in (distance, -distance)]
-    return np.concatenate(
-        [part for one in pieces if one is not None for part in (one, gap)] or [gap]
-    )
+    parts = [part for one in pieces if one is not None for part in (one, gap)]
+    x1, x2 = np.concatenate([*parts, gap]).T
+    return x1, x2
 
 
 def split_map(P: MarginDistribution, split: NearFarSplit) -> Figure:
@@ -47,8 +47,8 @@ def split_map(P: MarginDistribution, split: NearFarSplit) -> Figure:
         style.swatch("far only", _FAR_FILL),
         style.swatch("neither", "#ffffff", "x", style.ALERT),
         *maps.boundary(P),
-        *maps.outlined(*_level_lines(field, split.r).T, "Δ = r", "dash"),
-        *maps.outlined(*_level_lines(field, 3 * split.r).T, "Δ = 3r", "dot"),
+        *maps.outlined(*_level_lines(field, split.r), "Δ = r", "dash"),
+        *maps.outlined(*_level_lines(field, 3 * split.r), "Δ = 3r", "dot"),
     ]
     return maps.square(traces, [raster.layer(pixels, _PALETTE)])
 

@@ -8,13 +8,13 @@ theme, and each colour reads on light and on dark.
 import html
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-Figure = go.Figure
+Figure: TypeAlias = go.Figure
 Trace = dict[str, Any]
 
 POSITIVE, NEGATIVE = "#2a6fbb", "#e0761a"
@@ -81,8 +81,15 @@ def log_axis(title: str, values: ArrayLike, floor: float = 0.0, **more: Any) -> 
     if high - low < 2.6:
         decades = range(math.floor(low) - 1, math.ceil(high) + 1)
         marks = [digit * 10.0**power for power in decades for digit in (1, 2, 5)]
-        ticks = {"tickvals": marks, "ticktext": [f"{mark:,.6g}" for mark in marks]}
+        ticks = {"tickvals": marks, "ticktext": [_tick(mark) for mark in marks]}
     return axis(title, type="log", range=[low - pad, high + pad], minexponent=0, **ticks, **more)
+
+
+def _tick(value: float) -> str:
+    digit, power = f"{value:.0e}".split("e")
+    if 1e-4 <= value < 1e6:
+        return f"{value:,g}"
+    return f"{digit}×10<sup>{int(power)}</sup>".removeprefix("1×").replace("-", "−")
 
 
 def line(

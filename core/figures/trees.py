@@ -70,14 +70,18 @@ def tree_drawing(
                 waiting.append((child, len(rows) - 1, f"{name} {sign} {cut:.4g}"))
 
     depth = [int(nodes.depth[node]) for node, _, _ in rows]
-    elbows = np.array(
-        [
-            [(depth[parent], parent), (depth[parent], row), (depth[row], row), (np.nan, np.nan)]
-            for row, (_, parent, _) in enumerate(rows)
-        ]
-    ).reshape(-1, 2)
+    across, down = (
+        np.array(
+            [
+                [(depth[parent], parent), (depth[parent], row), (depth[row], row), (np.nan, np.nan)]
+                for row, (_, parent, _) in enumerate(rows)
+            ]
+        )
+        .reshape(-1, 2)
+        .T
+    )
     traces = [
-        style.line(*elbows.T, "", style.GREY, width=1.5, hovertemplate=None, hoverinfo="skip")
+        style.line(across, down, "", style.GREY, width=1.5, hovertemplate=None, hoverinfo="skip")
     ]
     groups: dict[tuple[str, str, str], list[tuple[int, str, str]]] = {}
     for row, (node, _, question) in enumerate(rows):
@@ -132,7 +136,7 @@ def pruning_errors(report: pd.DataFrame, leaves: int, bayes_risk: float | None =
     traces = [
         style.line(x, report["training_error"], "training error", style.GOLD, "dash", mode=dots),
         style.band(x, np.maximum(cv - spread, 0), cv + spread, "", style.VIOLET),
-        style.line(x, cv, "cross-validated ± 1 standard error", style.VIOLET, "dot", mode=dots),
+        style.line(x, cv, "cross-validated ± 1 s.e.", style.VIOLET, "dot", mode=dots),
     ]
     if bayes_risk is not None:
         risk = bayes_risk + report["excess_risk"]

@@ -109,8 +109,8 @@ def _describe_control(result: Result) -> str:
             "centre, so **no lower control line fits under it**."
         )
     return (
-        f"|2η − 1| stays between **{figure(1 / k.c_lc)}** {power} and **{figure(k.c_uc)}** {power}: "
-        "the distance controls the noise from both sides."
+        f"|2η − 1| stays between **{figure(1 / k.c_lc)}** {power} and **{figure(k.c_uc)}** "
+        f"{power}: the distance controls the noise from both sides."
     )
 
 
@@ -139,6 +139,7 @@ EXPONENTS = View(
     (EXPONENT, *_CONTROLS),
     presets=presets.NOISE[:3],
     details=_constants,
+    details_title="The constants of this distribution",
 )
 
 CONTROL = View(
@@ -152,4 +153,5 @@ CONTROL = View(
     _CONTROLS,
     presets=presets.NOISE[:3],
     details=_constants,
+    details_title="The constants of this distribution",
 )

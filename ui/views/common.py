@@ -3,10 +3,10 @@
 import numpy as np
 
 import core
+from core._arrays import Floats, Ints
 
 from .. import limits
 from ..view import Result, Values
-from core._arrays import Floats, Ints
 
 
 def draw_sample(P: core.MarginDistribution, n: int, seed: int) -> Values:

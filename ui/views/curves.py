@@ -65,9 +65,15 @@ def _describe(result: Result) -> str:
     elif P.boundary._is_tree:
         why = "This boundary runs along the axes, so some grids are lucky and the curve is jagged."
     elif slope > promised:
-        why = "A guarantee covers the worst distribution with these exponents, and this one is kinder."
+        why = (
+            "A guarantee covers the worst distribution with these exponents, and this one is "
+            "kinder."
+        )
     else:
-        why = "A guarantee is about the limit, up to a constant, so a stretch of the curve may be flatter."
+        why = (
+            "A guarantee is about the limit, up to a constant, so a stretch of the curve may be "
+            "flatter."
+        )
     return f"{measured}, and the guarantee is **{promised:.3f}**. {why}"
 
 

@@ -34,9 +34,9 @@ def _describe(result: Result) -> str:
     report, table = result.report, result.table
     empty = ((table["positives"] + table["negatives"]) == 0).sum()
     return (
-        f"Excess risk **{figure(report.excess_risk)}** = {figure(report.approximation)} from square "
-        f"cells (approximation) + {figure(report.estimation)} from wrong votes (estimation). "
-        f"Of the {count(len(table), 'cell')} drawn: {table['wrong'].sum():,} wrong, "
+        f"Excess risk **{figure(report.excess_risk)}** = {figure(report.approximation)} from "
+        f"square cells (approximation) + {figure(report.estimation)} from wrong votes "
+        f"(estimation). Of the {count(len(table), 'cell')} drawn: {table['wrong'].sum():,} wrong, "
         f"{empty:,} empty.{slice_note(result)}"
     )
 
@@ -76,9 +76,10 @@ TOPIC = Topic(
 def _introduce(result: Result) -> str:
     best = result.P.bayes_risk()
     return (
-        f"The best possible rule errs on {percent(best)} of new points. A vote in each cell, learnt "
-        f"from these {result.n:,}, errs on {percent(best + result.report.excess_risk)}. The gap, "
-        f"**{figure(result.report.excess_risk)}**, is its true excess risk.{slice_note(result)}"
+        f"The best possible rule errs on {percent(best)} of new points. A vote in each cell, "
+        f"learnt from these {result.n:,}, errs on {percent(best + result.report.excess_risk)}. "
+        f"The gap, **{figure(result.report.excess_risk)}**, is its true excess "
+        f"risk.{slice_note(result)}"
     )
 
 

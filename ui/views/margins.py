@@ -24,7 +24,10 @@ def cross_section(P: core.MarginDistribution, cut: float) -> Values:
 
 def _describe(result: Result) -> str:
     P = result.P
-    sentence = f"The best possible rule gets **{percent(P.bayes_risk())}** of new points wrong: the Bayes risk."
+    sentence = (
+        f"The best possible rule gets **{percent(P.bayes_risk())}** of new points wrong: the "
+        "Bayes risk."
+    )
     if not P.has_lower_control:
         return sentence + " A critical region takes η all the way to ½, so lower control fails."
     if any(region.depth > 0 for region in P.noise):

@@ -46,12 +46,16 @@ def _describe_ranking(result: Result) -> str:
         if weak.applies
         else (f"No other row applies either, because {weak.why_not}.")
     )
-    return f"Critical noise breaks lower control, so the histogram's {own.exponent:.3f} is lost. {left}"
+    return (
+        f"Critical noise breaks lower control, so the histogram's {own.exponent:.3f} is lost. "
+        f"{left}"
+    )
 
 
 def _sources(result: Result) -> str:
     rows = [
-        f"| {row.name} | {row.formula} | {row.assumptions} | {row.why_not or 'yes'} | {row.source} |"
+        f"| {row.name} | {row.formula} | {row.assumptions} | {row.why_not or 'yes'} | "
+        f"{row.source} |"
         for row in result.table.itertuples()
     ]
     return "\n".join(["| rule | exponent | needs | applies? | source |", "|---" * 5 + "|", *rows])
@@ -70,6 +74,7 @@ RANKING = View(
     (controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
     presets=presets.NOISE[:3],
     details=_sources,
+    details_title="Formulas, assumptions and sources",
 )
 
 

@@ -37,9 +37,9 @@ def split_along_r(P: core.MarginDistribution, rule: core.HistogramRule) -> Value
 
 
 def balance(theorem: core.HistogramBound, parts: pd.DataFrame, n: int, s: float) -> Values:
-    balanced_r = theorem.balanced_r(n, s) if theorem.constants.gamma > 0 else None
-    beyond = np.geomspace(1, 3 * balanced_r, 12)[1:] if balanced_r and balanced_r > 0.5 else []
-    radii = pd.DataFrame({"r": [*parts["r"], *beyond]})
+    balanced_r = theorem.balanced_r(n, s)
+    beyond = np.geomspace(1, max(1, 3 * balanced_r), 12)
+    radii = pd.DataFrame({"r": np.union1d(parts["r"], beyond)})
     table = radii.merge(parts[["r", "near", "far"]], how="left")
     table["near_term"] = [theorem.near(n, s, r) for r in table["r"]]
     table["far_term"] = [theorem.far(n, s, r) for r in table["r"]]
@@ -113,7 +113,7 @@ def _describe_balance(result: Result) -> str:
         f"The two terms sum to at least **{figure(least)}** here, while this sample's true excess "
         f"risk is **{figure(result.parts['excess_risk'][0])}**."
     )
-    if r is None:
+    if result.gamma == 0:
         return f"{sizes} At γ = 0 the far term is flat, so the smallest r allowed is best."
     inside = all(theorem.conditions(result.n, result.s))
     place = "inside" if inside else "outside"
@@ -140,8 +140,9 @@ def _describe_bound(result: Result) -> str:
     if math.isinf(first):
         return "No n up to 10³⁰⁰ brings the bound below 1 while (9) and (10) hold."
     return (
-        f"The theorem first says something, a proved bound below 1, at **n ≈ {figure(first, 2)}**. "
-        f"It then holds for at least {math.floor(1e4 - 2e4 * math.exp(-result.tau)) / 100:g}% of samples. The exact curve "
+        "The theorem first says something, a proved bound below 1, at **n ≈ "
+        f"{figure(first, 2)}**. It then holds for at least "
+        f"{math.floor(1e4 - 2e4 * math.exp(-result.tau)) / 100:g}% of samples. The exact curve "
         "uses the same s, capped at 1."
     )
 
@@ -153,7 +154,10 @@ def _best_s(result: Result) -> float:
 def _describe_validation(result: Result) -> str:
     excess = (result.table.set_index("s")["risk"] - result.P.bayes_risk()).clip(lower=0)
     picked, best = result.rule.s_, _best_s(result)
-    choice = f"Knowing neither α nor γ, TV-HR picks **s = {picked:.3g}** (excess risk {figure(excess[picked])})"
+    choice = (
+        f"Knowing neither α nor γ, TV-HR picks **s = {picked:.3g}** (excess risk "
+        f"{figure(excess[picked])})"
+    )
     if excess[picked] <= excess[best]:
         return choice + ", and no candidate is truly better."
     return f"{choice}. The truly best candidate is **s = {best:.3g}** ({figure(excess[best])})."

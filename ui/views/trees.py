@@ -46,18 +46,22 @@ def _describe_tree(result: Result) -> str:
     )
     wrong = result.table["training_error"][result.tree.step_]
     return (
-        f"{chooser} keeps **{_leaves(result.tree.n_leaves_)}**. This tree gets {percent(wrong)} of "
-        f"its own sample wrong, and its true excess risk is **{_risk(result)}**.{slice_note(result)}"
+        f"{chooser} keeps **{_leaves(result.tree.n_leaves_)}**. This tree gets {percent(wrong)} "
+        "of its own sample wrong, and its true excess risk is "
+        f"**{_risk(result)}**.{slice_note(result)}"
     )
 
 
 def _describe_errors(result: Result) -> str:
     table = result.table
     if len(table) == 1:
-        return f"No split lowers the training error, so there is one tree. Its excess risk is {_risk(result)}."
+        return (
+            "No split lowers the training error, so there is one tree. Its excess risk is "
+            f"{_risk(result)}."
+        )
     best, chosen = table.loc[table["excess_risk"].idxmin()], table.loc[result.validated.step_]
     return (
-        f"Training error falls at every step, but the true risk is least at **{_leaves(best.leaves)}** "
+        f"Training error falls at every step. The true risk is least at **{_leaves(best.leaves)}** "
         f"(excess {figure(best.excess_risk)}). Cross-validation, which cannot see the true risk, "
         f"picks **{_leaves(chosen.leaves)}** (excess {figure(chosen.excess_risk)})."
     )

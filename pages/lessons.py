@@ -1,0 +1,5 @@
+"""The lessons page."""
+
+from ui.lessons import player
+
+player.show()

@@ -1,0 +1,1 @@
+"""Short lessons in which a student predicts, and then sees."""
