@@ -10,7 +10,7 @@ from ..theory.counting import count_shapes, count_tree_classes, tree_shapes
 from . import sketches, style
 from .style import Figure
 
-_MOST_CLASSES = 18
+_MOST_CLASSES = 12
 _MOST_LABELLED_LEAVES = 4
 _MOST_SHAPES = 16
 

@@ -44,7 +44,9 @@ def panels(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
         name = {"mode": "text", "text": [f"<b>Design {number}</b>"], "textposition": "bottom right"}
         place = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "hoverinfo": "skip"}
         traces.append(
-            style.line([10 ** span[0]], [top], "", style.GREY, hovertemplate=None) | name | place
+            style.line([10 ** (span[0] + 0.08)], [top], "", style.GREY, hovertemplate=None)
+            | name
+            | place
         )
     caption = captioned("Selected penalty ± 1 standard error")
     return style.figure(traces, axes.pop("xaxis"), axes.pop("yaxis"), **axes, **caption)
@@ -82,7 +84,7 @@ def decay(decays: pd.DataFrame, theory: tuple[float, float]) -> Figure:
     return style.figure(
         traces,
         style.axis("design", range=across, tickvals=list(DESIGNS), showgrid=False),
-        style.axis("e, if the penalty falls like 1/n<sup>e</sup>", range=[low - 0.05, high + 0.05]),
+        style.axis("power of 1/n in the penalty", range=[low - 0.05, high + 0.05]),
         **captioned("Fall with n ± 1 standard error"),
     )
 

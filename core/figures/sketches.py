@@ -72,30 +72,31 @@ def gallery(
     """Trees in a grid, ``across`` to a row, with ``titles`` over each or a ``heading`` over all."""
     down = math.ceil(len(sketches) / across)
     levels = max(2, *(sketch.height for sketch in sketches))
-    headroom = 0.25 if titles else 0.16
-    drop = (0.9 - headroom) / levels
+    headroom = 0.3 if titles else 0.24
+    drop = (0.92 - headroom) / levels
     edges: list[tuple[float, float]] = []
-    groups: dict[str, list[tuple[float, float, str]]] = {}
+    groups: dict[str, list[tuple[float, float, str, str]]] = {}
 
-    def place(sketch: Sketch, left: float, unit: float, y: float) -> float:
+    def place(sketch: Sketch, left: float, unit: float, y: float, side: str) -> float:
         tops = []
-        for child in sketch.children:
-            tops.append(place(child, left, unit, y + drop))
+        for child, clear in zip(sketch.children, ("top left", "top right"), strict=False):
+            tops.append(place(child, left, unit, y + drop, clear))
             left += unit * child.width
         x = float(np.mean(tops)) if tops else left + unit / 2
         for top in tops:
             edges.extend([(x, y), (top, y + drop), (np.nan, np.nan)])
-        groups.setdefault(sketch.kind, []).append((x, y, sketch.text))
+        groups.setdefault(sketch.kind, []).append((x, y, sketch.text, side))
         return x
 
     for number, sketch in enumerate(sketches):
         row, column = divmod(number, across)
         unit = 0.84 / max(sketch.width, 3)
-        place(sketch, column + (1 - unit * sketch.width) / 2, unit, row + headroom)
+        place(sketch, column + (1 - unit * sketch.width) / 2, unit, row + headroom, "top right")
 
     quiet: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None}
     size = min(15.0, 170 * drop / down + 2)
-    traces = [style.line(*np.reshape(edges, (-1, 2)).T, "", style.GREY, width=1.5, **quiet)]
+    edge_x, edge_y = np.reshape(edges, (-1, 2)).T
+    traces = [style.line(edge_x, edge_y, "", style.GREY, width=1.5, **quiet)]
     traces += [_nodes(kind, groups[kind], size) | quiet for kind in _LOOKS if kind in groups]
     if titles:
         rows, columns = np.divmod(np.arange(len(titles)), across)
@@ -105,12 +106,13 @@ def gallery(
     return style.figure(traces, x, y, **(captioned(heading) if heading else {}))
 
 
-def _nodes(kind: str, members: list[tuple[float, float, str]], size: float) -> Trace:
-    x, y, texts = zip(*members, strict=True)
-    return style.marks(x, y, kind, *_LOOKS[kind], size=size) | {
+def _nodes(kind: str, members: list[tuple[float, float, str, str]], size: float) -> Trace:
+    x, y, texts, sides = zip(*members, strict=True)
+    colour, symbol = _LOOKS[kind]
+    return style.marks(x, y, kind, colour, symbol, size) | {
         "mode": "markers+text",
         "text": texts,
-        "textposition": "middle right",
+        "textposition": sides,
         "textfont": {"size": style.FONT_SIZE + 2},
         "cliponaxis": False,
     }

@@ -69,7 +69,7 @@ def usage(design: Design, table: pd.DataFrame) -> Figure:
         tickvals=list(range(len(bars))),
         ticktext=[f"{bar[0]} " for bar in bars],
         tickfont={"size": style.FONT_SIZE + 3},
-        range=[max(len(bars), 5) - 0.5, -0.5],
+        range=[max(len(bars), 4) - 0.5, -0.5],
         showgrid=False,
     )
     return style.figure(traces, x, y, barmode="overlay")

@@ -1,3 +1,4 @@
+import re
 import signal
 import subprocess
 import sys
@@ -72,6 +73,23 @@ def test_the_command_overwrites_only_when_told_to(tmp_path, capsys):
     pd.testing.assert_frame_equal(pd.read_csv(output), expected)
 
 
+def test_the_command_draws_an_offline_figure_and_spares_an_older_one(tmp_path, capsys):
+    output, page = tmp_path / "rows.csv", tmp_path / "rows.html"
+    page.write_text("precious")
+    arguments = ["--output", str(output), "--repetitions", "1", "--jobs", "1"]
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments)
+    assert "rows.html exists" in capsys.readouterr().err
+    assert page.read_text() == "precious"
+    assert not output.exists()
+    with pytest.raises(SystemExit, match="2"):
+        main(["--output", str(page), "--overwrite"])
+    assert main([*arguments, "--overwrite"]) == 0
+    text = page.read_text(encoding="utf-8")
+    assert "Design 4" in text
+    assert not re.search(r"<script[^>]*\ssrc=", text)
+
+
 def test_the_command_reports_a_folder_that_is_missing(tmp_path, capsys):
     assert main(["--output", str(tmp_path / "missing" / "rows.csv"), "--jobs", "1"]) == 1
     assert "missing" in capsys.readouterr().err
@@ -99,3 +117,4 @@ def test_an_interrupted_command_keeps_its_finished_rows(tmp_path):
     rows = pd.read_csv(output)
     assert len(rows) > 0
     assert rows.notna().all(axis=None)
+    assert output.with_suffix(".html").exists()

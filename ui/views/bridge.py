@@ -19,13 +19,13 @@ LARGEST_D = Ladder(
     "largest dimension d",
     "The study runs from d = 2 up to this, whatever the d under More settings is. Only x₁ and x₂ "
     "matter.",
-    100, (10, 30, 100, 300, limits.MAX_P),
+    limits.MAX_P, (10, 30, 100, 300, limits.MAX_P),
 )  # fmt: skip
 REPEATS = Ladder(
     "bridge_repeats",
     "samples for each d",
     "More samples shorten the tree's error bars. The histogram's risk is exact, and needs none.",
-    10, (5, 10, 20, 40),
+    20, (5, 10, 20, 40),
 )  # fmt: skip
 
 _FEWEST_SAMPLES = 5
@@ -108,8 +108,8 @@ BRIDGE = View(
     study=simulate,
     details=lambda r: (
         "The tree has weaknesses of its own. One split fits a level line, but a diagonal needs a "
-        "staircase of them. On a centred checker no first split helps, so greedy growth can lose "
-        "x₁ and x₂ among the irrelevant variables. The histogram is given its truly best s, while "
-        "the tree tunes itself by cross-validation."
+        "staircase of them. On a checker the first split gains little, so greedy growth can lose "
+        "x₁ and x₂ among the irrelevant variables. The histogram is given its truly best s ≤ 1, "
+        "while the tree tunes itself by cross-validation."
     ),
 )

@@ -29,18 +29,17 @@ def count_classes(leaves: int, count_p: int) -> Values:
     return locals()
 
 
-def _many(number: int, one: str, many: str) -> str:
-    return count(number, one, many) if number < 10**9 else f"about {figure(number)} {many}"
-
-
 def _describe(result: Result) -> str:
     k, p = result.leaves, result.count_p
     if k == 1:
         return "A single leaf has no split and no variable, so there is **1 class** whatever p is."
+    lists, classes = core.count_variable_lists(k, p), core.count_tree_classes(k, p)
+    shown_lists = f"{lists:,}" if lists < 10**9 else f"${p}^{{{k - 1}}}$"
+    shown_classes = f"{classes:,}" if classes < 10**9 else f"about {figure(classes)}"
     return (
         f"With {k} leaves, {count(core.count_shapes(k), 'shape')} × "
-        f"{_many(core.count_variable_lists(k, p), 'list', 'lists')} of variables make "
-        f"**{_many(core.count_tree_classes(k, p), 'class', 'classes')}**. The penalty pays for the "
+        f"{shown_lists} lists of variables make "
+        f"**{shown_classes} classes**. The penalty pays for the "
         f"log of that count, a straight line in log p with slope **{k - 1}**: one for each split."
     )
 

@@ -12,7 +12,7 @@ from .. import controls
 from ..view import Result, Values, View
 from ..words import count, figure
 from . import variable_controls as shared
-from .penalties import set_penalties
+from .penalties import PEN_V, set_penalties
 
 
 def choose_design(
@@ -56,8 +56,8 @@ _SELECTORS = {
     "cv": "Cross-validation",
     "linear": "The linear penalty",
     "margin": "Penalty (3.4)",
-    "vapnik": "pen_V",
-    "minimum": "The minimum of (3.4) and pen_V",
+    "vapnik": PEN_V,
+    "minimum": f"The minimum of (3.4) and {PEN_V}",
 }
 
 

@@ -63,11 +63,11 @@ def _fall_with_n(result: Result) -> str:
     decay = result.decays.set_index("design").loc[1]
     if math.isnan(decay.exponent):
         return "has too many zero penalties to show a fall with n"
-    measured = f"has **e = {figure(decay.exponent, 2)}**"
+    measured = f"goes like $1/n^{{{round(decay.exponent, 2) + 0.0:.2f}}}$"
     if decay.exponent + 2 * decay.std_error < THEORY[0]:
-        return f"{measured}, a slower fall with n than (3.4) gives"
+        return f"{measured}, **a slower fall** than (3.4)"
     if decay.exponent - 2 * decay.std_error > THEORY[1]:
-        return f"{measured}, a faster fall with n than (3.4) gives"
+        return f"{measured}, **a faster fall** than (3.4)"
     return f"{measured}, not clearly apart from (3.4)"
 
 
@@ -78,7 +78,7 @@ def _design_four(result: Result) -> str:
     verdict = "is **nearly flat**: slope" if flat else "has slope"
     return (
         f"At n = {_LARGEST_N} design 4 {verdict} {figure(fourth.slope, 2)}, against "
-        f"{figure(others, 2)} on average in the others."
+        f"{figure(others, 2)} for the others' mean."
     )
 
 

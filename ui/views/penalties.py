@@ -12,6 +12,8 @@ from ..view import Result, Values, View
 from ..words import count, figure
 from . import variable_controls as shared
 
+PEN_V = r"$\text{pen}_V$"
+
 AGAINST = Choice(
     "against",
     "second chart against",
@@ -49,14 +51,14 @@ def _describe(result: Result) -> str:
     margin, vapnik = (float(one(**result.here)) for one in (result.margin, result.vapnik))
     prices = (
         f"For {count(result.leaves, 'leaf', 'leaves')}, (3.4) charges **{figure(margin)}** and "
-        f"pen_V **{figure(vapnik)}**."
+        f"{PEN_V} **{figure(vapnik)}**."
     )
     ends = result.table[result.table["along"] == result.against].iloc[[0, -1]]
     (first, last), (low, high) = ends["margin"], ends[result.against]
     span = f"From {result.against} = {low:,} to {high:,}"
     if result.against == "n":
         return (
-            f"{prices} {span}, (3.4) is divided by **{figure(first / last)}** and pen_V by "
+            f"{prices} {span}, (3.4) is divided by **{figure(first / last)}** and {PEN_V} by "
             f"**{figure(ends['vapnik'].iloc[0] / ends['vapnik'].iloc[1])}**. A fixed linear "
             "penalty ignores n."
         )
@@ -64,7 +66,7 @@ def _describe(result: Result) -> str:
         return f"{prices} With C″ = 0, none of these penalties depends on p."
     return (
         f"{prices} {span}, (3.4) is multiplied by only **{figure(last / first)}**, since p enters "
-        "through log p. pen_V and a fixed linear penalty ignore p."
+        f"through log p. {PEN_V} and a fixed linear penalty ignore p."
     )
 
 
