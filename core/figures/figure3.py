@@ -34,7 +34,7 @@ def panels(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
         axes[f"xaxis{suffix}"] = style.axis(
             "p (log scale)" if row else "",
             type="log", range=span, tickvals=_P_TICKS, tickangle=0, showticklabels=bool(row),
-            domain=[0.52 * column, 0.48 + 0.52 * column], anchor=f"y{suffix}",
+            domain=[0.54 * column, 0.46 + 0.54 * column], anchor=f"y{suffix}",
         )  # fmt: skip
         axes[f"yaxis{suffix}"] = style.axis(
             "" if column else "mean penalty",

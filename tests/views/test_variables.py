@@ -158,7 +158,7 @@ def test_the_greedy_view_agrees_with_the_study(depth):
     greedy, optimal = core.greedy_optimal_study(result.P, 200, [depth]).run().itertuples()
     assert f"**{greedy.errors} of 200**" in sentence
     assert ("only" in sentence) == (optimal.errors < greedy.errors)
-    assert ("Yet" in sentence) == (greedy.excess_risk < optimal.excess_risk)
+    assert ("greedy tree has the lower" in sentence) == (greedy.excess_risk < optimal.excess_risk)
     assert f"{optimal.errors} training errors" in maps[1].to_dict()["layout"]["title"]["text"]
 
 

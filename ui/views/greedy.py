@@ -82,9 +82,9 @@ def _describe(result: Result) -> str:
     elif optimal.excess_risk < greedy.excess_risk:
         text += f" The optimal tree has the lower true excess risk: **{second}** against {first}."
     else:
-        text += (
-            f" Yet the greedy tree has the lower true excess risk: **{first}** against {second}."
-        )
+        opening = "Yet the" if optimal.errors < greedy.errors else "The"
+        text += f" {opening} greedy tree has the lower true excess risk: **{first}** "
+        text += f"against {second}."
     return text + slice_note(result)
 
 
