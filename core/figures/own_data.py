@@ -100,7 +100,7 @@ def named_tree(nodes: TreeNodes, features: Sequence[str], classes: Sequence[str]
         whole = trace.text
         trace.hovertext = whole
         trace.text = [_two_lines(text) if roomy else _without_counts(text) for text in whole]
-        trace.textfont = {"size": style.FONT_SIZE + roomy}
+        trace.textfont = {"size": style.FONT_SIZE}
     return drawing.update_xaxes(range=[-0.6, min(int(nodes.depth.max()), 7) + 20])
 
 

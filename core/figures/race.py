@@ -69,7 +69,7 @@ def slope_intervals(slopes: pd.DataFrame, guarantees: Mapping[str, float | None]
     if promised:
         hover = "guarantee %{x:.3f}<extra></extra>"
         ticks = list(promised.values()), list(promised), "guarantee, where it applies"
-        traces.append(style.marks(*ticks, style.ALERT, "line-ns-open", 15, hovertemplate=hover))
+        traces.append(style.marks(*ticks, style.ALERT, "line-ns-open", 11, hovertemplate=hover))
     # An interval from two repeats is very wide. It runs off the chart, and does not squash it.
     low = min([0.0, *slopes["slope"], *slopes["low"].clip(lower=-0.5)])
     high = max([1.0, *slopes["slope"], *slopes["high"].clip(upper=2)])
@@ -81,7 +81,7 @@ def slope_intervals(slopes: pd.DataFrame, guarantees: Mapping[str, float | None]
 def _row_title(text: str, place: int) -> dict[str, Any]:
     return {
         "text": text, "font": {"size": style.FONT_SIZE - 1}, "showarrow": False,
-        "xref": "x domain", "x": 0, "xanchor": "left", "y": place, "yanchor": "bottom", "yshift": 6,
+        "xref": "x domain", "x": 0, "xanchor": "left", "y": place, "yanchor": "bottom", "yshift": 7,
     }  # fmt: skip
 
 

@@ -32,7 +32,10 @@ def csv(header="a,b,y", row="{i},{j},{y}", extra="", encoding="utf-8"):
 
 
 def uploaded(content, app=None, name="data.csv"):
-    app = app or AppTest.from_file(PAGE, default_timeout=60).run()
+    if app is None:
+        app = AppTest.from_file(PAGE, default_timeout=60)
+        app.session_state["own_data"] = opened(b"")[0]  # Saves fitting the bundled data first.
+        app.run()
     app.file_uploader[0].set_value((name, content, "text/csv")).run()
     assert not app.exception
     return app

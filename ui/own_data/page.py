@@ -29,12 +29,13 @@ def show(topic: Topic) -> None:
         if progress.table:
             preview.show(space.source, progress.table)
     with side:
-        with st.container(key="controls", gap="xsmall"):
-            _controls(Inputs(space, progress, "side"))
+        # These menus open downwards, and would have no room under the controls.
         with st.container(horizontal=True, gap="medium"):
             name = f"{topic.slug}-{space.view}"
             tools.popover("Export", lambda: tools.export(name, 1, shown.table() if shown else None))
             tools.popover("Code", lambda: _code(space, progress))
+        with st.container(key="controls", gap="xsmall"):
+            _controls(Inputs(space, progress, "side"))
 
 
 def _heading(topic: Topic, space: Workspace) -> None:
@@ -43,7 +44,9 @@ def _heading(topic: Topic, space: Workspace) -> None:
         binding = widgets.bound("own_view", space.view, lambda key: setattr(space, "view", key))
         look: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
         titles = {key: view.title for key, view in VIEWS.items()}
-        st.segmented_control("view", list(titles), format_func=titles.get, **look, **binding)
+        st.segmented_control(
+            "view", list(titles), format_func=titles.__getitem__, **look, **binding
+        )
 
 
 def _body(space: Workspace, progress: Progress) -> Shown | None:
