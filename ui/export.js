@@ -1,7 +1,7 @@
 // Saves a chart from the browser, dark on white and at the size of a slide.
 if (!window.marginLabExport) {
   window.marginLabExport = true;
-  document.addEventListener("click", (event) => {
+  document.addEventListener("click", async (event) => {
     const button = event.target.closest(".export button");
     if (!button) return;
     const { chart, format, name } = button.dataset;
@@ -18,9 +18,12 @@ if (!window.marginLabExport) {
       sliders: [],
     };
     const isSquare = layout.yaxis?.scaleanchor === "x";
-    window.Plotly.downloadImage(
-      { data: plot.data, layout },
-      { format, filename: name, width: isSquare ? 600 : 960, height: isSquare ? 600 : 540, scale: format === "png" ? 2 : 1 },
-    );
+    const size = isSquare ? { width: 600, height: 600 } : { width: 960, height: 540 };
+    const image = { format, ...size, scale: format === "png" ? 2 : 1 };
+    // Plotly's own download clicks on the page behind the menu, which would close it.
+    const link = document.createElement("a");
+    link.href = await window.Plotly.toImage({ data: plot.data, layout }, image);
+    link.download = `${name}.${format}`;
+    link.click();
   });
 }

@@ -10,7 +10,7 @@ from . import compute, display, jobs, session
 from .controls import Settings
 from .view import Result, View
 
-_POLL_SECONDS = 0.7
+_POLL_SECONDS = 1.0
 """Charts flicker if they are redrawn much faster."""
 
 
@@ -51,8 +51,10 @@ def show(view: View, settings: Settings, draw: Callable[[Result], None]) -> None
                 _progress(job)
             else:
                 if st.button("Run again" if job else "Run", type="primary"):
-                    _start(view, settings)
-                    st.rerun()
+                    _start(view, {})
+                for preset in view.other_runs:
+                    if st.button(preset.name):
+                        _start(view, preset.values)
                 st.caption(_state(job))
         if result := result_so_far(view, settings):
             draw(result)
@@ -67,11 +69,14 @@ def _own_job(view: View, settings: Settings) -> jobs.Job | None:
     return job if job and job.key == job_key(view, settings) else None
 
 
-def _start(view: View, settings: Settings) -> None:
+def _start(view: View, changes: Settings) -> None:
     assert view.study
+    session.change(changes)
+    settings = session.current().settings
     arguments = compute.arguments(view.study, compute.inputs(settings))
     job = session.current().job = jobs.Job(job_key(view, settings), view.study, arguments)
     jobs.pool().submit(job)
+    st.rerun()
 
 
 def _progress(job: jobs.Job) -> None:
@@ -84,7 +89,7 @@ def _progress(job: jobs.Job) -> None:
 
 def _state(job: jobs.Job | None) -> str:
     if job is None:
-        return "This view fits many samples. Press Run, and the picture builds up as they finish."
+        return "Press Run, and the picture builds up as the fits finish."
     if not job.note:
         return "Finished."
     return job.note + (f" {len(job.chunks) / job.total:.0%} was done." if job.chunks else "")

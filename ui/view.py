@@ -45,11 +45,13 @@ class Sweep:
 class View:
     """One idea: up to two charts, a computed sentence, and a formula in Markdown.
 
-    ``controls`` show at first, and ``more`` behind an expander, with the rest of the
-    distribution's. A long computation is a ``study``: a step that makes a ``study``, which waits
-    for a click and runs in the shared pool. Its ``rows`` so far then go to the steps.
+    ``controls`` show at first. ``more`` wait behind an expander, with those of the distribution's
+    that the view does not list in ``ignores``. ``details`` gives Markdown for another expander.
     ``unavailable`` gives a reason to show no chart, such as a theorem that does not apply.
-    ``details`` gives Markdown for an expander under the formula.
+
+    A long computation is a ``study``: a step that makes a ``study``, which waits for a click and
+    runs in the shared pool. Its ``rows`` so far then go to the steps. Each of ``other_runs`` is a
+    button that applies a preset and runs.
     """
 
     key: str
@@ -60,9 +62,11 @@ class View:
     formula: str
     controls: tuple[Control, ...]
     more: tuple[Control, ...] = ()
+    ignores: tuple[Control, ...] = ()
     presets: tuple[Preset, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
     study: Step | None = None
+    other_runs: tuple[Preset, ...] = ()
     unavailable: Callable[[Result], str] | None = None
     details: Callable[[Result], str] | None = None
     details_title: str = "Details"
@@ -75,9 +79,8 @@ class View:
     @cached_property
     def hidden_controls(self) -> tuple[Control, ...]:
         shared = controls.DISTRIBUTION if "P" in self.inputs else ()
-        return tuple(
-            one for one in dict.fromkeys((*self.more, *shared)) if one not in self.controls
-        )
+        left_out = {*self.controls, *self.ignores}
+        return tuple(one for one in dict.fromkeys((*self.more, *shared)) if one not in left_out)
 
 
 @dataclass(frozen=True, eq=False)

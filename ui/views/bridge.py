@@ -17,8 +17,7 @@ N = Ladder("bridge_n", controls.N.label, controls.N.help, 500, (50, 100, 200, 50
 LARGEST_D = Ladder(
     "bridge_d",
     "largest dimension d",
-    "The study runs from d = 2 up to this, whatever the d under More settings is. Only x₁ and x₂ "
-    "matter.",
+    "The study runs from d = 2 up to this. Only x₁ and x₂ matter.",
     limits.MAX_P, (10, 30, 100, 300, limits.MAX_P),
 )  # fmt: skip
 REPEATS = Ladder(
@@ -105,6 +104,7 @@ BRIDGE = View(
         Preset("Diagonal", _line(1.0)),
         Preset("Checker", {"boundary": "checker"}),
     ),
+    ignores=(controls.D,),
     study=simulate,
     details=lambda r: (
         "The tree has weaknesses of its own. One split fits a level line, but a diagonal needs a "

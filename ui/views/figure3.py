@@ -126,10 +126,7 @@ FIGURE3 = View(
     r"Under MA(2), (3.4) prices a leaf at $(C'\log 2n+C''\log p)/n$: a line in $\log p$, and "
     r"nearly $1/n$. Does cross-validation, which knows no theory, choose the same?",
     (SIZE, *shared.NOISE_LEVELS, controls.SEED),
-    presets=(
-        Preset("Quick", _PAPER_NOISE | {SIZE.name: "quick"}),
-        Preset("Paper's full setting", _PAPER_NOISE | {SIZE.name: "full"}),
-    ),
     study=simulate,
+    other_runs=(Preset("The paper's full setting", _PAPER_NOISE | {SIZE.name: "full"}),),
     details=_details,
 )
