@@ -1,6 +1,6 @@
 """The pool that all users' long studies share.
 
-Studies run in other processes, at the lowest priority: Python code in a thread of the server
+Studies run in other processes, at a low priority: Python code in a thread of the server
 would slow every user's sliders.
 """
 
@@ -18,9 +18,12 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from . import limits, worker
 from .view import Step, Values
+from .worker_start import step_back
 
 LEASE_SECONDS = 8.0
 """A study stops if its page has not asked after it for this long."""
+
+_exiting, _starting = threading.Event(), threading.Lock()
 
 
 @dataclass(eq=False)
@@ -82,6 +85,8 @@ class Pool:
             except ValueError as refusal:
                 job.stop(str(refusal))
             except Exception:
+                if _exiting.is_set():
+                    return
                 logging.getLogger(__name__).exception("A study failed.")
                 job.stop("The study failed. Try again, or try smaller settings.")
                 process.shutdown(wait=False, kill_workers=True)
@@ -89,10 +94,16 @@ class Pool:
 
 
 def _start_process() -> ProcessPoolExecutor:
-    lowest_priority = {"initializer": os.nice, "initargs": (19,)} if hasattr(os, "nice") else {}
-    process = ProcessPoolExecutor(max_workers=1, **lowest_priority)
+    process = ProcessPoolExecutor(max_workers=1, initializer=step_back, initargs=(os.getpid(),))
     process.submit(worker.prepare)
+    # atexit would be too late: by then loky has waited for the chunk in hand.
+    threading._register_atexit(_end_process, process)  # type: ignore[attr-defined]
     return process
+
+
+def _end_process(process: ProcessPoolExecutor) -> None:
+    _exiting.set()
+    process.shutdown(kill_workers=True)
 
 
 def _run(job: Job, process: ProcessPoolExecutor) -> None:
@@ -107,9 +118,6 @@ def _run(job: Job, process: ProcessPoolExecutor) -> None:
             job.chunks.append(chunk)
         if time.monotonic() > deadline:
             job.stop(f"Stopped at the limit of {limits.MAX_STUDY_SECONDS // 60} minutes.")
-
-
-_starting = threading.Lock()
 
 
 def pool() -> Pool:

@@ -94,7 +94,8 @@ def plane_map(plane: Plane, classes: Sequence[str]) -> Figure:
 def named_tree(nodes: TreeNodes, features: Sequence[str], classes: Sequence[str]) -> Figure:
     """`trees.tree_drawing`, made narrow enough for long names on a phone."""
     names = [_short(name, 16) for name in classes]
-    drawing = trees.tree_drawing(nodes, lambda column: _short(features[column], 22), names)
+    # Rounded further, year ≤ 2019.5 would read as year ≤ 2020, which is another rule.
+    drawing = trees.tree_drawing(nodes, lambda column: _short(features[column], 22), names, 14)
     roomy = len(nodes) <= _ROOMY_ROWS
     for trace in drawing.data[1:]:
         whole = trace.text

@@ -52,11 +52,12 @@ def tree_drawing(
     nodes: TreeNodes,
     name_of: Callable[[int], str] = _variable,
     classes: Sequence[str] = ("−1", "+1"),
+    digits: int = 4,
 ) -> Figure:
     """The tree as an indented outline of questions, one to a row, so that it stays readable.
 
     Beyond eight leaves, the splits that hold the most points are drawn and the rest are folded.
-    ``name_of`` and ``classes`` give plain text.
+    ``name_of`` and ``classes`` give plain text, and thresholds show ``digits`` digits.
     """
     opened, counts = _largest_splits(nodes), nodes.positives + nodes.negatives
     leaves_below = nodes._summed_upwards(np.ones(int(nodes.is_leaf.sum())))
@@ -67,7 +68,7 @@ def tree_drawing(
         if (node := rows[-1][0]) in opened:
             name, cut = style.plain(name_of(int(nodes.column[node]))), nodes.threshold[node]
             for child, sign in ((nodes.left[node] + 1, "&gt;"), (nodes.left[node], "≤")):
-                waiting.append((child, len(rows) - 1, f"{name} {sign} {cut:.4g}"))
+                waiting.append((child, len(rows) - 1, f"{name} {sign} {cut:.{digits}g}"))
 
     depth = [int(nodes.depth[node]) for node, _, _ in rows]
     across, down = (

@@ -36,6 +36,7 @@ def test_sigterm_leaves_no_process_behind():
             assert server.process.wait(120) == 0
             psutil.wait_procs(list(filter(is_alive, family)), timeout=2)
             assert list(filter(is_alive, family)) == []
+            assert "Traceback" not in server.log()
         finally:
             for process in filter(is_alive, family):
                 process.kill()

@@ -180,7 +180,7 @@ VIEWS = {
         "Tree",
         _drawing,
         "“9 of 10”, beside a leaf or on hover, means that 9 of its 10 training rows have its "
-        "class. Thresholds are rounded to four digits here, and given in full by Export.",
+        "class. Export lists every node.",
     ),
     "pruning": DataView(
         "Pruning",
