@@ -39,6 +39,8 @@ def measure(
     """The page's median and slowest move, and the yardstick's median."""
     # A contrast of its own keeps a page from finding another page's results in the cache.
     address = f"{name}?gamma=0.5&contrast={0.9 - 0.001 * PAGES.index(name):g}"
+    if name == "trees":  # Among fewer points, a step may flip no label and so change no chart.
+        address += "&n=2000"
     with visitor(browser) as page, visitor(browser) as plain:
         open_chart(page, f"{lab.url}/{address}")
         open_chart(plain, peer.url)

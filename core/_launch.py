@@ -1,7 +1,7 @@
 """The `margin-lab` command: the dashboard, with any of the flags of `streamlit run`."""
 
 import os
-import subprocess
+import runpy
 import sys
 import tempfile
 from pathlib import Path
@@ -17,11 +17,9 @@ def main() -> None:
         print("Preparing the tree kernels. The first start compiles them.", flush=True)
         _ensure_kernel_cache()
         warm_up()
-    # With -P, a folder named `core` where the user happens to be cannot shadow this package.
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(_home_page()), *flags]
-    if os.name == "nt":  # Windows cannot replace a process.
-        sys.exit(subprocess.call(command))
-    os.execv(sys.executable, command)
+    # The server runs in this process, so the first visitor finds `core` and its kernels loaded.
+    sys.argv = ["streamlit", "run", str(_home_page()), *flags]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def _home_page() -> Path:

@@ -14,7 +14,7 @@ def server_flags() -> list[str]:
     for file in sorted(Path("/proc").glob("[0-9]*/cmdline")):
         with suppress(OSError):
             words = file.read_text(errors="replace").split("\0")
-            if {"streamlit", "run"} <= set(words):
+            if any(word.endswith("/margin-lab") for word in words):
                 return words
     return []
 

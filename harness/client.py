@@ -42,7 +42,7 @@ class Client:
     async def slide(self, label: str, value: float) -> None:
         state = WidgetState(id=self._widget("slider", label).id)
         state.double_array_value.data.append(value)
-        await self.run(state)
+        await self.run(state, fragment=self._fragments[state.id])
 
     async def click(self, label: str) -> None:
         button = self._widget("button", label).id
@@ -102,8 +102,8 @@ class Client:
             case "delta" if message.delta.HasField("new_element"):
                 element = message.delta.new_element
                 self._elements.append(element)
-                if element.HasField("button"):
-                    self._fragments[element.button.id] = message.delta.fragment_id
+                if (kind := element.WhichOneof("type")) in ("button", "slider"):
+                    self._fragments[getattr(element, kind).id] = message.delta.fragment_id
 
     def _widget(self, kind: str, label: str) -> Any:
         for widget in self.shown(kind):

@@ -11,6 +11,8 @@ from collections.abc import Hashable
 import pandas as pd
 from cachetools import LRUCache
 
+from core.studies.study import Study
+
 from . import controls, limits
 from .controls import Settings
 from .view import Result, Step, Values, View, parameters
@@ -41,6 +43,12 @@ def compute(view: View, settings: Settings) -> Result:
         origins |= dict.fromkeys(made, key)
         values |= made
     return Result(**values)
+
+
+def study(view: View, settings: Settings) -> Study:
+    """A view's study, not yet started."""
+    assert view.study
+    return view.study(**arguments(view.study, inputs(settings)))["study"]
 
 
 def summarise(view: View, settings: Settings, rows: pd.DataFrame) -> Result:

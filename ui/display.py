@@ -17,6 +17,7 @@ def charts(figures: Sequence[Figure], about: str, height: int = HEIGHT) -> None:
     """Charts side by side, or stacked on a phone. ``about`` is for screen readers."""
     places = st.columns(len(figures), gap="small") if len(figures) > 1 else [st.container()]
     for number, (place, figure) in enumerate(zip(places, figures, strict=True), 1):
+        figure.layout.height = height  # Or the browser draws it at another height first.
         place.plotly_chart(figure, height=height, config=_CONFIG, key=f"chart_{number}", alt=about)
 
 

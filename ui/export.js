@@ -13,7 +13,7 @@ if (!window.marginLabExport) {
       font: { color: "#1b2330", size: 16, family: "Helvetica, Arial, sans-serif" },
       paper_bgcolor: "#ffffff",
       plot_bgcolor: "#ffffff",
-      margin: { l: 24, r: 24, t: 44, b: 24 },
+      margin: Object.fromEntries([..."lrtb"].map((side) => [side, plot.layout.margin[side] + 16])),
       updatemenus: [],
       sliders: [],
     };

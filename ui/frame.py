@@ -1,5 +1,6 @@
 """What is around every page: its title, style, menu and notices."""
 
+import gc
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -65,5 +66,6 @@ def _warm_up() -> None:
     def load() -> None:
         warm_up()
         jobs.pool()
+        gc.freeze()  # Or each full collection walks every imported module, and stalls the class.
 
     threading.Thread(target=load, name="warm-up", daemon=True).start()

@@ -13,15 +13,18 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cache
 
-import pandas as pd
 from joblib.externals.loky import ProcessPoolExecutor
 
 from . import limits, worker
-from .view import Step, Values
+from .controls import Settings
+from .view import Result, View
 from .worker_start import step_back
 
 LEASE_SECONDS = 8.0
 """A study stops if its page has not asked after it for this long."""
+
+_LONGEST_PAUSE = 3.0
+"""A new picture comes often at first, then this seldom: each one holds up other users a little."""
 
 _exiting, _starting = threading.Event(), threading.Lock()
 
@@ -31,9 +34,10 @@ class Job:
     """One user's study. ``key`` names the view and the settings that it belongs to."""
 
     key: Hashable
-    step: Step
-    arguments: Values
-    chunks: list[pd.DataFrame] = field(default_factory=list)
+    view: View
+    settings: Settings
+    result: Result | None = None
+    done: int = 0
     total: int = 0
     started: bool = False
     over: bool = False
@@ -109,14 +113,18 @@ def _end_process(process: ProcessPoolExecutor) -> None:
 def _run(job: Job, process: ProcessPoolExecutor) -> None:
     if not job.wanted():
         return
-    job.started, deadline = True, time.monotonic() + limits.MAX_STUDY_SECONDS
-    job.total = process.submit(worker.begin, job.step, job.arguments).result()
+    job.started = True
+    start = reported = time.monotonic()
+    job.total = process.submit(worker.begin, job.view, job.settings).result()
     while job.wanted():
-        if (chunk := process.submit(worker.advance).result()) is None:
+        process.submit(worker.advance).result()
+        job.done, now = job.done + 1, time.monotonic()
+        finished, too_long = job.done == job.total, now - start > limits.MAX_STUDY_SECONDS
+        if finished or too_long or now - reported > min(_LONGEST_PAUSE, (now - start) / 3):
+            job.result, reported = process.submit(worker.report).result(), time.monotonic()
+        if finished:
             job.stop("")
-        elif not job.over:
-            job.chunks.append(chunk)
-        if time.monotonic() > deadline:
+        elif too_long:
             job.stop(f"Stopped at the limit of {limits.MAX_STUDY_SECONDS // 60} minutes.")
 
 

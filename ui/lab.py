@@ -1,10 +1,11 @@
 """A page of the lab: one view at a time, with its controls beside it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from core.figures import motion
+from core.figures import motion, style
 
 from . import compute, display, frame, links, session, study_panel, tools, widgets
 from .controls import Settings
@@ -17,15 +18,21 @@ COLUMNS = (3.4, 1)
 def show(topic: Topic, lead: str = "") -> bool:
     """Draw the whole page, with ``lead`` under its title. Returns False in presenter mode."""
     with frame.page(topic) as user:
-        view, settings = user.view(topic), dict(user.settings)
-        study_panel.drop_other_job(study_panel.job_key(view, settings))
-        presenting = settings["present"] == "1"
-        if presenting:
-            _present(view, settings)
-        else:
-            _explore(topic, view, settings, lead)
-        session.write_address(links.query(view, settings))
-    return not presenting
+        _live(topic, lead)
+    return user.settings["present"] == "0"
+
+
+@st.fragment
+def _live(topic: Topic, lead: str) -> None:
+    """The part of the page that a control changes. The menu is not sent again."""
+    user = session.current()
+    view, settings = user.view(topic), dict(user.settings)
+    study_panel.drop_other_job(study_panel.job_key(view, settings))
+    if settings["present"] == "1":
+        _present(view, settings)
+    else:
+        _explore(topic, view, settings, lead)
+    session.write_address(links.query(view, settings))
 
 
 def _explore(topic: Topic, view: View, settings: Settings, lead: str) -> None:
@@ -48,7 +55,7 @@ def _explore(topic: Topic, view: View, settings: Settings, lead: str) -> None:
         if sweep:
             display.charts([sweep_figure(view, sweep, settings)], view.title, height + 110)
         else:
-            display.charts([chart(result) for chart in view.charts], view.title, height)
+            display.charts(_charts(view, result), view.title, height)
             display.explanation(view, result)
 
     with main:
@@ -65,15 +72,17 @@ def _explore(topic: Topic, view: View, settings: Settings, lead: str) -> None:
 def _present(view: View, settings: Settings) -> None:
     offered = links.with_shape((*view.controls, *view.hidden_controls), settings)
     shown = [control for control in offered if control.name in settings["show"]]
-    chart = view.charts[min(settings["picture"], len(view.charts)) - 1]
+    picture = min(settings["picture"], len(view.charts)) - 1
     main, side = st.columns((1.7, 1), gap="large", vertical_alignment="center")
     sentence = side.container()
 
     def draw(result: Result) -> None:
         display.charts(
-            [motion.enlarged(chart(result), 1.4)], view.title, 560 if view.study else 670
+            [motion.enlarged(_charts(view, result)[picture], 1.4)],
+            view.title,
+            560 if view.study else 670,
         )
-        with st.container() if view.study else sentence:
+        with sentence:
             display.takeaway(view.takeaway(result))
 
     with main:
@@ -84,18 +93,22 @@ def _present(view: View, settings: Settings) -> None:
                 widgets.draw(control, settings, result)
 
 
-def _body(view: View, settings: Settings, draw: Any) -> Result | None:
+def _charts(view: View, result: Result) -> list[style.Figure]:
+    if view.study:  # Its worker has built them.
+        return list(map(style.from_dict, result.charts))
+    return [chart(result) for chart in view.charts]
+
+
+def _body(view: View, settings: Settings, draw: Callable[[Result], None]) -> Result | None:
     """Compute and draw the view, or say why not."""
     result = None
     with frame.refusals():
         if reason := view.unavailable and view.unavailable(Result(**compute.inputs(settings))):
             st.info(reason)
-        elif view.study:
-            study_panel.show(view, settings, draw)
-            result = study_panel.result_so_far(view, settings)
-        else:
-            result = compute.compute(view, settings)
+        elif result := (study_panel.show if view.study else compute.compute)(view, settings):
             draw(result)
+        else:
+            display.formula(view)
     return result
 
 

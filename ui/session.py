@@ -67,6 +67,7 @@ def read_address(topic: Topic, extra: Iterable[Control]) -> None:
 def write_address(query: dict[str, str]) -> None:
     """Keep the address bar a full link to what is on screen."""
     session = current()
+    session.touched = False
     if query != session.query:
         session.query = query
         st.query_params.from_dict(query)

@@ -1,15 +1,27 @@
-"""What runs inside a study's process. The study stays here, and its chunks are fetched in turn."""
+"""What runs inside a study's process: the study, its summaries and its charts."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from core.classifiers.tree import warm_up
 
-from .view import Step, Values
+from . import compute
+from .controls import Settings
+from .view import Result, View
 
-_chunks: Iterator[pd.DataFrame] = iter(())
+
+@dataclass
+class _Run:
+    view: View
+    settings: Settings
+    coming: Iterator[pd.DataFrame]
+    chunks: list[pd.DataFrame] = field(default_factory=list)
+
+
+_run: _Run
 
 
 def prepare() -> None:
@@ -18,13 +30,21 @@ def prepare() -> None:
     threadpool_limits(1)
 
 
-def begin(step: Step, arguments: Values) -> int:
-    """Start a study, and return its number of chunks."""
-    global _chunks
-    study = step(**arguments)["study"]
-    _chunks = iter(study)
+def begin(view: View, settings: Settings) -> int:
+    """Start a view's study, and return its number of chunks."""
+    global _run
+    study = compute.study(view, settings)
+    _run = _Run(view, settings, iter(study))
     return len(study)
 
 
-def advance() -> pd.DataFrame | None:
-    return next(_chunks, None)
+def advance() -> None:
+    _run.chunks.append(next(_run.coming))
+
+
+def report() -> Result:
+    """The result so far, with its ``charts`` as plain data."""
+    rows = pd.concat(_run.chunks, ignore_index=True)
+    result = compute.summarise(_run.view, _run.settings, rows)
+    result.charts = [chart(result).to_dict() for chart in _run.view.charts]
+    return result

@@ -4,15 +4,14 @@ import os
 import threading
 import time
 
-_NICENESS = 10
-"""About a tenth of a busy core: sliders come first, and a study still moves."""
-
 
 def step_back(server: int) -> None:
     """Lower this process's priority, and end it if the server with this id is killed."""
     if not hasattr(os, "nice"):  # Windows has neither this nor a parent that changes.
         return
-    os.nice(_NICENESS)
+    os.nice(19)
+    if hasattr(os, "SCHED_IDLE"):  # A merely nice process still makes a waking thread wait.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
     def watch() -> None:
         while os.getppid() == server:

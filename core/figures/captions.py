@@ -20,4 +20,4 @@ def captioned(*lines: str) -> dict[str, Any]:
 def with_caption(figure: Figure, *lines: str) -> Figure:
     """A copy with these lines over it."""
     parts = figure.to_dict()
-    return Figure(parts | {"layout": parts["layout"] | captioned(*lines)}, _validate=False)
+    return style.from_dict(parts | {"layout": parts["layout"] | captioned(*lines)})

@@ -66,13 +66,13 @@ def risk_against_s(curve: pd.DataFrame, s: float, sample_risk: float) -> Figure:
     """The expected excess risk and its two parts, with this sample's risk at the current s."""
     sides, risk = curve["s"], curve["excess_risk"]
     traces = [
-        style.line(sides, risk, "mean of all samples", style.TEAL, width=4),
+        style.line(sides, risk, "mean over samples", style.TEAL, width=4),
         style.line(sides, curve["approximation"], "approximation", style.GOLD, "dash"),
         style.line(sides, curve["estimation"], "estimation", style.VIOLET, "dot"),
         style.marks([s], [sample_risk], "this sample", style.ALERT, "diamond", 15),
     ]
     span = [risk.max(), max(risk.min() / 8, 1e-7), sample_risk]
-    return style.figure(
+    return style.quick_figure(
         traces,
         style.log_axis("s, the side of a cell", [*sides, s]),
         style.log_axis("true excess risk", span, floor=1e-8),

@@ -31,8 +31,10 @@ def square(traces: Iterable[Trace], images: Sequence[dict[str, Any]], **layout: 
     # Each axis is named at its middle, which leaves the room of a title to the map.
     x = style.axis("", ticktext=["−1", "<b>x₁</b>", "1"], **common)
     y = style.axis("", ticktext=["−1", "<b>x₂</b>", "1"], scaleanchor="x", **common)
-    margin = {"l": 8, "r": 8, "t": 10, "b": 8, "pad": 0}
-    return style.figure(traces, x, y, images=list(images), margin=margin, **layout)
+    traces = list(traces)
+    has_scale = any("colorbar" in trace.get("marker", ()) for trace in traces)
+    room = (28, 46 if has_scale else 8, 24)
+    return style.quick_figure(traces, x, y, room=room, images=list(images), **layout)
 
 
 def outlined(x: Floats, y: Floats, name: str, dash: str = "solid") -> list[Trace]:
@@ -46,7 +48,7 @@ def outlined(x: Floats, y: Floats, name: str, dash: str = "solid") -> list[Trace
 
 
 def boundary(P: MarginDistribution) -> list[Trace]:
-    return outlined(*geometry.outline(P.boundary), "true boundary")
+    return outlined(*geometry.outline(P.boundary), "boundary")
 
 
 def _eta_palette() -> list[str]:
@@ -114,7 +116,8 @@ def cross_section(table: pd.DataFrame, cut: float) -> Figure:
         style.line(x, eta, "η", style.VIOLET, width=4),
     ]
     chance = style.axis("η, the chance of +1", range=[-0.02, 1.02], tickvals=[0, 0.5, 1])
-    return style.figure(traces, style.axis(f"x₂, along x₁ = {cut:g}", range=[-1, 1]), chance)
+    along = style.axis(f"x₂, along x₁ = {cut:g}", range=[-1, 1])
+    return style.quick_figure(traces, along, chance, room=(56, 16, 52))
 
 
 def failure_map(P: MarginDistribution, checks: pd.DataFrame) -> Figure:

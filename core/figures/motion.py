@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
 from . import style
 from .style import Figure
 
@@ -42,15 +40,16 @@ def sweep(figures: Sequence[Figure], labels: Sequence[str]) -> Figure:
     title = {"text": labels[0], "x": 0.5, "xanchor": "center", "y": 0.98, "font": {"size": 18}}
     layout = stills[0]["layout"] | {
         "title": title,
-        "margin": {"l": 8, "r": 12, "t": 84, "b": 8, "pad": 0},
+        "datarevision": None,
+        "margin": stills[0]["layout"]["margin"] | {"t": 84},
         "updatemenus": [menu | look | above | {"x": 0, "xanchor": "left"}],
         "sliders": [track | ticks | above],
     }
-    return go.Figure({"data": drawn[0], "layout": layout, "frames": frames}, _validate=False)
+    return style.from_dict({"data": drawn[0], "layout": layout, "frames": frames})
 
 
 def enlarged(figure: Figure, factor: float) -> Figure:
-    """A copy with all its type this many times as large."""
+    """A copy with its type and margins this many times as large."""
 
     def visit(part: Any, in_font: bool = False) -> Any:
         if isinstance(part, list):
@@ -64,4 +63,7 @@ def enlarged(figure: Figure, factor: float) -> Figure:
             for name, item in part.items()
         }
 
-    return go.Figure(visit(figure.to_dict()), _validate=False)
+    larger = visit(figure.to_dict())
+    layout = larger["layout"]
+    layout["margin"] |= {side: layout["margin"][side] * factor for side in "lrtb"}
+    return style.from_dict(larger)

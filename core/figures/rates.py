@@ -53,7 +53,7 @@ def ranked_rates(table: pd.DataFrame) -> Figure:
     ]
     x = style.axis("guaranteed exponent", range=[0, 1.05 * max(table["exponent"].max(), 0.5)])
     y = {"visible": False, "range": [len(table) - 0.6, -0.8]}
-    return style.figure([bars, *names], x, y, showlegend=False)
+    return style.quick_figure([bars, *names], x, y, room=(8, 16, 52), showlegend=False)
 
 
 def rates_against_gamma(curves: pd.DataFrame, gamma: float) -> Figure:
@@ -62,7 +62,7 @@ def rates_against_gamma(curves: pd.DataFrame, gamma: float) -> Figure:
         style.line(curves["gamma"], curves[method], name, style.method_colour(method), *stroke)
         for (method, name), stroke in zip(_methods().items(), cycle(_STROKES))
     ]
-    return style.figure(
+    return style.quick_figure(
         traces,
         style.axis("γ, how fast noise fades"),
         style.axis("best exponent that applies", rangemode="tozero"),

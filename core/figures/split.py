@@ -65,7 +65,7 @@ def risk_on_parts(table: pd.DataFrame, s: float, r: float) -> Figure:
     ]
     if radii.min() < s / 2:
         traces.append(style.band([radii.min(), s / 2], [0, 0], [top, top], "r < s/2", style.ALERT))
-    return style.figure(
+    return style.quick_figure(
         traces,
         style.log_axis("r, where near ends and far begins", radii),
         style.axis("true excess risk", range=[-0.02 * top, top], exponentformat="power"),

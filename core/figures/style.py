@@ -7,6 +7,7 @@ theme, and each colour reads on light and on dark.
 
 import html
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -193,5 +194,39 @@ def figure(
         "dragmode": False,  # So that a finger on a chart still scrolls the page.
         "hoverlabel": {"font": {"size": FONT_SIZE}, "namelength": -1},
         "template": {"layout": {}},
+        "datarevision": 1,  # Streamlit hands Plotly a copy at once. This spares a second drawing.
     }
-    return go.Figure({"data": list(traces), "layout": common | layout}, _validate=False)
+    return from_dict({"data": list(traces), "layout": common | layout})
+
+
+def from_dict(parts: dict[str, Any]) -> Figure:
+    return go.Figure(parts, _validate=False)
+
+
+def quick_figure(
+    traces: Sequence[Trace],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    annotations: Sequence[dict[str, Any]] = (),
+    room: tuple[int, int, int] = (78, 16, 52),
+    **layout: Any,
+) -> Figure:
+    """`figure` with set margins, for charts that follow a slider.
+
+    Plotly draws a chart two or three times to fit its margins. ``room`` is the pixels that the
+    labels need on the left, on the right and below.
+    """
+    left, right, below = room
+    top = 28 if any("ayref" in note for note in annotations) else 10
+    below += _legend_height(traces) if layout.get("showlegend", True) else 0
+    margin = {"l": left, "r": right, "t": top, "b": below, "pad": 0, "autoexpand": False}
+    fixed = {"automargin": False}
+    return figure(traces, x | fixed, y | fixed, annotations, margin=margin, **layout)
+
+
+def _legend_height(traces: Sequence[Trace]) -> int:
+    """Pixels that are enough on a phone, where Plotly wraps the legend into equal columns."""
+    listed = [trace for trace in traces if trace.get("name") and trace.get("showlegend", True)]
+    widths = [48 + 6.4 * len(re.sub("<.*?>", "", trace["name"])) for trace in listed]
+    columns = len(widths) if sum(widths) <= 360 else max(1, int(360 // max(widths)))
+    return 10 + 21 * math.ceil(len(widths) / max(columns, 1))

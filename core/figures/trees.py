@@ -102,7 +102,8 @@ def tree_drawing(
         groups.setdefault(look, []).append((row, f" {question}", f"{counts[node]:,} points"))
     traces += [_labelled(look, members, depth) for look, members in groups.items()]
     x = {"visible": False, "range": [-0.4, max(depth) + 11]}
-    return style.figure(traces, x, {"visible": False, "range": [max(len(rows), 9) - 0.4, -0.6]})
+    y = {"visible": False, "range": [max(len(rows), 9) - 0.4, -0.6]}
+    return style.quick_figure(traces, x, y, room=(8, 8, 8))
 
 
 def _labelled(

@@ -63,7 +63,7 @@ def run(view, settings, chunks=2):
         return None
     if view.study is None:
         return compute.compute(view, settings)
-    study = view.study(**compute.arguments(view.study, given))["study"]
+    study = compute.study(view, settings)
     rows = pd.concat(itertools.islice(study, chunks), ignore_index=True)
     return compute.summarise(view, settings, rows)
 

@@ -8,6 +8,8 @@ import pytest
 import core
 from core.studies.study import Study
 from ui import jobs, limits
+from ui.topics import DEFAULTS
+from ui.view import View
 
 
 def wait_for(condition):
@@ -18,11 +20,16 @@ def wait_for(condition):
 
 
 def job_of(make_study):
-    return jobs.Job("key", lambda: {"study": make_study()}, {})
+    view = View("key", "", (), (), str, "", (), study=lambda: {"study": make_study()})
+    return jobs.Job("key", view, DEFAULTS)
 
 
 def endless():
-    return job_of(lambda: Study(lambda: iter(lambda: [time.sleep(0.01)], None), length=10**9))
+    return job_of(
+        lambda: Study(
+            lambda: (pd.DataFrame() for _ in iter(lambda: time.sleep(0.01), 1)), length=10**9
+        )
+    )
 
 
 @pytest.fixture(scope="module")
@@ -40,23 +47,23 @@ def test_rows_are_those_of_the_study_run_directly(pool):
     job = job_of(lambda: core.race(P, [30, 60], repeats=2, methods=["tree"], seed=5))
     pool.submit(job)
     wait_for(lambda: job.over)
-    assert (job.note, len(job.chunks)) == ("", job.total)
+    assert (job.note, job.done) == ("", job.total)
     expected = core.race(P, [30, 60], repeats=2, methods=["tree"], seed=5).run()
-    pd.testing.assert_frame_equal(pd.concat(job.chunks, ignore_index=True), expected)
+    pd.testing.assert_frame_equal(job.result.rows, expected)
 
 
 def test_studies_wait_in_a_bounded_line_and_move_up(pool, monkeypatch):
     monkeypatch.setattr(limits, "MAX_WAITING_STUDIES", 2)
     first, second, third, fourth = (endless() for _ in range(4))
     pool.submit(first)
-    wait_for(lambda: first.chunks)
+    wait_for(lambda: first.done)
     for job in (second, third, fourth):
         pool.submit(job)
     assert (pool.place(second), pool.place(third), second.started) == (1, 2, False)
     assert "Too many" in fourth.note
     second.stop()
     first.stop()
-    wait_for(lambda: third.chunks)
+    wait_for(lambda: third.done)
     assert not second.started
     third.stop()
 
@@ -78,7 +85,7 @@ def test_the_pool_outlives_a_refusal_and_a_failure(pool):
     broken, sound = job_of(lambda: 1 / 0), endless()
     for job in (refused, broken, sound):
         pool.submit(job)
-    wait_for(lambda: sound.chunks)
+    wait_for(lambda: sound.done)
     sound.stop()
     assert "methods must list" in refused.note
     assert "failed" in broken.note

@@ -51,7 +51,7 @@ def test_small_cells_trade_approximation_for_estimation():
     a, b = results(course.CELL_SIZE)
     assert b.report.approximation < a.report.approximation
     assert b.report.estimation > a.report.estimation
-    curve = b.against_s
+    curve = b.curve
     assert curve["s"].min() < curve["s"][curve["excess_risk"].idxmin()] < curve["s"].max()
 
 

@@ -35,8 +35,7 @@ class Scene:
         view, settings = self.view, self.settings
         if view.study is None:
             return compute.compute(view, settings)
-        study = view.study(**compute.arguments(view.study, compute.inputs(settings)))["study"]
-        return compute.summarise(view, settings, study.run())
+        return compute.summarise(view, settings, compute.study(view, settings).run())
 
     def figures(self) -> list[Figure]:
         return [self.view.charts[place](self.result) for place in self.charts]

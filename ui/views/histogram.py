@@ -1,7 +1,6 @@
 """The histogram rule's cells, and the home page's picture of them."""
 
 import numpy as np
-import pandas as pd
 
 import core
 from core.figures import histogram, maps
@@ -18,15 +17,9 @@ def inspect_cells(P: core.MarginDistribution, rule: core.HistogramRule) -> Value
     return locals()
 
 
-def vary_s(P: core.MarginDistribution, n: int) -> Values:
-    cells_along_an_axis = np.array([2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 45, 64, 100])
-    curve = core.risk_against_s(P, n, 2 / cells_along_an_axis)
-    return locals()
-
-
-def add_this_s(P: core.MarginDistribution, n: int, s: float, curve: pd.DataFrame) -> Values:
-    here = core.risk_against_s(P, n, [s])
-    against_s = pd.concat([here, curve]).drop_duplicates("s").sort_values("s")
+def vary_s(P: core.MarginDistribution, n: int, s: float) -> Values:
+    sides = {2 / cells for cells in (2, 3, 4, 5, 6, 8, 10, 13, 16, 21, 28, 40, 100)}
+    curve = core.risk_against_s(P, n, sorted({s, *sides}))
     return locals()
 
 
@@ -52,8 +45,8 @@ def _caption(result: Result) -> str:
 CELLS = View(
     "cells",
     "Learned cells",
-    (draw_sample, fit_histogram, inspect_cells, vary_s, add_this_s),
-    (_cell_map, lambda r: histogram.risk_against_s(r.against_s, r.s, r.report.excess_risk)),
+    (draw_sample, fit_histogram, inspect_cells, vary_s),
+    (_cell_map, lambda r: histogram.risk_against_s(r.curve, r.s, r.report.excess_risk)),
     _describe,
     r"Excess risk $=R(f)-R^{*}=\int_{f\neq f^{*}}|2\eta-1|\,dP_X$, where $f^{*}$ is the best "
     "possible rule.",
