@@ -15,6 +15,9 @@ from .rectangles import Rectangles
 class Boundary(ABC):
     """Base class. Sampling, Δ, risks and the split all follow from the methods below."""
 
+    _affine_in_x2 = False
+    """Whether g is x₂ less a function of x₁. Integration is then quicker."""
+
     @abstractmethod
     def _g(self, x1: Floats, x2: Floats) -> Floats:
         """The signed offset."""
@@ -76,6 +79,8 @@ class Line(Boundary):
 @dataclass(frozen=True)
 class Wave(Boundary):
     """g = x₂ − amplitude·sin(π·frequency·x₁)."""
+
+    _affine_in_x2 = True
 
     amplitude: float = slider(0.35, 0.0, 0.9)
     frequency: float = slider(1.5, 0.5, 4.0)

@@ -48,11 +48,11 @@ def integrate(
             _attempt(P, tiles.pick(slice(start, start + _BATCH)), care, final=rounds_left == 0)
             for start in range(0, len(owner), _BATCH)
         ]
-        *values, finer = np.concatenate(batches, axis=1)
+        *values, finer, tall = np.concatenate(batches, axis=1)
         for total, value in zip(totals, values, strict=True):
             total += np.bincount(owner, value, count)
         again = np.flatnonzero(finer)
-        tiles, parent = tiles.pick(again).cut(finer[again])
+        tiles, parent = tiles.pick(again).cut(finer[again], tall[again])
         owner = owner[again][parent]
     return totals
 
@@ -63,7 +63,7 @@ def _mean(values: Floats) -> Floats:
 
 
 def _attempt(P: "MarginDistribution", tiles: Rectangles, care: int, final: bool) -> Floats:
-    """The three integrals of each tile and 0; or three zeros and the side to cut it to."""
+    """The three integrals of each tile and two zeros; or zeros and the sides to cut it to."""
     left, right, bottom, top = tiles
     mid1, mid2 = tiles.centre
     x1, x2 = np.stack([left, right, left, right, mid1]), np.stack([bottom, bottom, top, top, mid2])
@@ -79,6 +79,8 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, care: int, final: bool)
     done = bend <= _BEND / care * np.maximum(spread, size / max(1, power)) + 1e-15
     longest = np.maximum(tiles.width, tiles.height)
     finer = longest / 3
+    # Where g is affine in x₂, narrow strips straighten a bend with far fewer tiles than squares.
+    strips = ~done & P.boundary._affine_in_x2
     noise = np.ones_like(g)
     if P.noise:
         limit = smooth_side(P.noise, tiles) / care
@@ -89,10 +91,11 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, care: int, final: bool)
         varies = np.minimum(1, max(1, power) * spread[noisy] / (size[noisy] + 1e-300))
         together = varies * np.ptp(near, axis=0) / 6 > _COVARIANCE * np.maximum(near[4], 0.2)
         done &= ~coarse
+        strips &= ~coarse
         done[noisy] &= smooth[noisy] | ~together
     done |= final
 
-    result = np.zeros((4, len(size)))
+    result = np.zeros((5, len(size)))
     pick = np.flatnonzero(done & smooth)
     t = np.abs(g[:, pick])
     density = t ** (P.alpha - 1)
@@ -112,5 +115,5 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, care: int, final: bool)
 
     result[:3] *= tiles.width * tiles.height
     result[1:3] *= P.contrast
-    result[3] = np.where(done, 0, finer)
+    result[3:] = np.where(strips, (tiles.width / 3, longest), finer) * ~done
     return result

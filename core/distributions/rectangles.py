@@ -58,10 +58,11 @@ class Rectangles(NamedTuple):
         up = np.maximum(np.maximum(self.bottom - x2, x2 - self.top), 0)
         return np.sqrt(across * across + up * up)
 
-    def cut(self, side: Floats | float) -> tuple["Rectangles", Ints]:
-        """Cut each into equal tiles no longer than ``side``. Also gives each tile's parent."""
+    def cut(self, side: Floats | float, tall: Floats | None = None) -> tuple["Rectangles", Ints]:
+        """Cut into equal tiles within ``side``, or ``side`` by ``tall``. Gives parents too."""
+        height = side if tall is None else tall
         columns = np.maximum(np.ceil(self.width / side - 1e-9), 1).astype(np.int64)
-        rows = np.maximum(np.ceil(self.height / side - 1e-9), 1).astype(np.int64)
+        rows = np.maximum(np.ceil(self.height / height - 1e-9), 1).astype(np.int64)
         counts = columns * rows
         if counts.max(initial=1) == 1:
             return self, np.arange(len(counts))

@@ -20,4 +20,6 @@ def captioned(*lines: str) -> dict[str, Any]:
 def with_caption(figure: Figure, *lines: str) -> Figure:
     """A copy with these lines over it."""
     parts = figure.to_dict()
-    return style.from_dict(parts | {"layout": parts["layout"] | captioned(*lines)})
+    layout, caption = parts["layout"], captioned(*lines)
+    margin = layout["margin"] | {"t": caption["margin"]["t"]}
+    return style.from_dict(parts | {"layout": layout | caption | {"margin": margin}})

@@ -34,6 +34,8 @@ def test_the_installed_command_serves_a_page_and_passes_flags_on(wheel, tmp_path
     site = tmp_path / "site"
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile"]
     subprocess.run([*install, f"--target={site}", wheel], check=True, capture_output=True)
+    with (site / "core" / "_app" / "pages" / "histogram.py").open("a") as page:
+        page.write("print('the installed copy', flush=True)\n")
     # The kernels are tested elsewhere. Left uncompiled, they keep this test quick.
     env = {"PYTHONPATH": str(site), "NUMBA_DISABLE_JIT": "1"}
     command = [str(site / "bin" / "margin-lab")]
@@ -43,5 +45,5 @@ def test_the_installed_command_serves_a_page_and_passes_flags_on(wheel, tmp_path
             return client.shown("plotly_chart")
 
     with serve(command=command, base_path="course/lab", cwd=tmp_path, env=env) as server:
-        assert str(site / "core" / "_app" / "app.py") in server.processes()[0].cmdline()
         assert asyncio.run(charts(server.url))
+        assert "the installed copy" in server.log()
