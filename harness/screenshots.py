@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, ViewportSize
 from ui.lessons.course import LESSONS
 from ui.topics import TOPICS
 
-from .browser import LECTURE_HALL, chromium, wait_until_idle
+from .browser import LECTURE_HALL, PATIENCE_MS, chromium, wait_until_idle
 from .server import ROOT, serve
 
 PHONE: ViewportSize = {"width": 390, "height": 1900}
@@ -32,10 +32,12 @@ def take(
     scheme: Literal["light", "dark"] = "light",
 ) -> None:
     with browser.new_context(viewport=viewport, color_scheme=scheme) as context:
+        context.set_default_timeout(PATIENCE_MS)
         page = context.new_page()
         page.goto(url)
         page.locator(".st-key-menu").wait_for()
         wait_until_idle(page)
+        page.get_by_test_id("stSkeleton").first.wait_for(state="detached")
         page.wait_for_timeout(_PAINT_MS)
         page.screenshot(path=path)
 

@@ -112,7 +112,7 @@ def _tree_penalty(control: TreePenalty, settings: Settings, result: Result | Non
     # Rounded for the link's sake, as far as keeps each one inside its own step's interval.
     penalties = [float(f"{penalty:.10g}") for penalty in path.typical_penalties * (1 + 1e-9)]
     stops = {
-        f"{words.figure(penalty)} · {words.count(leaves, 'leaf', 'leaves')}": penalty
+        f"{words.figure(penalty)} · {words.leaf_count(leaves)}": penalty
         for penalty, leaves in zip(penalties, path.leaves, strict=True)
     }
     binding = _setting(control, list(stops)[result.tree.step_], stops.get)

@@ -34,6 +34,10 @@ def count(number: float, one: str, many: str = "") -> str:
     return f"{int(number):,} {one if number == 1 else many or one + 's'}"
 
 
+def leaf_count(number: float) -> str:
+    return count(number, "leaf", "leaves")
+
+
 def as_code(text: object, longest: int = 60) -> str:
     """Text from outside as a Markdown code span, in which it stays text."""
     flat = "".join(letter if letter.isprintable() else " " for letter in str(text))

@@ -116,7 +116,7 @@ def cross_section(table: pd.DataFrame, cut: float) -> Figure:
         style.line(x, eta, "η", style.VIOLET, width=4),
     ]
     chance = style.axis("η, the chance of +1", range=[-0.02, 1.02], tickvals=[0, 0.5, 1])
-    along = style.axis(f"x₂, along x₁ = {cut:g}", range=[-1, 1])
+    along = style.axis(f"x₂, along x₁ = {cut:g}".replace("-", "−"), range=[-1, 1])
     return style.quick_figure(traces, along, chance, room=(56, 16, 52))
 
 

@@ -10,7 +10,7 @@ from core._grid import Grid
 from core.figures import own_data, trees
 from core.figures.style import Figure
 
-from ..words import as_code, count, figure, percent
+from ..words import as_code, count, figure, leaf_count, percent
 from . import planes
 from .pipeline import Fit
 
@@ -39,10 +39,6 @@ class DataView:
 def some_names(names: Sequence[str], most: int = 3) -> str:
     shown = ", ".join(as_code(name, 40) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
-
-
-def _leaves(fit: Fit) -> str:
-    return count(fit.result.tree.n_leaves_, "leaf", "leaves")
 
 
 def _score(fit: Fit, method: str) -> str:
@@ -92,7 +88,8 @@ def _node_table(fit: Fit) -> pd.DataFrame:
 
 
 def _tree_sentence(fit: Fit) -> str:
-    return f"The pruned tree has {_leaves(fit)}, and gets {_score(fit, 'tree')} wrong."
+    leaves = leaf_count(fit.result.tree.n_leaves_)
+    return f"The pruned tree has {leaves}, and gets {_score(fit, 'tree')} wrong."
 
 
 def _leaf_map(fit: Fit) -> Shown:
@@ -118,7 +115,7 @@ def _pruning(fit: Fit) -> Shown:
     else:
         sentence = (
             f"Of {len(table):,} trees, with 1 to {table['leaves'].max():,} leaves, the one with "
-            f"**{_leaves(fit)}** has the lowest cross-validated error, **{error}**."
+            f"**{leaf_count(tree.n_leaves_)}** has the lowest cross-validated error, **{error}**."
         )
     return Shown(trees.pruning_errors(table, tree.n_leaves_), sentence, lambda: table)
 

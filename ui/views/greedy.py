@@ -12,7 +12,7 @@ from core.figures.style import Figure
 from .. import controls
 from ..control_types import Ladder, Number
 from ..view import Result, Values, View
-from ..words import count, figure
+from ..words import count, figure, leaf_count
 from .common import slice_note
 
 # The solver holds Python's global lock, and so stalls every user: hence the low caps.
@@ -62,7 +62,7 @@ def _map(result: Result, method: str) -> Figure:
     row = result.table.set_index("method").loc[method]
     return with_caption(
         trees.leaf_map(result.P, result.fitted[method].nodes_, result.X, result.y),
-        f"{method.capitalize()}: {count(row.leaves, 'leaf', 'leaves')}",
+        f"{method.capitalize()}: {leaf_count(row.leaves)}",
         f"{count(row.errors, 'training error')}, excess risk {figure(row.excess_risk)}",
     )
 

@@ -8,7 +8,7 @@ from core.figures.penalties import oracle
 from core.figures.style import Figure
 
 from ..view import Result, Values, View
-from ..words import count, figure
+from ..words import figure, leaf_count
 from . import designs
 
 
@@ -19,13 +19,9 @@ def weigh(tree: core.PrunedTree, report: pd.DataFrame) -> Values:
     return locals()
 
 
-def _leaves(number: int) -> str:
-    return count(number, "leaf", "leaves")
-
-
 def _both_trees(result: Result) -> Figure:
     trees = {"Selected": result.tree, "Best": result.best}
-    titles = [f"<b>{name}: {_leaves(tree.n_leaves_)}</b>" for name, tree in trees.items()]
+    titles = [f"<b>{name}: {leaf_count(tree.n_leaves_)}</b>" for name, tree in trees.items()]
     drawn = [sketches.of_tree(tree.nodes_, result.source) for tree in trees.values()]
     return sketches.gallery(drawn, 1, titles)
 
@@ -34,15 +30,15 @@ def _describe(result: Result) -> str:
     table = result.table
     chosen, best, ideal = (table[table[flag]].iloc[0] for flag in ("selected", "best", "oracle"))
     text = (
-        f"{designs.selector(result)} selects **{_leaves(chosen.leaves)}**, with true excess risk "
-        f"**{figure(chosen.excess_risk)}**"
+        f"{designs.selector(result)} selects **{leaf_count(chosen.leaves)}**, with true excess "
+        f"risk **{figure(chosen.excess_risk)}**"
     )
     if chosen.excess_risk <= best.excess_risk + 1e-12:
         text += ", and no tree of the sequence does better."
     else:
-        text += f". The best of the sequence has **{_leaves(best.leaves)}** "
+        text += f". The best of the sequence has **{leaf_count(best.leaves)}** "
         text += f"({figure(best.excess_risk)})."
-    text += f" Approximation + penalty is least at {_leaves(ideal.leaves)}."
+    text += f" Approximation + penalty is least at {leaf_count(ideal.leaves)}."
     if designs.is_estimated(result):
         error = figure(table["std_error"].max(), 1)
         text += f" Risks are Monte Carlo estimates, with standard errors up to {error}."

@@ -9,7 +9,7 @@ from core.theory.penalties import Penalty
 
 from ..control_types import Choice
 from ..view import Result, Values, View
-from ..words import count, figure
+from ..words import figure, leaf_count
 from . import variable_controls as shared
 
 PEN_V = r"$\text{pen}_V$"
@@ -50,7 +50,7 @@ def tabulate(penalties: dict[str, Penalty], leaves: int, design_n: int, p: int) 
 def _describe(result: Result) -> str:
     margin, vapnik = (float(one(**result.here)) for one in (result.margin, result.vapnik))
     prices = (
-        f"For {count(result.leaves, 'leaf', 'leaves')}, (3.4) charges **{figure(margin)}** and "
+        f"For {leaf_count(result.leaves)}, (3.4) charges **{figure(margin)}** and "
         f"{PEN_V} **{figure(vapnik)}**."
     )
     ends = result.table[result.table["along"] == result.against].iloc[[0, -1]]

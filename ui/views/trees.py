@@ -9,7 +9,7 @@ from core.figures import trees
 from .. import controls
 from ..control_types import Choice
 from ..view import Result, Sweep, Topic, Values, View
-from ..words import count, figure, percent
+from ..words import figure, leaf_count, percent
 from .common import draw_sample, slice_note
 
 CRITERION = Choice(
@@ -32,10 +32,6 @@ def prune(validated: core.PrunedTree, penalty: float | None) -> Values:
     return locals()
 
 
-def _leaves(number: int) -> str:
-    return count(number, "leaf", "leaves")
-
-
 def _risk(result: Result) -> str:
     return figure(result.table["excess_risk"][result.tree.step_])
 
@@ -46,7 +42,7 @@ def _describe_tree(result: Result) -> str:
     )
     wrong = result.table["training_error"][result.tree.step_]
     return (
-        f"{chooser} keeps **{_leaves(result.tree.n_leaves_)}**. This tree gets {percent(wrong)} "
+        f"{chooser} keeps **{leaf_count(result.tree.n_leaves_)}**. This tree gets {percent(wrong)} "
         "of its own sample wrong, and its true excess risk is "
         f"**{_risk(result)}**.{slice_note(result)}"
     )
@@ -61,9 +57,10 @@ def _describe_errors(result: Result) -> str:
         )
     best, chosen = table.loc[table["excess_risk"].idxmin()], table.loc[result.validated.step_]
     return (
-        f"Training error falls at every step. The true risk is least at **{_leaves(best.leaves)}** "
-        f"(excess {figure(best.excess_risk)}). Cross-validation, which cannot see the true risk, "
-        f"picks **{_leaves(chosen.leaves)}** (excess {figure(chosen.excess_risk)})."
+        "Training error falls at every step. The true risk is least at "
+        f"**{leaf_count(best.leaves)}** (excess {figure(best.excess_risk)}). Cross-validation, "
+        f"which cannot see the true risk, picks **{leaf_count(chosen.leaves)}** "
+        f"(excess {figure(chosen.excess_risk)})."
     )
 
 
@@ -94,7 +91,7 @@ LEAVES = View(
         Sweep(
             controls.PENALTY,
             _along_the_sequence,
-            lambda r: f"{_leaves(r.tree.n_leaves_)}: excess risk {_risk(r)}",
+            lambda r: f"{leaf_count(r.tree.n_leaves_)}: excess risk {_risk(r)}",
         ),
     ),
 )
