@@ -24,6 +24,9 @@ _SURE = 21.0
 _BLOCKS = 16_000
 """The most blocks kept at one size. Beyond it, evenly spaced ones stand for their like."""
 
+_DRAFT_BLOCKS, _DRAFT_CARE = 2000, 1 / 3
+"""Fewer blocks and looser tiles, for tables that only have to tell which of two s is better."""
+
 _LONG = 500
 """Cells along an axis from which a line crosses enough blocks for a few to stand for all."""
 
@@ -36,7 +39,7 @@ class CellTable:
     mass: Floats
     positive: Floats
     negative: Floats
-    thinned: bool
+    is_draft: bool
 
     @property
     def approximation(self) -> float:
@@ -51,9 +54,11 @@ def plane_cells(grid: Grid) -> Rectangles:
 
 
 def cell_tables(
-    P: MarginDistribution, grids: list[Grid], n: float, blocks: int = _BLOCKS
+    P: MarginDistribution, grids: list[Grid], n: float, draft: bool = False
 ) -> list[CellTable]:
     """A table for each grid, right for columns that get a share of at least n points."""
+    blocks = _DRAFT_BLOCKS if draft else _BLOCKS
+    loose = draft and not _depends_on_offset_alone(P)
     chosen = [
         (plane_cells(grid), np.ones(grid.count**2), False)
         if grid.count <= EVERY_CELL
@@ -61,12 +66,19 @@ def cell_tables(
         for grid in grids
     ]
     cells, weights, thinned = zip(*chosen, strict=True)
-    integrals = P._integrals(Rectangles(*np.concatenate(cells, axis=1)), care=1)
+    integrals = P._integrals(
+        Rectangles(*np.concatenate(cells, axis=1)), _DRAFT_CARE if loose else 1
+    )
     parts = np.split(integrals, np.cumsum([len(weight) for weight in weights])[:-1], axis=1)
     return [
-        CellTable(weight, mass, positive, negative, rough)
+        CellTable(weight, mass, positive, negative, loose or (draft and rough))
         for weight, (mass, positive, negative), rough in zip(weights, parts, thinned, strict=True)
     ]
+
+
+def _depends_on_offset_alone(P: MarginDistribution) -> bool:
+    """Whether a cell's cost is set by its offset from the boundary. Tiles are then exact."""
+    return P.boundary._tile >= 2 and not P.noise
 
 
 def _representatives(
@@ -80,9 +92,8 @@ def _representatives(
     i, j = np.divmod(np.arange(len(starts) ** 2), len(starts))
     blocks = np.stack([starts[i], sizes[i], starts[j], sizes[j], np.ones(len(i))])
     steepness = max(3.0, 1.5 * (P.alpha + 2 * P.gamma - 1), 3 * abs(P.alpha - 1))
-    # Where a cell's cost depends on its offset alone, fewer blocks will do.
     beside, resolution = most, most / 400
-    by_offset = P.boundary._tile >= 2 and not P.noise
+    by_offset = _depends_on_offset_alone(P)  # Fewer blocks will do.
     if by_offset and (grid.count > _LONG or most < _BLOCKS):
         most, beside = most // 8, max(most // 32, 100)
     finished: list[Floats] = []

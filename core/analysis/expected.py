@@ -59,11 +59,13 @@ def listed(name: str, values: Iterable[T], what: str) -> list[T]:
     return items
 
 
-def tables_for(P: MarginDistribution, grids: list[Grid], n: int, **size: int) -> list[CellTable]:
+def tables_for(
+    P: MarginDistribution, grids: list[Grid], n: int, draft: bool = False
+) -> list[CellTable]:
     """Cell tables that are right for n points or more."""
     _checks.integer("d", P.d, 2, MAX_D)
     thinnest = min(share for grid in grids for share, _ in _layers(grid, P.d))
-    return cell_tables(P, grids, n * thinnest, **size)
+    return cell_tables(P, grids, n * thinnest, draft)
 
 
 def expected_risks(d: int, n: int, grids: list[Grid], tables: list[CellTable]) -> list[float]:

@@ -27,15 +27,16 @@ class CellCounts:
     @classmethod
     def of(cls, grid: Grid, X: Floats, positive: Bools) -> "CellCounts":
         n, d = X.shape
-        keys, size = _keys(grid, X), grid.count**d
+        size = grid.count**d
         if size <= 4 * n:  # Counting needs no sort while a full table is this small.
-            keys *= 2
-            keys += positive
-            counts = np.bincount(keys, minlength=2 * size).reshape(size, 2)
+            counts, step = np.zeros((size, 2), dtype=np.int64), max(_BATCH, 4 * size)
+            for start in range(0, n, step):
+                keys = 2 * _keys(grid, X[start : start + step]) + positive[start : start + step]
+                counts += np.bincount(keys, minlength=2 * size).reshape(size, 2)
             occupied = np.flatnonzero(counts[:, 0] + counts[:, 1])
             counts = counts[occupied]
         else:
-            occupied, place = np.unique(keys, return_inverse=True)
+            occupied, place = np.unique(_keys(grid, X), return_inverse=True)
             counts = np.bincount(2 * place + positive, minlength=2 * len(occupied)).reshape(-1, 2)
         return cls(grid, d, occupied, counts[:, 1], counts[:, 0])
 

@@ -31,12 +31,13 @@ _BATCH = 8192
 
 
 def integrate(
-    P: "MarginDistribution", boxes: Rectangles, side: float = 2.0, care: int = 1
+    P: "MarginDistribution", boxes: Rectangles, side: float = 2.0, care: float = 1
 ) -> Floats:
     """Rows ∫|g|^(α−1), and ∫|2η − 1|·|g|^(α−1) over class +1 and class −1, for each rectangle.
 
     Sums over many rectangles are right to about one part in a thousand. ``side`` caps the tiles,
-    for more. ``care`` divides the tolerances, for when one rectangle alone must be as accurate.
+    for more. ``care`` divides the tolerances: above 1 for when one rectangle alone must be as
+    accurate, and below 1 for a draft.
     """
     count = len(boxes.left)
     totals = np.zeros((3, count))
@@ -62,7 +63,7 @@ def _mean(values: Floats) -> Floats:
     return (values[:4].sum(axis=0) + 8 * values[4]) / 12
 
 
-def _attempt(P: "MarginDistribution", tiles: Rectangles, care: int, final: bool) -> Floats:
+def _attempt(P: "MarginDistribution", tiles: Rectangles, care: float, final: bool) -> Floats:
     """The three integrals of each tile and two zeros; or zeros and the sides to cut it to."""
     left, right, bottom, top = tiles
     mid1, mid2 = tiles.centre
@@ -89,7 +90,8 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, care: int, final: bool)
         noisy = np.flatnonzero(np.isfinite(limit) & (final | ~coarse))
         noise[:, noisy] = near = damping(P.noise, x1[:, noisy], x2[:, noisy])
         varies = np.minimum(1, max(1, power) * spread[noisy] / (size[noisy] + 1e-300))
-        together = varies * np.ptp(near, axis=0) / 6 > _COVARIANCE * np.maximum(near[4], 0.2)
+        allowed = _COVARIANCE / min(care, 1) * np.maximum(near[4], 0.2)
+        together = varies * np.ptp(near, axis=0) / 6 > allowed
         done &= ~coarse
         strips &= ~coarse
         done[noisy] &= smooth[noisy] | ~together

@@ -157,7 +157,7 @@ class MarginDistribution:
         """E|2η − 1|."""
         return float(self._totals[1:].sum() / self._totals[0])
 
-    def _integrals(self, boxes: Rectangles, care: int = 3) -> Floats:
+    def _integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
         """Rows P_X, a₊ and a₋ of the part of the cube above each rectangle."""
         return integrate(self, boxes, care=care) / self._totals[0]
 

@@ -27,9 +27,6 @@ _NEGLIGIBLE = 1e-8
 _POOR = 0.6
 """Above this fraction of the risk of always saying +1, risk may fall again on finer grids."""
 
-_SEARCH_BLOCKS = 2000
-"""Rougher tables are enough to compare two s. The winner is then computed in full."""
-
 
 def exact_learning_curve(
     P: MarginDistribution, ns: Iterable[int], s: float | str = "best", tau: float = 1.0
@@ -73,6 +70,8 @@ def local_slopes(curve: pd.DataFrame) -> Floats:
 class _Search:
     """Finds the best s for rising n. Each search starts from the last, and shares its tables.
 
+    Draft tables choose the winner, whose risk is then computed in full.
+
     On fine grids risk is smooth in s, and a walk downhill finds its least value. It is jagged on
     coarse grids and where the boundary runs along the axes. There every rung is tried, unless its
     approximation error alone, or the estimation error of coarser rungs, already loses. A boundary
@@ -98,7 +97,7 @@ class _Search:
             rung = min(risks, key=lambda other: (risks[other], other))
         self.last_n, self.last_count = n, min(float(_LADDER[rung]), n ** (1 / P.d))
         s = 2 / float(_LADDER[rung])
-        risk = expected_excess_risk(P, n, s) if self.tables[rung].thinned else risks[rung]
+        risk = expected_excess_risk(P, n, s) if self.tables[rung].is_draft else risks[rung]
         self.tables = {k: table for k, table in self.tables.items() if _LADDER[k] <= EVERY_CELL}
         return s, risk
 
@@ -142,7 +141,7 @@ class _Search:
     def _risks(self, n: int, rungs: list[int]) -> list[float]:
         grids = {rung: Grid(2 / _LADDER[rung]) for rung in rungs}
         if new := [rung for rung in rungs if rung not in self.tables]:
-            built = tables_for(self.P, [grids[rung] for rung in new], n, blocks=_SEARCH_BLOCKS)
+            built = tables_for(self.P, [grids[rung] for rung in new], n, draft=True)
             for rung, table in zip(new, built, strict=True):
                 self.tables[rung], self.approximations[rung] = table, table.approximation
         return expected_risks(self.P.d, n, list(grids.values()), [self.tables[k] for k in rungs])

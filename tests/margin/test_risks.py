@@ -84,7 +84,7 @@ def test_one_box_thin_or_on_the_rim_of_a_region(P, box):
 )
 def test_a_short_table_stands_for_every_cell_of_a_fine_grid(P, s):
     integrals = P._integrals(plane_cells(Grid(s)), care=1)
-    table = CellTable(np.ones(integrals.shape[1]), *integrals, thinned=False)
+    table = CellTable(np.ones(integrals.shape[1]), *integrals, is_draft=False)
     assert core.approximation_error(P, s) == close_to(table.approximation)
     for n in (700, 6500, 500_000, 6 * 10**7, 4 * 10**8):
         exact = expected_risks(P.d, n, [Grid(s)], [table])[0]
