@@ -22,12 +22,16 @@ class Tally:
     """How many runs of each study were done, the last one in part."""
 
 
+def new_gamma(rng: random.Random) -> float:
+    """Off the slider's steps, so that none comes twice."""
+    return round(rng.uniform(0.1, 3.9), 9)
+
+
 async def move_gamma(client: Client, rng: random.Random) -> float:
-    """Seconds until the page is complete for a new γ. Off the slider's steps, none comes twice."""
-    gamma = round(rng.uniform(0.1, 3.9), 9)
+    """Seconds until the page is complete for a new γ."""
     before = [chart.spec for chart in client.shown("plotly_chart")]
     start = time.perf_counter()
-    await client.slide("γ", gamma)
+    await client.slide("γ", new_gamma(rng))
     wait = time.perf_counter() - start
     if [chart.spec for chart in client.shown("plotly_chart")] in ([], before):
         raise PageError("No new chart came.")

@@ -12,11 +12,11 @@ from itertools import cycle
 
 import psutil
 
-from harness.client import visit
+from harness.client import PageError, visit
 from harness.server import Server
 
 from ._servers import dashboard, options_parser, settle, two_points
-from ._users import move_gamma
+from ._users import new_gamma
 
 PAGES = ("histogram", "trees", "margins", "near_far", "rates")
 RERUNS_PER_VISIT = 20
@@ -27,7 +27,9 @@ TARGET_MB = 1000
 async def one_visit(server: Server, page: str, reruns: int, rng: random.Random) -> None:
     async with visit(server.url, page) as client:
         for _ in range(reruns):
-            await move_gamma(client, rng)
+            await client.slide("γ", new_gamma(rng))
+            if not client.shown("plotly_chart"):
+                raise PageError(f"No chart came on /{page}.")
 
 
 def megabytes(server: Server) -> tuple[float, float]:

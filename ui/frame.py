@@ -61,7 +61,7 @@ def refusals() -> Iterator[None]:
 
 @cache
 def _warm_up() -> None:
-    """Once the first picture is on its way, load the tree kernels and start the workers."""
+    """Once the first picture is on its way, load the tree kernels and start a worker."""
 
     def load() -> None:
         warm_up()

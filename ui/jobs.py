@@ -56,12 +56,16 @@ class Job:
 
 
 class Pool:
-    """A few worker processes, and one line for them."""
+    """A few worker processes, and one line for them.
+
+    One process starts at once. Each takes much memory, so the others start when first needed.
+    """
 
     def __init__(self, workers: int) -> None:
         self._line: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self._waiting: list[Job] = []
         self._lock = threading.Lock()
+        self._idle = [_start_process()]
         for _ in range(workers):
             threading.Thread(target=self._serve, name="study", daemon=True).start()
 
@@ -81,9 +85,13 @@ class Pool:
         return 1 + sum(not (one.started or one.over) for one in ahead)
 
     def _serve(self) -> None:
-        process = _start_process()
         while True:
             job = self._line.get()
+            if not job.wanted():
+                continue
+            with self._lock:
+                process = self._idle.pop() if self._idle else None
+            process = process or _start_process()
             try:
                 _run(job, process)
             except ValueError as refusal:
@@ -95,6 +103,7 @@ class Pool:
                 job.stop("The study failed. Try again, or try smaller settings.")
                 process.shutdown(wait=False, kill_workers=True)
                 process = _start_process()
+            self._idle.append(process)
 
 
 def _start_process() -> ProcessPoolExecutor:
@@ -111,8 +120,6 @@ def _end_process(process: ProcessPoolExecutor) -> None:
 
 
 def _run(job: Job, process: ProcessPoolExecutor) -> None:
-    if not job.wanted():
-        return
     job.started = True
     start = reported = time.monotonic()
     job.total = process.submit(worker.begin, job.view, job.settings).result()

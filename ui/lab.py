@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.figures import motion, style
 
-from . import compute, display, frame, links, session, study_panel, tools, widgets
+from . import compute, display, frame, links, session, study_panel, tools, turns, widgets
 from .controls import Settings
 from .sweeps import sweep_figure
 from .view import Result, Sweep, Topic, View
@@ -23,6 +23,7 @@ def show(topic: Topic, lead: str = "") -> bool:
 
 
 @st.fragment
+@turns.turn()
 def _live(topic: Topic, lead: str) -> None:
     """The part of the page that a control changes. The menu is not sent again."""
     user = session.current()

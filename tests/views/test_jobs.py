@@ -1,6 +1,8 @@
 """The shared pool, with real worker processes."""
 
+import os
 import time
+from itertools import count
 
 import pandas as pd
 import pytest
@@ -90,3 +92,23 @@ def test_the_pool_outlives_a_refusal_and_a_failure(pool):
     assert "methods must list" in refused.note
     assert "failed" in broken.note
     assert "division" not in broken.note
+
+
+def test_a_second_process_starts_only_when_two_studies_overlap(monkeypatch):
+    started, start = [], jobs._start_process
+    monkeypatch.setattr(jobs, "_start_process", lambda: started.append(1) or start())
+    pool = jobs.Pool(workers=2)
+
+    def running():
+        job = job_of(lambda: Study(lambda: (pd.DataFrame([os.getpid()]) for _ in count()), 10**9))
+        pool.submit(job)
+        wait_for(lambda: job.result)
+        return job
+
+    first = running()
+    assert len(started) == 1
+    second = running()
+    first.stop()
+    second.stop()
+    assert len(started) == 2
+    assert len({os.getpid(), first.result.rows.iloc[0, 0], second.result.rows.iloc[0, 0]}) == 3

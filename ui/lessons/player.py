@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from .. import display, frame, session, study_panel, topics, widgets
+from .. import display, frame, session, study_panel, topics, turns, widgets
 from ..control_types import Choice
 from .course import LESSONS
 from .lesson import Lesson
@@ -16,6 +16,7 @@ CHOICE = Choice(
 )
 
 
+@turns.turn()
 def show() -> None:
     with frame.page(topics.LESSONS, extra=(CHOICE,)) as user:
         study_panel.drop_other_job(None)
