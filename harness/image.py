@@ -67,7 +67,13 @@ def drive(server: Server) -> None:
         check("a study's workers send their rows", True)
 
 
-def stop(server: Server, main: psutil.Process) -> None:
+def listens(process: psutil.Process) -> bool:
+    return any(one.status == psutil.CONN_LISTEN for one in process.net_connections())
+
+
+def stop(server: Server) -> None:
+    """Signal the image's own process, as Docker does, and not buildah around it."""
+    main = next(filter(listens, server.processes()))
     workers = main.children(recursive=True)
     start = time.monotonic()
     main.terminate()
@@ -89,10 +95,9 @@ def main() -> None:
         check("the health check fails without a server", not succeeds(*health))
         command = [*inside, *config["Entrypoint"], f"--server.baseUrlPath={BASE_PATH}"]
         with running(command, f"http://{HOST}:8501/{BASE_PATH}") as server:
-            streamlit = next(one for one in server.processes() if "streamlit" in one.cmdline())
             check("the health check passes under a base path", succeeds(*health))
             drive(server)
-            stop(server, streamlit)
+            stop(server)
             log = server.log()
     check("kernels are loaded, and none compiled", "data loaded" in log and "data saved" not in log)
     check("the log has no traceback", "Traceback" not in log)
