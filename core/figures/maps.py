@@ -33,7 +33,7 @@ def square(traces: Iterable[Trace], images: Sequence[dict[str, Any]], **layout: 
     y = style.axis("", ticktext=["−1", "<b>x₂</b>", "1"], scaleanchor="x", **common)
     traces = list(traces)
     has_scale = any("colorbar" in trace.get("marker", ()) for trace in traces)
-    room = (28, 46 if has_scale else 8, 24)
+    room = (28, 46 if has_scale else 8, 28)
     return style.quick_figure(traces, x, y, room=room, images=list(images), **layout)
 
 
