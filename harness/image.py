@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from .browser import chromium, open_chart, visitor, wait_for_chart
+from .browser import chromium, open_chart, visitor
 from .server import HOST, Server, running
 
 IMAGE = "localhost/margin-lab"
@@ -63,7 +63,7 @@ def drive(server: Server) -> None:
         check("the trees page draws, and follows γ", not page.get_by_test_id("stException").count())
         page.goto(f"{server.url}/variables?view=figure3")
         page.get_by_role("button", name="Run", exact=True).click()
-        wait_for_chart(page)
+        sentence.wait_for()
         check("a study's workers send their rows", True)
 
 

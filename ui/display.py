@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.figures.style import Figure
+from core.figures.style import Figure, blank
 
 from .view import Result, View
 
@@ -19,6 +19,11 @@ def charts(figures: Sequence[Figure], about: str, height: int = HEIGHT) -> None:
     for number, (place, figure) in enumerate(zip(places, figures, strict=True), 1):
         figure.layout.height = height  # Or the browser draws it at another height first.
         place.plotly_chart(figure, height=height, config=_CONFIG, key=f"chart_{number}", alt=about)
+
+
+def awaited(about: str) -> None:
+    """Keep a study's place. The browser loads Plotly now, and not when the first rows come."""
+    charts([blank("The picture builds up here as the fits finish.")], about, HEIGHT - 50)
 
 
 def takeaway(sentence: str) -> None:

@@ -109,6 +109,7 @@ def _body(view: View, settings: Settings, draw: Callable[[Result], None]) -> Res
         elif result := (study_panel.show if view.study else compute.compute)(view, settings):
             draw(result)
         else:
+            display.awaited(view.title)
             display.formula(view)
     return result
 

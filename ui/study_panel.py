@@ -71,7 +71,7 @@ def _start(view: View, changes: Settings) -> None:
 
 def _state(job: jobs.Job | None) -> str:
     if job is None:
-        return "Press Run, and the picture builds up as the fits finish."
+        return "Press Run to start. You can stop at any time."
     if not job.note:
         return "Finished."
     return job.note + (f" {job.done / job.total:.0%} was done." if job.done else "")

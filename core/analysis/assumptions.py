@@ -38,11 +38,11 @@ def _margin_checks(P: MarginDistribution) -> list[_Check]:
     else:
         q = "Every q works." if math.isinf(P.q) else f"q = {P.q:.3g}."
     lower = (
-        f"|2η − 1| is at least a multiple of Δ^{P.gamma:g}."
+        f"|2η − 1| is at least a multiple of Δ to the power {P.gamma:g}."
         if P.has_lower_control
         else "η reaches ½ at a critical centre, faster than Δ allows."
     )
-    upper = f"|2η − 1| is at most a multiple of Δ^{P.gamma:g}."
+    upper = f"|2η − 1| is at most a multiple of Δ to the power {P.gamma:g}."
     return [
         _Check("boundary", "Regular boundary", "[BS] (i)", True, "It has a finite length."),
         _Check("margin", "Margin exponent", "[BS] (ii)", True, f"α = {P.alpha:g}."),

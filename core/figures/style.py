@@ -41,6 +41,7 @@ METHOD_COLOURS = {
 METHOD_NAMES = {"histogram": "Histogram", "svm": "SVM", "plug_in": "Plug-in", "tree": "Tree"}
 
 FONT_SIZE = 15
+_PHONE_CHART_WIDTH = 366
 
 
 def method_colour(key: str) -> str:
@@ -199,6 +200,13 @@ def figure(
     return from_dict({"data": list(traces), "layout": common | layout})
 
 
+def blank(note: str) -> Figure:
+    """An empty frame with a note in its middle."""
+    hidden = {"visible": False, "range": [-1, 1], "fixedrange": True}
+    words = {"x": 0, "y": 0, "text": note, "showarrow": False, "font": {"size": FONT_SIZE + 1}}
+    return figure([], hidden, hidden, [words], plot_bgcolor=translucent(GREY, 0.1))
+
+
 def from_dict(parts: dict[str, Any]) -> Figure:
     return go.Figure(parts, _validate=False)
 
@@ -218,15 +226,16 @@ def quick_figure(
     """
     left, right, below = room
     top = 28 if any("ayref" in note for note in annotations) else 10
-    below += _legend_height(traces) if layout.get("showlegend", True) else 0
+    if layout.get("showlegend", True):
+        below += _legend_height(traces, _PHONE_CHART_WIDTH - left - right)
     margin = {"l": left, "r": right, "t": top, "b": below, "pad": 0, "autoexpand": False}
     fixed = {"automargin": False}
     return figure(traces, x | fixed, y | fixed, annotations, margin=margin, **layout)
 
 
-def _legend_height(traces: Sequence[Trace]) -> int:
-    """Pixels that are enough on a phone, where Plotly wraps the legend into equal columns."""
+def _legend_height(traces: Sequence[Trace], width: int) -> int:
+    """Pixels for a legend under a plot this wide. Plotly wraps it there into equal columns."""
     listed = [trace for trace in traces if trace.get("name") and trace.get("showlegend", True)]
     widths = [48 + 6.4 * len(re.sub("<.*?>", "", trace["name"])) for trace in listed]
-    columns = len(widths) if sum(widths) <= 360 else max(1, int(360 // max(widths)))
+    columns = len(widths) if sum(widths) <= width else max(1, int(width // max(widths)))
     return 10 + 21 * math.ceil(len(widths) / max(columns, 1))

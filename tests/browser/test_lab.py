@@ -53,6 +53,19 @@ def test_every_page_fits_a_projector_and_asks_no_other_host(page, server_url):
     assert not errors
 
 
+@pytest.mark.parametrize("address", ["histogram", "near_far", "trees?view=errors", "rates"])
+def test_on_a_phone_no_legend_covers_an_axis(page, server_url, address):
+    page.set_viewport_size({"width": 390, "height": 844})
+    open_chart(page, f"{server_url}/{address}")
+    expect(page.locator(".legend")).to_have_count(1 if address == "rates" else 2)
+    for chart in page.locator(".js-plotly-plot:has(.legend):has(.xtitle)").all():
+        ticks, title, legend = (
+            chart.locator(part).first.bounding_box() for part in (".xtick", ".xtitle", ".legend")
+        )
+        assert ticks["y"] + ticks["height"] <= title["y"] + 1
+        assert title["y"] + title["height"] <= legend["y"] + 1
+
+
 def test_a_link_reproduces_the_numbers_in_a_new_browser(page, browser, server_url):
     open_chart(page, f"{server_url}/margins?boundary=wave&n=777")
     move_gamma(page, "End")
@@ -155,7 +168,7 @@ def test_every_lesson_and_on_into_the_lab(page, server_url):
 def test_a_study_streams_in_and_stops(page, server_url, address):
     page.goto(f"{server_url}/{address}")
     press(page, "Run")
-    wait_for_chart(page)
+    expect(page.locator(".scatterlayer .trace").first).to_be_attached()
     press(page, "Stop")
     expect(page.get_by_text(re.compile(r"Stopped\. \d+% was done|Finished"))).to_be_visible()
     expect(sentence(page)).to_be_visible()

@@ -94,9 +94,9 @@ def _describe_winner(result: Result) -> str:
         return f"{place}, none of the chosen guarantees applies. The map is blank where that is so."
     if len(present) == 1:
         return f"{place}, only one method has a chosen guarantee that applies: **{scores}**."
-    verdict = (
-        "the best are tied" if here.winner == "tie" else f"**{ranked[0]}** leads by {here.lead:.3f}"
-    )
+    verdict = f"**{ranked[0]}** leads by {here.lead:.3f}"
+    if here.winner == "tie":
+        verdict = "first place is shared"
     return f"{place}, {verdict}: {scores}. Hölder rates apply only up to γ = 1."
 
 
