@@ -21,9 +21,9 @@ def charts(figures: Sequence[Figure], about: str, height: int = HEIGHT) -> None:
         place.plotly_chart(figure, height=height, config=_CONFIG, key=f"chart_{number}", alt=about)
 
 
-def awaited(about: str) -> None:
+def awaited(about: str, height: int) -> None:
     """Keep a study's place. The browser loads Plotly now, and not when the first rows come."""
-    charts([blank("The picture builds up here as the fits finish.")], about, HEIGHT - 50)
+    charts([blank("The picture builds up here as the fits finish.")], about, height)
 
 
 def takeaway(sentence: str) -> None:

@@ -62,7 +62,7 @@ def _explore(topic: Topic, view: View, settings: Settings, lead: str) -> None:
     with main:
         if lead:
             st.container(key="idea").markdown(lead)
-        result = _body(view, settings, draw)
+        result = _body(view, settings, draw, height)
     with side:
         with st.container(horizontal=True, gap="xsmall", horizontal_alignment="distribute"):
             tools.toolbar(topic, view, settings, result.table if result else None)
@@ -76,18 +76,15 @@ def _present(view: View, settings: Settings) -> None:
     picture = min(settings["picture"], len(view.charts)) - 1
     main, side = st.columns((1.7, 1), gap="large", vertical_alignment="center")
     sentence = side.container()
+    height = 560 if view.study else 670
 
     def draw(result: Result) -> None:
-        display.charts(
-            [motion.enlarged(_charts(view, result)[picture], 1.4)],
-            view.title,
-            560 if view.study else 670,
-        )
+        display.charts([motion.enlarged(_charts(view, result)[picture], 1.4)], view.title, height)
         with sentence:
             display.takeaway(view.takeaway(result))
 
     with main:
-        result = _body(view, settings, draw)
+        result = _body(view, settings, draw, height)
     if shown:
         with side, st.container(key="controls"):
             for control in shown:
@@ -100,7 +97,9 @@ def _charts(view: View, result: Result) -> list[style.Figure]:
     return [chart(result) for chart in view.charts]
 
 
-def _body(view: View, settings: Settings, draw: Callable[[Result], None]) -> Result | None:
+def _body(
+    view: View, settings: Settings, draw: Callable[[Result], None], height: int
+) -> Result | None:
     """Compute and draw the view, or say why not."""
     result = None
     with frame.refusals():
@@ -109,7 +108,7 @@ def _body(view: View, settings: Settings, draw: Callable[[Result], None]) -> Res
         elif result := (study_panel.show if view.study else compute.compute)(view, settings):
             draw(result)
         else:
-            display.awaited(view.title)
+            display.awaited(view.title, height)
             display.formula(view)
     return result
 
