@@ -10,7 +10,6 @@ import pytest
 
 from harness.client import visit
 from harness.server import LAUNCHER, ROOT, serve
-from ui.limits import STUDY_WORKERS
 
 
 def is_alive(process):
@@ -39,9 +38,9 @@ def test_sigterm_leaves_no_process_behind(slim_machine):
     async def terminate_during_a_study(server):
         async with visit(server.url, "variables?view=figure3") as client:
             await client.click("Run")
-            while len(server.processes()) <= 1 + STUDY_WORKERS:
+            while not any(bar.value for bar in client.shown("progress")):
+                assert client.is_polling, "The study ended before it was seen to run."
                 await client.poll()
-            await client.poll()
             family = server.processes()
             server.process.terminate()
             return family
