@@ -17,7 +17,7 @@ from statistics import median
 
 from playwright.sync_api import Browser
 
-from core.classifiers.tree import warm_up
+from core.classifiers.tree.pruned import warm_up
 from harness.browser import chromium, open_chart, visitor, wait_for_chart
 from harness.server import LAUNCHER, Server, serve
 

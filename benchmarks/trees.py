@@ -18,7 +18,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from core._arrays import Floats, Ints
-from core.classifiers.tree import PrunedTree, warm_up
+from core.classifiers.tree.pruned import PrunedTree, warm_up
 from core.distributions.designs import QuadrantDesign
 
 SIZES = ((200, 1000), (100, 100), (10_000, 2))
@@ -100,9 +100,9 @@ def scaling() -> None:
 
 def pruning_seconds(X: Floats, y: Ints) -> float:
     """The time to find the whole pruning sequence of a tree that is already grown."""
-    from core.classifiers._grower import Grower
-    from core.classifiers._pruning import find_strengths
-    from core.classifiers.pruning_path import trace_path
+    from core.classifiers.tree._grower import Grower
+    from core.classifiers.tree._pruning import find_strengths
+    from core.classifiers.tree.path import trace_path
 
     grower = Grower(X, y > 0, gini=True, max_depth=len(y))
     grown, strengths = grower.whole_tree()

@@ -13,9 +13,9 @@ from .analysis.profiles import control_profile, margin_profile
 from .analysis.risk import excess_risk
 from .analysis.split import near_far_split
 from .analysis.tree_path import oracle_report, pruning_report
-from .classifiers.histogram import HistogramRule, TrainValidateHistogram
-from .classifiers.optimal_tree import OptimalTree
-from .classifiers.tree import PrunedTree
+from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
+from .classifiers.tree.optimal import OptimalTree
+from .classifiers.tree.pruned import PrunedTree
 from .data.read import read_table
 from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
 from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign

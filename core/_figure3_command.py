@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from .figures import figure3
+from .plot import figure3
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, figure3_study
 from .studies.figure3_summary import figure3_lines, figure3_means
 from .studies.study import Study

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .classifiers.tree import warm_up
+from .classifiers.tree.pruned import warm_up
 
 _PACKAGE = Path(__file__).resolve().parent
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.figures.style import Figure, blank
+from core.plot.style import Figure, blank
 
 from .view import Result, View
 

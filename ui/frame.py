@@ -10,7 +10,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.errors import StreamlitPageNotFoundError
 
-from core.classifiers.tree import warm_up
+from core.classifiers.tree.pruned import warm_up
 
 from . import jobs, session
 from .control_types import Control

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.figures import motion, style
+from core.plot import motion, style
 
 from . import compute, display, frame, links, session, study_panel, tools, turns, widgets
 from .controls import Settings

@@ -1,7 +1,7 @@
 """Builds the frames that "Play" runs through."""
 
-from core.figures import motion
-from core.figures.style import Figure
+from core.plot import motion
+from core.plot.style import Figure
 
 from . import limits
 from .compute import compute

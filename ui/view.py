@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from types import SimpleNamespace
 from typing import Any
 
-from core.figures.style import Figure
+from core.plot.style import Figure
 
 from . import controls
 from .control_types import Control

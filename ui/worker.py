@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from core.classifiers.tree import warm_up
+from core.classifiers.tree.pruned import warm_up
 
 from . import compute
 from .controls import Settings

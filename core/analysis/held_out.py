@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
-from ..classifiers.tree import PrunedTree
+from ..classifiers.tree.pruned import PrunedTree
 from .scaled_histogram import ScaledHistogram, fit_scaled_histogram
 
 MAX_HISTOGRAM_FEATURES = 10

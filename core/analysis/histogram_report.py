@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Floats
-from ..classifiers.cells import CellCounts
-from ..classifiers.histogram import HistogramRule, TrainValidateHistogram
+from ..classifiers.histogram.cells import CellCounts
+from ..classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from ..distributions.margin import MarginDistribution, check_distribution
 from .cell_table import plane_cells
 from .expected import listed

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from .. import _checks
 from .._arrays import Floats, Ints
 from .._grid import Grid
-from ..classifiers.histogram import HistogramRule
-from ..classifiers.partitioning import PartitioningRule
+from ..classifiers.histogram.partitioning import PartitioningRule
+from ..classifiers.histogram.rules import HistogramRule
 
 
 @dataclass(frozen=True, eq=False)

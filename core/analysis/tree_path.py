@@ -5,9 +5,9 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats
-from ..classifiers.pruning_path import sum_over_leaves
-from ..classifiers.tree import PrunedTree
-from ..classifiers.tree_nodes import TreeNodes
+from ..classifiers.tree.nodes import TreeNodes
+from ..classifiers.tree.path import sum_over_leaves
+from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution, IntegratesBoxes
 from ..theory.penalties import LinearPenalty, Penalty
 from .risk import _REPLICATES, _is_positive, check_dimension

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .. import _checks
-from ..classifiers.tree import PrunedTree
+from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
 
 Fit = TypeVar("Fit")

@@ -6,13 +6,13 @@ import pandas as pd
 
 from .. import _checks
 from ..analysis.risk import excess_risk
-from ..classifiers.optimal_tree import (
+from ..classifiers.tree.optimal import (
     MAX_DEPTH,
     OPTIMAL_TREE_HINT,
     OptimalTree,
     optimal_tree_available,
 )
-from ..classifiers.tree import PrunedTree
+from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
 from ._tree_tasks import integers
 from .parallel import check_workers, run_tasks

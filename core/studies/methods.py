@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import _checks
-from ..classifiers.histogram import HistogramRule, TrainValidateHistogram
+from ..classifiers.histogram.partitioning import PartitioningRule
+from ..classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from ..classifiers.kernel import KernelRule
 from ..classifiers.neighbours import NeighbourRule
-from ..classifiers.partitioning import PartitioningRule
 from ..classifiers.svm import GaussianSVM
-from ..classifiers.tree import PrunedTree
+from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.margin import MarginDistribution
 
 

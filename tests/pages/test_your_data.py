@@ -13,7 +13,7 @@ from streamlit.testing.v1 import AppTest
 import core
 from core.data.bundled import BUNDLED_DATA
 from core.data.export import to_csv
-from core.figures import own_data, raster
+from core.plot import own_data, raster
 from ui import limits
 from ui.own_data import pipeline, planes
 from ui.own_data.choices import Upload

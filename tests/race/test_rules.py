@@ -8,10 +8,10 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from core.classifiers._tuning import folds, spread
-from core.classifiers.histogram import HistogramRule
+from core.classifiers.histogram.partitioning import PartitioningRule
+from core.classifiers.histogram.rules import HistogramRule
 from core.classifiers.kernel import KernelRule
 from core.classifiers.neighbours import NeighbourRule
-from core.classifiers.partitioning import PartitioningRule
 from core.classifiers.svm import WIDTHS, GaussianSVM
 from core.distributions.boundaries import Circle
 from core.distributions.margin import MarginDistribution

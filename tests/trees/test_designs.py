@@ -5,7 +5,7 @@ import pytest
 from scipy import integrate, stats
 
 from core.analysis.risk import excess_risk
-from core.classifiers.tree import PrunedTree
+from core.classifiers.tree.pruned import PrunedTree
 from core.distributions.designs import (
     DESIGNS,
     OneShiftDesign,

@@ -4,7 +4,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
-from core.classifiers.tree import PrunedTree
+from core.classifiers.tree.pruned import PrunedTree
 from core.theory.penalties import MinimumPenalty
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.classifiers.tree import CRITERIA, PrunedTree, warm_up
+from core.classifiers.tree.pruned import CRITERIA, PrunedTree, warm_up
 
 
 def splits(nodes, node=0):
@@ -53,7 +53,7 @@ def test_ties_go_to_the_lowest_column_and_threshold(n):
 
 
 def test_scores_are_compared_exactly_where_products_would_overflow():
-    from core.classifiers._growth import _exact_score, _exceeds
+    from core.classifiers.tree._growth import _exact_score, _exceeds
 
     rng = np.random.default_rng(0)
     for m in (12, 50_000_000):
@@ -98,7 +98,7 @@ def test_a_tree_may_be_thousands_of_splits_deep():
 
 
 def test_every_memory_layout_gives_the_same_tree_from_one_signature(tied_sample):
-    from core.classifiers import _growth, _pruning
+    from core.classifiers.tree import _growth, _pruning
 
     warm_up()
     X, y = tied_sample(3)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from core.classifiers.optimal_tree import OptimalTree, optimal_tree_available
-from core.classifiers.tree import PrunedTree
+from core.classifiers.tree.optimal import OptimalTree, optimal_tree_available
+from core.classifiers.tree.pruned import PrunedTree
 from core.distributions.boundaries import Checker
 from core.distributions.margin import MarginDistribution
 from core.studies.greedy_optimal import greedy_optimal_study

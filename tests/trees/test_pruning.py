@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.classifiers.tree import CRITERIA, PrunedTree
+from core.classifiers.tree.pruned import CRITERIA, PrunedTree
 from core.theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty
 
 REFERENCES = sorted((Path(__file__).parents[1] / "reference" / "trees").glob("*.csv"))

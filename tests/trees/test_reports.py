@@ -3,7 +3,7 @@ import pytest
 
 from core.analysis.risk import excess_risk
 from core.analysis.tree_path import oracle_report, pruning_report
-from core.classifiers.tree import PrunedTree
+from core.classifiers.tree.pruned import PrunedTree
 from core.distributions.boundaries import Circle
 from core.distributions.designs import DESIGNS, QuadrantDesign
 from core.distributions.margin import MarginDistribution

@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 import pytest
 
 import core
-from core.figures import motion
+from core.plot import motion
 from ui import compute, links, script, sweeps
 from ui.control_types import REGION_PARTS, Choice, Ladder, Number, Seed, Several, region_from
 from ui.topics import CONTROLS, DEFAULTS, TOPICS

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import pytest
 
 import core
-from core.classifiers import optimal_tree
+from core.classifiers.tree import optimal as optimal_tree
 from ui import compute
 from ui.topics import DEFAULTS
 from ui.view import Result

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from core.figures.style import Figure
+from core.plot.style import Figure
 
 from .. import compute
 from ..controls import Settings

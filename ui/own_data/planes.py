@@ -7,8 +7,8 @@ import numpy as np
 from core._arrays import Floats, Ints
 from core._grid import Grid
 from core.analysis.scaled_histogram import _into_cube
-from core.figures import raster, trees
-from core.figures.own_data import EDGE, EMPTY, NEGATIVE, POSITIVE, TIED, Plane
+from core.plot import raster, trees
+from core.plot.own_data import EDGE, EMPTY, NEGATIVE, POSITIVE, TIED, Plane
 
 from .pipeline import Fit
 

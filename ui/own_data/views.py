@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from core._grid import Grid
-from core.figures import own_data, trees
-from core.figures.style import Figure
+from core.plot import own_data, trees
+from core.plot.style import Figure
 
 from ..words import as_code, count, figure, leaf_count, percent
 from . import planes

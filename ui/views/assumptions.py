@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 import core
-from core.figures import maps, profiles
+from core.plot import maps, profiles
 
 from .. import controls, presets
 from ..control_types import Choice

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import stats
 
 import core
-from core.figures import bridge
+from core.plot import bridge
 
 from .. import controls, limits
 from ..control_types import Ladder

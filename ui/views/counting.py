@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import core
-from core.figures import counting
+from core.plot import counting
 
 from .. import limits
 from ..control_types import Ladder

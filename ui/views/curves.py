@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import core
-from core.figures import curves
+from core.plot import curves
 from core.theory.rates import RATES, family_slope
 
 from .. import controls, presets

@@ -5,7 +5,7 @@ import pandas as pd
 
 import core
 from core.distributions.designs import Design
-from core.figures import trees, variables
+from core.plot import trees, variables
 from core.theory.penalties import Penalty
 
 from .. import controls

@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 import core
-from core.figures import figure3
+from core.plot import figure3
 
 from .. import controls
 from ..control_types import Choice

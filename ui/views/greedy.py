@@ -4,10 +4,10 @@ import pandas as pd
 
 import core
 from core._arrays import Floats, Ints
-from core.classifiers import optimal_tree
-from core.figures import trees
-from core.figures.captions import with_caption
-from core.figures.style import Figure
+from core.classifiers.tree import optimal as optimal_tree
+from core.plot import trees
+from core.plot.captions import with_caption
+from core.plot.style import Figure
 
 from .. import controls
 from ..control_types import Ladder, Number

@@ -3,7 +3,7 @@
 import numpy as np
 
 import core
-from core.figures import histogram, maps
+from core.plot import histogram, maps
 
 from .. import controls, presets
 from ..view import Result, Sweep, Topic, Values, View

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import core
-from core.figures import maps
+from core.plot import maps
 
 from .. import controls, presets
 from ..control_types import Number

@@ -3,7 +3,7 @@
 import numpy as np
 
 import core
-from core.figures import split
+from core.plot import split
 
 from .. import controls
 from ..view import Result, Sweep, Topic, Values, View

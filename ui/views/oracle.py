@@ -3,9 +3,9 @@
 import pandas as pd
 
 import core
-from core.figures import sketches
-from core.figures.penalties import oracle
-from core.figures.style import Figure
+from core.plot import sketches
+from core.plot.penalties import oracle
+from core.plot.style import Figure
 
 from ..view import Result, Values, View
 from ..words import figure, leaf_count

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import core
-from core.figures.penalties import growth
+from core.plot.penalties import growth
 from core.theory.penalties import Penalty
 
 from ..control_types import Choice

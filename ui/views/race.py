@@ -6,8 +6,8 @@ import pandas as pd
 from scipy import stats
 
 import core
-from core.figures import race
-from core.figures.style import Figure
+from core.plot import races as race
+from core.plot.style import Figure
 from core.studies.methods import METHODS
 from core.theory.rates import RATES
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 import core
-from core.figures import rates
-from core.figures.style import METHOD_NAMES
+from core.plot import rates
+from core.plot.style import METHOD_NAMES
 from core.theory.rates import RATES
 
 from .. import controls, presets

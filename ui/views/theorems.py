@@ -7,7 +7,7 @@ import pandas as pd
 
 import core
 from core._arrays import Floats, Ints
-from core.figures import bounds
+from core.plot import bounds
 from core.theory.bounds import MarginConstants
 
 from .. import controls

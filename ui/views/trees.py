@@ -4,7 +4,7 @@ import numpy as np
 
 import core
 from core._arrays import Floats, Ints
-from core.figures import trees
+from core.plot import trees
 
 from .. import controls
 from ..control_types import Choice

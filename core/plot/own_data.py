@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Floats, Ints
-from ..classifiers.tree_nodes import TreeNodes
+from ..classifiers.tree.nodes import TreeNodes
 from . import raster, style, trees
 from .style import Figure, Trace
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from .._arrays import Ints
-from .._boxes import LabelledBoxes
-from ._binary import BinaryClassifier
-from .tree_nodes import TreeNodes
+from ..._arrays import Ints
+from ..._boxes import LabelledBoxes
+from .._binary import BinaryClassifier
+from .nodes import TreeNodes
 
 
 class TreeClassifier(BinaryClassifier):

@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks
-from .._arrays import Bools, Floats
-from ._tree_base import TreeClassifier
-from .tree_nodes import TreeNodes
+from ... import _checks
+from ..._arrays import Bools, Floats
+from ._base import TreeClassifier
+from .nodes import TreeNodes
 
 OPTIMAL_TREE_HINT = 'Optimal trees need pycontree. In a clone, run: pip install ".[optimal]"'
 MAX_DEPTH = 6

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .._arrays import Bools, Floats, Ints
+from ..._arrays import Bools, Floats, Ints
 from . import _growth, _pruning
 from ._table import COLUMN, DEPTH, FIELDS, LEFT, POSITIVES, SIZE
-from .tree_nodes import TreeNodes
+from .nodes import TreeNodes
 
 _NO_FOLD = -1
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import Bools, Floats, Ints
-from .._boxes import LabelledBoxes
+from ... import _checks
+from ..._arrays import Bools, Floats, Ints
+from ..._boxes import LabelledBoxes
 
 
 @dataclass(frozen=True, eq=False)

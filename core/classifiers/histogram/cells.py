@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Bools, Floats, Ints
-from .._boxes import LabelledBoxes
-from .._grid import Grid
+from ..._arrays import Bools, Floats, Ints
+from ..._boxes import LabelledBoxes
+from ..._grid import Grid
 
 _BATCH = 32_768
 """Rows at a time: small enough for the processor's cache."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Floats, Ints
-from .tree_nodes import TreeNodes
+from ..._arrays import Floats, Ints
+from .nodes import TreeNodes
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from .. import _checks
-from .._arrays import Ints
-from ..theory.penalties import LinearPenalty, Penalty
-from ._tree_base import TreeClassifier
-from .pruning_path import PruningPath, trace_path
+from ... import _checks
+from ..._arrays import Ints
+from ...theory.penalties import LinearPenalty, Penalty
+from ._base import TreeClassifier
+from .path import PruningPath, trace_path
 
 CRITERIA = ("gini", "misclassification")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Floats, Ints
-from ..classifiers.tree_nodes import TreeNodes
+from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.margin import MarginDistribution
 from . import maps, raster, style
 from .style import Figure, Trace

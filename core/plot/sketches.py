@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..classifiers.tree_nodes import TreeNodes
+from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.designs import Design
 from ..theory.counting import Shape
 from . import style

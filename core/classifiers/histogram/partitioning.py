@@ -5,10 +5,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._grid import Grid
-from ._tuning import folds, whole_steps
+from ..._grid import Grid
+from .._tuning import folds, whole_steps
 from .cells import CellCounts
-from .histogram import _Histogram
+from .rules import _Histogram
 
 
 class PartitioningRule(_Histogram):

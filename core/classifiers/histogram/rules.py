@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _checks
-from .._arrays import Bools, Floats
-from .._boxes import LabelledBoxes
-from .._grid import Grid
-from ._binary import BinaryClassifier
+from ... import _checks
+from ..._arrays import Bools, Floats
+from ..._boxes import LabelledBoxes
+from ..._grid import Grid
+from .._binary import BinaryClassifier
 from .cells import CellCounts
 
 _REMEDY = ' Scale it first, or pass outside="clip" to use the nearest cell.'

@@ -1,0 +1,1 @@
+"""Rules that vote in the cells of a grid."""

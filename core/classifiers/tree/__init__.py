@@ -1,0 +1,1 @@
+"""Greedy and optimal trees, and their pruning."""
