@@ -3,6 +3,7 @@
 The names listed here are the public interface. Submodules are private and may change.
 """
 
+from . import plot
 from .analysis.assumptions import check_assumptions
 from .analysis.constants import margin_constants
 from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
@@ -84,6 +85,7 @@ __all__ = [
     "margin_profile",
     "near_far_split",
     "oracle_report",
+    "plot",
     "pruning_report",
     "race",
     "race_means",

@@ -1,0 +1,1 @@
+"""Controls, views and links: records that know nothing of Streamlit."""

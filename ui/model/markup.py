@@ -1,0 +1,36 @@
+"""Markdown as HTML that is safe to put in a page: no tags, links or images get through."""
+
+from functools import lru_cache
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+
+@lru_cache(maxsize=256)
+def _mathml(latex: str) -> str:
+    return convert(latex)
+
+
+def _render_math(latex: str, options: dict[str, Any]) -> str:
+    return _mathml(latex)
+
+
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"html": False})
+    return parser.disable(["link", "image", "autolink", "reference"])
+
+
+_WORDS = _parser()
+_WITH_MATH = _parser().use(dollarmath_plugin, renderer=_render_math, allow_labels=False)
+
+
+def html(markdown: str) -> str:
+    """Markdown that may hold outside text. A $ is a dollar sign."""
+    return _WORDS.render(markdown)
+
+
+def html_with_math(markdown: str) -> str:
+    """Our own Markdown, with LaTeX between $ signs. Outside text must be in a code span."""
+    return _WITH_MATH.render(markdown)

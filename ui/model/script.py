@@ -1,0 +1,106 @@
+"""A view's own functions, written out as a script with its settings."""
+
+import ast
+import inspect
+import sys
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import core
+
+from .control_types import Settings
+from .view import View, arguments
+
+_PRINT = """
+for name, value in vars(report).items():
+    if isinstance(value, pd.DataFrame):
+        print(f"{name}:", value.to_string(), sep="\\n")
+for name, value in vars(report).items():
+    if np.isscalar(value):
+        print(name, "=", value)
+"""
+_ALWAYS = ("import numpy as np", "import pandas as pd", "import core")
+
+
+def script(view: View[Any], settings: Settings, given: Mapping[str, str] | None = None) -> str:
+    """Python that computes the view's report, builds its figures and prints its numbers.
+
+    ``given`` has source text for parameters that no setting supplies, such as a table to read.
+    """
+    given = dict(given or {})
+    functions = (*([view.study] if view.study else []), view.compute, *view.plots)
+    imports, definitions = _closure(functions)
+    lines = []
+    if "P" in view.inputs and "P" not in given:
+        P = arguments(view.study or view.compute, settings).get("P")
+        lines.append(f"P = {_literal(P or arguments(view.compute, settings)['P'])}")
+        given["P"] = "P"
+    if view.study:
+        lines.append(f"rows = {_call(view.study, settings, given)}.run()")
+        given["rows"] = "rows"
+    lines.append(f"report = {_call(view.compute, settings, given)}")
+    figures = ", ".join(f"{plot.__name__}(report)" for plot in view.plots)
+    lines.append(f"figures = [{figures}]  # Open one with figures[0].show()")
+    return "\n\n\n".join(["\n".join(imports), *definitions, "\n".join(lines) + "\n" + _PRINT])
+
+
+def _call(function: Callable[..., Any], settings: Settings, given: Mapping[str, str]) -> str:
+    values = arguments(function, settings, **given)
+    listed = (f"{name}={given.get(name) or _literal(one, 1)}" for name, one in values.items())
+    return f"{function.__name__}({', '.join(listed)})"
+
+
+@cache
+def _closure(functions: tuple[Callable[..., Any], ...]) -> tuple[list[str], list[str]]:
+    """The imports and definitions that these functions need, each after those that it uses."""
+    imports, definitions = set(_ALWAYS), dict[str, str]()
+
+    def visit(name: str, thing: Any) -> None:
+        home = getattr(thing, "__module__", "") if callable(thing) else ""
+        if isinstance(thing, ModuleType):
+            imports.add(f"import {thing.__name__}" + f" as {name}" * (name != thing.__name__))
+        elif home.startswith("ui."):
+            if name not in definitions:
+                define(name, inspect.getsource(thing), vars(sys.modules[home]))
+        elif home:
+            imports.add(f"from {_public_home(name, home)} import {name}")
+        else:
+            definitions.setdefault(name, f"{name} = {_literal(thing, 1)}")
+
+    def define(name: str, source: str, scope: Mapping[str, Any]) -> None:
+        definitions[name] = ""  # So that a name that uses itself is visited once.
+        tree = ast.parse(textwrap.dedent(source))
+        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+        local = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+        local |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
+        for node in names:
+            if node.id in scope and node.id not in local:
+                visit(node.id, scope[node.id])
+        del definitions[name]
+        definitions[name] = source.rstrip()
+
+    for function in functions:
+        visit(function.__name__, function)
+    return sorted(imports, key=lambda line: (line == "import core", line)), [*definitions.values()]
+
+
+def _public_home(name: str, module: str) -> str:
+    """The shortest start of a module's path that offers the name."""
+    parts = module.split(".")
+    starts = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
+    return next(start for start in starts if hasattr(sys.modules[start], name))
+
+
+def _literal(value: Any, depth: int = 0) -> str:
+    if is_dataclass(value) and isinstance(value, core.MarginDistribution) and not depth:
+        inside = "".join(
+            f"\n    {one.name}={_literal(getattr(value, one.name), 1)}," for one in fields(value)
+        )
+        return f"core.MarginDistribution({inside}\n)"
+    if isinstance(value, tuple):
+        return f"({', '.join(_literal(item, 1) for item in value)}{',' * (len(value) == 1)})"
+    return ("core." if type(value).__module__.startswith("core.") else "") + repr(value)

@@ -1,0 +1,1 @@
+"""The cache, the worker processes and long studies."""

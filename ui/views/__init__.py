@@ -1,1 +1,0 @@
-"""The views of each page, as records. They import nothing of Streamlit."""
