@@ -30,6 +30,7 @@ from .studies.learning_curve import exact_learning_curve, local_slopes
 from .studies.race import race
 from .studies.race_summary import race_means, race_slopes
 from .studies.regions import decision_regions
+from .studies.study import Study
 from .theory.bounds import HistogramBound
 from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
 from .theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty
@@ -55,6 +56,7 @@ __all__ = [
     "PrunedTree",
     "QuadrantDesign",
     "SphereDesign",
+    "Study",
     "TrainValidateHistogram",
     "TwoShiftDesign",
     "VapnikPenalty",
