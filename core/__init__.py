@@ -18,6 +18,7 @@ from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from .classifiers.tree.optimal import OptimalTree
 from .classifiers.tree.pruned import PrunedTree
 from .data.read import read_table
+from .distributions.base import Distribution
 from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
 from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign
 from .distributions.margin import MarginDistribution
@@ -42,6 +43,7 @@ __all__ = [
     "Checker",
     "Circle",
     "Corner",
+    "Distribution",
     "Figure3Setting",
     "HistogramBound",
     "HistogramRule",
