@@ -19,7 +19,7 @@ from .classifiers.tree.optimal import OptimalTree
 from .classifiers.tree.pruned import PrunedTree
 from .data.read import read_table
 from .distributions.base import Distribution
-from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
+from .distributions.boundaries import Boundary, Checker, Circle, Corner, Line, Wave
 from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
@@ -40,6 +40,7 @@ from .theory.rates import guarantees, rate_exponents
 __all__ = [
     "FIGURE3_FULL",
     "FIGURE3_QUICK",
+    "Boundary",
     "Checker",
     "Circle",
     "Corner",
