@@ -11,7 +11,7 @@ from .analysis.guarantee_grid import guarantee_grid
 from .analysis.held_out import held_out
 from .analysis.histogram_report import cell_report, split_risks
 from .analysis.profiles import control_profile, margin_profile
-from .analysis.risk import excess_risk
+from .analysis.risk import Risk, excess_risk
 from .analysis.split import near_far_split
 from .analysis.tree_path import oracle_report, pruning_report
 from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
@@ -58,6 +58,7 @@ __all__ = [
     "OptimalTree",
     "PrunedTree",
     "QuadrantDesign",
+    "Risk",
     "SphereDesign",
     "Study",
     "TrainValidateHistogram",
