@@ -9,7 +9,7 @@ from .analysis.constants import margin_constants
 from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
 from .analysis.guarantee_grid import guarantee_grid
 from .analysis.held_out import held_out
-from .analysis.histogram_report import cell_report, split_risks
+from .analysis.histogram_report import CellReport, cell_report, split_risks
 from .analysis.profiles import control_profile, margin_profile
 from .analysis.risk import Risk, excess_risk
 from .analysis.split import near_far_split
@@ -41,6 +41,7 @@ __all__ = [
     "FIGURE3_FULL",
     "FIGURE3_QUICK",
     "Boundary",
+    "CellReport",
     "Checker",
     "Circle",
     "Corner",
