@@ -29,7 +29,7 @@ def check_assumptions(P: MarginDistribution) -> pd.DataFrame:
 
 
 def _critical_centres(P: MarginDistribution) -> tuple[tuple[float, float], ...]:
-    return tuple(region.center for region in P._critical)
+    return tuple(region.center for region in P.critical_regions)
 
 
 def _margin_checks(P: MarginDistribution) -> list[_Check]:
@@ -87,7 +87,7 @@ def _tree_checks(P: MarginDistribution) -> list[_Check]:
         weak = "Some κ > 1 works, but no formula gives it for these critical centres."
     else:
         weak = "Every κ > 1 works." if math.isinf(P.q) else f"κ = 1 + 1/q = {1 + 1 / P.q:.3g}."
-    gap, is_tree = P.q == math.inf, P.boundary._is_tree
+    gap, is_tree = P.q == math.inf, P.boundary.is_tree
     strong = "η stays away from ½." if gap else "η comes arbitrarily close to ½."
     shape = f"The boundary {'runs' if is_tree else 'does not run'} along the axes."
     return [

@@ -66,9 +66,7 @@ def cell_tables(
         for grid in grids
     ]
     cells, weights, thinned = zip(*chosen, strict=True)
-    integrals = P._integrals(
-        Rectangles(*np.concatenate(cells, axis=1)), _DRAFT_CARE if loose else 1
-    )
+    integrals = P.integrals(Rectangles(*np.concatenate(cells, axis=1)), _DRAFT_CARE if loose else 1)
     parts = np.split(integrals, np.cumsum([len(weight) for weight in weights])[:-1], axis=1)
     return [
         CellTable(weight, mass, positive, negative, loose or (draft and rough))
@@ -78,7 +76,7 @@ def cell_tables(
 
 def _depends_on_offset_alone(P: MarginDistribution) -> bool:
     """Whether a cell's cost is set by its offset from the boundary. Tiles are then exact."""
-    return P.boundary._tile >= 2 and not P.noise
+    return P.boundary.tile >= 2 and not P.noise
 
 
 def _representatives(
@@ -99,7 +97,7 @@ def _representatives(
     finished: list[Floats] = []
     while blocks.shape[1]:
         area = _rectangles(grid, *blocks[:4])
-        low, high = P.boundary._g_range(area)
+        low, high = P.boundary.g_range(area)
         nearest, farthest = np.maximum(np.maximum(low, -high), 0), np.maximum(high, -low)
         matters = ~_surely_right(P, grid, n, area, nearest, farthest)
         smooth = steepness * (high - low) <= nearest
@@ -135,8 +133,8 @@ def _merged(
     P: MarginDistribution, grid: Grid, whole: int, i: Floats, j: Floats, weight: Floats
 ) -> Floats:
     """Where g is affine, whole cells with offsets within 1% become one cell at their mean place."""
-    g, cut_off = P.boundary._g, np.maximum(i, j) >= whole
-    low, high = P.boundary._g_range(_rectangles(grid, *np.array([[0.0], [1], [0], [1]])))
+    g, cut_off = P.boundary.g, np.maximum(i, j) >= whole
+    low, high = P.boundary.g_range(_rectangles(grid, *np.array([[0.0], [1], [0], [1]])))
     offset = g(grid.edge(i) + grid.s / 2, grid.edge(j) + grid.s / 2)[~cut_off]
     bins = np.round(100 * np.arcsinh(offset / (high - low))).astype(np.int64)
     bins -= bins.min(initial=0)

@@ -56,7 +56,7 @@ def _control_constant(P: MarginDistribution, direction: int) -> float:
     """The greatest (|2η − 1|/Δ^γ)^direction: from the best few of many points, zoom in."""
 
     def score(x1: Floats, x2: Floats, distance: Floats) -> Floats:
-        signal = np.abs(P._signal(P.boundary._g(x1, x2), x1, x2))
+        signal = np.abs(P._signal(P.boundary.g(x1, x2), x1, x2))
         log_ratio = np.log(signal + 1e-300) - P.gamma * np.log(np.maximum(distance, _NEAREST))
         return np.where(distance > _NEAREST, direction * log_ratio, -np.inf)
 

@@ -60,7 +60,7 @@ def cell_report(P: MarginDistribution, rule: FittedHistogram) -> CellReport:
     """What each cell of a fitted histogram rule saw, says and costs."""
     cells, share = _columns(P, rule)
     plane = plane_cells(cells.grid)
-    _, positive, negative = P._integrals(plane)
+    _, positive, negative = P.integrals(plane)
     positives, negatives = cells.at(np.pad(np.column_stack(plane.centre), ((0, 0), (0, P.d - 2))))
     label = np.where(positives >= negatives, 1, -1)
     if _never_positive(rule):
@@ -93,9 +93,9 @@ def split_risks(
     """
     cells, share = _columns(P, rule)
     plane = plane_cells(cells.grid)
-    mass, positive, negative = P._integrals(plane)
+    mass, positive, negative = P.integrals(plane)
     cost, least = share * positive + (1 - share) * negative, np.minimum(positive, negative)
-    disagreement = mass * np.where(P.boundary._g(*plane.centre) > 0, share, 1 - share)
+    disagreement = mass * np.where(P.boundary.g(*plane.centre) > 0, share, 1 - share)
     rows = []
     for r in listed("radii", radii, "r above 0"):
         split = near_far_split(P, cells.grid.s, r)

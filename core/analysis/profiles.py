@@ -51,7 +51,7 @@ def margin_profile(P: MarginDistribution, kind: str = "margin") -> Profile:
     _checks.one_of("kind", kind, ("margin", "margin_noise", "noise"))
     if kind == "noise":
         tail, declared = signal_tail(P), P.q
-        decades = _decades_to_settle(tail) if P._critical else 6 * max(1, P.gamma)
+        decades = _decades_to_settle(tail) if P.critical_regions else 6 * max(1, P.gamma)
     elif kind == "margin":
         tail, declared, decades = margin_tail(P), P.alpha, 5
     else:
@@ -99,7 +99,7 @@ def control_profile(P: MarginDistribution) -> pd.DataFrame:
     first, last = np.round(np.log(distance * ends[:, shown]) * _BANDS)
     bands = first + np.arange(np.max(last - first) + 1)[:, None]
     middle = np.exp(np.minimum(bands, last) / _BANDS)
-    offset = P.boundary._g(x1, x2) * middle / distance
+    offset = P.boundary.g(x1, x2) * middle / distance
     signal = np.abs(P._signal(offset, x1, x2))
     points = pd.DataFrame({"distance": middle.ravel(), "signal": signal.ravel()})
     table = points.groupby("distance")["signal"].agg(least="min", greatest="max").reset_index()

@@ -32,12 +32,12 @@ def excess_risk(P: Distribution, classifier: Any, *, points: int = 2**16, seed: 
     check_dimension(P, classifier)
     if hasattr(classifier, "_boxes") and isinstance(P, IntegratesBoxes):
         boxes = classifier._boxes()
-        positive, negative = P._box_costs(boxes.lower, boxes.upper)
+        positive, negative = P.box_costs(boxes.lower, boxes.upper)
         says_positive = _is_positive(classifier, classifier._labels(boxes.labels > 0))
         return Risk(float(np.sum(np.where(says_positive, negative, positive) * boxes.share)))
     estimates = []
     for replicate in range(_REPLICATES):
-        X, weight = P._test_points(points // _REPLICATES, seed * _REPLICATES + replicate)
+        X, weight = P.weighted_points(points // _REPLICATES, seed * _REPLICATES + replicate)
         wrong = _is_positive(classifier, np.asarray(classifier.predict(X))) != (weight > 0)
         estimates.append(np.abs(weight[wrong]).sum())
     return Risk(float(np.mean(estimates)), float(np.std(estimates, ddof=1) / np.sqrt(_REPLICATES)))
@@ -45,7 +45,7 @@ def excess_risk(P: Distribution, classifier: Any, *, points: int = 2**16, seed: 
 
 def check_dimension(P: Distribution, classifier: Any) -> None:
     """Refuse a classifier that is not fitted, or was fitted in another dimension."""
-    if not hasattr(P, "_test_points"):
+    if not hasattr(P, "weighted_points"):
         raise ValueError(f"P must be a distribution such as MarginDistribution(); got {P!r}.")
     if isinstance(classifier, type) or not hasattr(classifier, "predict"):
         raise ValueError(f"classifier must be a fitted classifier; got {classifier!r}.")

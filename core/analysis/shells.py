@@ -129,7 +129,7 @@ def _patch(
     P: MarginDistribution, centre: tuple[float, float], centres: set[tuple[float, float]]
 ) -> tuple[float, Floats]:
     """Rings about a critical centre, out to a disc that meets no other centre nor the boundary."""
-    here = [region for region in P._critical if region.center == centre]
+    here = [region for region in P.critical_regions if region.center == centre]
     clear = float(geometry.sup_distance(P.boundary, *np.array(centre)))
     others = (math.dist(centre, other) / 2 for other in centres - {centre})
     reach = min(clear / 2, *(region.radius for region in here), *others)
@@ -137,7 +137,7 @@ def _patch(
     inner, outer = np.array(_rings(reach))[:, :, None]
     angle, middle = math.tau * (np.arange(32) + 0.5) / 32, (inner + outer) / 2
     x1, x2 = centre[0] + middle * np.cos(angle), centre[1] + middle * np.sin(angle)
-    g = P.boundary._g(x1, x2)
+    g = P.boundary.g(x1, x2)
     area = math.pi * (outer**2 - inner**2) / 32 * ((np.abs(x1) <= 1) & (np.abs(x2) <= 1))
     mass = area * np.abs(g) ** (P.alpha - 1) / P._totals[0]
     signal = np.abs(P._signal(g, x1, x2))

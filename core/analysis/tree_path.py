@@ -90,10 +90,10 @@ def _leaf_costs(P: Distribution, nodes: TreeNodes, points: int, seed: int) -> Fl
     """(a₊, a₋) of each leaf, with shape (leaves, 2, estimates): one estimate if it is exact."""
     if isinstance(P, IntegratesBoxes):
         boxes = nodes._leaf_boxes(P.d)
-        return np.stack(P._box_costs(boxes.lower, boxes.upper), axis=1)[:, :, None]
+        return np.stack(P.box_costs(boxes.lower, boxes.upper), axis=1)[:, :, None]
     costs = np.empty((len(nodes), 2, _REPLICATES))
     for replicate in range(_REPLICATES):
-        X, weight = P._test_points(points // _REPLICATES, seed * _REPLICATES + replicate)
+        X, weight = P.weighted_points(points // _REPLICATES, seed * _REPLICATES + replicate)
         bins = 2 * nodes._leaves_of(X) + (weight < 0)
         costs[:, :, replicate] = np.bincount(bins, np.abs(weight), 2 * len(nodes)).reshape(-1, 2)
     return costs[nodes.is_leaf]

@@ -19,7 +19,7 @@ class Distribution(Protocol):
 
     def bayes_risk(self) -> float: ...
 
-    def _test_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+    def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         """At most ``count`` points X with signed weights w, for (quasi-)Monte Carlo.
 
         Σ w·f(X) estimates ∫ f·(2η − 1) dP_X. Different seeds give independent estimates.
@@ -30,7 +30,7 @@ class Distribution(Protocol):
 class IntegratesBoxes(Protocol):
     """A distribution under which any classifier made of boxes has an exact risk."""
 
-    def _box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+    def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
         """(a₊, a₋) of each box: the excess risk of predicting −1, and +1, on it.
 
         The bounds have shape (m, k), hold for the first k axes, and may be infinite.

@@ -15,33 +15,33 @@ from .rectangles import Rectangles
 class Boundary(ABC):
     """Base class. Sampling, Δ, risks and the split all follow from the methods below."""
 
-    _affine_in_x2 = False
+    affine_in_x2 = False
     """Whether g is x₂ less a function of x₁. Integration is then quicker."""
 
     @abstractmethod
-    def _g(self, x1: Floats, x2: Floats) -> Floats:
+    def g(self, x1: Floats, x2: Floats) -> Floats:
         """The signed offset."""
 
     @abstractmethod
-    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+    def level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         """The point (x₁, x₂) a fraction u along the curve g = t, and the area dx/(dt du) there.
 
         The area may be scaled by any constant that keeps it within [0, 1]. Points may lie
         outside the square; where there is no such point the area is 0.
         """
 
-    def _g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
+    def g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
         """The least and greatest g on each rectangle. Right if g is monotone along both axes."""
-        values = self._g(*boxes.corners())
+        values = self.g(*boxes.corners())
         return values.min(axis=0), values.max(axis=0)
 
     @property
-    def _tile(self) -> float:
+    def tile(self) -> float:
         """A side short enough that g at a tile's corners and centre reveals any bend in it."""
         return 1 / 8
 
     @property
-    def _is_tree(self) -> bool:
+    def is_tree(self) -> bool:
         """Whether the boundary runs along the axes, so that the Bayes rule is a finite tree."""
         return False
 
@@ -58,21 +58,21 @@ class Line(Boundary):
         reach = 1 + abs(self.slope)
         keep_number(self, "offset", -reach, reach, "()")
 
-    def _g(self, x1: Floats, x2: Floats) -> Floats:
+    def g(self, x1: Floats, x2: Floats) -> Floats:
         return x2 - self.slope * x1 - self.offset
 
-    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+    def level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         along = 2 * u - 1
         if abs(self.slope) > 1:
             return (along - self.offset - t) / self.slope, along, np.ones_like(u)
         return along, self.slope * along + self.offset + t, np.ones_like(u)
 
     @property
-    def _tile(self) -> float:
+    def tile(self) -> float:
         return 2.0
 
     @property
-    def _is_tree(self) -> bool:
+    def is_tree(self) -> bool:
         return self.slope == 0
 
 
@@ -80,7 +80,7 @@ class Line(Boundary):
 class Wave(Boundary):
     """g = x₂ − amplitude·sin(π·frequency·x₁)."""
 
-    _affine_in_x2 = True
+    affine_in_x2 = True
 
     amplitude: float = slider(0.35, 0.0, 0.9)
     frequency: float = slider(1.5, 0.5, 4.0)
@@ -89,14 +89,14 @@ class Wave(Boundary):
         keep_number(self, "amplitude", -1, 1)
         keep_number(self, "frequency", 0, 20, "(]")
 
-    def _g(self, x1: Floats, x2: Floats) -> Floats:
+    def g(self, x1: Floats, x2: Floats) -> Floats:
         return x2 - self.amplitude * np.sin(math.pi * self.frequency * x1)
 
-    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+    def level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         x1 = 2 * u - 1
-        return x1, -self._g(x1, -t), np.ones_like(u)
+        return x1, -self.g(x1, -t), np.ones_like(u)
 
-    def _g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
+    def g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
         start, end = self.frequency * boxes.left / 2, self.frequency * boxes.right / 2  # in turns
         first, last = np.sin(math.tau * start), np.sin(math.tau * end)
         has_crest = np.floor(end - 0.25) >= start - 0.25
@@ -106,11 +106,11 @@ class Wave(Boundary):
         return boxes.bottom - np.maximum(crest, trough), boxes.top - np.minimum(crest, trough)
 
     @property
-    def _tile(self) -> float:
+    def tile(self) -> float:
         return min(1 / 8, 0.2 / self.frequency)
 
     @property
-    def _is_tree(self) -> bool:
+    def is_tree(self) -> bool:
         return self.amplitude == 0
 
 
@@ -123,16 +123,16 @@ class Circle(Boundary):
     def __post_init__(self) -> None:
         keep_number(self, "radius", 0, math.sqrt(2), "()")
 
-    def _g(self, x1: Floats, x2: Floats) -> Floats:
+    def g(self, x1: Floats, x2: Floats) -> Floats:
         return self.radius - np.sqrt(x1 * x1 + x2 * x2)
 
-    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+    def level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         reach = self.radius - t
         return reach * np.cos(math.tau * u), reach * np.sin(math.tau * u), reach / math.sqrt(2)
 
-    def _g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
+    def g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
         farthest = np.maximum(-boxes.left, boxes.right), np.maximum(-boxes.bottom, boxes.top)
-        return self._g(*farthest), self.radius - boxes.nearest_to(0, 0)
+        return self.g(*farthest), self.radius - boxes.nearest_to(0, 0)
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ class _Cross(Boundary):
         return a + np.where(upright, off, along), b + np.where(upright, along, off)
 
     @property
-    def _is_tree(self) -> bool:
+    def is_tree(self) -> bool:
         return True
 
 
@@ -164,10 +164,10 @@ class Corner(_Cross):
 
     at: tuple[float, float] = slider((-0.23, -0.14), -0.8, 0.8)
 
-    def _g(self, x1: Floats, x2: Floats) -> Floats:
+    def g(self, x1: Floats, x2: Floats) -> Floats:
         return np.minimum(x1 - self.at[0], x2 - self.at[1])
 
-    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+    def level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         upright, along = self._arms(u)
         return *self._place(upright, along, t), (along >= t).astype(float)
 
@@ -178,11 +178,11 @@ class Checker(_Cross):
 
     at: tuple[float, float] = slider((0.13, -0.07), -0.8, 0.8)
 
-    def _g(self, x1: Floats, x2: Floats) -> Floats:
+    def g(self, x1: Floats, x2: Floats) -> Floats:
         across, up = x1 - self.at[0], x2 - self.at[1]
         return np.sign(across) * np.sign(up) * np.minimum(np.abs(across), np.abs(up))
 
-    def _level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
+    def level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         upright, along = self._arms(u)
         exists = np.abs(along) >= np.abs(t)
         return *self._place(upright, along, t * np.sign(along)), exists.astype(float)

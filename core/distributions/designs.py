@@ -74,7 +74,7 @@ class Design(ABC):
     def _transform(self, X: Floats, rng: np.random.Generator) -> None:
         """Turn independent standard normal columns into a draw from P_X, in place."""
 
-    def _test_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+    def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         # The third stream of a seed: a training sample takes the first two.
         X = self._points(count, np.random.SeedSequence(seed).spawn(3)[2])
         return X, (2 * self._eta(X) - 1) / count
@@ -120,7 +120,7 @@ class QuadrantDesign(Design):
     def _transform(self, X: Floats, rng: np.random.Generator) -> None:
         """The columns are independent and standard normal already."""
 
-    def _box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+    def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
         low, high = lower[:, :2], upper[:, :2]
         inside = box_mass(np.maximum(low, 0), np.maximum(high, 0))
         outside = np.maximum(box_mass(low, high) - inside, 0)
@@ -149,7 +149,7 @@ class _ShiftDesign(Design):
         X[:, : len(self.signal)] *= math.sqrt(self.variance)
         X[:, : len(self.signal)] += rng.random((len(X), 1)) < 0.5
 
-    def _box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+    def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
         k = len(self.signal)
         low, high = lower[:, :k], upper[:, :k]
         weight = box_mass(lower[:, k:], upper[:, k:]) / 2

@@ -11,13 +11,13 @@ from .rectangles import Rectangles
 
 def g_span(boundary: Boundary) -> tuple[float, float]:
     """The least and the greatest offset on the square."""
-    low, high = boundary._g_range(Rectangles.square())
+    low, high = boundary.g_range(Rectangles.square())
     return float(low[0]), float(high[0])
 
 
 def meets(boundary: Boundary, boxes: Rectangles) -> Bools:
     """Whether each closed rectangle holds a point of the boundary."""
-    low, high = boundary._g_range(boxes)
+    low, high = boundary.g_range(boxes)
     return (low <= 0) & (high >= 0)
 
 
@@ -32,7 +32,7 @@ def sup_distance(boundary: Boundary, x1: Floats, x2: Floats) -> Floats:
 
 def level_points(boundary: Boundary, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
     """Points on the curves g = t, with their area element, which is 0 outside the square."""
-    x1, x2, area = boundary._level(*np.broadcast_arrays(t, u))
+    x1, x2, area = boundary.level(*np.broadcast_arrays(t, u))
     return x1, x2, area * ((np.abs(x1) <= 1) & (np.abs(x2) <= 1))
 
 

@@ -41,7 +41,7 @@ def integrate(
     """
     count = len(boxes.left)
     totals = np.zeros((3, count))
-    tiles, owner = boxes.cut(min(side, P.boundary._tile))
+    tiles, owner = boxes.cut(min(side, P.boundary.tile))
     for rounds_left in range(_ROUNDS, -1, -1):
         if not len(owner):
             break
@@ -68,7 +68,7 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, care: float, final: boo
     left, right, bottom, top = tiles
     mid1, mid2 = tiles.centre
     x1, x2 = np.stack([left, right, left, right, mid1]), np.stack([bottom, bottom, top, top, mid2])
-    g = P.boundary._g(x1, x2)
+    g = P.boundary.g(x1, x2)
     middle = _mean(g)
     across, up = np.abs(g[1] + g[3] - g[0] - g[2]) / 4, np.abs(g[2] + g[3] - g[0] - g[1]) / 4
     bend = np.maximum(3 * np.abs(g[4] - middle), np.abs(g[0] + g[3] - g[1] - g[2]) / 4)
@@ -81,7 +81,7 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, care: float, final: boo
     longest = np.maximum(tiles.width, tiles.height)
     finer = longest / 3
     # Where g is affine in x₂, narrow strips straighten a bend with far fewer tiles than squares.
-    strips = ~done & P.boundary._affine_in_x2
+    strips = ~done & P.boundary.affine_in_x2
     noise = np.ones_like(g)
     if P.noise:
         limit = smooth_side(P.noise, tiles) / care

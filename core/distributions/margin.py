@@ -69,23 +69,23 @@ class MarginDistribution:
 
         None where that formula fails: a critical centre on the boundary, or two at one point.
         """
-        centres = [region.center for region in self._critical]
+        centres = [region.center for region in self.critical_regions]
         if len(self._critical_inside) < len(centres) or any(
             math.dist(*pair) < _SAME_PLACE for pair in combinations(centres, 2)
         ):
             return None
         at_boundary = self.alpha / self.gamma if self.gamma else math.inf
-        return min([at_boundary, *(2 / region.flatness for region in self._critical)])
+        return min([at_boundary, *(2 / region.flatness for region in self.critical_regions)])
 
     @property
     def has_lower_control(self) -> bool:
         """Whether Δ^γ ≤ c·|2η − 1| for some c, [BS] (5): true unless a region is critical."""
-        return not self._critical
+        return not self.critical_regions
 
     def eta(self, X: ArrayLike) -> Floats:
         """η(x) = P(y = 1 | x) for each row of X."""
         x1, x2 = self._plane(X)
-        return (1 + self._signal(self.boundary._g(x1, x2), x1, x2)) / 2
+        return (1 + self._signal(self.boundary.g(x1, x2), x1, x2)) / 2
 
     def distance(self, X: ArrayLike) -> Floats:
         """Δ(x), the sup-norm distance to the other class inside the cube, [BS] (4)."""
@@ -138,18 +138,20 @@ class MarginDistribution:
         return points[:, 0], points[:, 1]
 
     @property
-    def _critical(self) -> list[NoiseRegion]:
+    def critical_regions(self) -> list[NoiseRegion]:
         return [region for region in self.noise if region.critical]
 
     @property
     def _critical_inside(self) -> list[NoiseRegion]:
         """The critical regions whose centre is off the boundary."""
-        g = self.boundary._g
-        return [one for one in self._critical if abs(g(*np.array(one.center))) >= _SAME_PLACE]
+        g = self.boundary.g
+        return [
+            one for one in self.critical_regions if abs(g(*np.array(one.center))) >= _SAME_PLACE
+        ]
 
     @cached_property
     def _totals(self) -> Floats:
-        exact_in_one_tile = self.boundary._tile >= 2 and not self.noise
+        exact_in_one_tile = self.boundary.tile >= 2 and not self.noise
         return integrate(self, Rectangles.square(), 2.0 if exact_in_one_tile else 1 / 32)[:, 0]
 
     @property
@@ -157,18 +159,18 @@ class MarginDistribution:
         """E|2η − 1|."""
         return float(self._totals[1:].sum() / self._totals[0])
 
-    def _integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
+    def integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
         """Rows P_X, a₊ and a₋ of the part of the cube above each rectangle."""
         return integrate(self, boxes, care=care) / self._totals[0]
 
-    def _box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+    def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
         lower, upper = np.clip(lower, -1, 1), np.clip(upper, -1, 1)
         share = np.prod((upper[:, 2:] - lower[:, 2:]) / 2, axis=1)
         boxes = Rectangles(lower[:, 0], upper[:, 0], lower[:, 1], upper[:, 1])
-        _, positive, negative = self._integrals(boxes)
+        _, positive, negative = self.integrals(boxes)
         return positive * share, negative * share
 
-    def _test_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+    def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         rng = np.random.default_rng(seed)
         side, along = qmc.Sobol(2, rng=rng).random_base2(int(math.log2(count))).T
         t, x1, x2, area = self._propose(side, along)

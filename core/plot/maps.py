@@ -63,7 +63,7 @@ _ETA_PALETTE = _eta_palette()
 
 def _eta_layer(P: MarginDistribution) -> dict[str, Any]:
     x1, x2 = np.meshgrid(raster.centres(_ETA_SIZE), raster.centres(_ETA_SIZE))
-    eta = (1 + P._signal(P.boundary._g(x1, x2), x1, x2)) / 2
+    eta = (1 + P._signal(P.boundary.g(x1, x2), x1, x2)) / 2
     return raster.layer(np.round(eta * (_SHADES - 1)).astype(np.uint8), _ETA_PALETTE)
 
 

@@ -23,7 +23,7 @@ _PALETTE = ("#ffffff", _NEAR_FILL, _FAR_FILL, _FAR_FILL, "#b394ef", style.ALERT,
 def _distance_field(boundary: Boundary) -> tuple[Floats, Floats, Floats]:
     """Δ with the sign of the class, which is smooth across the boundary where Δ is not."""
     x1, x2 = np.meshgrid(np.linspace(-1, 1, 121), np.linspace(-1, 1, 121))
-    return x1, x2, np.sign(boundary._g(x1, x2)) * geometry.sup_distance(boundary, x1, x2)
+    return x1, x2, np.sign(boundary.g(x1, x2)) * geometry.sup_distance(boundary, x1, x2)
 
 
 def _level_lines(field: ContourGenerator, distance: float) -> tuple[Floats, Floats]:

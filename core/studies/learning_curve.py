@@ -80,7 +80,7 @@ class _Search:
 
     def __init__(self, P: MarginDistribution) -> None:
         self.P = P
-        self.jagged = len(_LADDER) if P.boundary._is_tree else int(np.sum(_LADDER <= _COARSE))
+        self.jagged = len(_LADDER) if P.boundary.is_tree else int(np.sum(_LADDER <= _COARSE))
         self.tables: dict[int, CellTable] = {}
         self.approximations: dict[int, float] = {}
         self.last_n, self.last_count = 1, 0.6

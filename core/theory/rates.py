@@ -46,7 +46,7 @@ def _uniform(P: MarginDistribution) -> str | None:
 
 
 def _bayes_tree(P: MarginDistribution) -> str | None:
-    return None if P.boundary._is_tree else "the Bayes rule is not a tree"
+    return None if P.boundary.is_tree else "the Bayes rule is not a tree"
 
 
 @dataclass(frozen=True)
@@ -249,6 +249,6 @@ def family_slope(P: MarginDistribution) -> float | None:
     Derived here; in neither paper. None unless there is lower control, α + 2γ > 1, and a
     boundary that does not run along the axes, where lucky grids do far better.
     """
-    if P.has_lower_control and P.alpha + 2 * P.gamma > 1 and not P.boundary._is_tree:
+    if P.has_lower_control and P.alpha + 2 * P.gamma > 1 and not P.boundary.is_tree:
         return P.beta / (P.beta + P.gamma + P.d - 1)
     return None

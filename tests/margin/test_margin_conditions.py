@@ -63,8 +63,8 @@ def test_lemma_2_1_fails_first_at_delta_star():
 )
 def test_constants_hold_and_are_nearly_attained(P):
     k = core.margin_constants(P)
-    X, weight = P._test_points(2**16, seed=0)
-    mass = replace(P, gamma=0, contrast=1, noise=())._test_points(2**16, seed=0)[1]
+    X, weight = P.weighted_points(2**16, seed=0)
+    mass = replace(P, gamma=0, contrast=1, noise=()).weighted_points(2**16, seed=0)[1]
     distance = P.distance(X)
     order = np.argsort(distance)
     shares = (np.abs(mass), k.c_me, P.alpha), (np.abs(weight), k.c_mne, P.beta)

@@ -65,7 +65,7 @@ def test_risks_against_slow_quadrature(P, s):
 def test_one_box_thin_or_on_the_rim_of_a_region(P, box):
     exact = slow.raw_integrals(P, np.array(box)[:, None], 60 if P.noise else 20_000, 60)[1:]
     total = slow.raw_integrals(MarginDistribution(P.boundary, P.alpha), slow.cells(2), 2000, 1)[0]
-    costs = P._box_costs(np.array([box[::2]]), np.array([box[1::2]]))
+    costs = P.box_costs(np.array([box[::2]]), np.array([box[1::2]]))
     assert np.array(costs) == close_to(exact / total)
 
 
@@ -83,7 +83,7 @@ def test_one_box_thin_or_on_the_rim_of_a_region(P, box):
     ],
 )
 def test_a_short_table_stands_for_every_cell_of_a_fine_grid(P, s):
-    integrals = P._integrals(plane_cells(Grid(s)), care=1)
+    integrals = P.integrals(plane_cells(Grid(s)), care=1)
     table = CellTable(np.ones(integrals.shape[1]), *integrals, is_draft=False)
     assert core.approximation_error(P, s) == close_to(table.approximation)
     for n in (700, 6500, 500_000, 6 * 10**7, 4 * 10**8):

@@ -81,20 +81,20 @@ class TestEveryBoundary:
 
     def test_the_sampler_and_the_integrals_agree(self, kind):
         P = MarginDistribution(kind(), alpha=0.7, noise=NOISE)
-        assert chi_square(P, 0.3, P._integrals(plane_cells(Grid(0.3)))) > 1e-4
+        assert chi_square(P, 0.3, P.integrals(plane_cells(Grid(0.3)))) > 1e-4
 
     def test_level_curves_lie_at_their_offset(self, kind):
         rng = np.random.default_rng(0)
         t = rng.uniform(*geometry.g_span(kind()), 2000)
         x1, x2, area = geometry.level_points(kind(), t, rng.random(2000))
         assert 0 <= area.min() <= area.max() <= 1
-        assert kind()._g(x1, x2)[area > 0] == pytest.approx(t[area > 0], abs=1e-12)
+        assert kind().g(x1, x2)[area > 0] == pytest.approx(t[area > 0], abs=1e-12)
 
     def test_the_range_of_g_on_a_box_is_tight(self, kind):
         cells = plane_cells(Grid(0.7))
         u, v = (slow.lattice(101).T[:, :, None] + 1) / 2
-        g = kind()._g(cells.left + u * cells.width, cells.bottom + v * cells.height)
-        low, high = kind()._g_range(cells)
+        g = kind().g(cells.left + u * cells.width, cells.bottom + v * cells.height)
+        low, high = kind().g_range(cells)
         for slack in (g.min(axis=0) - low, high - g.max(axis=0)):
             assert -1e-12 <= slack.min() <= slack.max() < 0.01
 

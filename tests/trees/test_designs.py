@@ -34,7 +34,7 @@ def test_risks_agree_with_counting_errors_on_a_large_sample(P):
     assert (risk.std_error > 0) == (P.number == 4)
     counted = np.mean(tree.predict(X) != y) - P.bayes_risk()
     assert risk.value == pytest.approx(counted, abs=noise + 4 * risk.std_error)
-    points, weights = P._test_points(300_000, seed=1)
+    points, weights = P.weighted_points(300_000, seed=1)
     wrong = tree.predict(points) * weights < 0
     assert np.abs(weights[wrong]).sum() == pytest.approx(counted, abs=2 * noise)
 
@@ -56,14 +56,14 @@ def test_design_3_costs_agree_with_quadrature(variance, box):
     above = integrate.dblquad(lead, left, right, line, top)[0]
     below = integrate.dblquad(lead, left, right, bottom, line)[0]
     P = TwoShiftDesign(2, variance)
-    costs = P._box_costs(np.array([[left, bottom]], float), np.array([[right, top]], float))
+    costs = P.box_costs(np.array([[left, bottom]], float), np.array([[right, top]], float))
     assert np.ravel(costs) == pytest.approx([above, -below], abs=1e-7)
 
 
 @pytest.mark.parametrize("P", CASES[:-1], ids=str)
 def test_the_costs_of_the_whole_space_give_the_bayes_risk(P):
     whole = np.full((1, 2), np.inf)
-    assert np.sum(P._box_costs(-whole, whole)) == pytest.approx(1 - 2 * P.bayes_risk())
+    assert np.sum(P.box_costs(-whole, whole)) == pytest.approx(1 - 2 * P.bayes_risk())
 
 
 def test_design_4_has_the_papers_labels_and_copies():

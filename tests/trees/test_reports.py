@@ -26,9 +26,9 @@ def test_each_row_is_what_that_subtree_gives_alone(P):
             (risk.value, risk.std_error), rel=1e-3, abs=1e-6
         )
         assert row.training_error == pytest.approx(1 - subtree.score(X, y))
-        if hasattr(P, "_box_costs"):
+        if hasattr(P, "box_costs"):
             boxes = subtree._boxes()
-            least = np.minimum(*P._box_costs(boxes.lower, boxes.upper)).sum()
+            least = np.minimum(*P.box_costs(boxes.lower, boxes.upper)).sum()
             assert row.approximation == pytest.approx(least, rel=1e-3, abs=1e-6)
 
 

@@ -172,7 +172,7 @@ SHARED: tuple[Control, ...] = (*DISTRIBUTION, N, S, R, SEED)
 """Every link carries those of these that apply, since they follow the user from page to page."""
 
 
-def distribution(settings: Settings) -> "core.Distribution":
+def distribution(settings: Settings) -> core.Distribution:
     """The distribution that the settings describe. A ValueError says why there is none."""
     if settings["boundary"] == "formula":
         return _typed(settings["eta"], settings["density"], settings["d"])
@@ -180,7 +180,7 @@ def distribution(settings: Settings) -> "core.Distribution":
     return _member(_boundary(settings), *rest)
 
 
-def _boundary(settings: Settings) -> "core.Boundary":
+def _boundary(settings: Settings) -> core.Boundary:
     key = settings["boundary"]
     if key == "spline":
         return core.Spline(settings["spline"])
@@ -197,5 +197,5 @@ _member = lru_cache(maxsize=64)(core.MarginDistribution)
 
 
 @lru_cache(maxsize=2)
-def _typed(eta: str, density: str, d: int) -> "core.Distribution":
+def _typed(eta: str, density: str, d: int) -> core.Distribution:
     return core.CustomDistribution.from_formula(eta, density=density, d=d)

@@ -63,7 +63,8 @@ class View(Generic[Report]):
     ``controls`` show at first. ``more`` wait behind "More settings", with those of the
     distribution's that the view does not list in ``ignores``. ``tapped`` has no widget: a spot on
     a chart sets it. ``unavailable`` takes parameters as ``compute`` does, and gives a reason to
-    show no chart, such as a theorem that does not apply.
+    show no chart, such as a theorem that does not apply. ``together`` says that the sentence cites
+    every chart, so that the stage never shows one alone.
 
     ``drafts`` are arguments for parameters of ``compute`` that have defaults. The first is used
     while a control is held; then the others and the full frame follow, one by one. ``slow`` takes
@@ -76,7 +77,7 @@ class View(Generic[Report]):
     key: str
     title: str
     compute: Callable[..., Report]
-    plots: tuple[Callable[[Report], "core.plot.Figure"], ...]
+    plots: tuple[Callable[[Report], core.plot.Figure], ...]
     says: Callable[[Report], str]
     formula: str
     controls: tuple[Control, ...]
@@ -85,11 +86,12 @@ class View(Generic[Report]):
     tapped: Control | None = None
     presets: tuple[Preset, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
+    together: bool = False
     stops: Callable[[Report], Stops] | None = None
     headline: Headline[Report] | None = None
     drafts: tuple[Mapping[str, Any], ...] = ()
     slow: Callable[..., bool] | bool = False
-    study: Callable[..., "core.Study"] | None = None
+    study: Callable[..., core.Study] | None = None
     other_runs: tuple[Preset, ...] = ()
     unavailable: Callable[..., str] | None = None
     details: Callable[[Report], str] | None = None

@@ -62,7 +62,7 @@ def _describe(result: Result) -> str:
         return f"{measured}. No guarantee applies to these critical regions."
     if result.schedule == "theorem":
         why = "The theorem's s suits its huge constants, not this distribution, and is capped at 1."
-    elif P.boundary._is_tree:
+    elif P.boundary.is_tree:
         why = "This boundary runs along the axes, so some grids are lucky and the curve is jagged."
     elif slope > promised:
         why = (
