@@ -1,89 +1,84 @@
-"""The histogram rule's cells, and the home page's picture of them."""
+"""The histogram rule's cells, and its risk against their side."""
+
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 import core
-from core.plot import histogram, maps
+from core.plot import histogram
 
-from ..model import controls, presets
-from ..model.view import Result, Sweep, Topic, Values, View
-from ..model.words import count, figure, percent
-from .common import draw_sample, fit_histogram, growing_n, slice_note
-
-
-def inspect_cells(P: core.MarginDistribution, rule: core.HistogramRule) -> Values:
-    report = core.cell_report(P, rule)
-    table = report.table  # The costs sum to report.excess_risk.
-    return locals()
+from ..model import controls
+from ..model.view import Headline, Sweep, Topic, View
+from ..model.words import count, figure
 
 
-def vary_s(P: core.MarginDistribution, n: int, s: float) -> Values:
-    sides = {2 / cells for cells in (2, 3, 4, 5, 6, 8, 10, 13, 16, 21, 28, 40, 100)}
-    curve = core.risk_against_s(P, n, sorted({s, *sides}))
-    return locals()
+@dataclass(frozen=True)
+class Cells:
+    P: core.Distribution
+    X: np.ndarray
+    y: np.ndarray
+    rule: core.HistogramRule
+    cells: pd.DataFrame
+    curve: pd.DataFrame
+    s: float
+    excess_risk: float
+    approximation: float
+    estimation: float
+    cell_count: int
+    wrong_cells: int
+    empty_cells: int
 
 
-def _describe(result: Result) -> str:
-    report, table = result.report, result.table
-    empty = ((table["positives"] + table["negatives"]) == 0).sum()
+def cells(P: core.Distribution, n: int, s: float, seed: int, draft: bool = False) -> Cells:
+    X, y = P.sample(n, seed=seed)
+    rule = core.HistogramRule(s=s).fit(X, y)
+    found = core.cell_report(P, rule)
+    table = found.table
+    counts = (2, 3, 4, 6, 10, 16, 28) if draft else (2, 3, 4, 5, 6, 8, 10, 13, 16, 21, 28, 40, 100)
+    curve = core.risk_against_s(P, n, [2 / count for count in counts])
+    return Cells(
+        P, X, y, rule, table, curve, s, found.excess_risk, found.approximation, found.estimation,
+        len(table), int(table["wrong"].sum()),
+        int((table["positives"] + table["negatives"] == 0).sum()),
+    )  # fmt: skip
+
+
+def cell_map(report: Cells) -> core.plot.Figure:
+    found = core.cell_report(report.P, report.rule)
+    return histogram.cell_map(report.P, found, report.X, report.y)
+
+
+def risk_curve(report: Cells) -> core.plot.Figure:
+    return histogram.risk_against_s(report.curve, report.s, report.excess_risk)
+
+
+def describe(report: Cells) -> str:
     return (
         f"Excess risk **{figure(report.excess_risk)}** = {figure(report.approximation)} from "
         f"square cells (approximation) + {figure(report.estimation)} from wrong votes "
-        f"(estimation). Of the {count(len(table), 'cell')} drawn: {table['wrong'].sum():,} wrong, "
-        f"{empty:,} empty.{slice_note(result)}"
+        f"(estimation). Of the {count(report.cell_count, 'cell')} drawn: {report.wrong_cells:,} "
+        f"wrong, {report.empty_cells:,} empty."
     )
-
-
-def _cell_map(result: Result) -> histogram.Figure:
-    return histogram.cell_map(result.P, result.report, result.X, result.y)
-
-
-def _caption(result: Result) -> str:
-    return f"n = {result.n:,}, s = {result.s:.3g}: excess risk {figure(result.report.excess_risk)}"
 
 
 CELLS = View(
     "cells",
     "Learned cells",
-    (draw_sample, fit_histogram, inspect_cells, vary_s),
-    (_cell_map, lambda r: histogram.risk_against_s(r.curve, r.s, r.report.excess_risk)),
-    _describe,
+    cells,
+    (cell_map, risk_curve),
+    describe,
     r"Excess risk $=R(f)-R^{*}=\int_{f\neq f^{*}}|2\eta-1|\,dP_X$, where $f^{*}$ is the best "
     "possible rule.",
     (controls.S, controls.N, controls.GAMMA, controls.ALPHA, controls.SEED),
     sweeps=(
-        Sweep(
-            controls.S,
-            lambda r: (2 / np.unique(np.geomspace(2, 80, 30).round())).tolist(),
-            _caption,
-        ),
-        Sweep(controls.N, growing_n, _caption),
+        Sweep(controls.S, [round(2 / count, 2) for count in (2, 3, 4, 5, 6, 8, 10, 14, 20, 40)]),
+        Sweep(controls.N, controls.N.rungs[1:-3]),
     ),
+    headline=Headline("excess risk", lambda report: report.excess_risk),
+    drafts=({"draft": True},),
 )
 
 TOPIC = Topic(
     "histogram", "Histogram", "A vote in every cell. How large should cells be?", (CELLS,)
-)
-
-
-def _introduce(result: Result) -> str:
-    best = result.P.bayes_risk()
-    return (
-        f"The best possible rule errs on {percent(best)} of new points. A vote in each cell, "
-        f"learnt from these {result.n:,}, errs on {percent(best + result.report.excess_risk)}. "
-        f"The gap, **{figure(result.report.excess_risk)}**, is its true excess "
-        f"risk.{slice_note(result)}"
-    )
-
-
-OVERVIEW = View(
-    "overview",
-    "The truth, and what is learnt",
-    (draw_sample, fit_histogram, inspect_cells),
-    (lambda r: maps.eta_map(r.P, r.X, r.y), _cell_map),
-    _introduce,
-    r"The first map is $\eta(x)=P(y=+1\mid x)$, the truth. The second is what is learnt.",
-    (controls.GAMMA, controls.ALPHA, controls.N, controls.SEED),
-    more=(controls.S,),
-    presets=presets.TOUR,
 )
