@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..._arrays import Bools, Floats, Ints
 from ..._boxes import LabelledBoxes
 from ..._grid import Grid
+from ..votes import plus_wins
 
 _BATCH = 32_768
 """Rows at a time: small enough for the processor's cache."""
@@ -55,7 +56,7 @@ class CellCounts:
 
     def negative_columns(self) -> tuple[Ints, Ints, Floats]:
         """Cells (i, j) of the plane above which −1 wins somewhere, and the share where it does."""
-        cells = self.indices()[self.negatives > self.positives]
+        cells = self.indices()[~plus_wins(self.positives, self.negatives)]
         sides = self.grid.edge(cells[:, 2:] + 1) - self.grid.edge(cells[:, 2:])
         is_first = (np.diff(cells[:, :2], axis=0, prepend=-1) != 0).any(axis=1)
         share = np.bincount(np.cumsum(is_first) - 1, np.prod(sides / 2, axis=1))

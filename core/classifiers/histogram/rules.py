@@ -11,6 +11,7 @@ from ..._arrays import Bools, Floats
 from ..._boxes import LabelledBoxes
 from ..._grid import Grid
 from .._binary import BinaryClassifier
+from ..votes import plus_wins
 from .cells import CellCounts
 
 _REMEDY = ' Scale it first, or pass outside="clip" to use the nearest cell.'
@@ -38,8 +39,7 @@ class _Histogram(BinaryClassifier):
 
 
 def _vote(cells: CellCounts, X: Floats) -> Bools:
-    positives, negatives = cells.at(X)
-    return positives >= negatives
+    return plus_wins(*cells.at(X))
 
 
 class HistogramRule(_Histogram):

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..._arrays import Ints
 from ..._boxes import LabelledBoxes
 from .._binary import BinaryClassifier
-from .nodes import TreeNodes
+from .nodes import TreeNodes, leaves_of
 
 
 class TreeClassifier(BinaryClassifier):
@@ -29,7 +29,7 @@ class TreeClassifier(BinaryClassifier):
     def apply(self, X: ArrayLike) -> Ints:
         """The index in ``nodes_`` of the leaf that each row reaches."""
         points = self._query_points(X)
-        return self.nodes_._leaves_of(points)
+        return leaves_of(self.nodes_, points)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The majority label of each row's leaf."""

@@ -13,6 +13,7 @@ from ... import _checks
 from ..._arrays import Ints
 from ...theory.penalties import LinearPenalty, Penalty
 from ._base import TreeClassifier
+from .nodes import row_count, subtree
 from .path import PruningPath, trace_path
 
 CRITERIA = ("gini", "misclassification")
@@ -132,7 +133,7 @@ class PrunedTree(TreeClassifier):
         if isinstance(penalty, LinearPenalty):
             penalty = penalty.per_leaf
         if isinstance(penalty, Penalty):
-            n = self._n_rows
+            n = row_count(self._grown)
             cost = path.errors / n + penalty(path.leaves, n, self.n_features_in_)
             return self._move_to(int(np.argmax(cost <= cost.min() * (1 + _ROUNDING))))
         self._move_to(int(np.argmax(path.penalties <= float(penalty))))
@@ -142,12 +143,12 @@ class PrunedTree(TreeClassifier):
     def _move_to(self, step: int) -> Self:
         self.step_ = step
         self.penalty_ = float(self.path_.typical_penalties[step])
-        self.nodes_ = self._grown._pruned(self._split_steps <= step)
+        self.nodes_ = subtree(self._grown, self._split_steps <= step)
         return self
 
     @property
     def _n_rows(self) -> int:
-        return int(self._grown.positives[0] + self._grown.negatives[0])
+        return row_count(self._grown)
 
 
 def warm_up() -> None:
