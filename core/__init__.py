@@ -28,6 +28,7 @@ from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure
 from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
 from .studies.greedy_optimal import greedy_optimal_study
 from .studies.learning_curve import exact_learning_curve, local_slopes
+from .studies.method import Method
 from .studies.race import race
 from .studies.race_summary import race_means, race_slopes
 from .studies.regions import decision_regions
@@ -53,6 +54,7 @@ __all__ = [
     "LinearPenalty",
     "MarginDistribution",
     "MarginPenalty",
+    "Method",
     "MinimumPenalty",
     "NoiseRegion",
     "OneShiftDesign",
