@@ -29,6 +29,7 @@ from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
 from .studies.greedy_optimal import greedy_optimal_study
 from .studies.learning_curve import exact_learning_curve, local_slopes
 from .studies.method import Method
+from .studies.methods import METHODS
 from .studies.race import race
 from .studies.race_summary import race_means, race_slopes
 from .studies.regions import decision_regions
@@ -41,6 +42,7 @@ from .theory.rates import guarantees, rate_exponents
 __all__ = [
     "FIGURE3_FULL",
     "FIGURE3_QUICK",
+    "METHODS",
     "Boundary",
     "CellReport",
     "Checker",
