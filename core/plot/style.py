@@ -1,8 +1,7 @@
 """Colours, axes and the few kinds of trace that every figure is built from.
 
-Figures are put together from plain dicts and wrapped without validation, which costs Plotly more
-than all the mathematics. The tests validate them. Text and backgrounds are left to the page's
-theme, and each colour reads on light and on dark.
+Figures are put together from plain dicts. Text and backgrounds are left to the page's theme, and
+each colour reads on light and on dark.
 """
 
 import html
@@ -14,6 +13,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
+
+from .deferred import from_dict as from_dict
+from .deferred import parts as parts
 
 Figure: TypeAlias = go.Figure
 Trace = dict[str, Any]
@@ -33,6 +35,7 @@ METHOD_COLOURS = {
     "svm": VIOLET,
     "plug_in": PINK,
     "kernel": PINK,
+    "window": PINK,
     "neighbours": GOLD,
     "partitioning": "#b5705a",
 }
@@ -56,6 +59,12 @@ def translucent(colour: str, opacity: float) -> str:
 def plain(text: object) -> str:
     """A user's text as Plotly will show it letter for letter: no tags and no templates."""
     return html.escape(str(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def shorten(name: object, longest: int = 28) -> str:
+    """One line, cut in the middle, since names that are alike often differ at the end."""
+    flat, half = " ".join(str(name).split()), longest // 2
+    return flat if len(flat) <= longest else f"{flat[:half]}…{flat[half + 1 - longest :]}"
 
 
 def subscript(number: int) -> str:
@@ -107,8 +116,8 @@ def line(
     return {
         "type": "scatter",
         "mode": "lines",
-        "x": np.asarray(x),
-        "y": np.asarray(y),
+        "x": np.ascontiguousarray(x),
+        "y": np.ascontiguousarray(y),
         "name": name,
         "showlegend": bool(name),
         "line": {"color": colour, "width": width, "dash": dash},
@@ -168,10 +177,14 @@ def figure(
     x: dict[str, Any],
     y: dict[str, Any],
     annotations: Sequence[dict[str, Any]] = (),
+    title: str = "",
     **layout: Any,
 ) -> Figure:
-    """Wrap traces and axes in the common layout, with the legend under the plot."""
-    legend = {
+    """Wrap traces and axes in the common layout, with the title above and the legend below.
+
+    A title holds about 36 characters to a line, and <br> starts another.
+    """
+    legend: dict[str, Any] = {
         "orientation": "h",
         "yref": "container",
         "y": 0,
@@ -184,31 +197,48 @@ def figure(
         "itemclick": False,
         "itemdoubleclick": False,
     }
-    common = {
+    if "images" in layout:
+        # A map's ground is light on any page. So is its legend's, where the same ink must show.
+        font = {"size": FONT_SIZE - 2, "color": INK}
+        legend |= {"bgcolor": "#ffffff", "font": font, "indentation": -4}
+    top = _headroom(title) + 18 * any("ayref" in note for note in annotations)
+    common: dict[str, Any] = {
         "xaxis": x,
         "yaxis": y,
         "annotations": list(annotations),
         "font": {"size": FONT_SIZE},
-        "margin": {"l": 8, "r": 16, "t": 28 if annotations else 10, "b": 8, "pad": 0},
+        "margin": {"l": 8, "r": 16, "t": top, "b": 8, "pad": 0},
         "legend": legend,
         "showlegend": True,
         "dragmode": False,  # So that a finger on a chart still scrolls the page.
         "hoverlabel": {"font": {"size": FONT_SIZE}, "namelength": -1},
         "template": {"layout": {}},
-        "datarevision": 1,  # Streamlit hands Plotly a copy at once. This spares a second drawing.
     }
-    return from_dict({"data": list(traces), "layout": common | layout})
+    margin = common["margin"] | layout.get("margin", {})
+    if title:
+        margin["t"] = max(margin["t"], _headroom(title))
+        common["title"] = _heading(title)
+    return from_dict({"data": list(traces), "layout": common | layout | {"margin": margin}})
 
 
-def blank(note: str) -> Figure:
+def _heading(title: str) -> dict[str, Any]:
+    # Plotly hangs a title of several lines from its first baseline.
+    return {
+        "text": title, "font": {"size": FONT_SIZE + 1, "weight": 600},
+        "x": 0.5, "xanchor": "center", "y": 1, "yanchor": "top",
+        "pad": {"t": 8 + 12 * ("<br>" in title)},
+    }  # fmt: skip
+
+
+def _headroom(title: str) -> int:
+    return 32 + 21 * title.count("<br>") if title else 10
+
+
+def blank(note: str, title: str = "") -> Figure:
     """An empty frame with a note in its middle."""
     hidden = {"visible": False, "range": [-1, 1], "fixedrange": True}
     words = {"x": 0, "y": 0, "text": note, "showarrow": False, "font": {"size": FONT_SIZE + 1}}
-    return figure([], hidden, hidden, [words], plot_bgcolor=translucent(GREY, 0.1))
-
-
-def from_dict(parts: dict[str, Any]) -> Figure:
-    return go.Figure(parts, _validate=False)
+    return figure([], hidden, hidden, [words], title, plot_bgcolor=translucent(GREY, 0.1))
 
 
 def quick_figure(
@@ -217,6 +247,7 @@ def quick_figure(
     y: dict[str, Any],
     annotations: Sequence[dict[str, Any]] = (),
     room: tuple[int, int, int] = (78, 16, 52),
+    title: str = "",
     **layout: Any,
 ) -> Figure:
     """`figure` with set margins, for charts that follow a slider.
@@ -225,12 +256,11 @@ def quick_figure(
     labels need on the left, on the right and below.
     """
     left, right, below = room
-    top = 28 if any("ayref" in note for note in annotations) else 10
     if layout.get("showlegend", True):
         below += _legend_height(traces, _PHONE_CHART_WIDTH - left - right)
-    margin = {"l": left, "r": right, "t": top, "b": below, "pad": 0, "autoexpand": False}
+    margin = {"l": left, "r": right, "b": below, "autoexpand": False}
     fixed = {"automargin": False}
-    return figure(traces, x | fixed, y | fixed, annotations, margin=margin, **layout)
+    return figure(traces, x | fixed, y | fixed, annotations, title, margin=margin, **layout)
 
 
 def _legend_height(traces: Sequence[Trace], width: int) -> int:
