@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from scipy.optimize import brentq
 
 from .. import _checks
+from .terms import Terms, checked_log, exp_or_inf
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,12 @@ class MarginConstants:
 
 
 @dataclass(frozen=True)
-class HistogramBound:
+class HistogramBound(Terms):
     """The histogram rule's oracle inequality, for a distribution with lower control.
+
+    ``constants`` is the result of `margin_constants`, and ``tau`` ≥ 1 the confidence: each bound
+    holds for all but a share 2·exp(−τ) of samples. The methods take the sample size n, the side s
+    of a cell, and the r of the split.
 
     At γ = 0 every quantity is its limit. The r of (25) is then 0, so (9) never holds and (11) is
     not proved; (44) at r = s still is. A value too large for a float is infinite.
@@ -42,6 +47,8 @@ class HistogramBound:
 
     constants: MarginConstants
     tau: float = 1.0
+
+    is_guide = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.constants, MarginConstants):
@@ -79,41 +86,33 @@ class HistogramBound:
 
     def approximation(self, s: float) -> float:
         """The first term of (11) and (44)."""
-        return 6 * _exp(self._beta * (math.log(self.constants.c_mne) + _log("s", s)))
+        return 6 * exp_or_inf(self._beta * (math.log(self.constants.c_mne) + checked_log("s", s)))
 
     def near(self, n: float, s: float, r: float) -> float:
         """The term of (44) for estimation on N_r."""
-        cells = 2 * self._tube * _exp(_log("r", r) + self._log_cells_per_point(n, s))
+        cells = 2 * self._tube * exp_or_inf(checked_log("r", r) + self._log_cells_per_point(n, s))
         return 4 * (8 * self.V * (cells + self.tau / n)) ** (1 / (2 - self._theta))
 
     def far(self, n: float, s: float, r: float) -> float:
         """The term of (44) for F_r."""
         k = self.constants
-        cells = 8 ** (k.d + 1) * _exp(self._log_cells_per_point(n, s))
-        return self._far_factor * (cells + self.tau / n) * _exp(-k.gamma * _log("r", r))
+        cells = 8 ** (k.d + 1) * exp_or_inf(self._log_cells_per_point(n, s))
+        return (
+            self._far_factor * (cells + self.tau / n) * exp_or_inf(-k.gamma * checked_log("r", r))
+        )
 
     def variance_factor(self, r: float) -> float:
         """Lemma 3.4: on F_r, the variance is at most this times the excess risk."""
-        return self.constants.c_lc * _exp(-self.constants.gamma * _log("r", r))
+        return self.constants.c_lc * exp_or_inf(-self.constants.gamma * checked_log("r", r))
 
     @property
     def largest_r(self) -> float:
         """(44) holds for s ≤ r ≤ min(δ*/3, 1)."""
         return min(self.constants.delta_star / 3, 1.0)
 
-    def balanced_r(self, n: float, s: float) -> float:
-        """The r of (25)."""
-        gamma = self.constants.gamma
-        return self.c_r * self._load(n, s, gamma / (self._kappa + gamma**2))
-
-    def conditions(self, n: float, s: float) -> tuple[bool, bool]:
-        """Whether (9) and (10) hold. They say that the r of (25) is neither too small nor large."""
-        r = self.balanced_r(n, s)
-        return s <= min(r, 1), r <= self.largest_r
-
     def bound(self, n: float, s: float) -> float:
         """The right side of (11). It is proved only where both conditions hold."""
-        return self.approximation(s) + self.c_bound * self._load(n, s, self._power)
+        return self.approximation(s) + self.estimation(n, s)
 
     def schedule(self, n: float) -> float:
         """Theorem 3.6's s_n, which minimises (11). For small n it is above 1, the largest s."""
@@ -121,7 +120,7 @@ class HistogramBound:
         ratio = k.d * power * self.c_bound / (6 * self._beta)
         log_load = math.log(self.tau / _checks.number("n", n, 1))
         total = math.log(ratio) - self._beta * math.log(k.c_mne) + power * log_load
-        return _exp(total / (self._beta + k.d * power))
+        return exp_or_inf(total / (self._beta + k.d * power))
 
     def first_useful_n(self, level: float = 1.0) -> float:
         """The n from which, at s_n, the conditions hold and (11) is below ``level``.
@@ -140,28 +139,9 @@ class HistogramBound:
             return math.inf
         return 1.0 if shortfall(0) <= 0 else 10 ** brentq(shortfall, 0, 300)
 
-    def _load(self, n: float, s: float, power: float) -> float:
-        """(τ/(s^d·n))^power."""
-        return _exp(power * (math.log(self.tau) + self._log_cells_per_point(n, s)))
-
-    def _log_cells_per_point(self, n: float, s: float) -> float:
-        return -math.log(_checks.number("n", n, 1)) - self.constants.d * _log("s", s)
-
     @property
-    def _beta(self) -> float:
-        return self.constants.alpha + self.constants.gamma
-
-    @property
-    def _kappa(self) -> float:
-        return (1 + self.constants.gamma) * self._beta
-
-    @property
-    def _theta(self) -> float:
-        return self.constants.alpha / self._beta
-
-    @property
-    def _power(self) -> float:
-        return self._kappa / (self._kappa + self.constants.gamma**2)
+    def _exponents(self) -> tuple[float, float, int]:
+        return self.constants.alpha, self.constants.gamma, self.constants.d
 
     @property
     def _tube(self) -> float:
@@ -170,11 +150,3 @@ class HistogramBound:
     @property
     def _far_factor(self) -> float:
         return 32 * max(self.constants.c_lc, 2**self.constants.gamma)
-
-
-def _log(name: str, value: float) -> float:
-    return math.log(_checks.number(name, value, 0, ends="()"))
-
-
-def _exp(x: float) -> float:
-    return math.exp(x) if x < 709 else math.inf
