@@ -36,6 +36,7 @@ from .studies.regions import decision_regions
 from .studies.study import Study
 from .theory.bounds import HistogramBound
 from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
+from .theory.guide import HistogramGuide
 from .theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty
 from .theory.rates import guarantees, rate_exponents
 
@@ -51,6 +52,7 @@ __all__ = [
     "Distribution",
     "Figure3Setting",
     "HistogramBound",
+    "HistogramGuide",
     "HistogramRule",
     "Line",
     "LinearPenalty",
