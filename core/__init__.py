@@ -39,11 +39,13 @@ from .theory.counting import count_shapes, count_tree_classes, count_variable_li
 from .theory.guide import HistogramGuide
 from .theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty
 from .theory.rates import guarantees, rate_exponents
+from .theory.terms import Balance
 
 __all__ = [
     "FIGURE3_FULL",
     "FIGURE3_QUICK",
     "METHODS",
+    "Balance",
     "Boundary",
     "CellReport",
     "Checker",
