@@ -19,7 +19,8 @@ from .classifiers.tree.optimal import OptimalTree
 from .classifiers.tree.pruned import PrunedTree
 from .data.read import read_table
 from .distributions.base import Distribution
-from .distributions.boundaries import Boundary, Checker, Circle, Corner, Line, Wave
+from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
+from .distributions.boundary import Boundary
 from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
