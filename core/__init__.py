@@ -24,6 +24,7 @@ from .distributions.boundary import Boundary
 from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
+from .distributions.spline import Spline
 from .studies.bridge import bridge_means, bridge_study
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
 from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
@@ -70,6 +71,7 @@ __all__ = [
     "QuadrantDesign",
     "Risk",
     "SphereDesign",
+    "Spline",
     "Study",
     "TrainValidateHistogram",
     "TwoShiftDesign",
