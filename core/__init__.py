@@ -24,6 +24,7 @@ from .distributions.boundary import Boundary
 from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
+from .distributions.planar import PlanarDistribution
 from .distributions.spline import Spline
 from .studies.bridge import bridge_means, bridge_study
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
@@ -67,6 +68,7 @@ __all__ = [
     "NoiseRegion",
     "OneShiftDesign",
     "OptimalTree",
+    "PlanarDistribution",
     "PrunedTree",
     "QuadrantDesign",
     "Risk",
