@@ -25,6 +25,7 @@ from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign,
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
 from .distributions.planar import PlanarDistribution
+from .distributions.rectangles import Rectangles
 from .distributions.spline import Spline
 from .studies.bridge import bridge_means, bridge_study
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
@@ -71,6 +72,7 @@ __all__ = [
     "PlanarDistribution",
     "PrunedTree",
     "QuadrantDesign",
+    "Rectangles",
     "Risk",
     "SphereDesign",
     "Spline",
