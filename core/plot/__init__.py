@@ -1,6 +1,7 @@
 """Results in, Plotly figures out. The names listed here are public, and submodules are private."""
 
+from .histogram import cells
 from .style import Figure
 from .truth import cross_section, eta
 
-__all__ = ["Figure", "cross_section", "eta"]
+__all__ = ["Figure", "cells", "cross_section", "eta"]
