@@ -1,7 +1,8 @@
 """Results in, Plotly figures out. The names listed here are public, and submodules are private."""
 
 from .histogram import cells
+from .rules import rule
 from .style import Figure
 from .truth import cross_section, eta
 
-__all__ = ["Figure", "cells", "cross_section", "eta"]
+__all__ = ["Figure", "cells", "cross_section", "eta", "rule"]
