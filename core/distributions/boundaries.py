@@ -1,7 +1,6 @@
 """Decision boundaries. Each is the zero set of a signed offset g(x₁, x₂), positive on class +1."""
 
 import math
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,41 +8,9 @@ import numpy as np
 from .. import _checks
 from .._arrays import Bools, Floats
 from ._fields import keep_number, slider
+from .boundary import Boundary
 from .rectangles import Rectangles
-
-
-class Boundary(ABC):
-    """Base class. Sampling, Δ, risks and the split all follow from the methods below."""
-
-    affine_in_x2 = False
-    """Whether g is x₂ less a function of x₁. Integration is then quicker."""
-
-    @abstractmethod
-    def g(self, x1: Floats, x2: Floats) -> Floats:
-        """The signed offset."""
-
-    @abstractmethod
-    def level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
-        """The point (x₁, x₂) a fraction u along the curve g = t, and the area dx/(dt du) there.
-
-        The area may be scaled by any constant that keeps it within [0, 1]. Points may lie
-        outside the square; where there is no such point the area is 0.
-        """
-
-    def g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
-        """The least and greatest g on each rectangle. Right if g is monotone along both axes."""
-        values = self.g(*boxes.corners())
-        return values.min(axis=0), values.max(axis=0)
-
-    @property
-    def tile(self) -> float:
-        """A side short enough that g at a tile's corners and centre reveals any bend in it."""
-        return 1 / 8
-
-    @property
-    def is_tree(self) -> bool:
-        """Whether the boundary runs along the axes, so that the Bayes rule is a finite tree."""
-        return False
+from .spline import Spline
 
 
 @dataclass(frozen=True)
@@ -66,6 +33,9 @@ class Line(Boundary):
         if abs(self.slope) > 1:
             return (along - self.offset - t) / self.slope, along, np.ones_like(u)
         return along, self.slope * along + self.offset + t, np.ones_like(u)
+
+    def g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
+        return boxes.corner_range(self.g)
 
     @property
     def tile(self) -> float:
@@ -144,6 +114,9 @@ class _Cross(Boundary):
     def __post_init__(self) -> None:
         object.__setattr__(self, "at", _checks.planar_point("at", self.at, "()"))
 
+    def g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
+        return boxes.corner_range(self.g)
+
     def _arms(self, u: Floats) -> tuple[Bools, Floats]:
         """The first half of u runs along the horizontal line, the second along the vertical."""
         upright = u >= 0.5
@@ -189,5 +162,5 @@ class Checker(_Cross):
 
 
 BOUNDARIES: dict[str, type[Boundary]] = {
-    kind.__name__.lower(): kind for kind in (Line, Wave, Circle, Corner, Checker)
+    kind.__name__.lower(): kind for kind in (Line, Wave, Circle, Corner, Checker, Spline)
 }

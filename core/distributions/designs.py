@@ -1,7 +1,7 @@
 """The four simulation designs of [GM], section 3.2.2, with labels ±1."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -12,10 +12,11 @@ from scipy.special import expit, ndtr
 from .. import _checks
 from .._arrays import Floats, Ints
 from ._normal import box_mass, mass_above_diagonal
+from .base import Distribution, IntegratesBoxes, refuse_overrides
 
 
 @dataclass(frozen=True)
-class Design(ABC):
+class Design(Distribution):
     """A distribution of p Gaussian variables, of which the first few decide the label.
 
     ``signal`` lists the columns that η depends on, counted from 0. ``bayes_leaves`` is the size
@@ -32,10 +33,12 @@ class Design(ABC):
     p: int = 30
 
     def __post_init__(self) -> None:
+        if isinstance(self, IntegratesBoxes):
+            refuse_overrides(type(self), Design, ("eta", "sample"))
         object.__setattr__(self, "p", _checks.integer("p", self.p, max(2, len(self.signal))))
 
     @property
-    def d(self) -> int:
+    def d(self) -> int:  # type: ignore[override]
         return self.p
 
     @property
@@ -62,10 +65,6 @@ class Design(ABC):
     def eta(self, X: ArrayLike) -> Floats:
         """η(x) = P(y = 1 | x) for each row of X."""
         return self._eta(_checks.points(X, self.p))
-
-    @abstractmethod
-    def bayes_risk(self) -> float:
-        """The least risk that any classifier can have."""
 
     @abstractmethod
     def _eta(self, X: Floats) -> Floats: ...

@@ -1,11 +1,11 @@
 """Geometry that follows from a boundary: the distance Δ, the curve itself and its length."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from .._arrays import Bools, Floats
-from .boundaries import Boundary
+from .boundary import Boundary
 from .rectangles import Rectangles
 
 
@@ -23,11 +23,7 @@ def meets(boundary: Boundary, boxes: Rectangles) -> Bools:
 
 def sup_distance(boundary: Boundary, x1: Floats, x2: Floats) -> Floats:
     """Δ of [BS] (4), to 1e-12: the half-side at which a square about x first meets the boundary."""
-    spots = Rectangles.at(x1, x2)
-    reach = np.zeros(np.shape(x1))
-    for step in 0.5 ** np.arange(41):
-        reach += step * ~meets(boundary, spots.grown(reach + step))
-    return reach
+    return Rectangles.at(x1, x2).growth_until(partial(meets, boundary))
 
 
 def level_points(boundary: Boundary, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:

@@ -41,7 +41,9 @@ def integrate(
     """
     count = len(boxes.left)
     totals = np.zeros((3, count))
-    tiles, owner = boxes.cut(min(side, P.boundary.tile))
+    strips, owner = boxes.cut_at(P.boundary.seams)
+    tiles, parent = strips.cut(min(side, P.boundary.tile))
+    owner = owner[parent]
     for rounds_left in range(_ROUNDS, -1, -1):
         if not len(owner):
             break

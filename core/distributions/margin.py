@@ -7,16 +7,18 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.stats import qmc
 
 from .. import _checks
-from .._arrays import Floats, Ints
+from .._arrays import Bools, Floats, Ints
 from . import geometry
 from ._fields import keep_number
-from .boundaries import Boundary, Line
+from .base import refuse_overrides
+from .boundaries import Line
+from .boundary import Boundary, check_boundary
 from .integration import integrate
 from .noise import NoiseRegion, damping
+from .planar import DRAWN, PlanarDistribution
 from .rectangles import Rectangles
 
 _SAME_PLACE = 1e-9
@@ -26,7 +28,7 @@ _CLEARANCE = 1e-13
 
 
 @dataclass(frozen=True)
-class MarginDistribution:
+class MarginDistribution(PlanarDistribution):
     """A distribution on [−1, 1]^d × {−1, +1} with margin exponent α and lower control γ.
 
     With g the boundary's signed offset, the density of x is proportional to |g|^(α−1), and
@@ -46,8 +48,8 @@ class MarginDistribution:
     noise: tuple[NoiseRegion, ...] = ()
 
     def __post_init__(self) -> None:
-        if not isinstance(self.boundary, Boundary):
-            raise ValueError(f"boundary must be a boundary such as Line(); got {self.boundary!r}.")
+        refuse_overrides(type(self), MarginDistribution, DRAWN)
+        check_boundary(self.boundary)
         keep_number(self, "alpha", 0, 50, "(]")
         keep_number(self, "gamma", 0, 50)
         keep_number(self, "contrast", 0, 1, "(]")
@@ -70,7 +72,7 @@ class MarginDistribution:
         None where that formula fails: a critical centre on the boundary, or two at one point.
         """
         centres = [region.center for region in self.critical_regions]
-        if len(self._critical_inside) < len(centres) or any(
+        if len(critical_inside(self)) < len(centres) or any(
             math.dist(*pair) < _SAME_PLACE for pair in combinations(centres, 2)
         ):
             return None
@@ -82,18 +84,32 @@ class MarginDistribution:
         """Whether Δ^γ ≤ c·|2η − 1| for some c, [BS] (5): true unless a region is critical."""
         return not self.critical_regions
 
-    def eta(self, X: ArrayLike) -> Floats:
-        """η(x) = P(y = 1 | x) for each row of X."""
-        x1, x2 = self._plane(X)
-        return (1 + self._signal(self.boundary.g(x1, x2), x1, x2)) / 2
+    @property
+    def critical_regions(self) -> list[NoiseRegion]:
+        """The noise regions of depth 1."""
+        return [region for region in self.noise if region.critical]
 
-    def distance(self, X: ArrayLike) -> Floats:
-        """Δ(x), the sup-norm distance to the other class inside the cube, [BS] (4)."""
-        return geometry.sup_distance(self.boundary, *self._plane(X))
+    def signal(self, x1: Floats, x2: Floats) -> Floats:
+        return signal_at(self, self.boundary.g(x1, x2), x1, x2)
 
-    def bayes_risk(self) -> float:
-        """The least risk that any classifier can have, E min(η, 1 − η)."""
-        return max(0.0, (1 - self._mean_signal) / 2)
+    def density(self, x1: Floats, x2: Floats) -> Floats:
+        with np.errstate(divide="ignore"):  # For α < 1 it is infinite on the boundary.
+            return np.abs(self.boundary.g(x1, x2)) ** (self.alpha - 1) / normaliser(self)
+
+    def integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
+        return integrate(self, boxes, care=care) / normaliser(self)
+
+    def classes(self, boxes: Rectangles) -> tuple[Bools, Bools]:
+        low, high = self.boundary.g_range(boxes)
+        return high >= 0, low <= 0
+
+    def outline(self) -> tuple[Floats, Floats]:
+        return geometry.outline(self.boundary)
+
+    @property
+    def totals(self) -> tuple[float, float]:
+        whole, positive, negative = self._totals.tolist()
+        return positive / whole, negative / whole
 
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Ints]:
         """Draw n points exactly, with labels ±1.
@@ -112,7 +128,7 @@ class MarginDistribution:
             missing -= kept[-1].shape[1]
         t, x1, x2 = np.concatenate(kept, axis=1)[:, :n]
         X = np.column_stack([x1, x2, rest.uniform(-1, 1, (n, self.d - 2))])
-        return X, np.where(2 * coins.random(n) - 1 < self._signal(t, x1, x2), 1, -1)
+        return X, np.where(2 * coins.random(n) - 1 < signal_at(self, t, x1, x2), 1, -1)
 
     def _propose(self, side: Floats, along: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         """Turn uniform numbers into an offset t with density ∝ |t|^(α−1), and a point at g = t."""
@@ -123,31 +139,11 @@ class MarginDistribution:
         return t, *geometry.level_points(self.boundary, placed, along)
 
     def _signal(self, g: Floats, x1: Floats, x2: Floats) -> Floats:
-        """2η − 1."""
-        rise = np.minimum(1, np.abs(g) / self.width) ** self.gamma
-        return np.sign(g) * self.contrast * rise * damping(self.noise, x1, x2)
-
-    def _plane(self, X: ArrayLike) -> tuple[Floats, Floats]:
-        try:
-            array = np.asarray(X, dtype=float)
-        except (TypeError, ValueError):
-            wanted = f"an array of numbers with shape (n, {self.d})"
-            raise ValueError(f"X must be {wanted}; got {reprlib.repr(X)}.") from None
-        points = _checks.points(array, self.d)
-        _checks.in_cube(points)
-        return points[:, 0], points[:, 1]
-
-    @property
-    def critical_regions(self) -> list[NoiseRegion]:
-        return [region for region in self.noise if region.critical]
+        return signal_at(self, g, x1, x2)
 
     @property
     def _critical_inside(self) -> list[NoiseRegion]:
-        """The critical regions whose centre is off the boundary."""
-        g = self.boundary.g
-        return [
-            one for one in self.critical_regions if abs(g(*np.array(one.center))) >= _SAME_PLACE
-        ]
+        return critical_inside(self)
 
     @cached_property
     def _totals(self) -> Floats:
@@ -159,17 +155,6 @@ class MarginDistribution:
         """E|2η − 1|."""
         return float(self._totals[1:].sum() / self._totals[0])
 
-    def integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
-        """Rows P_X, a₊ and a₋ of the part of the cube above each rectangle."""
-        return integrate(self, boxes, care=care) / self._totals[0]
-
-    def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
-        lower, upper = np.clip(lower, -1, 1), np.clip(upper, -1, 1)
-        share = np.prod((upper[:, 2:] - lower[:, 2:]) / 2, axis=1)
-        boxes = Rectangles(lower[:, 0], upper[:, 0], lower[:, 1], upper[:, 1])
-        _, positive, negative = self.integrals(boxes)
-        return positive * share, negative * share
-
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         rng = np.random.default_rng(seed)
         side, along = qmc.Sobol(2, rng=rng).random_base2(int(math.log2(count))).T
@@ -177,10 +162,33 @@ class MarginDistribution:
         inside = area > 0
         t, x1, x2 = t[inside], x1[inside], x2[inside]
         X = np.column_stack([x1, x2, rng.uniform(-1, 1, (len(t), self.d - 2))])
-        return X, self._signal(t, x1, x2) * area[inside] / area.sum()
+        return X, signal_at(self, t, x1, x2) * area[inside] / area.sum()
 
 
-def check_distribution(P: object) -> None:
-    """Refuse anything but a member of the margin family."""
+def signal_at(P: MarginDistribution, g: Floats, x1: Floats, x2: Floats) -> Floats:
+    """2η − 1 at points whose offset g is known, perhaps better than their coordinates tell it."""
+    rise = np.minimum(1, np.abs(g) / P.width) ** P.gamma
+    return np.sign(g) * P.contrast * rise * damping(P.noise, x1, x2)
+
+
+def normaliser(P: MarginDistribution) -> float:
+    """The integral of |g|^(α−1) over the square."""
+    return float(P._totals[0])
+
+
+def critical_inside(P: MarginDistribution) -> list[NoiseRegion]:
+    """The critical regions whose centre is off the boundary."""
+    g = P.boundary.g
+    return [one for one in P.critical_regions if abs(g(*np.array(one.center))) >= _SAME_PLACE]
+
+
+def check_declared(P: object, what: str = "This") -> None:
+    """Refuse a distribution without declared exponents. ``what`` names the thing that needs them."""
     if not isinstance(P, MarginDistribution):
-        raise ValueError(f"P must be a MarginDistribution; got {reprlib.repr(P)}.")
+        raise ValueError(
+            f"{what} needs declared exponents, so P must be a MarginDistribution; got "
+            f"{reprlib.repr(P)}. For a CustomDistribution, core.measure_exponents measures them."
+        )
+
+
+check_distribution = check_declared

@@ -1,0 +1,107 @@
+"""What maps, cell reports, the split and exact curves need from a distribution."""
+
+import reprlib
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _checks
+from .._arrays import Bools, Floats
+from .base import Distribution
+from .rectangles import Rectangles
+
+DRAWN = ("eta", "signal", "density", "sample")
+"""The methods that say what the distribution is, and that its integrals must agree with."""
+
+
+class PlanarDistribution(Distribution):
+    """A distribution on the cube [−1, 1]^d whose η and density depend on (x₁, x₂) alone.
+
+    `MarginDistribution` and `CustomDistribution` are of this kind. Another subclass sets ``d``,
+    is hashable, and gives `sample` and the five abstract methods below. The rest follows.
+    """
+
+    @abstractmethod
+    def signal(self, x1: Floats, x2: Floats) -> Floats:
+        """2η − 1 at points of the square. The two arrays may have any one shape."""
+
+    @abstractmethod
+    def density(self, x1: Floats, x2: Floats) -> Floats:
+        """The density of (x₁, x₂) at points of the square. Its integral is 1."""
+
+    @abstractmethod
+    def integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
+        """Rows P_X, a₊ and a₋ of the part of the cube above each of the rectangles ``boxes``.
+
+        ``care`` divides the tolerances: 3 where each rectangle counts, 1 where only their sum
+        does, and less for a draft.
+        """
+
+    @abstractmethod
+    def classes(self, boxes: Rectangles) -> tuple[Bools, Bools]:
+        """Whether each of the closed rectangles ``boxes`` touches class +1, and class −1."""
+
+    @abstractmethod
+    def outline(self) -> tuple[Floats, Floats]:
+        """The decision boundary as a polyline (x₁, x₂), with NaN where the pen lifts."""
+
+    @property
+    def resolution(self) -> float:
+        """A feature of η or the density that is thinner than this may go unseen. 0 if none can."""
+        return 0.0
+
+    @cached_property
+    def totals(self) -> tuple[float, float]:
+        """(a₊, a₋) of the whole cube: the excess risk of always saying −1, and +1."""
+        _, positive, negative = self.integrals(Rectangles.square())[:, 0]
+        return float(positive), float(negative)
+
+    def eta(self, X: ArrayLike) -> Floats:
+        """η(x) = P(y = 1 | x) for each row of X."""
+        return (1 + self.signal(*self._plane(X))) / 2
+
+    def eta_grid(self, size: int) -> Floats:
+        """η at the centres of ``size`` by ``size`` pixels. x₂ rises with the row."""
+        size = _checks.integer("size", size, 1, 5000)
+        centres = (2 * np.arange(size) + 1) / size - 1
+        return (1 + self.signal(*np.meshgrid(centres, centres))) / 2
+
+    def meets(self, boxes: Rectangles) -> Bools:
+        """Whether each of the closed rectangles ``boxes`` touches both classes."""
+        positive, negative = self.classes(boxes)
+        return positive & negative
+
+    def distance(self, X: ArrayLike) -> Floats:
+        """Δ(x) for each row of X: the sup-norm distance to the other class, [BS] (4)."""
+        return Rectangles.at(*self._plane(X)).growth_until(self.meets)
+
+    def bayes_risk(self) -> float:
+        """The least risk that any classifier can have, E min(η, 1 − η)."""
+        return max(0.0, (1 - sum(self.totals)) / 2)
+
+    def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+        """(a₊, a₋) of each box. ``lower`` and ``upper`` have shape (m, k), with 2 ≤ k ≤ d."""
+        boxes, share = Rectangles.under(lower, upper)
+        _, positive, negative = self.integrals(boxes)
+        return positive * share, negative * share
+
+    def _plane(self, X: ArrayLike) -> tuple[Floats, Floats]:
+        try:
+            array = np.asarray(X, dtype=float)
+        except (TypeError, ValueError):
+            wanted = f"an array of numbers with shape (n, {self.d})"
+            raise ValueError(f"X must be {wanted}; got {reprlib.repr(X)}.") from None
+        points = _checks.points(array, self.d)
+        _checks.in_cube(points)
+        return points[:, 0], points[:, 1]
+
+
+def check_planar(P: object) -> None:
+    """Refuse anything but a distribution on the cube that depends on (x₁, x₂)."""
+    if not isinstance(P, PlanarDistribution):
+        raise ValueError(
+            "P must be a MarginDistribution, a CustomDistribution or another distribution on the "
+            f"cube that depends on (x1, x2) alone; got {reprlib.repr(P)}."
+        )
