@@ -1,80 +1,105 @@
-"""The learned cells, and the risk against their side."""
+"""The histogram rule's cells on the map."""
+
+import reprlib
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import Floats, Ints
+from .._arrays import Floats
 from ..analysis.histogram_report import CellReport
-from ..distributions.margin import MarginDistribution
-from . import maps, raster, style
+from ..distributions.base import Distribution
+from . import maps, vector
 from .style import Figure, Trace
+from .vector import Fill
 
-_EMPTY, _TIED = "#e9edf3", "#cfe0f3"
-_DOTS = "#7f93b0"
-_PALETTE = (
-    style.NEGATIVE_FILL, style.POSITIVE_FILL, _EMPTY, _TIED,
-    _DOTS, style.ALERT, "#ffffff", *raster.SAMPLE_PALETTE,
-)  # fmt: skip
-_MOST_POINTS_ON_CELLS = 3000
+_EMPTY = Fill("empty: +1", "#e9edf3", ".", "#7f93b0")
+_TIED = Fill("tied: +1", "#cfe0f3", "-", "#7f93b0")
+_MOST_POINTS = 2000
+"""A larger sample would hide the cells."""
 
-
-def cell_map(P: MarginDistribution, report: CellReport, X: Floats, y: Ints) -> Figure:
-    """Each cell's vote, with wrong, empty and tied cells told apart."""
-    table, edges = report.table, report.edges
-    shape = (len(edges) - 1,) * 2
-    positives, negatives = table["positives"].to_numpy(), table["negatives"].to_numpy()
-    kind = np.where(positives == negatives, 2 + (positives > 0), positives > negatives)
-    pixels = raster.cell_pixels(kind.reshape(shape), edges)
-    wrong = raster.cell_pixels(table["wrong"].to_numpy().reshape(shape), edges).view(bool)
-    shaded = (pixels == 2) & raster.pattern(".") | (pixels == 3) & raster.pattern("-")
-    np.putmask(pixels, shaded, 4)
-    np.putmask(pixels, wrong & raster.pattern("/"), 5)
-    raster.rule_lines(pixels, edges, 6)
-    traces = [
-        style.swatch("says +1", style.POSITIVE_FILL),
-        style.swatch("says −1", style.NEGATIVE_FILL),
-        style.swatch("wrong", "#ffffff", "/", style.ALERT),
-        style.swatch("empty: +1", _EMPTY, ".", _DOTS),
-        style.swatch("tied: +1", _TIED, "-", _DOTS),
-    ]
-    if P.d == 2 and len(y) <= _MOST_POINTS_ON_CELLS:
-        raster.stamp_sample(pixels, X, y, 7)
-        traces += raster.sample_keys(len(y))
-    traces += [*maps.boundary(P), _hover(report, shape, whole_column=P.d > 2)]
-    return maps.square(traces, [raster.layer(pixels, _PALETTE)])
+_MOST_ACROSS = 250
+"""A finer grid is drawn by the cells at this many places along each axis, and has no tooltips."""
 
 
-def _hover(report: CellReport, shape: tuple[int, ...], whole_column: bool) -> Trace:
-    def grid(column: str) -> Floats:
-        return report.table[column].to_numpy(np.float32).reshape(shape).T
+def cells(
+    P: Distribution,
+    report: CellReport,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    *,
+    title: str = "What each cell says",
+) -> Figure:
+    """A map of each cell's vote, with wrong, empty and tied cells told apart.
 
-    cost = "cost of all cells above and below it" if whole_column else "cost"
-    return {
-        "type": "heatmap",
-        "x": report.edges,
-        "y": report.edges,
-        "z": grid("cost"),
-        "customdata": np.dstack([grid("positives"), grid("negatives")]),
-        "opacity": 0,
-        "showscale": False,
-        "hovertemplate": "points labelled +1: %{customdata[0]}<br>"
-        f"points labelled −1: %{{customdata[1]}}<br>{cost}: %{{z:.2~g}}<extra></extra>",
-    }
+    Hovering a cell gives its counts, vote and cost. For d > 2 the map is the slice where the other
+    coordinates are 0.
 
-
-def risk_against_s(curve: pd.DataFrame, s: float, sample_risk: float) -> Figure:
-    """The expected excess risk and its two parts, with this sample's risk at the current s."""
-    sides, risk = curve["s"], curve["excess_risk"]
-    traces = [
-        style.line(sides, risk, "mean over samples", style.TEAL, width=4),
-        style.line(sides, curve["approximation"], "approximation", style.GOLD, "dash"),
-        style.line(sides, curve["estimation"], "estimation", style.VIOLET, "dot"),
-        style.marks([s], [sample_risk], "this sample", style.ALERT, "diamond", 15),
-    ]
-    span = [risk.max(), max(risk.min() / 8, 1e-7), sample_risk]
-    return style.quick_figure(
-        traces,
-        style.log_axis("s, the side of a cell", [*sides, s]),
-        style.log_axis("true excess risk", span, floor=1e-8),
-        [style.upright(s, f"s = {s:g}", log=True)],
+    Parameters
+    ----------
+    P : the distribution of the report, whose boundary is drawn.
+    report : the result of `core.cell_report`.
+    X, y : the sample. It is drawn if d = 2 and it has at most 2,000 points.
+    title : the words over the map.
+    """
+    maps.check_plane(P)
+    if not isinstance(report, CellReport):
+        raise ValueError(f"report must come from cell_report; got {reprlib.repr(report)}.")
+    sample = maps.checked_sample(P, X, y)
+    count = len(report.edges) - 1
+    edges, shown = report.edges, np.arange(count)
+    if count > _MOST_ACROSS:
+        edges = np.linspace(-1, 1, _MOST_ACROSS + 1)
+        shown = np.searchsorted(report.edges, (edges[1:] + edges[:-1]) / 2, "right") - 1
+    positives, negatives, label, wrong, cost = (
+        report.table[name].to_numpy().reshape(count, count)[shown[:, None], shown]
+        for name in ("positives", "negatives", "label", "wrong", "cost")
     )
+    level = (positives == negatives) & (label > 0)
+    special = {_EMPTY: level & (positives == 0), _TIED: level & (positives > 0), maps.WRONG: wrong}
+    points, keys = maps.sample_marks(
+        sample if sample and P.d == 2 and len(sample[1]) <= _MOST_POINTS else None
+    )
+    marks = [
+        vector.ground(maps.SAYS_POSITIVE),
+        vector.cells(label < 0, edges, maps.SAYS_NEGATIVE),
+        *(vector.cells(chosen, edges, fill) for fill, chosen in special.items()),
+        vector.cell_edges(edges),
+        points,
+    ]
+    fills = [
+        maps.SAYS_POSITIVE,
+        maps.SAYS_NEGATIVE,
+        *(one for one in special if special[one].any()),
+    ]
+    traces = [*(fill.swatch() for fill in fills), *keys, *maps.boundary(P)]
+    meta = {}
+    if count <= _MOST_ACROSS:
+        rows = {
+            "points labelled +1": positives,
+            "points labelled −1": negatives,
+            "vote": np.where(label > 0, "+1", "−1"),
+            "cost" if P.d == 2 else "cost of its whole column": _three_digits(cost),
+        }
+        listed = [[name, values.ravel()] for name, values in rows.items()]
+        meta["grid"] = {"edges": edges.round(10), "rows": listed}
+        traces.append(_hover(edges, rows))
+    return maps.square(traces, [vector.layer(marks)], title, meta)
+
+
+def _three_digits(values: Floats) -> Floats:
+    """Each value to three significant digits, which a frame can send in a few bytes."""
+    scale = 10.0 ** (2 - np.floor(np.log10(np.maximum(values, 1e-20))))
+    return np.rint(values * scale) / scale
+
+
+def _hover(edges: Floats, rows: dict[str, NDArray[Any]]) -> Trace:
+    """The same tooltips for a notebook, where Plotly gives them."""
+    positives, negatives, vote, cost = (values.T for values in rows.values())
+    fields = ("customdata[0]", "customdata[1]", "text", "z:.3~g")
+    lines = (f"{name}: %{{{field}}}" for name, field in zip(rows, fields, strict=True))
+    return {
+        "type": "heatmap", "meta": "hover", "x": edges, "y": edges, "z": cost, "text": vote,
+        "customdata": np.dstack([positives, negatives]), "opacity": 0, "showscale": False,
+        "hovertemplate": "<br>".join(lines) + "<extra></extra>",
+    }  # fmt: skip

@@ -1,24 +1,47 @@
-"""The square map of the (x₁, x₂) plane, and η on it."""
+"""The square map of the (x₁, x₂) plane, and the boundary and the sample on it."""
 
+import reprlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from contourpy import LineType, contour_generator
+from numpy.typing import ArrayLike
 
+from .. import _checks
 from .._arrays import Floats, Ints
 from ..distributions import geometry
+from ..distributions.base import Distribution
 from ..distributions.margin import MarginDistribution
-from . import raster, style
+from . import raster, style, vector
 from .style import Figure, Trace
+from .vector import Fill
 
-_ETA_STOPS = ("#ee8a2c", "#fbcf9d", "#ffffff", "#a9cbee", "#4a90d9")
-_ETA_SIZE = 256
-_SHADES = 129
+Image = dict[str, Any]
+Sample = tuple[Floats, Ints]
+
+SAYS_POSITIVE = Fill("says +1", style.POSITIVE_FILL)
+SAYS_NEGATIVE = Fill("says −1", style.NEGATIVE_FILL)
+WRONG = Fill("wrong", "", "/", style.ALERT)
+
+MOST_POINTS = 5000
+"""More points than this would only paint the map over."""
+
+_SAG = 5e-4
+"""How far a drawn line may stray from its curve: a tenth of a pixel on a page."""
 
 
-def square(traces: Iterable[Trace], images: Sequence[dict[str, Any]], **layout: Any) -> Figure:
-    """A map of [−1, 1]² that stays square."""
+def square(
+    traces: Iterable[Trace],
+    images: Sequence[Image],
+    title: str = "",
+    meta: dict[str, Any] | None = None,
+    **layout: Any,
+) -> Figure:
+    """A map of [−1, 1]² that stays square, and has the same size whatever it shows.
+
+    The last of the ``images`` lies on top. The legend has room for eight short entries.
+    """
     common = {
         "range": [-1, 1],
         "tickvals": [-1, 0, 1],
@@ -31,104 +54,90 @@ def square(traces: Iterable[Trace], images: Sequence[dict[str, Any]], **layout: 
     # Each axis is named at its middle, which leaves the room of a title to the map.
     x = style.axis("", ticktext=["−1", "<b>x₁</b>", "1"], **common)
     y = style.axis("", ticktext=["−1", "<b>x₂</b>", "1"], scaleanchor="x", **common)
-    traces = list(traces)
-    has_scale = any("colorbar" in trace.get("marker", ()) for trace in traces)
-    room = (28, 46 if has_scale else 8, 28)
-    return style.quick_figure(traces, x, y, room=room, images=list(images), **layout)
+    # Plotly draws only one of two images in exactly the same place.
+    layout["images"] = [one | {"sizex": one["sizex"] + 1e-9 * k} for k, one in enumerate(images)]
+    layout["meta"] = {"map": "rule"} | (meta or {})
+    y["constraintoward"] = "top"  # On a phone, the room that this leaves takes a longer legend.
+    return style.quick_figure(list(traces), x, y, (), (28, 28, 22), title, 2, **layout)
+
+
+def check_plane(P: Distribution) -> None:
+    """Refuse a distribution that a map of the square cannot show."""
+    if not isinstance(P, MarginDistribution):
+        raise ValueError(
+            "P must be a distribution on the square whose η depends on x₁ and x₂ alone, such as a "
+            f"MarginDistribution or a CustomDistribution; got {reprlib.repr(P)}."
+        )
+
+
+def slice_points(across: Floats, up: Floats, d: int) -> Floats:
+    """A grid's points as rows, with x₂ running fastest and the other coordinates at 0."""
+    X = np.zeros((d, len(across), len(up)))
+    X[0], X[1] = across[:, None], up
+    return X.reshape(d, -1).T
+
+
+def eta_grid(P: Distribution, across: Floats, up: Floats) -> Floats:
+    """η at ``[i, j]``, with i along x₁."""
+    return P.eta(slice_points(across, up, P.d)).reshape(len(across), len(up))
 
 
 def outlined(x: Floats, y: Floats, name: str, dash: str = "solid") -> list[Trace]:
-    """A dark line on a map. Its legend entry is grey, to show on a dark page too."""
-    quiet: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None}
-    x, y = x.astype(np.float32), y.astype(np.float32)
+    """A dark line on a map, and its entry in the legend."""
     return [
-        style.line(x, y, "", style.INK, dash, 2.5, **quiet),
-        style.line([np.nan], [np.nan], name, style.GREY, dash, 2.5),
+        style.line(*thinned(x, y), "", style.INK, dash, 2.5, **style.QUIET),
+        style.line([np.nan], [np.nan], name, style.INK, dash, 2.5),
     ]
 
 
-def boundary(P: MarginDistribution) -> list[Trace]:
-    return outlined(*geometry.outline(P.boundary), "boundary")
+def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """A polyline without the points that do not show. NaN lifts the pen."""
+    strides = np.diff(x) + 1j * np.diff(y)
+    turns = np.abs(np.angle(strides[1:] * strides[:-1].conj()))
+    # A chord over an arc sags by (∫ √curvature ds)² / 8. Gaps and repeated points always count.
+    bend = np.sqrt(turns * np.abs(strides[1:]) / (8 * _SAG))
+    bend[np.isnan(bend) | (strides[1:] == 0)] = 1
+    kept = np.ones(len(x), bool)
+    kept[1:-1] = np.diff(np.floor(bend.cumsum()), prepend=0) > 0
+    kept[1:] &= ~(np.isnan(x[1:]) & np.isnan(x[:-1]))
+    return x[kept].round(4), y[kept].round(4)
 
 
-def _eta_palette() -> list[str]:
-    stops = np.array([list(bytes.fromhex(stop[1:])) for stop in _ETA_STOPS])
-    at = np.linspace(0, len(stops) - 1, _SHADES)
-    shades = np.column_stack([np.interp(at, range(len(stops)), part) for part in stops.T])
-    return ["#" + bytes(shade).hex() for shade in shades.round().astype(np.uint8)]
+def boundary(P: Distribution) -> list[Trace]:
+    """The line on which η crosses ½, and its entry in the legend."""
+    if isinstance(P, MarginDistribution):
+        return outlined(*geometry.outline(P.boundary), "boundary")
+    marks = np.linspace(-1, 1, 161)
+    field = contour_generator(
+        marks, marks, eta_grid(P, marks, marks).T, line_type=LineType.ChunkCombinedNan
+    )
+    line: Any = field.lines(0.5)[0][0]
+    return outlined(*(np.full((2, 1), np.nan) if line is None else line.T), "boundary")
 
 
-_ETA_PALETTE = _eta_palette()
+def checked_sample(P: Distribution, X: ArrayLike | None, y: ArrayLike | None) -> Sample | None:
+    """X, and y as ±1. Of two labels of another kind, the later one is +1."""
+    if X is None and y is None:
+        return None
+    if X is None or y is None:
+        raise ValueError("X and y must be given together, or both be left out.")
+    points, labels = _checks.points(X, P.d), np.asarray(y)
+    _checks.in_cube(points[:MOST_POINTS])
+    if labels.shape != (len(points),):
+        raise ValueError(f"y must hold one label for each of {len(points)} rows of X.")
+    classes = np.unique(labels)
+    if len(classes) > 2:
+        raise ValueError(f"y must have one or two classes; got {len(classes)}.")
+    by_sign = len(classes) < 2 and labels.dtype.kind in "biuf"
+    return points, np.where(labels > 0 if by_sign else labels == classes[-1], 1, -1)
 
 
-def _eta_layer(P: MarginDistribution) -> dict[str, Any]:
-    x1, x2 = np.meshgrid(raster.centres(_ETA_SIZE), raster.centres(_ETA_SIZE))
-    eta = (1 + P._signal(P.boundary.g(x1, x2), x1, x2)) / 2
-    return raster.layer(np.round(eta * (_SHADES - 1)).astype(np.uint8), _ETA_PALETTE)
-
-
-def _eta_scale() -> Trace:
-    bar = {
-        "title": {"text": "η", "font": {"size": style.FONT_SIZE + 3}},
-        "tickvals": [0, 0.5, 1],
-        "ticktext": ["0", "½", "1"],
-        "tickfont": {"size": style.FONT_SIZE},
-        "thickness": 12,
-        "x": 1.01,
-        "len": 0.8,
-        "xpad": 2,
-    }
-    scale = [[place / 4, stop] for place, stop in enumerate(_ETA_STOPS)]
-    marker = {"color": [0.5], "cmin": 0, "cmax": 1, "colorscale": scale, "colorbar": bar}
-    return style.marks([np.nan], [np.nan], "", style.GREY) | {"marker": marker}
-
-
-def _region_numbers(P: MarginDistribution) -> list[dict[str, Any]]:
-    font = {"size": style.FONT_SIZE, "color": style.INK}
-    look = {"showarrow": False, "font": font, "bgcolor": "rgba(255,255,255,0.8)"}
-    return [
-        {"x": region.center[0], "y": region.center[1], "text": f"<b>{number}</b>", **look}
-        for number, region in enumerate(P.noise, 1)
-    ]
-
-
-def eta_map(P: MarginDistribution, X: Floats, y: Ints, cut: float | None = None) -> Figure:
-    """η with the boundary, a sample and the numbered noise regions. ``cut`` marks x₁ = cut."""
-    points = np.zeros((raster.SIZE, raster.SIZE), np.uint8)
-    raster.stamp_sample(points, X, y, 1)
-    # Plotly draws only one of two images in exactly the same place.
-    on_top: dict[str, Any] = {"clear": True, "extent": (-1, 1 + 1e-9, -1, 1)}
-    images = [_eta_layer(P), raster.layer(points, ("#ffffff", *raster.SAMPLE_PALETTE), **on_top)]
-    traces = [*raster.sample_keys(len(y)), *boundary(P), _eta_scale()]
-    if cut is not None:
-        traces.append(style.line([cut, cut], [-1, 1], "cross-section", style.VIOLET, "dash"))
-    return square(traces, images, annotations=_region_numbers(P))
-
-
-def cross_section(table: pd.DataFrame, cut: float) -> Figure:
-    """η along a line, as in Fig. 1(b) of [BS], from the columns x2 and eta."""
-    x, eta = table["x2"].to_numpy(), table["eta"].to_numpy()
-    half = np.full(len(x), 0.5)
-    traces = [
-        style.band(x, half, np.maximum(eta, 0.5), "+1 is likelier", style.POSITIVE),
-        style.band(x, np.minimum(eta, 0.5), half, "−1 is likelier", style.NEGATIVE),
-        style.line([-1, 1], [0.5, 0.5], "a coin toss", style.GREY, "dot", 2),
-        style.line(x, eta, "η", style.VIOLET, width=4),
-    ]
-    chance = style.axis("η, the chance of +1", range=[-0.02, 1.02], tickvals=[0, 0.5, 1])
-    along = style.axis(f"x₂, along x₁ = {cut:g}".replace("-", "−"), range=[-1, 1])
-    return style.quick_figure(traces, along, chance, room=(56, 16, 52))
-
-
-def failure_map(P: MarginDistribution, checks: pd.DataFrame) -> Figure:
-    """η, with the places where any of these rows of `check_assumptions` fail."""
-    failed = checks[~checks["holds"]]
-    traces = [_eta_scale()]
-    if failed["fails_on_boundary"].any():
-        wide = style.translucent(style.ALERT, 0.55)
-        traces.append(style.line(*geometry.outline(P.boundary), "fails along here", wide, width=12))
-    traces += boundary(P)
-    if spots := sorted({spot for places in failed["fails_at"] for spot in places}):
-        x1, x2 = np.array(spots).T
-        traces.append(style.marks(x1, x2, "fails here", style.ALERT, "x", 22))
-    return square(traces, [_eta_layer(P)])
+def sample_marks(sample: Sample | None, most: int = MOST_POINTS) -> tuple[str, list[Trace]]:
+    """The first ``most`` points as markup for `vector.layer`, and their entries in the legend."""
+    if sample is None:
+        return "", []
+    X, y = sample
+    keys = raster.sample_keys(0)
+    if len(y) > most:
+        keys.append(style.key(f"first {most:,}", "rgba(0,0,0,0)", "circle"))
+    return vector.points(X[:most], y[:most]), keys

@@ -30,20 +30,15 @@ def layer(
     pixels: Pixels,
     palette: Sequence[str],
     clear: bool = False,
-    extent: tuple[float, float, float, float] = (-1, 1, -1, 1),
+    extent: style.Extent = style.SQUARE,
 ) -> dict[str, Any]:
     """A layout image over left, right, bottom, top. With ``clear``, index 0 is transparent."""
     image = Image.fromarray(pixels[::-1])
     image.putpalette(bytes.fromhex("".join(colour[1:] for colour in palette)))
     buffer = io.BytesIO()
     image.save(buffer, "PNG", compress_level=1, bits=8, transparency=0 if clear else None)
-    left, right, bottom, top = extent
-    return {
-        "source": "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode(),
-        "xref": "x", "x": left, "sizex": right - left,
-        "yref": "y", "y": top, "sizey": top - bottom,
-        "sizing": "stretch", "layer": "below",
-    }  # fmt: skip
+    code = base64.b64encode(buffer.getvalue()).decode()
+    return style.image("data:image/png;base64," + code, extent)
 
 
 @cache
@@ -84,12 +79,12 @@ def stamp_sample(pixels: Pixels, X: Floats, y: Ints, first_index: int) -> None:
         ] = index
 
 
-SAMPLE_PALETTE = ("#12437e", "#a84a00")
+SAMPLE_PALETTE = (style.POSITIVE_POINT, style.NEGATIVE_POINT)
 
 
 def sample_keys(n: int) -> list[style.Trace]:
     some = f" (first {MOST_POINTS:,} points)" if n > MOST_POINTS else ""
     return [
-        style.key("y = +1", style.POSITIVE, "circle"),
-        style.key("y = −1" + some, style.NEGATIVE, "x-thin"),
+        style.key("y = +1", style.POSITIVE_POINT, "circle"),
+        style.key("y = −1" + some, style.NEGATIVE_POINT, "x-thin"),
     ]

@@ -19,9 +19,14 @@ from .deferred import parts as parts
 
 Figure: TypeAlias = go.Figure
 Trace = dict[str, Any]
+Extent = tuple[float, float, float, float]
+"""Left, right, bottom, top."""
+
+SQUARE: Extent = (-1, 1, -1, 1)
 
 POSITIVE, NEGATIVE = "#2a6fbb", "#e0761a"
 POSITIVE_FILL, NEGATIVE_FILL = "#a9cbee", "#fbd0a0"
+POSITIVE_POINT, NEGATIVE_POINT = "#12437e", "#a84a00"
 INK = "#1b2330"
 """For lines on a map, whose ground is light in either theme."""
 
@@ -42,6 +47,9 @@ METHOD_COLOURS = {
 """A method keeps one colour everywhere. One that is not listed is grey."""
 
 METHOD_NAMES = {"histogram": "Histogram", "svm": "SVM", "plug_in": "Plug-in", "tree": "Tree"}
+
+QUIET: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None}
+"""For a trace that says nothing when it is hovered."""
 
 FONT_SIZE = 15
 _PHONE_CHART_WIDTH = 366
@@ -145,8 +153,8 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str) 
     """The area between two curves."""
     x, low, high = np.asarray(x), np.asarray(low), np.asarray(high)
     outline = np.append(x, x[::-1]), np.append(low, high[::-1])
-    fill = {"fill": "toself", "fillcolor": translucent(colour, 0.18), "hoverinfo": "skip"}
-    return line(*outline, name, colour, width=0, hovertemplate=None, **fill)
+    fill = {"fill": "toself", "fillcolor": translucent(colour, 0.18), **QUIET}
+    return line(*outline, name, colour, width=0, **fill)
 
 
 def swatch(name: str, colour: str, pattern: str = "", ink: str = INK) -> Trace:
@@ -159,6 +167,17 @@ def swatch(name: str, colour: str, pattern: str = "", ink: str = INK) -> Trace:
 def key(name: str, colour: str, symbol: str) -> Trace:
     """A legend entry for points that are drawn in an image."""
     return marks([np.nan], [np.nan], name, colour, symbol, size=9)
+
+
+def image(source: str, extent: Extent = SQUARE) -> dict[str, Any]:
+    """A layout image under the traces."""
+    left, right, bottom, top = extent
+    return {
+        "source": source,
+        "xref": "x", "x": left, "sizex": right - left,
+        "yref": "y", "y": top, "sizey": top - bottom,
+        "sizing": "stretch", "layer": "below",
+    }  # fmt: skip
 
 
 def upright(x: float, text: str, log: bool = False, top: float = 1.0) -> dict[str, Any]:
@@ -248,15 +267,19 @@ def quick_figure(
     annotations: Sequence[dict[str, Any]] = (),
     room: tuple[int, int, int] = (78, 16, 52),
     title: str = "",
+    legend_rows: int | None = None,
     **layout: Any,
 ) -> Figure:
     """`figure` with set margins, for charts that follow a slider.
 
     Plotly draws a chart two or three times to fit its margins. ``room`` is the pixels that the
-    labels need on the left, on the right and below.
+    labels need on the left, on the right and below. The legend gets the rows that it needs on a
+    phone, or else ``legend_rows``.
     """
     left, right, below = room
-    if layout.get("showlegend", True):
+    if legend_rows is not None:
+        below += 10 + 19 * legend_rows
+    elif layout.get("showlegend", True):
         below += _legend_height(traces, _PHONE_CHART_WIDTH - left - right)
     margin = {"l": left, "r": right, "b": below, "autoexpand": False}
     fixed = {"automargin": False}

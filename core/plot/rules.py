@@ -1,0 +1,55 @@
+"""What any fitted classifier says, on the map."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _checks
+from ..analysis.histogram_report import FittedHistogram, cell_report
+from ..analysis.risk import _is_positive, check_dimension
+from ..distributions.base import Distribution
+from . import maps, raster, vector
+from .histogram import cells
+from .style import Figure
+
+
+def rule(
+    P: Distribution,
+    fitted: Any,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    *,
+    resolution: int = 250,
+    title: str | None = None,
+) -> Figure:
+    """A map of what a classifier says, under the true boundary.
+
+    A histogram rule is drawn by `cells`, and one of our trees by `leaves`. Any other classifier
+    is asked on a grid. For d > 2 the map is the slice where the other coordinates are 0.
+
+    Parameters
+    ----------
+    P : a distribution whose η depends on x₁ and x₂ alone.
+    fitted : a classifier with ``predict``, fitted on d columns.
+    X, y : a sample to draw on the map.
+    resolution : the grid's points along each axis, from 2 to 1,000.
+    title : the words over the map. By default they name the kind of rule.
+    """
+    maps.check_plane(P)
+    check_dimension(P, fitted)
+    resolution = _checks.integer("resolution", resolution, 2, 1000)
+    titled = {} if title is None else {"title": title}
+    if isinstance(fitted, FittedHistogram):
+        return cells(P, cell_report(P, fitted), X, y, **titled)
+    points, keys = maps.sample_marks(maps.checked_sample(P, X, y))
+    centres = raster.centres(resolution)
+    said = np.asarray(fitted.predict(maps.slice_points(centres, centres, P.d)))
+    negative = ~_is_positive(fitted, said).reshape(resolution, resolution)
+    marks = [
+        vector.ground(maps.SAYS_POSITIVE),
+        vector.cells(negative, np.linspace(-1, 1, resolution + 1), maps.SAYS_NEGATIVE),
+        points,
+    ]
+    traces = [maps.SAYS_POSITIVE.swatch(), maps.SAYS_NEGATIVE.swatch(), *keys, *maps.boundary(P)]
+    return maps.square(traces, [vector.layer(marks)], titled.get("title", "What the rule says"))
