@@ -35,7 +35,7 @@ from .studies.learning_curve import exact_learning_curve, local_slopes
 from .studies.method import Method
 from .studies.methods import METHODS
 from .studies.race import race
-from .studies.race_summary import race_means, race_slopes
+from .studies.race_summary import race_means, race_ranking, race_slopes
 from .studies.regions import decision_regions
 from .studies.study import Study
 from .theory.bounds import HistogramBound
@@ -111,6 +111,7 @@ __all__ = [
     "pruning_report",
     "race",
     "race_means",
+    "race_ranking",
     "race_slopes",
     "rate_exponents",
     "read_table",
