@@ -1,8 +1,9 @@
 """Results in, Plotly figures out. The names listed here are public, and submodules are private."""
 
 from .histogram import cells
+from .races import race, race_slopes
 from .rules import rule
 from .style import Figure
 from .truth import cross_section, eta
 
-__all__ = ["Figure", "cells", "cross_section", "eta", "rule"]
+__all__ = ["Figure", "cells", "cross_section", "eta", "race", "race_slopes", "rule"]
