@@ -2,8 +2,18 @@
 
 from .histogram import cells
 from .races import race, race_slopes
+from .region_maps import decision_regions
 from .rules import rule
 from .style import Figure
 from .truth import cross_section, eta
 
-__all__ = ["Figure", "cells", "cross_section", "eta", "race", "race_slopes", "rule"]
+__all__ = [
+    "Figure",
+    "cells",
+    "cross_section",
+    "decision_regions",
+    "eta",
+    "race",
+    "race_slopes",
+    "rule",
+]
