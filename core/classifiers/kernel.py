@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 from .._arrays import Floats
 from ._binary import BinaryClassifier
 from ._tuning import blocks, folds, spread
+from .votes import plus_wins
 
 _STEPS = 2.0 ** (np.arange(2, -13, -1) / 2)
 """Bandwidths in units of the sample's spread. Each step down squares the Gaussian weights."""
@@ -50,7 +51,7 @@ class KernelRule(BinaryClassifier):
             _weights(points[block], self._points, self.bandwidth_) @ self._signs
             for block in blocks(len(points), len(self._points))
         ]
-        return self._labels(np.concatenate(votes) >= 0)
+        return self._labels(plus_wins(np.concatenate(votes)))
 
 
 def _weights(queries: Floats, known: Floats, bandwidth: float) -> Floats:

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from ._binary import BinaryClassifier
 from ._tuning import blocks, folds, whole_steps
+from .votes import plus_wins
 
 
 class NeighbourRule(BinaryClassifier):
@@ -46,4 +47,5 @@ class NeighbourRule(BinaryClassifier):
             self._positive[self._tree.query(points[block], self.k_)[1]].reshape(-1, self.k_).sum(1)
             for block in blocks(len(points), self.k_)
         ]
-        return self._labels(2 * np.concatenate(votes) >= self.k_)
+        positives = np.concatenate(votes)
+        return self._labels(plus_wins(positives, self.k_ - positives))

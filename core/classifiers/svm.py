@@ -13,6 +13,7 @@ from .. import _checks
 from .._arrays import Bools, Floats
 from ._binary import BinaryClassifier
 from ._tuning import blocks, folds, spread
+from .votes import plus_wins
 
 WIDTHS = tuple(2.0**power for power in range(3, -6, -1))
 """Kernel widths σ, in units of the sample's spread."""
@@ -45,7 +46,7 @@ class GaussianSVM(BinaryClassifier):
                 weights, offset = _solve(columns[train], positive[train], cost)
                 scores[held] = columns[held] @ weights + offset
             hinge = np.maximum(0, 1 - np.where(positive, scores, -scores))
-            return int(np.sum((scores >= 0) != positive)), round(float(hinge.sum()), 6)
+            return int(np.sum(plus_wins(scores) != positive)), round(float(hinge.sum()), 6)
 
         width = min(WIDTHS, key=lambda one: loss(one, 4.0))
         cost = min(COSTS, key=lambda one: loss(width, one))
@@ -61,7 +62,7 @@ class GaussianSVM(BinaryClassifier):
             _kernel(points[block], self._support, self.width_) @ self._weights
             for block in blocks(len(points), len(self._support) + 1)
         ]
-        return self._labels(np.concatenate(scores) + self._offset >= 0)
+        return self._labels(plus_wins(np.concatenate(scores) + self._offset))
 
 
 def _kernel(first: Floats, second: Floats, width: float) -> Floats:

@@ -1,12 +1,12 @@
 """What the tree studies share."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from .. import _checks
+from ..classifiers.fitted import with_columns
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
 
@@ -51,8 +51,4 @@ def shuffled_fit(P: Distribution, n: int, key: Sequence[int]) -> PrunedTree:
     rng = np.random.default_rng(key)
     X, y = P.sample(n, int(rng.integers(2**63)))
     order = rng.permutation(P.d)
-    tree = PrunedTree(random_state=rng).fit(X[:, order], y)
-    original = np.append(order, -1)  # A leaf's column stays −1.
-    tree._grown = replace(tree._grown, column=original[tree._grown.column])
-    tree.nodes_ = replace(tree.nodes_, column=original[tree.nodes_.column])
-    return tree
+    return with_columns(PrunedTree(random_state=rng).fit(X[:, order], y), order)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .._arrays import Floats
+from .._slopes import fit_line, fit_power
 
 _DESIGN = ["design", "noise"]
 
@@ -33,10 +33,10 @@ def figure3_lines(rows: pd.DataFrame) -> pd.DataFrame:
     lines = []
     for key, points in figure3_means(rows).groupby([*_DESIGN, "n"]):
         x, y, errors = points[["log_p", "penalty", "std_error"]].to_numpy().T
-        slope, error = _slope(x, y, errors)
+        slope, intercept, error = fit_line(x, y, errors)
         r_squared = slope**2 * x.var() / y.var() if np.ptp(y) > 0 else np.nan
         roots = np.average(points["root_share"], weights=points["samples"])
-        lines.append((*key, y.mean() - slope * x.mean(), slope, error, r_squared, roots))
+        lines.append((*key, intercept, slope, error, r_squared, roots))
     columns = [*_DESIGN, "n", "intercept", "slope", "std_error", "r_squared", "root_share"]
     return pd.DataFrame(lines, columns=columns)
 
@@ -52,15 +52,7 @@ def figure3_decay(rows: pd.DataFrame) -> pd.DataFrame:
         for _, at_p in points[points["penalty"] > 0].groupby("p"):
             n, mean, errors = at_p[["n", "penalty", "std_error"]].to_numpy().T
             if len(n) > 1:
-                slopes.append(_slope(np.log(n), np.log(mean), errors / mean))
-        slope, error = np.array(slopes or [(np.nan, np.nan)]).T
+                slopes.append(fit_power(n, mean, errors))
+        slope, _, error = np.array(slopes or [[np.nan] * 3]).T
         decays.append((*key, -slope.mean(), np.linalg.norm(error) / len(error)))
     return pd.DataFrame(decays, columns=[*_DESIGN, "exponent", "std_error"])
-
-
-def _slope(x: Floats, y: Floats, errors: Floats) -> tuple[float, float]:
-    """The least-squares slope and its standard error, for independent y with these errors."""
-    if len(x) < 2:
-        return np.nan, np.nan
-    weights = (x - x.mean()) / (len(x) * x.var())
-    return float(weights @ y), float(np.linalg.norm(weights * errors))

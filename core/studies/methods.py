@@ -1,8 +1,11 @@
-"""The methods that can enter a race. A new classifier is one more record."""
+"""The built-in methods, and the choice of a study's entrants."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from types import MappingProxyType
+from typing import Any, TypeAlias
 
 from .. import _checks
 from ..classifiers.histogram.partitioning import PartitioningRule
@@ -11,24 +14,12 @@ from ..classifiers.kernel import KernelRule
 from ..classifiers.neighbours import NeighbourRule
 from ..classifiers.svm import GaussianSVM
 from ..classifiers.tree.pruned import PrunedTree
+from ..distributions.base import Distribution, check_distribution
 from ..distributions.margin import MarginDistribution
+from .method import Method, copy_of
+from .support import on_cube
 
-
-@dataclass(frozen=True)
-class Method:
-    """A way to learn from a sample.
-
-    ``factory(P, n)`` makes the unfitted estimator. Studies leave the method out above
-    ``largest_n``, where one fit would hold up a lecture. ``guarantee`` is a key of the published
-    rates. Those are proved for the theorem's own tuning, which need not be the one used here.
-    """
-
-    key: str
-    name: str
-    tuning: str
-    factory: Callable[[MarginDistribution, int], Any]
-    largest_n: int
-    guarantee: str
+Entrants: TypeAlias = Mapping[str, Any] | Iterable[Any] | None
 
 
 def _scheduled_histogram(P: MarginDistribution, n: int) -> HistogramRule:
@@ -37,80 +28,152 @@ def _scheduled_histogram(P: MarginDistribution, n: int) -> HistogramRule:
     return HistogramRule(n ** (-kappa / (P.beta * (kappa + P.gamma**2) + P.d * kappa)))
 
 
-_RECORDS = (
+def _needs_cube(P: Distribution) -> str:
+    outside = "its cells cover the cube [−1, 1]^d, and this distribution has points outside it"
+    return "" if on_cube(P) else outside
+
+
+def _needs_exponents(P: Distribution) -> str:
+    undeclared = (
+        "it takes s from α and γ, which this distribution does not declare; "
+        "the validated histogram takes s from the data"
+    )
+    return _needs_cube(P) or ("" if isinstance(P, MarginDistribution) else undeclared)
+
+
+def _given(estimator: Any, P: Distribution, n: int) -> Any:
+    return estimator
+
+
+_BUILT_IN = (
     Method(
         "histogram",
         "Histogram rule",
-        "Not tuned on the data: it is told α and γ, and s shrinks at the theorem's rate, "
-        "with constant 1.",
         _scheduled_histogram,
-        200_000,
-        "histogram",
+        largest_n=200_000,
+        why_not=_needs_exponents,
+        guarantee="histogram",
+        tuning="Not tuned on the data: it is told α and γ, and s shrinks at the theorem's rate, "
+        "with constant 1.",
+        colour="#0f9fa8",
     ),
     Method(
         "tv_histogram",
-        "Validated histogram (TV-HR)",
-        "Trains on half the sample, picks s by the errors on the other half, and does not refit.",
-        lambda P, n: TrainValidateHistogram(),
-        100_000,
-        "histogram",
+        "Validated histogram",
+        partial(_given, TrainValidateHistogram()),
+        largest_n=100_000,
+        why_not=_needs_cube,
+        guarantee="histogram",
+        tuning="TV-HR of [BS]: trains on half the sample, picks s by the errors on the other "
+        "half, and does not refit.",
+        colour="#4f8fe8",
     ),
     Method(
         "tree",
         "Pruned tree",
-        "Picks the penalty by 10-fold cross-validated errors, and prunes the whole sample's tree.",
-        lambda P, n: PrunedTree(cv=10, random_state=0),
-        50_000,
-        "penalized_tree",
+        partial(_given, PrunedTree(cv=10, random_state=0)),
+        largest_n=50_000,
+        guarantee="penalized_tree",
+        tuning="Picks the penalty by 10-fold cross-validated errors, and prunes the whole "
+        "sample's tree.",
+        colour="#3f9e4d",
     ),
     Method(
         "svm",
         "Gaussian SVM",
-        "Picks the kernel's width and the cost C by 5-fold cross-validated errors, then refits.",
-        lambda P, n: GaussianSVM(),
-        1_000,
-        "svm",
+        partial(_given, GaussianSVM()),
+        largest_n=1_000,
+        guarantee="svm",
+        tuning="Picks the kernel's width and the cost C by 5-fold cross-validated errors, then "
+        "refits.",
+        colour="#8a63e0",
     ),
     Method(
         "kernel",
-        "Kernel rule",
+        "Kernel plug-in",
+        partial(_given, KernelRule()),
+        largest_n=4_000,
+        guarantee="plug_in",
+        tuning="Estimates η by a Gaussian-weighted mean of the labels, and says +1 from ½ up. "
         "Picks the bandwidth by the 5-fold cross-validated squared error of η, then refits.",
-        lambda P, n: KernelRule(),
-        4_000,
-        "plug_in",
+        colour="#d653a4",
     ),
     Method(
         "neighbours",
-        "Nearest neighbours",
-        "Picks k by the 5-fold cross-validated squared error of η, then refits.",
-        lambda P, n: NeighbourRule(),
-        4_000,
-        "plug_in",
+        "Neighbours plug-in",
+        partial(_given, NeighbourRule()),
+        largest_n=4_000,
+        guarantee="plug_in",
+        tuning="Estimates η from the k nearest points, and says +1 from ½ up. Picks k by the "
+        "5-fold cross-validated squared error of η, then refits.",
+        colour="#b8901c",
     ),
     Method(
         "partitioning",
-        "Partitioning rule",
-        "The histogram rule again, but it picks s by the 5-fold cross-validated squared error "
-        "of η, then refits.",
-        lambda P, n: PartitioningRule(),
-        100_000,
-        "plug_in",
+        "Partitioning plug-in",
+        partial(_given, PartitioningRule()),
+        largest_n=100_000,
+        why_not=_needs_cube,
+        guarantee="plug_in",
+        tuning="The histogram rule again, but it picks s by the 5-fold cross-validated squared "
+        "error of η, then refits.",
+        colour="#b5705a",
     ),
 )
 
-METHODS = {method.key: method for method in _RECORDS}
+METHODS: Mapping[str, Method] = MappingProxyType({method.key: method for method in _BUILT_IN})
+"""The built-in methods by key. Each ``largest_n`` is where one fit would hold up a lecture."""
 
 
-def entrants(P: MarginDistribution, methods: Iterable[str] | None, smallest_n: int) -> list[str]:
-    """The keys of the chosen methods, or of all, once it is checked that some of them can run."""
-    if not isinstance(P, MarginDistribution):
-        raise ValueError(f"P must be a MarginDistribution; got {P!r}.")
-    methods = METHODS if methods is None else methods
-    several = isinstance(methods, Iterable) and not isinstance(methods, str)
-    keys = list(methods) if several else []
-    if not keys:
-        raise ValueError(f"methods must list at least one of {list(METHODS)}; got {methods!r}.")
-    for key in keys:
-        _checks.one_of("methods", key, METHODS)
-    _checks.integer("n", smallest_n, 1, max(METHODS[key].largest_n for key in keys))
-    return list(dict.fromkeys(keys))
+def entrants(P: Distribution, methods: Entrants, name: str, largest_n: int) -> list[Method]:
+    """The chosen methods, once it is checked that all can run on P, and one up to ``largest_n``.
+
+    ``name`` is the parameter that ``largest_n`` came from.
+    """
+    check_distribution(P)
+    if methods is None:
+        chosen = [method for method in METHODS.values() if not method.why_not(P)]
+    elif isinstance(methods, Mapping):
+        chosen = [_named(_method(entry), key) for key, entry in methods.items()]
+    elif isinstance(methods, Iterable) and not (
+        isinstance(methods, str) or hasattr(methods, "fit")
+    ):
+        # A key that is listed twice runs once.
+        listed = {entry if isinstance(entry, str) else id(entry): entry for entry in methods}
+        chosen = [_method(entry) for entry in listed.values()]
+    else:
+        chosen = []
+    if not chosen:
+        raise ValueError(
+            f"methods must list at least one of {list(METHODS)}, or map names to estimators; "
+            f"got {methods!r}."
+        )
+    for key, count in Counter(method.key for method in chosen).items():
+        if count > 1:
+            raise ValueError(
+                f"methods must differ in name; got {key!r} twice. Name them in a dict."
+            )
+    for method in chosen:
+        if reason := method.why_not(P):
+            raise ValueError(f"The method {method.key!r} cannot run on P: {reason}.")
+    if not any(method.reaches(largest_n) for method in chosen):
+        raise ValueError(
+            f"{name} must be at most {max(method.largest_n or 0 for method in chosen)}, where the "
+            f"last of these methods stops; got {largest_n}. To go on, enter "
+            "dataclasses.replace(core.METHODS[key], largest_n=None)."
+        )
+    return chosen
+
+
+def _method(entry: Any) -> Method:
+    if isinstance(entry, Method):
+        return entry
+    if isinstance(entry, str):
+        _checks.one_of("methods", entry, METHODS)
+        return METHODS[entry]
+    estimator = copy_of(entry, "Each of methods must be a key, a Method or")
+    return Method(type(entry).__name__, type(entry).__name__, partial(_given, estimator))
+
+
+def _named(method: Method, key: str) -> Method:
+    return method if key == method.key else replace(method, key=key, name=key)

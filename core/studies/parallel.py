@@ -3,6 +3,7 @@
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from functools import partial
 from importlib.util import find_spec
 from itertools import islice
 from numbers import Integral
@@ -77,7 +78,8 @@ def _on_cluster(
         running: deque[Any] = deque()
         while True:
             for task in islice(waiting, ahead - len(running)):
-                running.append(client.submit(function, *task, pure=False))
+                # Bound first, so that Dask does not look for tasks inside the arguments.
+                running.append(client.submit(partial(function, *task), pure=False))
             if not running:
                 return
             yield running.popleft().result()

@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from .._columns import check_columns
+from .._slopes import fit_power
+
 _SLOPE_TYPES = {
     "method": "str",
     **dict.fromkeys(["slope", "low", "high"], "float64"),
@@ -16,16 +19,27 @@ def race_means(rows: pd.DataFrame) -> pd.DataFrame:
 
     ``low`` and ``high`` are the mean less and plus one standard error. After a single repeat
     the standard error is unknown, so it is NaN, and ``low`` and ``high`` are the mean.
+
+    ``resolved`` is False where an estimated risk is too small for its test points: the error of
+    integration is then over a third of the mean. ``at_most`` is the mean plus two such errors.
     """
     needed = ["method", "n", "excess_risk"]
-    if not isinstance(rows, pd.DataFrame) or (len(rows) and not set(needed) <= set(rows)):
-        received = list(rows) if isinstance(rows, pd.DataFrame) else type(rows).__name__
-        raise ValueError(f"rows must be a DataFrame with the columns {needed}; got {received}.")
-    rows = rows.reindex(columns=needed).astype({"n": "int64", "excess_risk": "float64"})
-    risks = rows.sort_values("n", kind="stable").groupby(["method", "n"], sort=False)["excess_risk"]
-    means = risks.agg(repeats="size", excess_risk="mean", std_error="sem").reset_index()
+    if not (isinstance(rows, pd.DataFrame) and rows.empty):
+        check_columns("rows", rows, needed)
+    types = {"n": "int64", "excess_risk": "float64", "std_error": "float64"}
+    rows = (
+        rows.reindex(columns=[*needed, "std_error"]).astype(types).sort_values("n", kind="stable")
+    )
+    points = rows.assign(variance=rows["std_error"] ** 2).groupby(["method", "n"], sort=False)
+    means = points["excess_risk"].agg(repeats="size", excess_risk="mean", std_error="sem")
     mean, error = means["excess_risk"], means["std_error"].fillna(0)
-    return means.assign(low=(mean - error).clip(lower=0), high=mean + error)
+    blur = np.sqrt(points["variance"].sum()) / means["repeats"]
+    return means.assign(
+        low=(mean - error).clip(lower=0),
+        high=mean + error,
+        resolved=3 * blur <= mean,
+        at_most=mean + 2 * blur,
+    ).reset_index()
 
 
 def race_slopes(rows: pd.DataFrame) -> pd.DataFrame:
@@ -39,9 +53,12 @@ def race_slopes(rows: pd.DataFrame) -> pd.DataFrame:
     for the tree, whose rare bad fits few repeats can miss, it covers about 90% of the time.
 
     A size counts once it has two repeats and a mean above 0, and a method once it has two sizes.
+    A slope ends before the first mean that is not ``resolved``, since the later ones that are
+    would be those that came out high.
     """
     means = race_means(rows)
-    usable = means[(means["repeats"] > 1) & (means["excess_risk"] > 0)]
+    means = means[means["repeats"] > 1]
+    usable = means[means.groupby("method")["resolved"].cummin() & (means["excess_risk"] > 0)]
     slopes = [
         (method, *_slope(curve), curve["n"].min(), curve["n"].max(), len(curve))
         for method, curve in usable.groupby("method", sort=False)
@@ -52,8 +69,25 @@ def race_slopes(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _slope(curve: pd.DataFrame) -> tuple[float, float, float]:
     n, mean, error, repeats = curve[["n", "excess_risk", "std_error", "repeats"]].to_numpy().T
-    centred = np.log(n) - np.log(n).mean()
-    weights = centred / (centred @ centred)
-    slope = -float(weights @ np.log(mean))
-    half = float(stats.t.ppf(0.975, repeats.min() - 1) * np.linalg.norm(weights * error / mean))
-    return slope, slope - half, slope + half
+    fit = fit_power(n, mean, error)
+    half = stats.t.ppf(0.975, repeats.min() - 1) * fit.std_error
+    return -fit.slope, -fit.slope - half, -fit.slope + half
+
+
+def race_ranking(rows: pd.DataFrame) -> pd.DataFrame:
+    """`race_means`, best first, at the largest n that the most methods have reached.
+
+    ``behind`` says whether a method is clearly worse than the first: a 95% interval for their
+    mean gap, on the samples that both have seen, lies above 0.
+    """
+    means = race_means(rows)
+    if means.empty:
+        return means.assign(behind=False)
+    check_columns("rows", rows, ["repeat"])
+    entered = means.groupby("n").size()
+    n = entered.index[entered == entered.max()].max()
+    ranking = means[means["n"] == n].sort_values("excess_risk", kind="stable", ignore_index=True)
+    risks = rows[rows["n"] == n].pivot_table("excess_risk", "repeat", "method")
+    gaps = risks[ranking["method"]].sub(risks[ranking["method"][0]], axis=0)
+    clear = gaps.mean() > stats.t.ppf(0.975, gaps.count() - 1) * gaps.sem()
+    return ranking.assign(behind=clear.to_numpy() & ranking["resolved"])

@@ -1,75 +1,70 @@
 """Every method on the same samples: their learning curves, and their decision regions."""
 
 import math
+from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pandas as pd
-from scipy import stats
 
 import core
-from core.plot import races as race
-from core.plot.style import Figure
-from core.studies.methods import METHODS
-from core.theory.rates import RATES
 
 from ..model import controls
 from ..model.control_types import Ladder, Number, Several
-from ..model.view import Result, Values, View
+from ..model.presets import Preset
+from ..model.view import View
 from ..model.words import count, figure
-from .common import draw_sample
 
 CHOSEN = Several(
     "methods",
     "methods",
-    "Each is fitted and tuned on its training sample only.",
-    tuple(METHODS),
-    {key: method.name for key, method in METHODS.items()},
+    "Each is fitted and tuned on its training sample only. A plug-in rule estimates η, and says "
+    "+1 where the estimate is at least ½.",
+    ("histogram", "svm", "kernel"),
+    {key: method.name for key, method in core.METHODS.items()},
 )
 RACE_N = Ladder(
     "race_n",
     "the largest n",
     "The race runs at this n, at half of it, at a quarter, and so on down to about 30.",
-    4000,
+    1000,
     (125, 250, 500, 1000, 2000, 4000, 8000, 16_000),
 )
 REPEATS = Number(
     "repeats",
     "samples of each size",
     "More samples narrow the bands and the intervals, and take longer.",
-    10, 2, 20, 1,
+    5, 2, 20, 1,
 )  # fmt: skip
 
 
-def start_race(
-    P: core.MarginDistribution, race_n: int, repeats: int, methods: tuple[str, ...], seed: int
-) -> Values:
-    ns = [race_n // 2**halvings for halvings in range(10) if race_n // 2**halvings >= 30]
-    study = core.race(P, ns, repeats, methods, seed=seed)
-    return locals()
+def able(P: core.Distribution, methods: tuple[str, ...]) -> list[str]:
+    return [key for key in methods if not core.METHODS[key].why_not(P)]
 
 
-def summarise_race(rows: pd.DataFrame) -> Values:
-    means = core.race_means(rows)
-    slopes = core.race_slopes(rows)
-    table = means.merge(slopes, "left", on="method", suffixes=("", "_slope"))
-    return locals()
+def list_methods(P: core.Distribution, methods: tuple[str, ...]) -> pd.DataFrame:
+    """Where each method stops, why it cannot run, and its guarantee if that applies to P."""
+    listed = []
+    declared = isinstance(P, core.MarginDistribution)
+    rates = core.guarantees(P).set_index("key") if declared else None
+    for method in (core.METHODS[key] for key in methods):
+        exponent, note = np.nan, "this distribution declares no α and γ"
+        if rates is not None:
+            rate = rates.loc[method.guarantee]
+            exponent, note = (
+                (rate.exponent, rate.source) if rate.applies else (np.nan, rate.why_not)
+            )
+        listed.append((method.key, method.largest_n, method.why_not(P), exponent, note))
+    return pd.DataFrame(listed, columns=["method", "largest_n", "why_not", "guarantee", "note"])
 
 
-def start_regions(
-    P: core.MarginDistribution, n: int, methods: tuple[str, ...], seed: int
-) -> Values:
-    study = core.decision_regions(P, n, methods, seed=seed, pixels=180)
-    return locals()
-
-
-def region_risks(rows: pd.DataFrame) -> Values:
-    table = rows.drop(columns="labels")
-    return locals()
-
-
-def _cannot_run(methods: tuple[str, ...], n: int, control: str) -> str:
+def _cannot_run(P: core.Distribution, methods: tuple[str, ...], n: int, control: str) -> str:
     if not methods:
         return "No method is chosen. Pick at least one under **methods**."
-    if n > (reach := max(METHODS[key].largest_n for key in methods)):
+    if not (running := [core.METHODS[key] for key in able(P, methods)]):
+        return _left_out(list_methods(P, methods), n).strip()
+    if not any(method.reaches(n) for method in running):
+        reach = max(method.largest_n or n for method in running)
         return (
             f"No chosen method runs beyond n = {reach:,} here, because it would take too long. "
             f"Lower **{control}** to {reach:,}, or add a faster method."
@@ -77,133 +72,182 @@ def _cannot_run(methods: tuple[str, ...], n: int, control: str) -> str:
     return ""
 
 
-def _stops(methods: tuple[str, ...], n: int) -> str:
-    """Which of these methods do not run as far as n."""
-    slow = [METHODS[key] for key in methods if METHODS[key].largest_n < n]
-    stops = "; ".join(f"{method.name} at n = {method.largest_n:,}" for method in slow)
-    return f" Slow methods stop early: {stops}." if slow else ""
+def _name(key: str) -> str:
+    return core.METHODS[key].name
 
 
-def _guarantees(result: Result) -> dict[str, float | None]:
-    rates = {key: RATES[METHODS[key].guarantee] for key in result.methods}
-    P = result.P
-    return {key: None if rate.why_not(P) else rate.exponent(P) for key, rate in rates.items()}
+def _left_out(methods: pd.DataFrame, n: int) -> str:
+    """Which methods do not run at all, and which not as far as n."""
+    unable = methods[methods["why_not"] != ""]
+    text = "".join(f" {_name(one.method)} sits out: {one.why_not}." for one in unable.itertuples())
+    slow = methods[(methods["why_not"] == "") & (methods["largest_n"] < n)]
+    stops = "; ".join(f"{_name(one.method)} at n = {one.largest_n:,}" for one in slow.itertuples())
+    return text + (f" Slow methods stop early: {stops}." if stops else "")
 
 
-def _lead_is_clear(rows: pd.DataFrame, first: str, second: str) -> bool:
-    """Whether a 95% interval for the mean gap, on the samples that both have seen, is above 0."""
-    risks = rows.pivot(index="repeat", columns="method", values="excess_risk")
-    gaps = (risks[second] - risks[first]).dropna()
-    return len(gaps) > 1 and gaps.mean() > stats.t.ppf(0.975, len(gaps) - 1) * gaps.sem()
-
-
-def _describe_race(result: Result) -> str:
-    means = result.means
-    entered = means.groupby("n").size()
-    n = entered.index[entered == entered.max()].max()
-    best, *others = means[means["n"] == n].sort_values("excess_risk", kind="stable").itertuples()
-    name = METHODS[best.method].name
-    risk = f"**{figure(best.excess_risk)}** over {count(best.repeats, 'sample')}"
-    if not others:
-        sentence = f"At n = {n:,}, **{name}** has a mean excess risk of {risk}."
-    else:
-        second = others[0]
-        clear = _lead_is_clear(result.rows[result.rows["n"] == n], best.method, second.method)
-        sentence = (
-            f"At n = {n:,}, the lowest mean excess risk is {risk}: **{name}**. "
-            f"{METHODS[second.method].name} is {'next' if clear else 'too close to call'}, "
-            f"at {figure(second.excess_risk)}."
-        )
-    zeros = " A mean of 0 cannot be drawn on these axes." * bool((means["excess_risk"] <= 0).any())
-    return sentence + zeros + _stops(result.methods, result.race_n)
-
-
-def _tuning(result: Result, with_guarantees: bool) -> str:
+def _tuning(methods: pd.DataFrame, with_guarantees: bool) -> str:
     """A line for each method: how it is tuned, where it stops, and what is proved about it."""
     lines = []
-    for method in (METHODS[key] for key in result.methods):
-        line = f"- **{method.name}.** {method.tuning} Runs up to n = {method.largest_n:,}."
-        if with_guarantees:
-            rate = RATES[method.guarantee]
-            if reason := rate.why_not(result.P):
-                line += f" Its guarantee does not apply: {reason}."
-            else:
-                line += f" Guarantee {rate.exponent(result.P):.3f}: {rate.source}."
+    for one in methods.itertuples():
+        tuning = core.METHODS[one.method].tuning
+        line = f"- **{_name(one.method)}.** {tuning} Runs up to n = {one.largest_n:,}."
+        if with_guarantees and math.isnan(one.guarantee):
+            line += f" Its guarantee does not apply: {one.note}."
+        elif with_guarantees:
+            line += f" Guarantee {one.guarantee:.3f}: {one.note}."
         lines.append(line)
     return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Race:
+    rows: pd.DataFrame
+    means: pd.DataFrame
+    slopes: pd.DataFrame
+    ranking: pd.DataFrame
+    methods: pd.DataFrame
+    largest_n: int
+
+
+def start_race(
+    P: core.Distribution, race_n: int, repeats: int, methods: tuple[str, ...], seed: int
+) -> core.Study:
+    ns = [race_n // 2**halvings for halvings in range(10) if race_n // 2**halvings >= 30]
+    return core.race(P, ns, repeats, able(P, methods), seed=seed)
+
+
+def race(rows: pd.DataFrame, P: core.Distribution, race_n: int, methods: tuple[str, ...]) -> Race:
+    summaries = core.race_means(rows), core.race_slopes(rows), core.race_ranking(rows)
+    return Race(rows, *summaries, list_methods(P, methods), race_n)
+
+
+def race_curves(report: Race) -> core.plot.Figure:
+    return core.plot.race(report.rows, largest_n=report.largest_n)
+
+
+def slope_intervals(report: Race) -> core.plot.Figure:
+    guarantees = report.methods.set_index("method")["guarantee"].to_dict()
+    return core.plot.race_slopes(report.rows, guarantees)
+
+
+def _mean(row: Any) -> str:
+    return figure(row.excess_risk) if row.resolved else f"under about {figure(row.at_most, 1)}"
+
+
+def _describe_race(report: Race) -> str:
+    best, *others = report.ranking.itertuples()
+    risk = f"**{_mean(best)}** over {count(best.repeats, 'sample')}"
+    if not others:
+        sentence = f"At n = {best.n:,}, **{_name(best.method)}** has a mean excess risk of {risk}."
+    else:
+        second = others[0]
+        sentence = (
+            f"At n = {best.n:,}, the lowest mean excess risk is {risk}: **{_name(best.method)}**. "
+            f"{_name(second.method)} is {'next' if second.behind else 'too close to call'}, "
+            f"at {_mean(second)}."
+        )
+    means = report.means
+    if not means["resolved"].all():
+        sentence += " Risks too small to measure are left out of the curves and the slopes."
+    if (means["resolved"] & (means["excess_risk"] <= 0)).any():
+        sentence += " A mean of 0 cannot be drawn on these axes."
+    return sentence + _left_out(report.methods, report.largest_n)
 
 
 RACE = View(
     "race",
     "Race",
-    (summarise_race,),
-    (
-        lambda r: race.race_curves(r.means, r.race_n),
-        lambda r: race.slope_intervals(r.slopes, _guarantees(r)),
-    ),
+    race,
+    (race_curves, slope_intervals),
     _describe_race,
     r"All methods see the same samples. A slope $b$ fits risk $\approx c\,n^{-b}$ over the $n$ "
     "that were run, not in the limit, and its interval is approximate. A guarantee is a worst "
     "case as $n$ grows, proved for the theorem's own tuning, so a slope may lie on either side.",
-    (RACE_N, controls.GAMMA, controls.ALPHA, CHOSEN),
+    (CHOSEN, RACE_N, controls.GAMMA, controls.ALPHA),
     more=(REPEATS, controls.SEED),
     study=start_race,
-    unavailable=lambda r: _cannot_run(r.methods, r.race_n, RACE_N.label),
-    details=lambda r: _tuning(r, with_guarantees=True),
+    other_runs=(
+        Preset(
+            "The long race, with every method",
+            {"methods": tuple(core.METHODS), "race_n": 4000, "repeats": 10},
+        ),
+    ),
+    unavailable=lambda P, methods, race_n: _cannot_run(P, methods, race_n, RACE_N.label),
+    details=lambda report: _tuning(report.methods, with_guarantees=True),
+    details_title="How each method is tuned",
 )
 
 
-def _risk(value: float, std_error: float) -> str:
-    """An exact risk, or an estimate down to the first digit of its standard error."""
-    if std_error == 0:
-        return figure(value)
-    decimals = min(-math.floor(math.log10(std_error)), 9)
-    return f"{value:.{decimals}f} ± {std_error:.{decimals}f}"
+@dataclass(frozen=True)
+class Regions:
+    P: core.Distribution
+    X: np.ndarray
+    y: np.ndarray
+    rules: pd.DataFrame
+    methods: pd.DataFrame
+    n: int
+    per_chart: int
 
 
-def _region_maps(result: Result, half: int) -> Figure:
-    """The first or second half of the panels. Two charts can stack on a phone, and one cannot."""
-    fitted = {row.method: row for row in result.rows.itertuples()}
-    keys = [None, *(key for key in result.methods if result.n <= METHODS[key].largest_n)]
-    slots = math.ceil(len(keys) / 2)
-
-    def panel(key: str | None) -> race.Panel:
-        if key is None:
-            return race.sample_panel(result.X, result.y)
-        if (row := fitted.get(key)) is None:
-            return race.region_panel(key, "not fitted yet")
-        return race.region_panel(key, _risk(row.excess_risk, row.std_error), row.labels)
-
-    return race.panel_grid(result.P, list(map(panel, keys[half * slots :][:slots])), slots)
+def start_regions(P: core.Distribution, n: int, methods: tuple[str, ...], seed: int) -> core.Study:
+    return core.decision_regions(P, n, able(P, methods), seed=seed, pixels=180)
 
 
-def _describe_regions(result: Result) -> str:
-    best, *others = result.table.sort_values("excess_risk", kind="stable").itertuples()
-    name, risk = METHODS[best.method].name, _risk(best.excess_risk, best.std_error)
+def regions(
+    rows: pd.DataFrame, P: core.Distribution, n: int, methods: tuple[str, ...], seed: int
+) -> Regions:
+    # The maps and the sample share two charts, since two can stack on a phone and one cannot.
+    maps = 1 + sum(core.METHODS[key].reaches(n) for key in able(P, methods))
+    X, y = P.sample(n, seed)
+    return Regions(P, X, y, rows, list_methods(P, methods), n, math.ceil(maps / 2))
+
+
+def first_maps(report: Regions) -> core.plot.Figure:
+    rules, sample = report.rules[: report.per_chart - 1], (report.X, report.y)
+    return core.plot.decision_regions(report.P, rules, sample, slots=report.per_chart)
+
+
+def other_maps(report: Regions) -> core.plot.Figure:
+    rules = report.rules[report.per_chart - 1 :]
+    return core.plot.decision_regions(report.P, rules, slots=report.per_chart)
+
+
+def _risk(rule: Any) -> str:
+    if not rule.std_error:
+        return f"**{figure(rule.excess_risk)}**"
+    if rule.excess_risk < 2 * rule.std_error:
+        return f"**too small to measure** (standard error {figure(rule.std_error, 1)})"
+    return f"about **{figure(rule.excess_risk, 2)}**"
+
+
+def _describe_regions(report: Regions) -> str:
+    best, *others = report.rules.sort_values("excess_risk", kind="stable").itertuples()
     if others:
-        worst = _risk(others[-1].excess_risk, others[-1].std_error)
         sentence = (
-            f"Above each map is its true excess risk, from **{risk}** ({name}) to **{worst}**. "
-            "Another sample may give another order."
+            f"On this sample, the lowest true excess risk is {_risk(best)}: {best.name}. The "
+            f"highest is {_risk(others[-1])}: {others[-1].name}. Another sample may give another "
+            "order."
         )
     else:
-        sentence = f"On this sample, {name} has a true excess risk of **{risk}**."
-    if result.d > 2:
+        sentence = f"On this sample, the true excess risk of {best.name} is {_risk(best)}."
+    if report.P.d > 2:
         sentence += " The rules' maps are slices, where the other coordinates are 0."
-    return sentence + _stops(result.methods, result.n)
+    return sentence + _left_out(report.methods, report.n)
 
 
 REGIONS = View(
     "regions",
     "Decision regions",
-    (draw_sample, region_risks),
-    (lambda r: _region_maps(r, 0), lambda r: _region_maps(r, 1)),
+    regions,
+    (first_maps, other_maps),
     _describe_regions,
     r"Each map has $x_1$ across and $x_2$ up. Excess risk is $\int|2\eta-1|\,dP_X$ over the points "
     "that a rule puts on the wrong side: exact for rules made of boxes, and otherwise estimated "
     "from the true η, ± one standard error.",
-    (controls.N, controls.BOUNDARY, controls.SEED, CHOSEN),
+    (CHOSEN, controls.N, controls.BOUNDARY, controls.SEED),
+    together=True,
     study=start_regions,
-    unavailable=lambda r: _cannot_run(r.methods, r.n, controls.N.label),
-    details=lambda r: _tuning(r, with_guarantees=False),
+    unavailable=lambda P, methods, n: _cannot_run(P, methods, n, controls.N.label),
+    details=lambda report: _tuning(report.methods, with_guarantees=False),
+    details_title="How each method is tuned",
 )

@@ -1,0 +1,141 @@
+"""The decision regions of several methods, as small maps in one figure."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import _checks
+from .._arrays import Floats, Ints
+from .._columns import check_columns
+from ..distributions.base import Distribution, check_distribution
+from ..distributions.planar import PlanarDistribution
+from ..studies import support
+from . import maps, raster, style
+from ._entrants import looks
+from .style import Figure, Trace
+
+_PALETTE = (style.NEGATIVE_FILL, style.POSITIVE_FILL, "#eba35c")
+_MOST_POINTS = 500
+_CONTOUR_SIZE = 61
+_TITLE_SHARE = 0.14
+"""The share of a figure's height that a panel's title takes."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Panel:
+    """A small map: its title of two lines, its frame's colour, its image and its legend entries."""
+
+    title: str
+    colour: str
+    image: dict[str, Any]
+    keys: list[Trace]
+
+
+def decision_regions(
+    P: Distribution,
+    rows: pd.DataFrame,
+    sample: tuple[Floats, Ints] | None = None,
+    *,
+    slots: int = 1,
+) -> Figure:
+    """A map for each of the ``rows`` of `core.decision_regions`, under P's true boundary.
+
+    Each is titled with its method and its excess risk. A ``sample`` (X, y) gets the first map.
+    The grid has room for at least ``slots`` maps, so that it can stand still while rows arrive.
+    """
+    check_distribution(P)
+    check_columns("rows", rows, ["method", "excess_risk", "std_error", "labels"])
+    reach = support.reach(P)
+    extent = (-reach, reach, -reach, reach)
+    panels = [] if sample is None else [_sample_panel(*sample, extent)]
+    named = looks(rows)
+    for row in rows.itertuples():
+        title = f"<b>{named[row.method].name}</b><br>{_risk(row.excess_risk, row.std_error)}"
+        panels.append(_Panel(title, named[row.method].colour, *_regions(row.labels, extent)))
+    if not panels:
+        return style.blank("Not fitted yet", "Each rule, with its excess risk")
+    outline = maps.boundary(P) if isinstance(P, PlanarDistribution) else _contour(P, reach)
+    return _grid(panels, max(_checks.integer("slots", slots, 1), len(panels)), outline, reach)
+
+
+def _risk(value: float, std_error: float) -> str:
+    """An exact risk, or an estimate down to the first digit of its standard error."""
+    if std_error == 0:
+        return f"{value:.3g}"
+    decimals = max(-math.floor(math.log10(std_error)), 0)
+    if decimals > 5:
+        return f"{value:.1e} ± {std_error:.0e}"
+    return f"{value:.{decimals}f} ± {std_error:.{decimals}f}"
+
+
+def _sample_panel(X: Floats, y: Ints, extent: style.Extent) -> _Panel:
+    shown, labels = X[:_MOST_POINTS, :2] / extent[1], y[:_MOST_POINTS]
+    inside = (np.abs(shown) <= 1).all(axis=1)
+    pixels = np.zeros((raster.SIZE, raster.SIZE), np.uint8)
+    raster.stamp_sample(pixels, shown[inside], labels[inside], 1)
+    # The panel is a quarter of a map's size, so the marks are thickened.
+    for axis in (0, 1):
+        pixels = np.maximum(pixels, np.roll(pixels, 3, axis))
+    some = f"{inside.sum()} of its " if inside.sum() < len(y) else ""
+    image = raster.layer(pixels, ("#ffffff", *raster.SAMPLE_PALETTE), extent=extent)
+    title = f"<b>The sample</b><br>{some}{len(y):,} points"
+    return _Panel(title, style.GREY, image, raster.sample_keys(0))
+
+
+def _regions(labels: Ints, extent: style.Extent) -> tuple[dict[str, Any], list[Trace]]:
+    up, across = np.indices(labels.shape)
+    pixels = np.where(labels.T > 0, 1, 2 * ((across - up) % 10 == 0)).astype(np.uint8)
+    keys = [
+        style.swatch("says +1", style.POSITIVE_FILL),
+        style.swatch("says −1", style.NEGATIVE_FILL, "/", _PALETTE[2]),
+    ]
+    return raster.layer(pixels, _PALETTE, extent=extent), keys
+
+
+def _contour(P: Distribution, reach: float) -> list[Trace]:
+    """Where η crosses ½ on the slice, for a distribution that gives no outline."""
+    at = np.linspace(-reach, reach, _CONTOUR_SIZE)
+    X = np.zeros((_CONTOUR_SIZE**2, P.d))
+    X[:, 0], X[:, 1] = np.tile(at, _CONTOUR_SIZE), at.repeat(_CONTOUR_SIZE)
+    return [{
+        "type": "contour", "x": at, "y": at, "z": P.eta(X).reshape(_CONTOUR_SIZE, -1),
+        "contours": {"coloring": "none", "start": 0.5, "end": 0.5, "size": 1},
+        "line": {"color": style.INK, "width": 2.5}, "hoverinfo": "skip",
+        "name": "boundary", "showlegend": True,
+    }]  # fmt: skip
+
+
+def _grid(panels: list[_Panel], slots: int, outline: list[Trace], reach: float) -> Figure:
+    columns = math.ceil(math.sqrt(slots))
+    rows = math.ceil(slots / columns)
+    traces = list({entry["name"]: entry for panel in panels for entry in panel.keys}.values())
+    titles, images, axes = [], [], {}
+    for place, panel in enumerate(panels):
+        row, column = divmod(place, columns)
+        x, y = (name + (str(place + 1) if place else "") for name in "xy")
+        frame = {
+            "range": [-reach, reach], "constrain": "domain", "showticklabels": False,
+            "showgrid": False, "zeroline": False, "showline": True, "mirror": True,
+            "linewidth": 3, "linecolor": panel.colour,
+        }  # fmt: skip
+        across = [column / columns + 0.015, (column + 1) / columns - 0.015]
+        up = [1 - (row + 1) / rows + 0.015, 1 - row / rows - min(_TITLE_SHARE, 0.4 / rows)]
+        axes[f"xaxis{x[1:]}"] = frame | {"domain": across, "anchor": y}
+        axes[f"yaxis{y[1:]}"] = frame | {"domain": up, "anchor": x, "scaleanchor": x}
+        titles.append(_panel_title(panel.title, x, y))
+        images.append(panel.image | {"xref": x, "yref": y})
+        once = {"showlegend": False} if place else {}
+        traces += [trace | {"xaxis": x, "yaxis": y} | once for trace in outline]
+    margin = {"l": 2, "r": 2, "b": 34}
+    heading = "Each rule, with its excess risk"
+    return style.figure(traces, {}, {}, titles, heading, images=images, margin=margin, **axes)
+
+
+def _panel_title(text: str, x: str, y: str) -> dict[str, Any]:
+    return {
+        "text": text, "font": {"size": style.FONT_SIZE - 1}, "showarrow": False,
+        "xref": f"{x} domain", "x": 0.5, "yref": f"{y} domain", "y": 1, "yanchor": "bottom",
+    }  # fmt: skip
