@@ -38,7 +38,7 @@ from .studies.race import race
 from .studies.race_summary import race_means, race_ranking, race_slopes
 from .studies.regions import decision_regions
 from .studies.study import Study
-from .theory.bounds import HistogramBound
+from .theory.bounds import HistogramBound, MarginConstants
 from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
 from .theory.guide import HistogramGuide
 from .theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty
@@ -62,6 +62,7 @@ __all__ = [
     "HistogramRule",
     "Line",
     "LinearPenalty",
+    "MarginConstants",
     "MarginDistribution",
     "MarginPenalty",
     "Method",
