@@ -12,7 +12,7 @@ from .analysis.held_out import held_out
 from .analysis.histogram_report import CellReport, cell_report, split_risks
 from .analysis.profiles import control_profile, margin_profile
 from .analysis.risk import Risk, excess_risk
-from .analysis.split import near_far_split
+from .analysis.split import NearFarSplit, near_far_split
 from .analysis.tree_path import oracle_report, pruning_report
 from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from .classifiers.tree.optimal import OptimalTree
@@ -67,6 +67,7 @@ __all__ = [
     "MarginPenalty",
     "Method",
     "MinimumPenalty",
+    "NearFarSplit",
     "NoiseRegion",
     "OneShiftDesign",
     "OptimalTree",
