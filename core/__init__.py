@@ -10,7 +10,7 @@ from .analysis.expected import approximation_error, expected_excess_risk, risk_a
 from .analysis.guarantee_grid import guarantee_grid
 from .analysis.held_out import held_out
 from .analysis.histogram_report import CellReport, cell_report, split_risks
-from .analysis.profiles import control_profile, margin_profile
+from .analysis.profiles import Profile, control_profile, margin_profile
 from .analysis.risk import Risk, excess_risk
 from .analysis.split import NearFarSplit, near_far_split
 from .analysis.tree_path import oracle_report, pruning_report
@@ -72,6 +72,7 @@ __all__ = [
     "OneShiftDesign",
     "OptimalTree",
     "PlanarDistribution",
+    "Profile",
     "PrunedTree",
     "QuadrantDesign",
     "Rectangles",
