@@ -4,6 +4,7 @@ from .histogram import cells
 from .races import race, race_slopes
 from .region_maps import decision_regions
 from .rules import rule
+from .split import risk_on_parts, split_map
 from .style import Figure
 from .truth import cross_section, eta
 
@@ -15,5 +16,7 @@ __all__ = [
     "eta",
     "race",
     "race_slopes",
+    "risk_on_parts",
     "rule",
+    "split_map",
 ]
