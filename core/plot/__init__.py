@@ -1,5 +1,6 @@
 """Results in, Plotly figures out. The names listed here are public, and submodules are private."""
 
+from .assumptions import checklist, failure_map
 from .histogram import cells
 from .races import race, race_slopes
 from .region_maps import decision_regions
@@ -11,9 +12,11 @@ from .truth import cross_section, eta
 __all__ = [
     "Figure",
     "cells",
+    "checklist",
     "cross_section",
     "decision_regions",
     "eta",
+    "failure_map",
     "race",
     "race_slopes",
     "risk_on_parts",
