@@ -2,6 +2,7 @@
 
 from .assumptions import checklist, failure_map
 from .histogram import cells
+from .profiles import control_envelope, tail_profile
 from .races import race, race_slopes
 from .region_maps import decision_regions
 from .rules import rule
@@ -13,6 +14,7 @@ __all__ = [
     "Figure",
     "cells",
     "checklist",
+    "control_envelope",
     "cross_section",
     "decision_regions",
     "eta",
@@ -22,4 +24,5 @@ __all__ = [
     "risk_on_parts",
     "rule",
     "split_map",
+    "tail_profile",
 ]
