@@ -27,7 +27,7 @@ from .distributions.noise import NoiseRegion
 from .distributions.planar import PlanarDistribution
 from .distributions.rectangles import Rectangles
 from .distributions.spline import Spline
-from .studies.bridge import bridge_means, bridge_study
+from .studies.bridge import bridge_means, bridge_study, bridge_trends
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
 from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
 from .studies.greedy_optimal import greedy_optimal_study
@@ -87,6 +87,7 @@ __all__ = [
     "approximation_error",
     "bridge_means",
     "bridge_study",
+    "bridge_trends",
     "cell_report",
     "check_assumptions",
     "control_profile",
