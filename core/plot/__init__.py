@@ -1,6 +1,7 @@
 """Results in, Plotly figures out. The names listed here are public, and submodules are private."""
 
 from .assumptions import checklist, failure_map
+from .bridge import bridge_penalties, bridge_risks
 from .histogram import cells
 from .profiles import control_envelope, tail_profile
 from .races import race, race_slopes
@@ -12,6 +13,8 @@ from .truth import cross_section, eta
 
 __all__ = [
     "Figure",
+    "bridge_penalties",
+    "bridge_risks",
     "cells",
     "checklist",
     "control_envelope",
