@@ -14,6 +14,7 @@ from .analysis.profiles import Profile, control_profile, margin_profile
 from .analysis.risk import Risk, excess_risk
 from .analysis.split import NearFarSplit, near_far_split
 from .analysis.tree_path import oracle_report, pruning_report
+from .analysis.tree_report import node_report
 from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from .classifiers.tree.optimal import OptimalTree
 from .classifiers.tree.pruned import PrunedTree
@@ -110,6 +111,7 @@ __all__ = [
     "margin_constants",
     "margin_profile",
     "near_far_split",
+    "node_report",
     "oracle_report",
     "plot",
     "pruning_report",
