@@ -2,6 +2,7 @@
 
 from .assumptions import checklist, failure_map
 from .bridge import bridge_penalties, bridge_risks
+from .counting import class_counts, tree_classes
 from .histogram import cells
 from .profiles import control_envelope, tail_profile
 from .races import race, race_slopes
@@ -17,6 +18,7 @@ __all__ = [
     "bridge_risks",
     "cells",
     "checklist",
+    "class_counts",
     "control_envelope",
     "cross_section",
     "decision_regions",
@@ -28,4 +30,5 @@ __all__ = [
     "rule",
     "split_map",
     "tail_profile",
+    "tree_classes",
 ]
