@@ -10,6 +10,7 @@ from .region_maps import decision_regions
 from .rules import rule
 from .split import risk_on_parts, split_map
 from .style import Figure
+from .trees import leaves, pruning_errors
 from .truth import cross_section, eta
 
 __all__ = [
@@ -24,6 +25,8 @@ __all__ = [
     "decision_regions",
     "eta",
     "failure_map",
+    "leaves",
+    "pruning_errors",
     "race",
     "race_slopes",
     "risk_on_parts",
