@@ -3,6 +3,7 @@
 from .assumptions import checklist, failure_map
 from .bridge import bridge_penalties, bridge_risks
 from .counting import class_counts, tree_classes
+from .figure3 import figure3_decay, figure3_lines
 from .histogram import cells
 from .profiles import control_envelope, tail_profile
 from .races import race, race_slopes
@@ -25,6 +26,8 @@ __all__ = [
     "decision_regions",
     "eta",
     "failure_map",
+    "figure3_decay",
+    "figure3_lines",
     "leaves",
     "pruning_errors",
     "race",
