@@ -11,6 +11,7 @@ from .region_maps import decision_regions
 from .rules import rule
 from .split import risk_on_parts, split_map
 from .style import Figure
+from .tree_drawing import tree
 from .trees import leaves, pruning_errors
 from .truth import cross_section, eta
 
@@ -36,5 +37,6 @@ __all__ = [
     "rule",
     "split_map",
     "tail_profile",
+    "tree",
     "tree_classes",
 ]
