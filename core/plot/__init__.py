@@ -5,6 +5,7 @@ from .bridge import bridge_penalties, bridge_risks
 from .counting import class_counts, tree_classes
 from .figure3 import figure3_decay, figure3_lines
 from .histogram import cells
+from .penalties import oracle, penalty_growth
 from .profiles import control_envelope, tail_profile
 from .races import race, race_slopes
 from .region_maps import decision_regions
@@ -30,6 +31,8 @@ __all__ = [
     "figure3_decay",
     "figure3_lines",
     "leaves",
+    "oracle",
+    "penalty_growth",
     "pruning_errors",
     "race",
     "race_slopes",
