@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -9,9 +10,9 @@ import pandas as pd
 
 from .. import _checks
 from .._grid import Grid
-from ..distributions.margin import MarginDistribution, check_distribution
+from ..distributions.planar import PlanarDistribution, check_planar
 from .cell_table import CellTable, cell_tables
-from .majority import chance_of_negative
+from .majority import SMALLEST_RISK, chance_of_negative, surely_right
 
 MAX_N = 10**15
 MAX_D = 100
@@ -19,36 +20,39 @@ MAX_D = 100
 T = TypeVar("T")
 
 
-def approximation_error(P: MarginDistribution, s: float) -> float:
-    """The excess risk of the best labelling of the cells of side s: Σ min(a₊, a₋)."""
-    check_distribution(P)
+def approximation_error(P: PlanarDistribution, s: float) -> float:
+    """The excess risk under P of the best labelling of the cells of side s: Σ min(a₊, a₋)."""
+    check_planar(P)
     return cell_tables(P, [Grid(s)], n=1e300)[0].approximation
 
 
-def expected_excess_risk(P: MarginDistribution, n: int, s: float) -> float:
-    """The histogram rule's excess risk, averaged over all samples of size n.
+def expected_excess_risk(P: PlanarDistribution, n: int, s: float) -> float:
+    """The excess risk of the histogram rule with side s, averaged over all n points from P.
 
-    It is Σ a₊·P(N₊ < N₋) + a₋·P(N₊ ≥ N₋) over the cells. The cost does not grow with n.
+    It is Σ a₊·P(N₊ < N₋) + a₋·P(N₊ ≥ N₋) over the cells. The cost does not grow with n. A risk
+    below 1e-12 is given as 0.
     """
-    return float(risk_against_s(P, n, [s])["excess_risk"].iloc[0])
+    check_planar(P)
+    n, grids = _checks.integer("n", n, 1, MAX_N), [Grid(s)]
+    return expected_risks(P.d, n, grids, tables_for(P, grids, n))[0]
 
 
-def risk_against_s(P: MarginDistribution, n: int, sides: Iterable[float]) -> pd.DataFrame:
-    """Columns s, excess_risk (expected), and its two parts approximation and estimation."""
-    check_distribution(P)
+def risk_against_s(P: PlanarDistribution, n: int, sides: Iterable[float]) -> pd.DataFrame:
+    """`expected_excess_risk` under P with n points, at each of the ``sides``.
+
+    Columns: s, excess_risk, and its two parts approximation and estimation.
+    """
+    check_planar(P)
     n = _checks.integer("n", n, 1, MAX_N)
     grids = [Grid(s) for s in listed("sides", sides, "s in (0, 2]")]
     tables = tables_for(P, grids, n)
     risk = np.array(expected_risks(P.d, n, grids, tables))
     approximation = np.array([table.approximation for table in tables])
-    return pd.DataFrame(
-        {
-            "s": [grid.s for grid in grids],
-            "excess_risk": risk,
-            "approximation": approximation,
-            "estimation": np.maximum(risk - approximation, 0),
-        }
-    )
+    columns = [grid.s for grid in grids], risk, approximation, np.maximum(risk - approximation, 0)
+    return pd.DataFrame(np.transpose(columns), columns=_COLUMNS.copy())
+
+
+_COLUMNS = pd.Index(["s", "excess_risk", "approximation", "estimation"])
 
 
 def listed(name: str, values: Iterable[T], what: str) -> list[T]:
@@ -60,35 +64,45 @@ def listed(name: str, values: Iterable[T], what: str) -> list[T]:
 
 
 def tables_for(
-    P: MarginDistribution, grids: list[Grid], n: int, draft: bool = False
+    P: PlanarDistribution, grids: list[Grid], n: int, draft: bool = False
 ) -> list[CellTable]:
     """Cell tables that are right for n points or more."""
     _checks.integer("d", P.d, 2, MAX_D)
-    thinnest = min(share for grid in grids for share, _ in _layers(grid, P.d))
+    thinnest = min(_layers(grid, P.d)[-1][0] for grid in grids)
     return cell_tables(P, grids, n * thinnest, draft)
 
 
 def expected_risks(d: int, n: int, grids: list[Grid], tables: list[CellTable]) -> list[float]:
     """The expected excess risk on each grid, from its table."""
-    layers = [
-        (place, table, share, volume)
-        for place, (grid, table) in enumerate(zip(grids, tables, strict=True))
-        for share, volume in _layers(grid, d)
-    ]
-    owner = np.concatenate([np.full(len(table.mass), place) for place, table, _, _ in layers])
-    weight, mass, positive, negative = np.concatenate(
-        [(t.weight * volume, t.mass, t.positive, t.negative) for _, t, _, volume in layers], axis=1
+    layers = [(place, *layer) for place, grid in enumerate(grids) for layer in _layers(grid, d)]
+    places, shares, volumes = zip(*layers, strict=True)
+    layer = np.repeat(np.arange(len(places)), [len(tables[place].mass) for place in places])
+    weight, mass, positive, negative = (
+        np.concatenate([getattr(tables[place], column) for place in places])
+        for column in ("weight", "mass", "positive", "negative")
     )
-    share = np.concatenate([np.full(len(table.mass), share) for _, table, share, _ in layers])
-    chance = chance_of_negative(n, mass * share, (positive - negative) / np.maximum(mass, 1e-300))
-    cost = weight * (positive * chance + negative * (1 - chance))
-    return np.bincount(owner, cost, len(grids)).tolist()
+    lean = (positive - negative) / np.maximum(mass, 1e-300)
+    mass *= np.take(shares, layer)
+    chance, doubtful = (lean < 0).astype(float), ~surely_right(n * mass, lean)
+    chance[doubtful] = chance_of_negative(n, mass[doubtful], lean[doubtful])
+    costs = np.bincount(layer, weight * (positive * chance + negative * (1 - chance)), len(places))
+    risks = np.bincount(places, costs * volumes)
+    return np.where(risks < SMALLEST_RISK, 0, risks).tolist()
 
 
+def empty_cells_cost(d: int, n: int, grid: Grid, table: CellTable) -> float:
+    """A quick lower bound on the estimation error: what it costs that empty cells say +1."""
+    fullest = np.minimum(table.mass * _layers(grid, d)[0][0], 1 - 1e-12)
+    lost = table.weight * np.maximum(table.negative - table.positive, 0)
+    return float(lost @ np.exp(n * np.log1p(-fullest)))
+
+
+@lru_cache(maxsize=1024)
 def _layers(grid: Grid, d: int) -> list[tuple[float, float]]:
     """The kinds of cell above one cell of the plane: the share of one, and of all of its kind.
 
-    They differ in how many of the irrelevant coordinates lie in the last, cut-off cell.
+    They differ in how many of the irrelevant coordinates lie in the last, cut-off cell, and the
+    thinnest comes last.
     """
     extra, full, last = d - 2, grid.s / 2, grid.last_side / 2
     if last == full:

@@ -7,10 +7,24 @@ import numpy as np
 from scipy.special import ndtr
 from scipy.stats import binom
 
-from .._arrays import Floats
+from .._arrays import Bools, Floats
 
 _FEW_POINTS = 16
 """Up to this many expected points the sum is exact. Beyond, the saddle point is within 0.1%."""
+
+_MANY_CELLS = 2000
+"""From this many cells, it pays to give those that expect under one point a shorter sum."""
+
+SMALLEST_RISK = 1e-12
+"""Votes that go wrong with less than this chance count as right, so smaller risks read as 0."""
+
+
+def surely_right(points: Floats, lean: Floats) -> Bools:
+    """Whether a cell that expects this many points votes with its lean, but for `SMALLEST_RISK`.
+
+    By Chernoff's bound it fails to with a chance below exp(−points·(1 − √(1 − lean²))).
+    """
+    return points * (1 - np.sqrt(np.maximum(1 - lean * lean, 0))) > -np.log(SMALLEST_RISK)
 
 
 def chance_of_negative(n: float, mass: Floats, lean: Floats) -> Floats:
@@ -19,9 +33,14 @@ def chance_of_negative(n: float, mass: Floats, lean: Floats) -> Floats:
     mass = np.clip(mass, 0, 1 - 1e-12)
     lean = np.clip(lean, -1 + 1e-12, 1 - 1e-12)
     few = n * mass <= _FEW_POINTS
-    if few.any():
-        chance[few] = _sum_over_counts(n, mass[few], lean[few])
-    chance[~few] = _saddle_point(n, mass[~few], lean[~few])
+    sparse = (n * mass <= 1) & (len(mass) >= _MANY_CELLS)
+    for cells, method in (
+        (sparse, _sum_over_counts),
+        (few & ~sparse, _sum_over_counts),
+        (~few, _saddle_point),
+    ):
+        if cells.any():
+            chance[cells] = method(n, mass[cells], lean[cells])
     # With nearly all n points in one cell, ties depend on whether n is even. The limit misses that.
     for cell in np.flatnonzero(~few & (n * (1 - mass) < _FEW_POINTS)):
         m = n - np.arange(min(n, 4 * _FEW_POINTS))
@@ -38,6 +57,7 @@ def _sum_over_counts(n: float, mass: Floats, lean: Floats) -> Floats:
     lose = (1 - lean) / 2  # P(N₊ < N₋ | m = 1)
     half_tie = np.full(len(mass), 0.5)
     total = count * lose
+    # Counts beyond the last have a chance below 1e-9 in all.
     for m in range(2, int(min(n, expected + 6.5 * np.sqrt(expected) + 6)) + 1, 2):
         half_tie *= spread * (4 * (m - 1) / m)
         count *= odds * ((n - m + 1) / m)

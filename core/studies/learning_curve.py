@@ -1,147 +1,167 @@
-"""The histogram rule's exact learning curve."""
+"""Exact learning curves, their slopes, and the sample size at which one reaches a level."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 
 from .. import _checks
 from .._arrays import Floats
 from .._grid import Grid
-from ..analysis.cell_table import EVERY_CELL, CellTable
+from .._slopes import fit_power
+from ..analysis.cell_table import finest_side
 from ..analysis.constants import margin_constants
 from ..analysis.expected import MAX_N, expected_excess_risk, expected_risks, listed, tables_for
-from ..distributions.margin import MarginDistribution, check_distribution
+from ..analysis.majority import SMALLEST_RISK
+from ..distributions.margin import check_declared
+from ..distributions.planar import PlanarDistribution, check_planar
 from ..theory.bounds import HistogramBound
+from .best_side import SideSearch
 
-_LADDER = np.concatenate(
-    [np.arange(2, 6, 0.25), np.arange(6, 12, 0.5), np.unique(np.round(12 * 1.06 ** np.arange(270)))]
-)
-"""The values of 2/s among which the best is sought. Whole ones leave no cut-off cell."""
+_MOST_POINTS = 9
+"""`points_needed` looks up to 10 to this power."""
 
-_COARSE, _FINE = 30, 100
-_NEGLIGIBLE = 1e-8
-"""A risk below this is within the method's absolute error of 0."""
+_CLOSE_ENOUGH = 1e-3
+"""It finds n to this share, which is about the error of the risks themselves."""
 
-_POOR = 0.6
-"""Above this fraction of the risk of always saying +1, risk may fall again on finer grids."""
+Schedule = Callable[[int], tuple[float, float]]
+"""From n to the side that is used, and its expected excess risk."""
 
 
 def exact_learning_curve(
-    P: MarginDistribution, ns: Iterable[int], s: float | str = "best", tau: float = 1.0
+    P: PlanarDistribution,
+    ns: Iterable[int],
+    s: float | str = "best",
+    tau: float = 1.0,
+    rule: str = "histogram",
+    metric: str = "euclidean",
+    among: Iterable[float] | None = None,
 ) -> pd.DataFrame:
-    """The expected excess risk at each n, with no sampling: columns n, s and excess_risk.
+    """A rule's expected excess risk under P at each of the sample sizes ``ns``, with no sampling.
 
-    ``s`` is a fixed side, "best", or "theorem" for Theorem 3.6's s_n at this τ, capped at 1.
-    The best s is sought on a ladder with steps of about 6%, from 1 down to about 0.02, or to
-    n^(−1/d)/2 if less. Finer cells are nearly all empty, and tend to the rule that always says +1.
+    For ``rule="histogram"`` the columns are n, s and excess_risk. ``s`` is a fixed side, "best",
+    or "theorem" for Theorem 3.6's s_n at confidence ``tau``, capped at 1. The best s is sought
+    among the sides ``among``, or else from 1 down to 0.02, or to n^(−1/d)/2 if less. Finer cells
+    are nearly all empty, and tend to the rule that always says +1. A risk below 1e-12 is 0.
+
+    For "neighbours" and "window" each n gets its best k or h, in the ``metric`` "euclidean" or
+    "chebyshev". The columns are n, k or h, excess_risk, the ball's radius at the boundary, and
+    approximation, which is the risk of that radius with endless data.
+
+    Where the method runs out, risks are NaN and the column why_not says so. The histogram's curve
+    in the margin family never ends, and has no such column.
     """
-    check_distribution(P)
+    check_planar(P)
     sizes = [_checks.integer("n", n, 1, MAX_N) for n in listed("ns", ns, "sample size")]
-    if isinstance(s, str):
-        _checks.one_of("s", s, ("best", "theorem"))
-    else:
-        s = Grid(s).s
+    _checks.one_of("rule", rule, ("histogram", "neighbours", "window"))
+    _checks.one_of("metric", metric, ("euclidean", "chebyshev"))
     _checks.number("tau", tau, 1)
-    if s == "best":
-        search = _Search(P)
-        found = {n: search.best(n) for n in sorted(set(sizes))}
-    else:
-        schedule = HistogramBound(margin_constants(P), tau).schedule if s == "theorem" else None
-        sides = {n: min(1.0, schedule(n)) if schedule else float(s) for n in sizes}
-        found = {n: (side, expected_excess_risk(P, n, side)) for n, side in sides.items()}
-    return pd.DataFrame([(n, *found[n]) for n in sizes], columns=["n", "s", "excess_risk"])
+    if rule != "histogram":
+        if not isinstance(s, str) or s != "best" or among is not None:
+            raise ValueError(
+                f"s and among set the histogram's cells, and rule={rule!r} has none. Leave them "
+                "out, or call neighbour_risk or window_risk for a fixed k or h."
+            )
+        from ..analysis.plug_in import tuned_curve
+
+        return tuned_curve(P, sizes, rule, metric)
+    schedule, found, ended = _schedule(P, s, tau, among), {}, False
+    for n in sorted(set(sizes)):
+        found[n] = (math.nan, math.nan) if ended else schedule(n)
+        ended = math.isnan(found[n][1])
+    sides, risks = np.array([found[n] for n in sizes]).T
+    columns = {"n": np.array(sizes), "s": sides, "excess_risk": risks}
+    if side := finest_side(P):
+        reason = f"the best cells are finer than s = {side:.2g}, the finest that is tabulated"
+        columns["why_not"] = np.where(np.isnan(risks), reason, "")
+    return pd.DataFrame(columns, copy=False)
 
 
 def local_slopes(curve: pd.DataFrame) -> Floats:
-    """−Δ log(excess_risk)/Δ log n between neighbouring rows. NaN where a risk is below 1e-8."""
+    """−Δ log(excess_risk)/Δ log n between neighbouring rows of ``curve``. NaN at a 0 or a NaN."""
     if not isinstance(curve, pd.DataFrame) or not {"n", "excess_risk"} <= set(curve.columns):
         got = list(curve.columns) if isinstance(curve, pd.DataFrame) else curve
         raise ValueError(f"curve must be a table with the columns n and excess_risk; got {got!r}.")
-    steps = np.diff(np.log(curve["n"].to_numpy(dtype=float)))
-    if not steps.all():
+    n, risk = (curve[column].to_numpy(dtype=float) for column in ("n", "excess_risk"))
+    if not np.diff(n).all():
         raise ValueError(f"n must differ between neighbouring rows; got {curve['n'].tolist()}.")
-    risk = curve["excess_risk"].to_numpy()
-    logs = np.log(np.where(risk >= _NEGLIGIBLE, risk, np.nan))
-    return -np.diff(logs) / steps
+    return -fit_power(np.column_stack([n[:-1], n[1:]]), np.column_stack([risk[:-1], risk[1:]])).slope
 
 
-class _Search:
-    """Finds the best s for rising n. Each search starts from the last, and shares its tables.
+@dataclass(frozen=True)
+class PointsNeeded:
+    """With ``n`` points and cells of side ``s``, the expected excess risk is ``excess_risk``.
 
-    Draft tables choose the winner, whose risk is then computed in full.
-
-    On fine grids risk is smooth in s, and a walk downhill finds its least value. It is jagged on
-    coarse grids and where the boundary runs along the axes. There every rung is tried, unless its
-    approximation error alone, or the estimation error of coarser rungs, already loses. A boundary
-    in step with the grid, such as a diagonal, stays jagged, so the walk looks further there.
+    If the level is ``reached``, n is the size that first reaches it. If not, n is the largest that
+    was tried: 10⁹, or less where the exact curve ends sooner.
     """
 
-    def __init__(self, P: MarginDistribution) -> None:
-        self.P = P
-        self.jagged = len(_LADDER) if P.boundary.is_tree else int(np.sum(_LADDER <= _COARSE))
-        self.tables: dict[int, CellTable] = {}
-        self.approximations: dict[int, float] = {}
-        self.last_n, self.last_count = 1, 0.6
-        self.always_positive = float(P._totals[2] / P._totals[0])
+    n: int
+    s: float
+    excess_risk: float
+    reached: bool
 
-    def best(self, n: int) -> tuple[float, float]:
-        P = self.P
-        growth = (n / self.last_n) ** (1 / max(P.beta + P.gamma + P.d - 1, P.d + 0.1))
-        rungs = int(np.searchsorted(_LADDER, max(_FINE, 4 * n ** (1 / P.d)), side="right"))
-        rung = min(int(np.searchsorted(_LADDER, self.last_count * growth)), rungs - 1)
-        risks: dict[int, float] = {}
-        while untried := sorted(self._candidates(rung, risks, rungs) - set(risks)):
-            risks.update(zip(untried, self._risks(n, untried), strict=True))
-            rung = min(risks, key=lambda other: (risks[other], other))
-        self.last_n, self.last_count = n, min(float(_LADDER[rung]), n ** (1 / P.d))
-        s = 2 / float(_LADDER[rung])
-        risk = expected_excess_risk(P, n, s) if self.tables[rung].is_draft else risks[rung]
-        self.tables = {k: table for k, table in self.tables.items() if _LADDER[k] <= EVERY_CELL}
-        return s, risk
 
-    def _candidates(self, best: int, risks: dict[int, float], rungs: int) -> set[int]:
-        reach = self._reach(best)
-        around = set(range(max(0, best - reach), min(rungs, best + reach + 1)))
-        if not risks or risks[best] < _NEGLIGIBLE:
-            return set() if risks else around
-        if risks[best] > _POOR * self.always_positive:
-            spread = {*range(min(self.jagged, rungs)), *range(rungs - 1, 0, -4)}
-            return around | self._hopeful(spread, risks[best])
-        if best >= self.jagged + 6:
-            return around
-        too_fine = sorted(
-            rung
-            for rung, risk in risks.items()
-            if rung > best
-            and _LADDER[rung].is_integer()
-            and risk - self.approximations[rung] > risks[best]
-        )
-        end = too_fine[1] if len(too_fine) > 1 else max(self.approximations) + 5
-        if best >= self.jagged:
-            end = self.jagged
-        return around | self._hopeful(range(min(end, rungs)), risks[best])
+def points_needed(
+    P: PlanarDistribution, excess_risk: float = 0.01, s: float | str = "best"
+) -> PointsNeeded:
+    """How many points from P bring the histogram's expected excess risk down to ``excess_risk``.
 
-    def _hopeful(self, rungs: Iterable[int], least: float) -> set[int]:
-        return {rung for rung in rungs if self.approximations.get(rung, 0) < least}
+    ``s`` is a fixed side, "best" or "theorem", as in `exact_learning_curve`. The crossing is sought
+    below the first power of ten that reaches the level, and found to one point or 0.1%.
 
-    def _reach(self, best: int) -> int:
-        """How many rungs away a lucky grid could win, given how far near ones stray from s^β."""
-        if best < self.jagged:
-            return 2
-        luck = [
-            math.log(error + 1e-300) + self.P.beta * math.log(_LADDER[rung])
-            for rung, error in self.approximations.items()
-            if abs(rung - best) <= 4
-        ]
-        stray = max(luck, default=0) - min(luck, default=0)
-        return min(12, max(1 if _LADDER[best] > _FINE else 2, round(7 * math.sqrt(stray))))
+    >>> from core import MarginDistribution
+    >>> points_needed(MarginDistribution(gamma=0), 0.01, s=0.5).reached
+    False
+    """
+    check_planar(P)
+    level = _checks.number("excess_risk", excess_risk, SMALLEST_RISK, 1)
+    at, tried = cache(_schedule(P, s, 1.0, None)), []
 
-    def _risks(self, n: int, rungs: list[int]) -> list[float]:
-        grids = {rung: Grid(2 / _LADDER[rung]) for rung in rungs}
-        if new := [rung for rung in rungs if rung not in self.tables]:
-            built = tables_for(self.P, [grids[rung] for rung in new], n, draft=True)
-            for rung, table in zip(new, built, strict=True):
-                self.tables[rung], self.approximations[rung] = table, table.approximation
-        return expected_risks(self.P.d, n, list(grids.values()), [self.tables[k] for k in rungs])
+    def log_excess(log_n: float) -> float:
+        tried.append(round(math.exp(log_n)))
+        return math.log(max(at(tried[-1])[1], SMALLEST_RISK / 2) / level)
+
+    for n in (10**power for power in range(_MOST_POINTS + 1)):
+        if math.isnan(at(n)[1]):
+            return PointsNeeded(n // 10, *at(n // 10), False)
+        if at(n)[1] <= level:
+            if n > 1:
+                brentq(log_excess, math.log(n / 10), math.log(n), xtol=_CLOSE_ENOUGH)
+                n = min(size for size in tried if at(size)[1] <= level)
+            break
+    return PointsNeeded(n, *at(n), at(n)[1] <= level)
+
+
+def _schedule(
+    P: PlanarDistribution, s: float | str, tau: float, among: Iterable[float] | None
+) -> Schedule:
+    if not isinstance(s, str):
+        side = Grid(s).s
+    else:
+        _checks.one_of("s", s, ("best", "theorem"))
+    if among is not None:
+        if s != "best":
+            raise ValueError(f'among lists the sides for s="best"; got s={s!r}. Leave one out.')
+        return _best_among(P, [Grid(one) for one in listed("among", among, "s in (0, 2]")])
+    if s == "best":
+        return SideSearch(P).best
+    if s != "theorem":
+        return lambda n: (side, expected_excess_risk(P, n, side))
+    check_declared(P, "The s of Theorem 3.6")
+    theorem = HistogramBound(margin_constants(P), tau).schedule
+    return lambda n: (capped := min(1.0, theorem(n)), expected_excess_risk(P, n, capped))
+
+
+def _best_among(P: PlanarDistribution, grids: list[Grid]) -> Schedule:
+    tables = tables_for(P, grids, 1)
+
+    def best(n: int) -> tuple[float, float]:
+        risks = expected_risks(P.d, n, grids, tables)
+        return grids[int(np.argmin(risks))].s, min(risks)
+
+    return best
