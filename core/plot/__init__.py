@@ -15,6 +15,7 @@ from .style import Figure
 from .tree_drawing import tree
 from .trees import leaves, pruning_errors
 from .truth import cross_section, eta
+from .variables import variable_use
 
 __all__ = [
     "Figure",
@@ -42,4 +43,5 @@ __all__ = [
     "tail_profile",
     "tree",
     "tree_classes",
+    "variable_use",
 ]
