@@ -32,7 +32,7 @@ from .studies.bridge import bridge_means, bridge_study, bridge_trends
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
 from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
 from .studies.greedy_optimal import greedy_optimal_study
-from .studies.learning_curve import exact_learning_curve, local_slopes
+from .studies.learning_curve import PointsNeeded, exact_learning_curve, local_slopes, points_needed
 from .studies.method import Method
 from .studies.methods import METHODS
 from .studies.race import race
@@ -73,6 +73,7 @@ __all__ = [
     "OneShiftDesign",
     "OptimalTree",
     "PlanarDistribution",
+    "PointsNeeded",
     "Profile",
     "PrunedTree",
     "QuadrantDesign",
@@ -114,6 +115,7 @@ __all__ = [
     "node_report",
     "oracle_report",
     "plot",
+    "points_needed",
     "pruning_report",
     "race",
     "race_means",
