@@ -10,6 +10,7 @@ from .profiles import control_envelope, tail_profile
 from .races import race, race_slopes
 from .region_maps import decision_regions
 from .rules import rule
+from .sketches import tree_sketches
 from .split import risk_on_parts, split_map
 from .style import Figure
 from .tree_drawing import tree
@@ -43,5 +44,6 @@ __all__ = [
     "tail_profile",
     "tree",
     "tree_classes",
+    "tree_sketches",
     "variable_use",
 ]
