@@ -1,6 +1,15 @@
 """Results in, Plotly figures out. The names listed here are public, and submodules are private."""
 
 from .assumptions import checklist, failure_map
+from .bounds import (
+    balance,
+    bound_against_n,
+    guide_against_n,
+    schedule,
+    validated_learning_curve,
+    validation_curve,
+    variance_ratio,
+)
 from .bridge import bridge_penalties, bridge_risks
 from .counting import class_counts, tree_classes
 from .figure3 import figure3_decay, figure3_lines
@@ -20,6 +29,8 @@ from .variables import variable_use
 
 __all__ = [
     "Figure",
+    "balance",
+    "bound_against_n",
     "bridge_penalties",
     "bridge_risks",
     "cells",
@@ -32,6 +43,7 @@ __all__ = [
     "failure_map",
     "figure3_decay",
     "figure3_lines",
+    "guide_against_n",
     "leaves",
     "oracle",
     "penalty_growth",
@@ -40,10 +52,14 @@ __all__ = [
     "race_slopes",
     "risk_on_parts",
     "rule",
+    "schedule",
     "split_map",
     "tail_profile",
     "tree",
     "tree_classes",
     "tree_sketches",
+    "validated_learning_curve",
+    "validation_curve",
     "variable_use",
+    "variance_ratio",
 ]
