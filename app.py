@@ -1,18 +1,18 @@
-"""Margin Lab's home page. Start the dashboard with `streamlit run app.py`."""
+"""Margin Lab's server: Streamlit's pages, and the routes for frames. Run `streamlit run app.py`."""
+
+import runpy
+from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from ui import frame, lab, topics
+from ui.stage.routes import Routes
+from ui.stage.server import Server
 
-IDEA = (
-    "Some problems are learnt from a hundred points, and others need a million. "
-    "Much depends on the margin: how many points lie near the boundary, and how noisy they are. "
-    "Here you set the distribution, so you see a rule's **true** risk, and not a test score."
-)
+HOME = Path(__file__).resolve().with_name("home.py")
 
-if lab.show(topics.HOME, lead=IDEA):
-    with st.container(horizontal=True):
-        for topic in topics.TOPICS[1:]:
-            with st.container(border=True, width=280, height="stretch", gap="xxsmall"):
-                frame.link_to(topic, f"**{topic.title}** →")
-                st.caption(topic.blurb)
+if __name__ == "__main__":  # Streamlit imports this file, but its AppTest runs it as a page.
+    runpy.run_path(str(HOME), run_name="__main__")
+else:
+    server = Server(st.get_option)
+    app = st.App(HOME, middleware=[Middleware(Routes, server=server)], lifespan=server.lifespan)

@@ -1,42 +1,44 @@
-"""The `margin-lab` command: the dashboard, with any of the flags of `streamlit run`."""
+"""The commands `margin-lab`, which serves the dashboard, and `margin-lab-export`."""
 
+import argparse
 import os
 import runpy
+import signal
 import sys
-import tempfile
+from importlib import import_module
 from pathlib import Path
-
-from .classifiers.tree.pruned import warm_up
 
 _PACKAGE = Path(__file__).resolve().parent
 
 
 def main() -> None:
-    flags = sys.argv[1:]
-    if "--help" not in flags:
-        print("Preparing the tree kernels. The first start compiles them.", flush=True)
-        _ensure_kernel_cache()
-        warm_up()
-    # The server runs in this process, so the first visitor finds `core` and its kernels loaded.
-    sys.argv = ["streamlit", "run", str(_home_page()), *flags]
+    parser = argparse.ArgumentParser(
+        prog="margin-lab",
+        description="Serve Margin Lab.",
+        epilog="Other flags, such as --server.port 8600, are those of `streamlit run --help`.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--lessons", type=Path, metavar="FOLDER", help="add a folder of lessons")
+    options, flags = parser.parse_known_args()
+    if options.lessons:
+        if not options.lessons.is_dir():
+            parser.error(f"--lessons must name a folder, and {options.lessons} is not one.")
+        os.environ["MARGIN_LAB_LESSONS"] = str(options.lessons.resolve())
+    # Uvicorn raises the signal again once it has shut down, which would count as a failure.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    sys.argv = ["streamlit", "run", str(_dashboard() / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
 
 
-def _home_page() -> Path:
+def export() -> None:
+    sys.path.insert(0, str(_dashboard()))
+    import_module("ui.stage.command").main()
+
+
+def _dashboard() -> Path:
     """A wheel has the dashboard inside the package. A clone has it beside the package."""
-    packaged = _PACKAGE / "_app" / "app.py"
-    return packaged if packaged.exists() else _PACKAGE.parent / "app.py"
-
-
-def _ensure_kernel_cache() -> None:
-    """See that numba can save the kernels somewhere, for the server and its workers to load.
-
-    By itself it tries the package's folder and then the user's cache. If both are read-only, it
-    gets a private temporary folder.
-    """
-    usual = (_PACKAGE, os.path.expanduser("~"))
-    if not (os.environ.get("NUMBA_CACHE_DIR") or any(os.access(path, os.W_OK) for path in usual)):
-        os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="margin-lab-")
+    packaged = _PACKAGE / "_app"
+    return packaged if packaged.exists() else _PACKAGE.parent
 
 
 if __name__ == "__main__":

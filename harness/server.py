@@ -19,7 +19,10 @@ HOST = "127.0.0.1"
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 DASHBOARD = (*STREAMLIT, str(ROOT / "app.py"))
 LAUNCHER = (sys.executable, "-m", "core._launch")
-"""What `make run` and `margin-lab` run: the dashboard, once its kernels are compiled."""
+"""What `make run` and `margin-lab` run."""
+
+SMALL = {"MARGIN_LAB_WORKERS": "1", "MARGIN_LAB_LAZY": "1"}
+"""One worker for each kind of work, started when it is first needed."""
 
 _START_SECONDS = 180
 _STOP_SECONDS = 15
@@ -53,7 +56,7 @@ def free_port() -> int:
 
 
 def fetch(url: str) -> str:
-    with _DIRECT.open(url, timeout=10) as response:
+    with _DIRECT.open(url, timeout=_START_SECONDS) as response:
         return response.read().decode()
 
 
@@ -64,9 +67,14 @@ def serve(
     base_path: str = "",
     cwd: Path = ROOT,
     env: Mapping[str, str] | None = None,
+    small: bool = True,
+    port: int = 0,
 ) -> Iterator[Server]:
-    """Run the dashboard, or another ``command`` that takes Streamlit's ``flags``."""
-    port = free_port()
+    """Run the dashboard, or another ``command`` that takes Streamlit's ``flags``.
+
+    Unless it is ``small``, it has the workers that a host gets. Give a ``port`` to restart on it.
+    """
+    port, env = port or free_port(), {**(SMALL if small else {}), **(env or {})}
     own = [f"--server.address={HOST}", f"--server.port={port}", "--server.headless=true"]
     if base_path:
         own.append(f"--server.baseUrlPath={base_path}")

@@ -1,1 +1,1 @@
-"""The cache, the worker processes and long studies."""
+"""Worker processes, their queues, the cache and long studies. It knows nothing of views."""

@@ -1,50 +1,105 @@
-"""What runs inside a study's process: the study, its summaries and its charts."""
+"""The program of a worker process: it makes one call after another for the server.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+Calls come on standard input and replies leave on standard output, as pickles, each after its
+length. The input's end ends the process, so no worker outlives a server that is killed.
+"""
 
-import pandas as pd
-from threadpoolctl import threadpool_limits
+import _thread
+import logging
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, BinaryIO, Literal
 
-from core.classifiers.tree.pruned import warm_up
+LENGTH_BYTES = 8
+STOP = bytes(LENGTH_BYTES)
+"""An empty message, which asks the worker to give up the call in hand."""
 
-from . import compute
-from .controls import Settings
-from .view import Result, View
+Outcome = Literal["returned", "refused", "failed", "stopped"]
 
-
-@dataclass
-class _Run:
-    view: View
-    settings: Settings
-    coming: Iterator[pd.DataFrame]
-    chunks: list[pd.DataFrame] = field(default_factory=list)
-
-
-_run: _Run
-
-
-def prepare() -> None:
-    """Load the kernels, and keep to one core."""
-    warm_up()
-    threadpool_limits(1)
+_OWN_PACKAGES = ("core", "ui")
 
 
-def begin(view: View, settings: Settings) -> int:
-    """Start a view's study, and return its number of chunks."""
-    global _run
-    study = compute.study(view, settings)
-    _run = _Run(view, settings, iter(study))
-    return len(study)
+def encode(value: object) -> bytes:
+    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return len(data).to_bytes(LENGTH_BYTES) + data
 
 
-def advance() -> None:
-    _run.chunks.append(next(_run.coming))
+class _Stopped(BaseException):
+    pass
 
 
-def report() -> Result:
-    """The result so far, with its ``charts`` as plain data."""
-    rows = pd.concat(_run.chunks, ignore_index=True)
-    result = compute.summarise(_run.view, _run.settings, rows)
-    result.charts = [chart(result).to_dict() for chart in _run.view.charts]
-    return result
+class _Worker:
+    def __init__(self) -> None:
+        self._calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._busy = self._unwanted = False
+
+    def listen(self, messages: BinaryIO) -> None:
+        """Runs in a thread, so that it hears the server during a call."""
+        while head := messages.read(LENGTH_BYTES):
+            if head != STOP:
+                self._busy, self._unwanted = True, False
+                self._calls.put(messages.read(int.from_bytes(head)))
+                continue
+            self._unwanted = True
+            while self._busy:
+                _thread.interrupt_main()
+                time.sleep(0.003)
+        os._exit(0)
+
+    def interrupt(self, _signal: int, frame: FrameType | None) -> None:
+        """Stop only in our own code: a library or an import may not survive being left half done.
+
+        A terminal's Ctrl+C comes here too, and is left to the server.
+        """
+        if not self._unwanted or frame is None:
+            return
+        stack = [one.f_globals.get("__name__", "") for one, _ in traceback.walk_stack(frame)]
+        if stack[0].partition(".")[0] in _OWN_PACKAGES and "importlib._bootstrap" not in stack:
+            self._unwanted = False
+            raise _Stopped
+
+    def serve(self, replies: BinaryIO) -> None:
+        while True:
+            reply = _answer(self._calls.get())
+            self._busy = False
+            replies.write(reply)
+            replies.flush()
+
+
+def _answer(message: bytes) -> bytes:
+    def reply(outcome: Outcome, value: Any = None) -> bytes:
+        return encode((outcome, value))
+
+    try:
+        call: Callable[[], Any] = pickle.loads(message)
+        return reply("returned", call())
+    except _Stopped:
+        return reply("stopped")
+    except ValueError as refusal:
+        return reply("refused", refusal)
+    except Exception:
+        logging.getLogger("margin_lab").exception("A computation failed.")
+        return reply("failed")
+
+
+def main() -> None:
+    worker = _Worker()
+    signal.signal(signal.SIGINT, worker.interrupt)
+    messages, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What a computation prints goes to the log, and what it reads is empty.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(sys.stderr.fileno(), 1)
+    threading.Thread(target=worker.listen, args=(messages,), daemon=True).start()
+    worker.serve(replies)
+
+
+if __name__ == "__main__":
+    main()

@@ -16,11 +16,4 @@ helper = numba.njit(**_OPTIONS, **_INNER)
 
 def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
     """Compile at once for this one signature, or load the result from the disk cache."""
-
-    def compile_(function: Callable[..., Any]) -> Any:
-        try:
-            return numba.njit(signature, cache=True, **_OPTIONS)(function)
-        except (RuntimeError, OSError):  # There is nowhere to write the cache.
-            return numba.njit(signature, **_OPTIONS)(function)
-
-    return compile_
+    return numba.njit(signature, cache=True, **_OPTIONS)

@@ -1,0 +1,76 @@
+"""All of a server's workers, in lanes, so that no long work stands before a light frame."""
+
+import asyncio
+import os
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+import joblib
+import psutil
+
+from .lane import Lane, Rules
+from .packing import Packed
+from .process import Overdue
+from .results import Results
+from .studies import Studies
+
+Result = TypeVar("Result")
+
+_MB = 2**20
+_BYTES_PER_CORE = 800 * _MB
+
+
+@dataclass(frozen=True)
+class Size:
+    """How many cores to use. A ``lazy`` server starts no worker before it is needed."""
+
+    cores: int
+    lazy: bool = False
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        """joblib counts only the cores that the affinity mask and a container's quota allow."""
+        fitting = max(1, psutil.virtual_memory().total // _BYTES_PER_CORE)
+        cores = os.environ.get("MARGIN_LAB_WORKERS") or str(min(joblib.cpu_count(), fitting))
+        if not cores.isdecimal() or int(cores) < 1:
+            raise ValueError(f"MARGIN_LAB_WORKERS must be a whole number from 1; got {cores!r}.")
+        return cls(int(cores), os.environ.get("MARGIN_LAB_LAZY") == "1")
+
+
+class Hall:
+    """Workers call ``prepare`` when they start."""
+
+    def __init__(self, size: Size, prepare: Callable[[], object]) -> None:
+        cores, kept = size.cores, 0 if size.lazy else size.cores
+        half = max(1, cores // 2)
+        self.light = Lane(Rules(cores, 100 * cores, 0.25, min(kept, 4), background=False), prepare)
+        self.heavy = Lane(Rules(cores, 50 * cores, 20, min(kept, 2)), prepare)
+        self.files = Lane(Rules(half, 10, 120, idle_seconds=60), prepare)
+        self.tables = Lane(Rules(half, 50, 120, idle_seconds=120, most_bytes=400 * _MB))
+        self.long = Lane(Rules(cores, 100, 120), prepare)
+        self.results: Results[Packed] = Results(64 * _MB)
+        self.studies = Studies(self.long, 64 * _MB, most_seconds=600, grace=10)
+        self._overran: set[Hashable] = set()
+
+    async def quickly(self, function: Callable[[], Result], kind: Hashable) -> Result:
+        """Run what should be light. If it is not, it starts again among the heavy work.
+
+        Calls of its ``kind`` then let all others go first, until one of them is light again.
+        """
+        try:
+            result = await self.light.run(function, last=kind in self._overran)
+        except Overdue:
+            self._overran.add(kind)
+            return await self.heavy.run(function)
+        self._overran.discard(kind)
+        return result
+
+    async def open(self) -> None:
+        await self.light.ready()
+        self.heavy.grow()
+
+    async def close(self) -> None:
+        self.studies.close()
+        lanes = (self.light, self.heavy, self.files, self.tables, self.long)
+        await asyncio.gather(*(lane.close() for lane in lanes))

@@ -1,0 +1,39 @@
+"""Where other devices can reach this machine. It reads the interfaces, and sends nothing."""
+
+import socket
+from ipaddress import ip_address
+from pathlib import Path
+
+import psutil
+
+EVERYWHERE = (None, "", "0.0.0.0", "::")
+_CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vboxnet", "vmnet", "vmware", "virtualbox", "podman")
+"""How the names of the networks begin that lead only to containers and virtual machines."""
+
+
+def local_hosts(listening_on: str | None) -> list[str]:
+    """The IPv4 addresses on a local network of a server that is bound to this address.
+
+    A container has none, since its own addresses are not those under which it is published.
+    """
+    if any(mark.exists() for mark in _CONTAINER_MARKS):
+        return []
+    links = psutil.net_if_stats()
+    found = [
+        (bool(one.ptp), not address.is_private, one.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        if name in links and links[name].isup and not name.lower().startswith(_VIRTUAL)
+        for one in addresses
+        if one.family == socket.AF_INET and listening_on in (*EVERYWHERE, one.address)
+        if not ((address := ip_address(one.address)).is_loopback or address.is_link_local)
+    ]
+    return [host for *_, host in sorted(found)]  # A VPN's tunnel comes last.
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        address = ip_address((host or "").removeprefix("::ffff:"))
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback

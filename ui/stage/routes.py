@@ -1,0 +1,207 @@
+"""The addresses that the browser's script calls. They are answered before Streamlit sees them."""
+
+import asyncio
+import secrets
+import zlib
+from collections.abc import Coroutine
+from contextlib import aclosing
+from functools import cache
+from typing import Any, TypeVar
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
+from starlette.routing import Route, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ..runtime import network
+from ..runtime.lane import Busy
+from ..runtime.packing import Packed
+from ..runtime.process import Failed
+from . import documents, frames
+from .server import Server
+from .service import closing
+
+Result = TypeVar("Result")
+
+_JSON = "application/json"
+_NO_STORE = {"Cache-Control": "no-store"}
+_PUBLIC = {"Access-Control-Allow-Origin": "*", "X-Content-Type-Options": "nosniff"}
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via")
+_FIRST_STOP = "x-margin-lab-first-stop"
+"""Sent by deploy/nginx.conf, which can pass a request on to the replica that should have it."""
+
+
+class Routes:
+    """Middleware. Streamlit's own would compress every frame again, and ignore the base path."""
+
+    def __init__(self, app: ASGIApp, server: Server) -> None:
+        self._streamlit, self._server, self._service = app, server, server.service
+        paths = {
+            "/frame/{page:path}": (self._frame, ["GET"]),
+            "/study/{page:path}": (self._study, ["POST", "DELETE"]),
+            "/take/{page:path}/{what}": (self._take, ["GET"]),
+            "/stage/assets/{name}": (self._asset, ["GET"]),
+            "/stage/qr": (self._qr, ["GET"]),
+            "/stage/address": (self._address, ["GET"]),
+            "/stage/{page:path}": (self._stage, ["GET"]),
+        }
+        self._base = base = server.base_path
+        self._own = tuple({f"{base}/{path.split('/')[1]}/" for path in paths})
+        routes = [Route(base + path, end, methods=verbs) for path, (end, verbs) in paths.items()]
+        self._router = Router(routes, redirect_slashes=False)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._streamlit(scope, receive, send)
+        if not scope["path"].startswith(self._own):
+            return await (self._presenter(scope) or self._streamlit)(scope, receive, send)
+        try:
+            return await self._router(scope, receive, send)
+        except ClientDisconnect:
+            return None
+        except Busy:
+            answer = JSONResponse({"busy": True}, 503, {"Retry-After": "1"})
+        except Failed as failure:
+            answer = JSONResponse({"error": str(failure)}, 500)
+        except ValueError as refusal:
+            answer = JSONResponse({"error": str(refusal)}, 400)
+        except HTTPException as error:
+            answer = JSONResponse({"error": error.detail}, error.status_code, error.headers)
+        answer.headers.update(_NO_STORE | _PUBLIC)
+        return await answer(scope, receive, send)
+
+    def _presenter(self, scope: Scope) -> Response | None:
+        """A link to the lab with present=1 leads to the stage."""
+        if b"present" not in scope["query_string"].lower():
+            return None
+        request, page = Request(scope), scope["path"].removeprefix(self._base).strip("/")
+        asked = {name.strip().lower(): text.strip() for name, text in request.query_params.items()}
+        if asked.get("present") != "1":
+            return None
+        try:
+            frames.request(page, {})
+        except ValueError:
+            return None
+        return RedirectResponse(f"{self._base}/stage/{page or 'home'}?{request.url.query}")
+
+    async def _frame(self, request: Request) -> Response:
+        wanted = _read(request)
+        order, first_stop = wanted.order, _FIRST_STOP in request.headers
+        if order.is_study:
+            if first_stop:
+                return Response(headers={"X-Accel-Redirect": "@studies"})
+            frame, status = await _while_wanted(request, self._service.study_frame(order))
+            ending = closing(wanted.head | {"study": status})
+            return _send(request, frame, _JSON, _NO_STORE, ending)
+        ending = closing(wanted.head)
+        # A frame depends on its link and the release alone, so confirming a copy costs nothing.
+        tag = f'W/"{self._server.release}-{zlib.crc32(ending):x}"'
+        headers = {"ETag": tag, "Cache-Control": "no-cache", "X-Accel-Expires": "1"}
+        if request.headers.get("if-none-match") == tag:
+            return Response(status_code=304, headers=headers | _PUBLIC)
+        if (kept := self._service.kept(order)) is None:
+            if (
+                first_stop and order.slow
+            ):  # While nginx fills its cache, it hides a client's leaving.
+                return Response(headers={"X-Accel-Redirect": "@uncached"})
+            kept = await _while_wanted(request, self._service.frame(order))
+        return _send(request, kept, _JSON, headers, ending)
+
+    async def _study(self, request: Request) -> Response:
+        wanted = _read(request)
+        if not wanted.order.is_study:
+            raise ValueError("This view has no study to run.")
+        ticket = request.query_params.get("ticket") or secrets.token_hex()
+        if request.method == "DELETE":
+            self._service.hall.studies.withdraw(wanted.order.study_key, ticket)
+            return Response(status_code=204)
+        return _Lines(self._service.follow(wanted, ticket), headers=_NO_STORE | _PUBLIC)
+
+    async def _take(self, request: Request) -> Response:
+        try:
+            wanted = frames.takeaway(**request.path_params, query=request.query_params)
+        except ValueError as unknown:
+            raise HTTPException(404, str(unknown)) from None
+        made = await _while_wanted(request, self._service.takeaway(wanted))
+        headers = {"Content-Disposition": f'attachment; filename="{wanted.filename}"'}
+        return _send(request, made, wanted.media_type, headers | _NO_STORE)
+
+    async def _stage(self, request: Request) -> Response:
+        try:
+            page = Packed.of(documents.stage_page(request.path_params["page"]).encode())
+        except ValueError as unknown:
+            raise HTTPException(404, str(unknown)) from None
+        return _send(request, page, "text/html", {"Cache-Control": "no-cache"})
+
+    async def _asset(self, request: Request) -> Response:
+        try:
+            content, kind = await asyncio.to_thread(packed_asset, request.path_params["name"])
+        except KeyError:
+            raise HTTPException(404, "There is no such file. Reload the page.") from None
+        return _send(request, content, kind, {"Cache-Control": "max-age=31536000, immutable"})
+
+    async def _qr(self, request: Request) -> Response:
+        code = await self._service.qr(request.query_params.get("text", ""))
+        return _send(request, code, "image/svg+xml", {"Cache-Control": "max-age=3600"})
+
+    async def _address(self, request: Request) -> Response:
+        """Only the person at the machine itself learns its addresses."""
+        ends = (request.client and request.client.host, request.url.hostname)
+        proxied = any(name in request.headers for name in _PROXY_HEADERS)
+        is_local = all(map(network.is_loopback, ends)) and not proxied
+        hosts = network.local_hosts(self._server.address) if is_local else []
+        return JSONResponse({"hosts": hosts}, headers=_NO_STORE)
+
+
+@cache
+def packed_asset(name: str) -> tuple[Packed, str]:
+    content, media_type = documents.asset(name)
+    return Packed.of(content, level=6), media_type
+
+
+class _Lines(StreamingResponse):
+    """Closes its source as soon as the client has left, even between two lines."""
+
+    media_type = "application/x-ndjson"
+    body_iterator: Any
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with aclosing(self.body_iterator):
+            await _while_wanted(Request(scope, receive), self.stream_response(send))
+
+
+def _read(request: Request) -> frames.Request:
+    query = {name: text for name, text in request.query_params.items() if name != "ticket"}
+    try:
+        return frames.request(request.path_params["page"], query)
+    except ValueError as unknown:
+        raise HTTPException(404, str(unknown)) from None
+
+
+def _send(
+    request: Request, content: Packed, kind: str, headers: dict[str, str], ending: bytes = b""
+) -> Response:
+    headers = headers | _PUBLIC | {"Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(content.plain(ending), 200, headers, kind)
+    return Response(content.gzipped(ending), 200, headers | {"Content-Encoding": "gzip"}, kind)
+
+
+async def _while_wanted(request: Request, work: Coroutine[Any, Any, Result]) -> Result:
+    """The result of the work, which is cancelled if the client leaves first."""
+
+    async def departure() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    working, leaving = asyncio.create_task(work), asyncio.create_task(departure())
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        leaving.cancel()
+        if working.cancel():
+            await asyncio.wait([working])
+    if working.cancelled():
+        raise ClientDisconnect
+    return working.result()

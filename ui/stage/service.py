@@ -1,0 +1,126 @@
+"""Has the workers build what the routes ask for, each thing in its own lane."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Hashable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import orjson
+
+from core.classifiers.tree.pruned import warm_up
+
+from ..runtime.hall import Hall, Size
+from ..runtime.lane import Busy, Lane
+from ..runtime.packing import Packed
+from ..runtime.process import Failed
+from ..runtime.rows import call_with
+from ..runtime.studies import Run
+from . import documents, frames
+
+_WARMING_PAGES = ("histogram", "trees", "margins")
+_HEARTBEAT_SECONDS = 15
+"""A stream is never silent for longer, or a proxy might close it."""
+
+
+def _prepare() -> None:
+    """Load the kernels, and what the libraries import only when they are first used."""
+    warm_up()
+    try:
+        for page in _WARMING_PAGES:
+            frames.request(page, {}).order.build()
+    except Exception:
+        logging.getLogger("margin_lab").exception("A first frame failed.")
+
+
+def _packed(build: Callable[..., bytes], batches: Sequence[bytes] = ()) -> Packed:
+    return Packed.of(call_with(build, batches))
+
+
+def _unclosed(order: frames.Order, batches: Sequence[bytes]) -> Packed:
+    return Packed.of(call_with(order.build, batches).rstrip().removesuffix(b"}"))
+
+
+def closing(keys: dict[str, Any]) -> bytes:
+    """What adds these keys to a frame from the service, and closes its JSON object."""
+    return b"," + orjson.dumps(keys)[1:]
+
+
+class Service:
+    """Its methods raise Busy, Failed, or the ValueError of what they build."""
+
+    def __init__(self, size: Size) -> None:
+        self.hall = Hall(size, _prepare)
+        self._lazy = size.lazy
+
+    def kept(self, order: frames.Order) -> Packed | None:
+        return self.hall.results.kept((order, 0))
+
+    async def frame(self, order: frames.Order, run: Run | None = None) -> Packed:
+        """A frame that awaits its `closing`. A study's frame shows the rows that it has now."""
+        done, batches = (run.done, run.batches) if run else (0, ())
+        build = partial(_unclosed, order, batches)
+
+        async def compute() -> Packed:
+            if batches or order.slow:
+                return await self.hall.heavy.run(build)
+            return await self.hall.quickly(build, kind=(order.page, order.key))
+
+        return await self.hall.results.get((order, done), compute)
+
+    async def study_frame(self, order: frames.Order) -> tuple[Packed, dict[str, Any]]:
+        """The frame of the rows kept, and the study's status when it had just those rows."""
+        run = self.hall.studies.find(order.study_key)
+        if run.state != "finished" and not self._lazy:
+            self.hall.long.grow(1)  # It is then ready by the time that Run is pressed.
+        status = self._status(run)
+        return await self.frame(order, run), status
+
+    async def takeaway(self, wanted: frames.Takeaway) -> Packed:
+        order = wanted.order
+        run = self.hall.studies.find(order.study_key) if order.is_study else Run()
+        lane = self.hall.files if wanted.what == "file" else self.hall.heavy
+        return await self._shared((wanted, run.done), lane, wanted.build, run.batches)
+
+    async def qr(self, text: str) -> Packed:
+        build = partial(_packed, partial(documents.qr, text))
+        return await self.hall.results.get(("qr", text), lambda: self.hall.quickly(build, "qr"))
+
+    async def follow(self, request: frames.Request, ticket: str) -> AsyncIterator[bytes]:
+        """Lines of JSON, until the study ends or the ticket is withdrawn."""
+        order, shown = request.order, None
+        with self.hall.studies.listen(order.study_key, order.study, ticket) as (run, listener):
+            while True:
+                listener.news.clear()
+                status = self._status(run)
+                if listener.withdrawn and run.active:
+                    status |= {"state": "stopped", "place": 0, "note": "It goes on for others."}
+                is_last = listener.withdrawn or not run.active
+                line = orjson.dumps({"study": status})
+                if status["done"] != shown and (run.done or is_last):
+                    try:
+                        picture = await self.frame(order, run)
+                    except Busy:
+                        await asyncio.sleep(1)
+                        continue
+                    except Failed as failure:
+                        status |= {"state": "stopped", "done": shown or 0, "note": str(failure)}
+                        yield orjson.dumps({"study": status}) + b"\n"
+                        return
+                    line = picture.plain(closing(request.head | {"study": status}))
+                    shown = status["done"]
+                yield line + b"\n"
+                if is_last:
+                    return
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(listener.news.wait(), _HEARTBEAT_SECONDS)
+
+    def _status(self, run: Run) -> dict[str, Any]:
+        place = self.hall.studies.place(run)
+        return {"state": run.state, "done": run.share, "place": place, "note": run.note}
+
+    async def _shared(
+        self, key: Hashable, lane: Lane, build: Callable[..., bytes], batches: Sequence[bytes]
+    ) -> Packed:
+        return await self.hall.results.get(key, lambda: lane.run(partial(_packed, build, batches)))
