@@ -11,6 +11,7 @@ from .bounds import (
     variance_ratio,
 )
 from .bridge import bridge_penalties, bridge_risks
+from .comparison import compare
 from .counting import class_counts, tree_classes
 from .figure3 import figure3_decay, figure3_lines
 from .histogram import cells
@@ -36,6 +37,7 @@ __all__ = [
     "cells",
     "checklist",
     "class_counts",
+    "compare",
     "control_envelope",
     "cross_section",
     "decision_regions",
