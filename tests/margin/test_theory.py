@@ -8,8 +8,7 @@ import pytest
 from scipy.optimize import minimize_scalar
 
 import core
-from core import Corner, HistogramBound, MarginDistribution, NoiseRegion
-from core.theory.bounds import MarginConstants
+from core import Corner, HistogramBound, MarginConstants, MarginDistribution, NoiseRegion
 from tests.margin import slow
 
 
@@ -111,6 +110,77 @@ def test_at_gamma_zero_every_quantity_is_its_limit():
     assert ours == pytest.approx(limit, rel=1e-6)
     assert at.conditions(1e8, 0.1) == near.conditions(1e8, 0.1) == (False, True)
     assert at.first_useful_n() == math.inf
+
+
+def test_the_balance_in_r_adds_all_three_terms_and_finds_the_least_allowed_sum(bound):
+    n, s = 1e9, 0.05
+    found = bound.balance_r(n, s)
+
+    def total(r):
+        return bound.approximation(s) + bound.near(n, s, r) + bound.far(n, s, r)
+
+    assert found.table["total"].tolist() == pytest.approx([total(r) for r in found.table["r"]])
+    allowed = np.geomspace(s, min(bound.constants.delta_star / 3, 1), 500)
+    assert found.least == pytest.approx(min(map(total, allowed)), rel=1e-4)
+    assert not found.is_guide
+
+
+def test_no_r_is_allowed_if_cells_are_wider_than_the_largest_r():
+    tight = HistogramBound(MarginConstants(1, 1, 2, 1, 1, 2, 1, 2, delta_star=0.3))
+    assert tight.balance_r(1000, 0.11).least == math.inf
+    assert tight.balance_r(1000, 0.09).least < math.inf
+
+
+@pytest.fixture
+def guide(bound):
+    return core.HistogramGuide(bound.constants.alpha, bound.constants.gamma, bound.constants.d, 2.5)
+
+
+@pytest.mark.parametrize("n", [1e3, 1e12, 1e40])
+def test_the_allowed_sides_are_those_that_meet_9_and_10(bound, guide, n):
+    for theorem in (bound, guide):
+        low, high = theorem.balance_s(n).allowed
+        for s in np.geomspace(1e-9, 2, 60):
+            assert all(theorem.conditions(n, s)) == (low <= s <= high)
+
+
+def test_the_guide_has_the_theorems_exponents(bound, guide):
+    def ratios(n, s, r):
+        calls = {"approximation": (s,), "near": (n, s, r), "far": (n, s, r), "schedule": (n,)}
+        calls |= {"balanced_r": (n, s), "estimation": (n, s)}
+        return [getattr(bound, name)(*at) / getattr(guide, name)(*at) for name, at in calls.items()]
+
+    assert ratios(1e9, 1e-3, 0.3) == pytest.approx(ratios(1e14, 2e-4, 0.07), rel=1e-4)
+
+
+def test_the_guide_balances_equal_terms_and_reaches_the_rate_13(guide):
+    n, s = 1e8, guide.schedule(1e8)
+    r = guide.balanced_r(n, s)
+    terms = [guide.near(n, s, r), guide.far(n, s, r), guide.estimation(n, s)]
+    assert terms == pytest.approx([guide.approximation(s)] * 3)
+    table, beta = guide.against_n([2.5, 25]), guide.alpha + guide.gamma
+    slopes = -np.diff(np.log10(table[["guide", "unsplit", "root_n"]]), axis=0)[0]
+    unsplit = beta + guide.gamma + guide.d
+    gain = guide.gamma / (1 + guide.gamma)
+    assert slopes == pytest.approx([beta / (unsplit - gain), beta / unsplit, 0.5])
+    assert "bound" not in table
+
+
+@pytest.mark.parametrize("wrong", [{"alpha": 0}, {"gamma": -1}, {"d": 1.5}, {"tau": 0.5}])
+def test_the_guide_refuses_what_the_theorem_does(wrong):
+    with pytest.raises(ValueError, match=next(iter(wrong))):
+        core.HistogramGuide(**{"alpha": 1, "gamma": 1} | wrong)
+
+
+def test_just_the_assumptions_that_no_setting_breaks_hold_by_construction():
+    regions = (), (NoiseRegion((0.5, 0.5)),), (NoiseRegion((0.5, 0.5)),) * 2
+    settings = itertools.product((core.Line(), Corner()), (0.2, 1, 4), (0, 1, 4), regions)
+    tables = [
+        core.check_assumptions(MarginDistribution(*one[:3], noise=one[3])) for one in settings
+    ]
+    held = np.array([table["holds"] for table in tables])
+    assert (held.all(axis=0) == tables[0]["by_construction"]).all()
+    assert held.any(axis=0).all()
 
 
 @pytest.mark.parametrize(("alpha", "gamma", "d"), [(1, 1, 2), (0.2, 0.5, 3), (3, 0.3, 10)])
