@@ -4,10 +4,12 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 LECTURE_HALL: ViewportSize = {"width": 1280, "height": 720}
+PHONE: ViewportSize = {"width": 390, "height": 720}
 PATIENCE_MS = 90_000
 MISSING = "Chromium is not on PATH. Install it, or set CHROMIUM to the browser's path."
 
@@ -21,6 +23,7 @@ _FLAGS = (
     "--disable-sync",
 )
 _IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+_READY = '.ml[data-state="ready"]'
 _CHART = ".js-plotly-plot .main-svg"
 
 
@@ -42,16 +45,23 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def visitor(browser: Browser) -> Iterator[Page]:
-    """A tab at a projector's size, which shares nothing with any other."""
-    with browser.new_context(viewport=LECTURE_HALL) as context:
+def visitor(browser: Browser, phone: bool = False, **options: Any) -> Iterator[Page]:
+    """A tab at a projector's size, or on a phone, which shares nothing with any other."""
+    touch = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
+    device: dict[str, Any] = touch if phone else {"viewport": LECTURE_HALL}
+    with browser.new_context(**device | options) as context:
         context.set_default_timeout(PATIENCE_MS)
         yield context.new_page()
 
 
 def wait_until_idle(page: Page) -> None:
-    """Wait until the page's script has run to its end."""
+    """Wait until the Streamlit page's script has run to its end."""
     page.locator(_IDLE).wait_for(state="attached", timeout=PATIENCE_MS)
+
+
+def wait_until_ready(page: Page) -> None:
+    """Wait until the full frame of the newest settings is on screen."""
+    page.locator(_READY).first.wait_for(timeout=PATIENCE_MS)
 
 
 def wait_for_chart(page: Page) -> None:
@@ -62,4 +72,4 @@ def open_chart(page: Page, url: str) -> None:
     """Go to a page that has a chart, and wait until it is complete."""
     page.goto(url, timeout=PATIENCE_MS)
     wait_for_chart(page)
-    wait_until_idle(page)
+    wait_until_ready(page)

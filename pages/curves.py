@@ -1,6 +1,6 @@
-"""The curves page."""
+"""The page /curves."""
 
-from ui import lab
-from ui.views import curves
+from ui.shell import stage
+from ui.topics import catalogue
 
-lab.show(curves.TOPIC)
+stage.show(catalogue.find("curves"))

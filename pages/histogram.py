@@ -1,6 +1,6 @@
-"""The histogram page."""
+"""The page /histogram."""
 
-from ui import lab
-from ui.views import histogram
+from ui.shell import stage
+from ui.topics import catalogue
 
-lab.show(histogram.TOPIC)
+stage.show(catalogue.find("histogram"))

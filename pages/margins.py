@@ -1,6 +1,6 @@
-"""The margins page."""
+"""The page /margins."""
 
-from ui import lab
-from ui.views import margins
+from ui.shell import stage
+from ui.topics import catalogue
 
-lab.show(margins.TOPIC)
+stage.show(catalogue.find("margins"))

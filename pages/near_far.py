@@ -1,6 +1,6 @@
-"""The near and far page."""
+"""The page /near_far."""
 
-from ui import lab
-from ui.views import near_far
+from ui.shell import stage
+from ui.topics import catalogue
 
-lab.show(near_far.TOPIC)
+stage.show(catalogue.find("near_far"))

@@ -1,6 +1,6 @@
-"""The rates page."""
+"""The page /rates."""
 
-from ui import lab
-from ui.views import rates
+from ui.shell import stage
+from ui.topics import catalogue
 
-lab.show(rates.TOPIC)
+stage.show(catalogue.find("rates"))

@@ -1,6 +1,6 @@
-"""The theorems page."""
+"""The page /theorems."""
 
-from ui import lab
-from ui.views import theorems
+from ui.shell import stage
+from ui.topics import catalogue
 
-lab.show(theorems.TOPIC)
+stage.show(catalogue.find("theorems"))

@@ -1,6 +1,6 @@
-"""The trees page."""
+"""The page /trees."""
 
-from ui import lab
-from ui.views import trees
+from ui.shell import stage
+from ui.topics import catalogue
 
-lab.show(trees.TOPIC)
+stage.show(catalogue.find("trees"))

@@ -1,6 +1,6 @@
-"""The variables page."""
+"""The page /variables."""
 
-from ui import lab
-from ui.views import variables
+from ui.shell import stage
+from ui.topics import catalogue
 
-lab.show(variables.TOPIC)
+stage.show(catalogue.find("variables"))

@@ -15,7 +15,8 @@ class Control(ABC):
     """``name`` is the control's name in links, and so must never change.
 
     ``when`` names choices, and the options of each under which this control has an effect.
-    Otherwise it is not shown.
+    Otherwise it is not shown. A link that leaves this control out, but gives one named in
+    ``implied_by``, gets the value listed there: older links then keep their meaning.
     """
 
     name: str
@@ -23,6 +24,7 @@ class Control(ABC):
     help: str
     default: Any
     when: Mapping[str, tuple[str, ...]] = field(default_factory=dict, kw_only=True)
+    implied_by: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
 
     @abstractmethod
     def parse(self, text: str) -> Any:
@@ -42,6 +44,7 @@ class Control(ABC):
     def describe(self) -> dict[str, Any]:
         """What the browser needs to draw it."""
         own = {one.name: getattr(self, one.name) for one in fields(self)}
+        del own["implied_by"]
         kind = type(self).__name__
         return own | {"kind": kind, "short": self.short, "default": self.spell(self.default)}
 

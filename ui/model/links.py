@@ -1,7 +1,7 @@
 """Share links. Their names and spellings are a released interface."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,6 +13,7 @@ PINNED = "a."
 """With pin=1, a name that starts so gives the value in setting A, where it differs from B's."""
 
 _STREAMLIT_S_OWN = ("embed", "embed_options")
+_DISPLAY = ("show", "picture", "answers")
 _MOST_NOTICES = 8
 
 
@@ -32,36 +33,35 @@ def page_controls(known: Iterable[Control]) -> tuple[Control, ...]:
 class Link:
     """What a link asks for, and a notice in Markdown for each part that could not be used.
 
-    ``settings`` has a value for every control. ``pinned`` is setting A, if there is one.
+    ``settings`` has a value for every control, and ``pinned`` is setting A, if there is one.
+    ``display`` spells those of show, picture and answers that the link gave.
     """
 
     view: View[Any]
     settings: dict[str, Any]
-    pinned: dict[str, Any] | None = None
-    notices: list[str] = field(default_factory=list)
+    pinned: dict[str, Any] | None
+    display: dict[str, str]
+    notices: list[str]
 
     def query(self) -> dict[str, str]:
         """Every value that the view carries, spelled out, so that no default can change it."""
-        parts = {"view": self.view.key} | spelled(self.view.carried, self.settings)
+        parts = {"view": self.view.key} | spelled(self.view.spelled(self.settings), self.settings)
         if self.pinned is not None:
-            kept = spelled(self.view.read(self.pinned), self.pinned)
-            parts["pin"] = "1"
-            parts |= {PINNED + name: one for name, one in kept.items() if one != parts.get(name)}
+            kept = spelled(self.view.spelled(self.pinned), self.pinned)
+            differing = {PINNED + name: one for name, one in kept.items() if one != parts.get(name)}
+            parts |= {"pin": "1"} | differing
         return parts
 
 
 def spelled(controls: Iterable[Control], settings: Settings) -> dict[str, str]:
-    """The values of those controls that apply, as a link spells them."""
-    return {one.name: one.spell(settings[one.name]) for one in controls if one.applies(settings)}
+    return {one.name: one.spell(settings[one.name]) for one in controls}
 
 
-def read(topic: Topic, query: Mapping[str, str], known: Mapping[str, Control]) -> Link:
-    """Parse a query against the ``known`` controls. A bad value falls back to its default."""
-    titles = {view.key: view.title for view in topic.views}
-    known = {**known, "view": Choice("view", "", "", topic.views[0].key, titles)}
-    settings = {name: control.default for name, control in known.items()}
-    kept: dict[str, Any] = {}
-    notices = []
+def parse(
+    query: Mapping[str, str], known: Mapping[str, Control]
+) -> tuple[dict[str, Any], list[str]]:
+    """The values that a query gives, and notices. A bad value falls back to its default."""
+    given, notices = {}, []
     for written, text in query.items():
         name = written.strip().lower()
         if (control := known.get(name.removeprefix(PINNED))) is None:
@@ -69,19 +69,34 @@ def read(topic: Topic, query: Mapping[str, str], known: Mapping[str, Control]) -
                 notices.append(f"The link's {as_code(written)} is not a setting, and is ignored.")
             continue
         try:
-            value = control.parse(text)
+            given[name] = control.parse(text)
         except ValueError as allowed:
-            value = control.default
+            given[name] = control.default
             notices.append(
                 f"The link gives `{name}` as {as_code(text)}, but it must be {allowed}. "
-                f"Using {as_code(control.spell(value))}."
+                f"Using {as_code(control.spell(control.default))}."
             )
-        (kept if name.startswith(PINNED) else settings)[control.name] = value
     if (more := len(notices) - _MOST_NOTICES) > 0:
         notices[_MOST_NOTICES:] = [f"{more} more parts of the link could not be used."]
-    view = next(view for view in topic.views if view.key == settings["view"])
+    return given, notices
+
+
+def read(topic: Topic, query: Mapping[str, str], known: Mapping[str, Control]) -> Link:
+    """Read a query to a page with views, against the ``known`` controls."""
+    views = {view.key: view for view in topic.views}
+    choice = Choice("view", "", "", topic.views[0].key, dict.fromkeys(views, ""))
+    given, notices = parse(query, {**known, "view": choice})
+    view = views[given.pop("view", choice.default)]
+    kept = {name[len(PINNED) :]: given.pop(name) for name in [*given] if name.startswith(PINNED)}
+    settings = {name: control.default for name, control in known.items()}
+    if not any(control.name in given for control in view.carried):
+        settings |= view.opens
+    for control in view.carried:
+        settings |= {control.name: one for name, one in control.implied_by.items() if name in given}
+    settings |= given
     compares = (settings["pin"] == "1" or kept) and not view.study
-    return Link(view, settings, settings | kept if compares else None, notices)
+    display = spelled((known[name] for name in _DISPLAY if name in given), settings)
+    return Link(view, settings, settings | kept if compares else None, display, notices)
 
 
 def encode(parts: Mapping[str, str]) -> str:

@@ -34,3 +34,7 @@ def html(markdown: str) -> str:
 def html_with_math(markdown: str) -> str:
     """Our own Markdown, with LaTeX between $ signs. Outside text must be in a code span."""
     return _WITH_MATH.render(markdown)
+
+
+formula = lru_cache(maxsize=64)(html_with_math)
+"""The same, for text that every frame of a view repeats."""

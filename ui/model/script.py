@@ -4,8 +4,8 @@ import ast
 import inspect
 import sys
 import textwrap
-from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -13,39 +13,51 @@ from typing import Any
 import core
 
 from .control_types import Settings
+from .controls import distribution
 from .view import View, arguments
 
-_PRINT = """
-for name, value in vars(report).items():
-    if isinstance(value, pd.DataFrame):
-        print(f"{name}:", value.to_string(), sep="\\n")
-for name, value in vars(report).items():
-    if np.isscalar(value):
-        print(name, "=", value)
-"""
+_SHOW = """def show(report):
+    for name, value in vars(report).items():
+        if isinstance(value, pd.DataFrame):
+            print(f"{name}:", value.to_string(), sep="\\n")
+    for name, value in vars(report).items():
+        if np.isscalar(value):
+            print(name, "=", value)"""
 _ALWAYS = ("import numpy as np", "import pandas as pd", "import core")
 
 
-def script(view: View[Any], settings: Settings, given: Mapping[str, str] | None = None) -> str:
-    """Python that computes the view's report, builds its figures and prints its numbers.
+def script(
+    view: View[Any],
+    settings: Settings,
+    given: Mapping[str, str] | None = None,
+    kept: Sequence[Settings] = (),
+) -> str:
+    """Python that computes the view's report, prints its numbers and builds its figures.
 
     ``given`` has source text for parameters that no setting supplies, such as a table to read.
+    ``kept`` holds setting A, if the view is compared with one.
     """
-    given = dict(given or {})
     functions = (*([view.study] if view.study else []), view.compute, *view.plots)
     imports, definitions = _closure(functions)
-    lines = []
-    if "P" in view.inputs and "P" not in given:
-        P = arguments(view.study or view.compute, settings).get("P")
-        lines.append(f"P = {_literal(P or arguments(view.compute, settings)['P'])}")
-        given["P"] = "P"
+    lines = [line for one in kept for line in _run(view, one, "kept", {})]
+    lines += _run(view, settings, "report", given or {})
+    drawings = [f"{plot.__name__}(report)" for plot in view.plots]
+    if kept:
+        drawings = [
+            f"*core.plot.compare({one.replace('(report', '(kept')}, {one})" for one in drawings
+        ]
+    lines.append(f"figures = [{', '.join(drawings)}]  # Open one with figures[0].show()\n")
+    return "\n\n\n".join(["\n".join(imports), *definitions, _SHOW, "\n".join(lines)])
+
+
+def _run(view: View[Any], settings: Settings, name: str, given: Mapping[str, str]) -> list[str]:
+    lines, given = [], {"P": "P", **given}
+    if "P" in view.inputs:
+        lines.append(f"P = {_literal(distribution(settings))}")
     if view.study:
         lines.append(f"rows = {_call(view.study, settings, given)}.run()")
         given["rows"] = "rows"
-    lines.append(f"report = {_call(view.compute, settings, given)}")
-    figures = ", ".join(f"{plot.__name__}(report)" for plot in view.plots)
-    lines.append(f"figures = [{figures}]  # Open one with figures[0].show()")
-    return "\n\n\n".join(["\n".join(imports), *definitions, "\n".join(lines) + "\n" + _PRINT])
+    return [*lines, f"{name} = {_call(view.compute, settings, given)}", f"show({name})", ""]
 
 
 def _call(function: Callable[..., Any], settings: Settings, given: Mapping[str, str]) -> str:
@@ -96,7 +108,7 @@ def _public_home(name: str, module: str) -> str:
 
 
 def _literal(value: Any, depth: int = 0) -> str:
-    if is_dataclass(value) and isinstance(value, core.MarginDistribution) and not depth:
+    if isinstance(value, core.MarginDistribution) and not depth:
         inside = "".join(
             f"\n    {one.name}={_literal(getattr(value, one.name), 1)}," for one in fields(value)
         )

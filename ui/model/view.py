@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
@@ -64,7 +64,8 @@ class View(Generic[Report]):
     distribution's that the view does not list in ``ignores``. ``tapped`` has no widget: a spot on
     a chart sets it. ``unavailable`` takes parameters as ``compute`` does, and gives a reason to
     show no chart, such as a theorem that does not apply. ``together`` says that the sentence cites
-    every chart, so that the stage never shows one alone.
+    every chart, so that the stage never shows one alone. ``opens`` replaces defaults, unless a
+    link gives settings or the user has moved those controls.
 
     ``drafts`` are arguments for parameters of ``compute`` that have defaults. The first is used
     while a control is held; then the others and the full frame follow, one by one. ``slow`` takes
@@ -84,6 +85,7 @@ class View(Generic[Report]):
     more: tuple[Control, ...] = ()
     ignores: tuple[Control, ...] = ()
     tapped: Control | None = None
+    opens: Settings = field(default_factory=dict)
     presets: tuple[Preset, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
     together: bool = False
@@ -120,11 +122,16 @@ class View(Generic[Report]):
         own = (*self.controls, *self.more, *([self.tapped] if self.tapped else []))
         return tuple({one.name: one for one in (*controls.SHARED, *own)}.values())
 
+    def spelled(self, settings: Settings) -> list[Control]:
+        """Those of them that a link to these settings spells: not the other boundaries' shapes."""
+        shaping = controls.DISTRIBUTION
+        return [one for one in self.carried if one not in shaping or one.applies(settings)]
+
     def read(self, settings: Settings) -> list[Control]:
         """The controls on which its frame depends at these settings."""
-        shaping = [one for one in controls.DISTRIBUTION if one.applies(settings)]
-        own = [one for one in self.carried if one.name in self.inputs]
-        return list(dict.fromkeys([*(shaping if "P" in self.inputs else ()), *own]))
+        shaping = controls.DISTRIBUTION if "P" in self.inputs else ()
+        used = (one for one in self.carried if one in shaping or one.name in self.inputs)
+        return [one for one in used if one.applies(settings)]
 
 
 def arguments(function: Callable[..., Any], settings: Settings, **given: Any) -> dict[str, Any]:

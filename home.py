@@ -1,0 +1,17 @@
+"""The home page."""
+
+import streamlit as st
+
+from ui.shell import page, stage
+from ui.topics import catalogue
+
+IDEA = (
+    "**Some problems are learnt from a hundred points, and others need a million.** "
+    "Move γ and α to see why. You set the distribution, so the risk shown is the true one."
+)
+
+with page.page(catalogue.HOME):
+    with st.container(key="lead", horizontal=True, vertical_alignment="center"):
+        page.link_to(catalogue.LESSONS, "Start lesson 1 →")
+        st.markdown(IDEA, width="stretch")
+    stage.show_views(catalogue.HOME, lead=True)

@@ -1,0 +1,6 @@
+"""The page /proof."""
+
+from ui.shell import stage
+from ui.topics import catalogue
+
+stage.show(catalogue.find("proof"))

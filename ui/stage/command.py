@@ -1,0 +1,42 @@
+"""The command ``margin-lab-export``."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..topics import catalogue
+from . import standalone
+from .orders import Order
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Write a link as one HTML file, and return the exit status."""
+    parser = argparse.ArgumentParser(
+        prog="margin-lab-export",
+        description="Save a view of Margin Lab as one HTML file that needs no server.",
+    )
+    add = parser.add_argument
+    add("link", help='a link, in quotes, such as "/histogram?gamma=2&show=s,n"; show= names up '
+        "to two sliders")  # fmt: skip
+    add("--output", type=Path, required=True, metavar="FILE.html", help="the file to write")
+    add("--overwrite", action="store_true", help="replace the file if it exists")
+    options = parser.parse_args(arguments)
+    if options.output.exists() and not options.overwrite:
+        parser.error(f"{options.output} exists. Choose another --output, or pass --overwrite.")
+    try:
+        content = _file(options.link)
+        options.output.write_bytes(content)
+    except (OSError, ValueError) as error:
+        print(f"{parser.prog}: error: {error}", file=sys.stderr)
+        return 1
+    print(f"Wrote {options.output}, {len(content) / 1e6:.1f} MB.")
+    return 0
+
+
+def _file(address: str) -> bytes:
+    topic, link = catalogue.follow(address)
+    if link.notices:  # A page shows these beside its picture. A file would hide them.
+        raise ValueError(" ".join(notice.partition(" Using ")[0] for notice in link.notices))
+    rows = Order.of(topic, link).study().run() if link.view.study else None
+    return standalone.view_file(topic, link, rows)

@@ -1,0 +1,49 @@
+// A frame on the page: its charts, sentence, formula and details, or the reason why it has none.
+import { Charts } from "./charts.js";
+import { button, el, fill, say } from "./dom.js";
+
+export class Picture {
+  constructor(onTap) {
+    this.charts = new Charts(onTap);
+    this.refusal = el("pre.ml-refusal", { role: "alert", hidden: true });
+    this.blank = el("div.ml-blank", { hidden: true });
+    this.sentence = el("div.ml-sentence", { "aria-live": "polite", hidden: true });
+    this.cover = button(".ml-cover", "Think first, then tap for the answer", () => this.hide(false));
+    this.formula = el("div.ml-formula");
+    this.summary = el("summary");
+    this.details = el("div.ml-details");
+    this.more = el("details", { hidden: true }, this.summary, this.details);
+    this.view = el("div.ml-view", {}, this.charts.node, this.blank, this.refusal);
+    this.words = el("div.ml-words", {}, this.cover, this.sentence, this.formula, this.more);
+    /** The frame whose charts are on screen. */
+    this.frame = null;
+    this.hide(false);
+  }
+
+  /** Hide the sentence until it is tapped, for a question in class. */
+  hide(hidden) {
+    this.words.classList.toggle("ml-hidden", hidden);
+    this.cover.hidden = !hidden;
+  }
+
+  /** `only` picks one of the view's plots. `awaited` stands in a frame that has no charts yet. */
+  async show(frame, { only = 0, awaited = "" } = {}) {
+    const latest = (this.latest = frame);
+    if (!frame.refusal) {
+      const charts = frame.charts.filter((chart) => !only || chart.plot === only);
+      await this.charts.draw(charts);
+      if (latest !== this.latest) return false;
+      this.frame = charts.length ? frame : null;
+      fill(this.blank, charts.length ? "" : (frame.unavailable ?? awaited));
+      fill(this.sentence, frame.sentence);
+      fill(this.formula, frame.formula);
+      fill(this.details, frame.details);
+      this.summary.textContent = frame.details_title ?? "";
+      this.more.hidden = !frame.details;
+    }
+    const stale = this.frame ? "\n\nThe picture is still that of the last setting that worked." : "";
+    say(this.refusal, frame.refusal && frame.refusal + stale);
+    for (const node of [this.view, this.words]) node.classList.toggle("ml-stale", !!frame.refusal);
+    return true;
+  }
+}
