@@ -54,6 +54,14 @@ class IntegratesBoxes(Protocol):
         """(a₊, a₋) of each box: the excess risk of predicting −1, and +1, on it."""
 
 
+@runtime_checkable
+class CrowdsPoints(Protocol):
+    """A distribution that can estimate the risk of a rule that errs only close to the boundary."""
+
+    def crowded_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+        """As `Distribution.weighted_points`, with more and lighter points near the boundary."""
+
+
 def check_distribution(P: object) -> None:
     """Refuse what is not a distribution."""
     if not isinstance(P, Distribution):

@@ -117,24 +117,23 @@ class MarginDistribution(PlanarDistribution):
         With one seed, a smaller sample is the start of a larger one, and (x₁, x₂) depend on the
         boundary and α alone: moving γ or the noise changes labels and leaves the points.
         """
-        n = _checks.integer("n", n, 1)
-        _checks.fits_in_memory(f"A sample of n = {n}, d = {self.d}", n * self.d, "Lower n or d.")
-        plane, rest, coins = np.random.default_rng(_checks.integer("seed", seed, 0)).spawn(3)
+        return self._sample(n, seed, self._draw)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Floats:
         kept, missing = [], n
         while missing > 0:
-            side, along, coin = plane.random((min(2 * missing + 64, 2**20), 3)).T
-            t, x1, x2, area = self._propose(side, along)
+            side, along, coin = rng.random((min(2 * missing + 64, 2**20), 3)).T
+            t, x1, x2, area = self._propose(side, along, self.alpha)
             kept.append(np.stack([t, x1, x2])[:, coin < area])
             missing -= kept[-1].shape[1]
         t, x1, x2 = np.concatenate(kept, axis=1)[:, :n]
-        X = np.column_stack([x1, x2, rest.uniform(-1, 1, (n, self.d - 2))])
-        return X, np.where(2 * coins.random(n) - 1 < signal_at(self, t, x1, x2), 1, -1)
+        return np.stack([x1, x2, signal_at(self, t, x1, x2)])
 
-    def _propose(self, side: Floats, along: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    def _propose(self, side: Floats, along: Floats, alpha: float) -> tuple[Floats, ...]:
         """Turn uniform numbers into an offset t with density ∝ |t|^(α−1), and a point at g = t."""
         low, high = geometry.g_span(self.boundary)
-        power = side * ((-low) ** self.alpha + high**self.alpha) - (-low) ** self.alpha
-        t = np.copysign(np.maximum(np.abs(power) ** (1 / self.alpha), 1e-300), power)
+        power = side * ((-low) ** alpha + high**alpha) - (-low) ** alpha
+        t = np.copysign(np.maximum(np.abs(power) ** (1 / alpha), 1e-300), power)
         placed = np.copysign(np.maximum(np.abs(t), _CLEARANCE), t)
         return t, *geometry.level_points(self.boundary, placed, along)
 
@@ -156,13 +155,19 @@ class MarginDistribution(PlanarDistribution):
         return float(self._totals[1:].sum() / self._totals[0])
 
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+        return self._weighted(count, seed, self.alpha)
+
+    def crowded_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+        """As `weighted_points`, with more and lighter points near the boundary."""
+        return self._weighted(count, seed, min(self.alpha, 1) / 2)
+
+    def _weighted(self, count: int, seed: int, alpha: float) -> tuple[Floats, Floats]:
         rng = np.random.default_rng(seed)
         side, along = qmc.Sobol(2, rng=rng).random_base2(int(math.log2(count))).T
-        t, x1, x2, area = self._propose(side, along)
-        inside = area > 0
+        t, x1, x2, area = self._propose(side, along, alpha)
+        inside, weight = area > 0, area * np.abs(t) ** (self.alpha - alpha)
         t, x1, x2 = t[inside], x1[inside], x2[inside]
-        X = np.column_stack([x1, x2, rng.uniform(-1, 1, (len(t), self.d - 2))])
-        return X, signal_at(self, t, x1, x2) * area[inside] / area.sum()
+        return self._lifted(x1, x2, rng), signal_at(self, t, x1, x2) * weight[inside] / weight.sum()
 
 
 def signal_at(P: MarginDistribution, g: Floats, x1: Floats, x2: Floats) -> Floats:

@@ -2,13 +2,14 @@
 
 import reprlib
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _checks
-from .._arrays import Bools, Floats
+from .._arrays import Bools, Floats, Ints
 from .base import Distribution
 from .rectangles import Rectangles
 
@@ -86,6 +87,19 @@ class PlanarDistribution(Distribution):
         boxes, share = Rectangles.under(lower, upper)
         _, positive, negative = self.integrals(boxes)
         return positive * share, negative * share
+
+    def _sample(
+        self, n: int, seed: int, draw: Callable[[int, np.random.Generator], Floats]
+    ) -> tuple[Floats, Ints]:
+        """``draw`` gives rows x₁, x₂ and 2η − 1. The other axes and the labels have own streams."""
+        n = _checks.integer("n", n, 1)
+        _checks.fits_in_memory(f"A sample of n = {n}, d = {self.d}", n * self.d, "Lower n or d.")
+        plane, rest, coins = np.random.default_rng(_checks.integer("seed", seed, 0)).spawn(3)
+        x1, x2, signal = draw(n, plane)
+        return self._lifted(x1, x2, rest), np.where(2 * coins.random(n) - 1 < signal, 1, -1)
+
+    def _lifted(self, x1: Floats, x2: Floats, rng: np.random.Generator) -> Floats:
+        return np.column_stack([x1, x2, rng.uniform(-1, 1, (len(x1), self.d - 2))])
 
     def _plane(self, X: ArrayLike) -> tuple[Floats, Floats]:
         try:

@@ -71,6 +71,15 @@ class Rectangles(NamedTuple):
             np.minimum(self.top + by, 1),
         )
 
+    def within(self, others: "Rectangles") -> "Rectangles":
+        """The part of each rectangle that lies in its like among ``others``, which it must meet."""
+        return Rectangles(
+            np.maximum(self.left, others.left),
+            np.minimum(self.right, others.right),
+            np.maximum(self.bottom, others.bottom),
+            np.minimum(self.top, others.top),
+        )
+
     def growth_until(self, holds: Callable[["Rectangles"], Bools]) -> Floats:
         """How far each rectangle must be `grown` before ``holds`` is true of it, to 1e-12."""
         reach = np.zeros(np.shape(self.left))
