@@ -1,5 +1,7 @@
 """What all the classifiers share: input checks, and two labels of any kind."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -9,18 +11,24 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._arrays import Bools, Floats
+from .._arrays import Bools, Floats, Ints
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
     """Base class. The later of the two labels in sort order plays the papers' +1.
 
     A sample with one class fits. If that class is −1, the other is taken to be +1, so that ties
-    and empty cells follow the papers however few points were drawn.
+    and empty cells follow the papers however few points were drawn. A fit that is refused
+    leaves the estimator unfitted, whatever it had learnt before.
     """
 
     classes_: NDArray[Any]
     n_features_in_: int
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "fit" in vars(cls):
+            cls.fit = _all_or_nothing(cls.fit)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -39,6 +47,30 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     def _labels(self, positive: Bools) -> NDArray[Any]:
         return self.classes_[positive * (len(self.classes_) - 1)]
+
+    def _shares(self, positives: Ints, negatives: Ints) -> Floats:
+        """Counts as probabilities, in the order of ``classes_``.
+
+        A tie gets ½ and one unit in the last place, so that the likelier class is the vote's.
+        """
+        share = positives / np.maximum(positives + negatives, 1)
+        share[positives == negatives] = np.nextafter(0.5, 1)
+        if len(self.classes_) == 1:
+            return np.ones((len(share), 1))
+        return np.column_stack([1 - share, share])
+
+
+def _all_or_nothing(fit: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(fit)
+    def guarded(self: BinaryClassifier, *arguments: Any, **named: Any) -> Any:
+        try:
+            return fit(self, *arguments, **named)
+        except BaseException:
+            for learnt in [name for name in vars(self) if name.endswith("_")]:
+                delattr(self, learnt)
+            raise
+
+    return guarded
 
 
 def _classes(y: NDArray[Any]) -> NDArray[Any]:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..._grid import Grid
 from .._tuning import folds, whole_steps
+from ..splits import Splits, are_splits, listed_splits
 from .cells import CellCounts
 from .rules import _Histogram
 
@@ -19,7 +20,7 @@ class PartitioningRule(_Histogram):
     rows. Ties go to the larger s. After ``fit``: ``s_``, ``candidates_`` and their ``cv_loss_``.
     """
 
-    def __init__(self, cv: int = 5, random_state: int = 0, outside: str = "raise") -> None:
+    def __init__(self, cv: int | Splits = 5, random_state: int = 0, outside: str = "raise") -> None:
         self.cv = cv
         self.random_state = random_state
         self.outside = outside
@@ -29,13 +30,17 @@ class PartitioningRule(_Histogram):
         n, d = self._inside(points).shape
         self.candidates_ = 2 / whole_steps(2 * n ** (1 / d))
         loss = np.zeros(len(self.candidates_))
-        for train, held in folds(n, self.cv, self.random_state):
+        if are_splits(self.cv):
+            splits = listed_splits(self.cv, points, positive)
+        else:
+            splits = folds(n, self.cv, self.random_state)
+        for train, held in splits:
             known, queries = (points[train], positive[train]), points[held]
             for step, s in enumerate(self.candidates_):
                 plus, minus = CellCounts.of(Grid(s), *known).at(queries)
                 eta = 0.5 + (plus - minus) / (2 * np.maximum(plus + minus, 1))
                 loss[step] += np.sum((eta - positive[held]) ** 2)
-        self.cv_loss_ = loss / n
+        self.cv_loss_ = loss / max(sum(len(held) for _, held in splits), 1)
         self.s_ = float(self.candidates_[loss.argmin()])
         self._cells = CellCounts.of(Grid(self.s_), points, positive)
         return self

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from ..._arrays import Ints
+from ..._arrays import Floats, Ints
 from ..._boxes import LabelledBoxes
 from .._binary import BinaryClassifier
 from .nodes import TreeNodes, leaves_of
@@ -35,6 +35,11 @@ class TreeClassifier(BinaryClassifier):
         """The majority label of each row's leaf."""
         leaves = self.apply(X)
         return self._labels((self.nodes_.label > 0)[leaves])
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The share of each of ``classes_`` among the training rows in each row's leaf."""
+        leaves = self.apply(X)
+        return self._shares(self.nodes_.positives, self.nodes_.negatives)[leaves]
 
     def _boxes(self) -> LabelledBoxes:
         check_is_fitted(self)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ... import _checks
 from ..._arrays import Bools, Floats
 from ._base import TreeClassifier
+from ._midpoint import midpoint
 from .nodes import TreeNodes
 
 OPTIMAL_TREE_HINT = 'Optimal trees need pycontree. In a clone, run: pip install ".[optimal]"'
@@ -32,6 +33,11 @@ class OptimalTree(TreeClassifier):
 
     The time rises steeply with the depth, and the solver holds Python's global lock throughout.
     A search that needs more than ``time_limit`` seconds raises TimeoutError.
+
+    Parameters
+    ----------
+    max_depth : the most splits from the root to a leaf, from 0 to 6.
+    time_limit : the seconds that the search may take.
     """
 
     def __init__(self, max_depth: int = 2, *, time_limit: float = 60.0) -> None:
@@ -85,8 +91,7 @@ def _read_nodes(solution: Any, X: Floats, ranks: Floats, positive: Bools) -> Tre
                 node = node.get_right() if right.all() else node.get_left()
                 continue
             low, high = X[rows[~right], column].max(), X[rows[right], column].min()
-            middle = low / 2 + high / 2
-            split = (len(pending), column, middle if low <= middle < high else low)
+            split = (len(pending), column, midpoint(low, high))
             pending.append((node.get_left(), rows[~right], depth + 1))
             pending.append((node.get_right(), rows[right], depth + 1))
             break

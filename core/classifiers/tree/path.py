@@ -14,7 +14,7 @@ class PruningPath:
 
     Step k is the smallest minimiser for a penalty in [penalties[k], penalties[k − 1]).
     Where cross-validation ran, ``cv_error`` is its error rate e, and ``cv_std_error`` is
-    √(e·(1 − e)/n).
+    √(e·(1 − e)/n), for the n rows that were ever held out.
     """
 
     leaves: Ints

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from ... import _checks
-from ..._arrays import Ints
+from ..._arrays import Bools, Floats, Ints
 from ...theory.penalties import LinearPenalty, Penalty
+from ..splits import Splits, are_splits, as_folds, listed_splits
 from ._base import TreeClassifier
-from .nodes import row_count, subtree
-from .path import PruningPath, trace_path
+from .nodes import leaves_of, row_count, subtree, summed_upwards
+from .path import PruningPath, sum_over_leaves, trace_path
 
 CRITERIA = ("gini", "misclassification")
 
@@ -35,7 +36,7 @@ class PrunedTree(TreeClassifier):
     ----------
     penalty : the price of one leaf, a `Penalty`, or None to choose a price by cross-validation.
     cv : the number of folds, which are random and not stratified. With fewer rows than that,
-        each row is a fold.
+        each row is a fold. Or a scikit-learn splitter, or a list of (training, held-out) rows.
     criterion : "gini", or "misclassification" with Gini breaking its ties.
     max_depth : the most splits from the root to a leaf, or None for no limit.
     random_state : the seed of the folds, a NumPy generator, or None for new folds each time.
@@ -47,7 +48,8 @@ class PrunedTree(TreeClassifier):
     penalty_ : the price of one leaf. Unless that was given, it is ``path_.typical_penalties``
         at the selected step.
     nodes_, n_leaves_, variables_ : the selected tree's `TreeNodes`, size and split columns.
-    folds_ : each training row's fold, or None without cross-validation.
+    folds_ : each training row's fold, or None without cross-validation, or if the splits in
+        ``cv`` do not divide the rows into folds.
 
     >>> tree = PrunedTree(penalty=0.05).fit([[1], [2], [3], [4], [5], [6]], [0, 0, 0, 1, 0, 0])
     >>> tree.n_leaves_, tree.path_.leaves.tolist(), (12 * tree.path_.penalties).tolist()
@@ -61,7 +63,7 @@ class PrunedTree(TreeClassifier):
         self,
         penalty: float | Penalty | None = None,
         *,
-        cv: int = 10,
+        cv: int | Splits = 10,
         criterion: str = "gini",
         max_depth: int | None = None,
         random_state: int | np.random.Generator | np.random.RandomState | None = 0,
@@ -80,7 +82,8 @@ class PrunedTree(TreeClassifier):
         from ._grower import Grower
 
         depth = n if self.max_depth is None else min(int(self.max_depth), n)
-        grower = Grower(points, positive, self.criterion == "gini", depth)
+        rule = self.criterion == "gini", depth
+        grower = Grower(points, positive, *rule)
         self._grown, strengths = grower.whole_tree()
         self.path_, self._split_steps = trace_path(self._grown, strengths)
         self.folds_ = None
@@ -89,10 +92,18 @@ class PrunedTree(TreeClassifier):
         if n == 1:
             return self._move_to(0)
 
-        self.folds_ = self._deal_folds(n)
+        splits = []
+        if are_splits(self.cv):
+            splits = listed_splits(self.cv, points, self._labels(positive))
+        self.folds_ = as_folds(splits, n) if splits else self._deal_folds(n)
         candidates = self.path_.typical_penalties * (1 + _ROUNDING)
         candidates[0] = np.inf
-        rate = grower.held_out_errors(self.folds_, candidates) / n
+        if self.folds_ is not None:
+            rate = grower.held_out_errors(self.folds_, candidates) / n
+        else:
+            errors = [_split_errors(points, positive, split, rule, candidates) for split in splits]
+            held = np.concatenate([rows for _, rows in splits])
+            rate, n = np.sum(errors, axis=0) / len(held), len(np.unique(held))
         self.path_ = replace(self.path_, cv_error=rate, cv_std_error=np.sqrt(rate * (1 - rate) / n))
         return self._move_to(int(rate.argmin()))
 
@@ -115,7 +126,8 @@ class PrunedTree(TreeClassifier):
     def _check_parameters(self) -> None:
         if self.penalty is not None:
             _check_penalty(self.penalty)
-        _checks.integer("cv", self.cv, 2)
+        if not are_splits(self.cv):
+            _checks.integer("cv", self.cv, 2)
         _checks.one_of("criterion", self.criterion, CRITERIA)
         if self.max_depth is not None:
             _checks.integer("max_depth", self.max_depth, 0)
@@ -149,6 +161,21 @@ class PrunedTree(TreeClassifier):
     @property
     def _n_rows(self) -> int:
         return row_count(self._grown)
+
+
+def _split_errors(
+    X: Floats, positive: Bools, split: tuple[Ints, Ints], rule: tuple[bool, int], penalties: Floats
+) -> Floats:
+    """One split's held-out errors under each penalty. Unlike a fold's, its rows are sorted anew."""
+    from ._grower import Grower
+
+    train, held = split
+    grown, strengths = Grower(X[train], positive[train], *rule).whole_tree()
+    path, steps = trace_path(grown, strengths)
+    tallies = np.bincount(2 * leaves_of(grown, X[held]) + positive[held], minlength=2 * len(grown))
+    negatives, positives = summed_upwards(grown, tallies.reshape(-1, 2)[grown.is_leaf] * 1.0).T
+    errors = sum_over_leaves(grown, steps, np.where(grown.label > 0, negatives, positives))
+    return errors[np.searchsorted(-path.penalties, -penalties)]
 
 
 def warm_up() -> None:
