@@ -1,5 +1,6 @@
 """The histogram rule on data with units: each feature's training range becomes [−1, 1]."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,11 @@ from numpy.typing import ArrayLike
 from .. import _checks
 from .._arrays import Floats, Ints
 from .._grid import Grid
+from ..classifiers.fitted import cells_of
 from ..classifiers.histogram.partitioning import PartitioningRule
 from ..classifiers.histogram.rules import HistogramRule
+from ..classifiers.splits import Splits
+from ..classifiers.votes import vote
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,42 +34,66 @@ class ScaledHistogram:
     @property
     def edges(self) -> dict[str, Floats]:
         """The cells' edges along each feature. A constant feature has one cell, of no width."""
-        grid = Grid(self.s)
-        share = (grid.edge(np.arange(grid.count + 1)) + 1) / 2
-        return {
-            name: low * (1 - share) + high * share if high > low else np.array([low, high])
-            for name, low, high in zip(self.features, self.low, self.high, strict=True)
-        }
+        ranges = zip(self.features, self.low, self.high, strict=True)
+        return {name: _edges(Grid(self.s), low, high) for name, low, high in ranges}
 
     @property
     def cells(self) -> pd.DataFrame:
         """The occupied cells. ``cell`` holds an index into `edges` for each feature."""
-        counts = self.rule._cells
+        counts = cells_of(self.rule)
         return pd.DataFrame(
             {
                 "cell": list(map(tuple, counts.indices().tolist())),
                 "negatives": counts.negatives,
                 "positives": counts.positives,
-                "sign": np.where(counts.positives >= counts.negatives, 1, -1),
+                "sign": vote(counts.positives, counts.negatives),
             }
         )
 
+    def locate(self, X: ArrayLike) -> Ints:
+        """Each row's cell, as indices into `edges`. A value on an edge is in the cell after it.
+
+        A value beyond the training range goes to the nearest cell.
+        """
+        return _locate(_checks.points(X, len(self.features)), Grid(self.s), self.low, self.high)
+
     def predict(self, X: ArrayLike) -> Ints:
-        """±1 for each row. A value beyond the training range goes to the nearest cell."""
-        points = _checks.points(X, len(self.features))
-        return self.rule.predict(_into_cube(points, self.low, self.high))
+        """±1 for each row: the vote of the cell that `locate` gives."""
+        return self.rule.predict(_centres(Grid(self.s), self.locate(X)))
 
 
 def fit_scaled_histogram(
-    X: Floats, signs: Ints, features: tuple[str, ...], s: float | None, seed: int
+    X: Floats, signs: Ints, features: tuple[str, ...], s: float | None, cv: int | Splits, seed: int
 ) -> ScaledHistogram:
     """Fit with the given cell side, or with the one that `PartitioningRule` cross-validates."""
     low, high = X.min(axis=0), X.max(axis=0)
-    scaled = _into_cube(X, low, high)
     if s is None:
-        s = PartitioningRule(random_state=seed).fit(scaled, signs).s_
-    return ScaledHistogram(features, low, high, HistogramRule(s).fit(scaled, signs))
+        scaled = 2 * (X - low) / np.where(high > low, high - low, 1) - 1
+        s = PartitioningRule(cv, seed).fit(scaled, signs).s_
+    grid = Grid(s)
+    rule = HistogramRule(s).fit(_centres(grid, _locate(X, grid, low, high)), signs)
+    return ScaledHistogram(features, low, high, rule)
 
 
-def _into_cube(X: Floats, low: Floats, high: Floats) -> Floats:
-    return 2 * (np.clip(X, low, high) - low) / np.where(high > low, high - low, 1) - 1
+def _edges(grid: Grid, low: float, high: float) -> Floats:
+    """Rounded to 14 digits, so that the edge between 0.1 and 0.5 is 0.3 as people write it."""
+    if high == low:
+        return np.array([low, high])
+    share = (grid.edge(np.arange(1, grid.count)) + 1) / 2
+    inner, size = low * (1 - share) + high * share, max(abs(low), abs(high))
+    decimals = 13 - math.floor(math.log10(size))
+    if 0 <= decimals <= 22 and (high - low) * grid.s > 1e-11 * size:
+        inner = inner.round(decimals)
+    return np.concatenate([[low], inner, [high]])
+
+
+def _locate(X: Floats, grid: Grid, low: Floats, high: Floats) -> Ints:
+    """The edges themselves decide. Scaling first would round some values to their other side."""
+    inner = (_edges(grid, *ends)[1:-1] for ends in zip(low, high, strict=True))
+    return np.column_stack(
+        [one.searchsorted(x, "right") for one, x in zip(inner, X.T, strict=True)]
+    )
+
+
+def _centres(grid: Grid, cells: Ints) -> Floats:
+    return (grid.edge(cells) + grid.edge(cells + 1)) / 2

@@ -13,7 +13,10 @@ NO_LABEL = ("", "na", "n/a", "<na>", "nan", "null", "?", *_FAILED_FORMULAS)
 NO_NUMBER = (*NO_LABEL, "none", "-", "–", "—", ".")
 """What people write for a missing value. "none" and "-" can be the names of classes."""
 
-_GAPS = " '’\u00a0\u202f\u2009"
+SIGNS = "%$€£¥₹"
+_SPACES = " \u00a0\u202f\u2009"
+_GAPS = _SPACES + "'’"
+_BATCH = 250_000
 
 
 def _grammar(decimal: str, group: str) -> str:
@@ -24,22 +27,33 @@ def _grammar(decimal: str, group: str) -> str:
 
 _WITH_POINT = _grammar(".", ",")
 _WITH_COMMA = _grammar(",", ".")
+_SIGN = f"[{_SPACES}]*[{SIGNS}][{_SPACES}]*"
+_UNSIGNING = (
+    (rf"^\(([^-+−]*[{SIGNS}.,].*)\)$", r"-\1"),  # An accountant's minus.
+    (rf"^([-+−]?){_SIGN}(.*[0-9])$|^(.*[0-9]){_SIGN}$", r"\1\2\3"),
+)
 
 
 def is_number(cell: str) -> bool:
-    """Whether one cell is a number under either decimal mark."""
-    return any(re.fullmatch(grammar, cell) for grammar in (_WITH_POINT, _WITH_COMMA))
+    """Whether one cell is a number under either decimal mark, with or without a sign."""
+    if len(cell) > 400:
+        return False
+    for pattern, bare in _UNSIGNING:
+        cell = re.sub(pattern, bare, cell)
+    return bool(re.fullmatch(f"{_WITH_POINT}|{_WITH_COMMA}", cell))
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """Arrays of the table's shape. ``values`` is NaN wherever one of the masks is set."""
+    """Arrays of the table's shape. ``values`` is NaN wherever one of the first masks is set."""
 
     values: Floats
     missing: Bools
     text: Bools
     unsure: Bools
     """Numbers whose decimal mark is in doubt, or is not the one that was asked for."""
+    signs: dict[str, Bools]
+    """The numbers that came with each percent or currency sign."""
 
 
 def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | None) -> Numbers:
@@ -48,27 +62,42 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
     def grid(mask: pd.Series) -> Bools:
         return mask.to_numpy(bool).reshape(-1, width)
 
+    def having(mark: str) -> Bools:
+        return grid(cells.str.contains(mark, regex=False))
+
+    signs = {}
+    if cells.str.contains(f"[{SIGNS}(]").any():
+        signs = {sign: found for sign in SIGNS if (found := having(sign)).any()}
+        for pattern, bare in _UNSIGNING:
+            cells = cells.str.replace(pattern, bare, regex=True)
     point, comma = grid(cells.str.fullmatch(_WITH_POINT)), grid(cells.str.fullmatch(_WITH_COMMA))
-    has_comma = grid(cells.str.contains(",", regex=False))
-    has_point = grid(cells.str.contains(".", regex=False))
+    has_comma, has_point = having(","), having(".")
+    for sign in signs.keys() & set("$£"):  # $1,000 is a thousand.
+        comma = comma & ~(signs[sign] & point & has_comma)
     text = ~(point | comma)
     missing = text.copy()
     missing[text] = cells[text.ravel()].str.lower().isin(NO_NUMBER)
     text &= ~missing
 
+    plain = point & ~(has_point | has_comma)
+    values = np.full(point.shape, np.nan)
+    _convert(cells, point, ".", ",", values)
     if decimal is None:
         use_point, use_comma = _marks(point, comma, text)
         if separator != ";" and not use_comma.any():
-            use_point = use_point | ~has_comma.any(axis=0)
+            # A point is a decimal one, unless whole numbers stop short of 1000, and 1.022 follows.
+            top = np.max(values, axis=0, where=plain, initial=0)
+            least = np.min(values, axis=0, where=point & has_point & (values > 0), initial=np.inf)
+            thousands = (top >= 100) & (top < 1000) & (top > 10 * least)
+            use_point = use_point | ~(has_comma.any(axis=0) | thousands)
     else:
         use_point, use_comma = np.full(width, decimal == "."), np.full(width, decimal == ",")
-    as_point = point & (use_point | ~(has_point | has_comma))
+    as_point = plain | (point & use_point)
     as_comma = comma & use_comma & ~as_point
-
-    values = np.full(point.shape, np.nan)
-    values[as_point] = _floats(cells[as_point.ravel()], ".", ",")
-    values[as_comma] = _floats(cells[as_comma.ravel()], ",", ".")
-    return Numbers(values, missing, text, (point | comma) & ~(as_point | as_comma))
+    values[~as_point] = np.nan
+    _convert(cells, as_comma, ",", ".", values)
+    signs = {sign: found & ~text for sign, found in signs.items()}
+    return Numbers(values, missing, text, (point | comma) & ~(as_point | as_comma), signs)
 
 
 def _marks(point: Bools, comma: Bools, text: Bools) -> tuple[Bools, Bools]:
@@ -77,7 +106,7 @@ def _marks(point: Bools, comma: Bools, text: Bools) -> tuple[Bools, Bools]:
     A cell such as 0,5 has one reading and settles its column. A column with no such cell
     follows the other columns of numbers, if they agree.
     """
-    points, commas, words = np.asarray(np.any([point & ~comma, comma & ~point, text], axis=1))
+    points, commas, words = (mask.any(axis=0) for mask in (point & ~comma, comma & ~point, text))
     any_points, any_commas = (points & ~words).any(), (commas & ~words).any()
     return (
         ~commas & (points | (any_points and not any_commas)),
@@ -85,9 +114,14 @@ def _marks(point: Bools, comma: Bools, text: Bools) -> tuple[Bools, Bools]:
     )
 
 
-def _floats(cells: pd.Series, decimal: str, group: str) -> Floats:
-    if cells.str.contains(f"[{group}{_GAPS}−]").any():
-        cells = cells.str.replace(f"[{group}{_GAPS}]", "", regex=True).str.replace("−", "-")
-    if decimal != ".":
-        cells = cells.str.replace(decimal, ".")
-    return cells.astype("float64[pyarrow]").to_numpy(float)
+def _convert(cells: pd.Series, chosen: Bools, decimal: str, group: str, values: Floats) -> None:
+    """Write the chosen cells' worth into ``values``, a batch at a time."""
+    flat, wanted = values.reshape(-1), chosen.ravel()
+    for start in range(0, len(cells), _BATCH):
+        rows = slice(start, start + _BATCH)
+        batch = pd.Series(cells.array[rows][wanted[rows]])
+        if batch.str.contains(f"[{group}{_GAPS}−]").any():
+            batch = batch.str.replace(f"[{group}{_GAPS}]", "", regex=True).str.replace("−", "-")
+        if decimal != ".":
+            batch = batch.str.replace(decimal, ".")
+        flat[rows][wanted[rows]] = batch.astype("float64[pyarrow]").to_numpy(float)

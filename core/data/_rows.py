@@ -1,9 +1,6 @@
-"""From text to a rectangle of cells under a header."""
+"""From rows of cells to a rectangle under a header."""
 
-import csv
-import io
-import re
-from collections.abc import Iterator
+import sys
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -11,136 +8,142 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Bools, Ints
-from ._header import find_header
-from ._text import HEAD_ROWS
+from ._header import are_units, find_header, have_row_names
+from ._text import HEAD_ROWS, MAX_COLUMNS, Records, too_wide
 from ._words import listed, quoted
 from .errors import Cause, TableError
 
-MAX_COLUMNS = 50_000
-_BATCH_ROWS = 500
+_BATCH_CELLS = 50_000
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The most that will be read. ``unpacked`` is the bytes inside a workbook."""
+
+    rows: int = sys.maxsize
+    cells: int = sys.maxsize
+    unpacked: int = 400_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Rectangle:
-    """``cells`` lists the rows numbered ``rows`` one after the other, a cell for each header."""
+    """``cells`` lists the rows numbered ``rows`` one after the other, a cell for each header.
+
+    ``titles`` are the rows above the header, and ``units`` is the row of units under it, if any.
+    """
 
     titles: tuple[str, ...]
     header_row: int
     headers: list[str]
+    units: list[str]
+    has_row_names: bool
     cells: pd.Series
     rows: Ints
     dropped_rows: Ints
 
 
-def split_rows(
-    text: str, separator: str, header_row: int | None, label: str | None, drop: bool
+def rectangle(
+    records: Records,
+    separator: str,
+    header_row: int | None,
+    units_row: bool | None,
+    label: str | None,
+    drop: bool,
+    limits: Limits,
 ) -> Rectangle:
-    """Split ``text``. Ragged rows and copies of the header are refused, unless ``drop``."""
-    # The csv module allows spaces before an opening quote, but not after a closing one.
-    text = re.sub(f'" +(?=[{separator.strip(" ")}\r\n]|$)', '"', text)
-    stream = io.StringIO(text, newline="")
-    lenient = _records(stream, separator, 0, strict=False)
-    head = dict(islice(_filled_rows(lenient), HEAD_ROWS))
+    """Ragged rows and copies of the header are refused, unless ``drop``."""
+    head = {}
+    for row, cells in islice(records, HEAD_ROWS):
+        if len(cells) > MAX_COLUMNS:
+            raise too_wide()
+        head[row] = [" ".join(cell.split()) for cell in cells]
     if not head:
-        raise TableError("empty", "The file is empty.", "Choose a file with a header and rows.")
-    if max(map(len, head.values())) > MAX_COLUMNS:
-        problem = f"The table has more than {MAX_COLUMNS:,} columns."
-        raise TableError("too_wide", problem, "Save it with fewer, or check separator=.")
+        raise TableError("empty", "The table is empty.", "Choose a file with a header and rows.")
     if header_row is None:
         header_row = find_header(head, label)
     elif header_row and header_row not in head:
         problem = f"Row {header_row} is empty, or too far down to be the header."
         raise TableError("no_header", problem, f"Pass header_row= one of {listed([0, *head])}.")
-    headers = head[header_row] if header_row else [""] * len(head[min(head)])
     titles = tuple(" ".join(filter(None, head[row])) for row in head if row < header_row)
+    top = [(row, cells) for row, cells in head.items() if row > header_row]
+    below = [cells for _, cells in top]
+    headers = head[header_row] if header_row else [""] * len(below[0])
+    if units_row is None:
+        units_row = bool(header_row and below) and are_units(below[0], below[1:])
+    units = top.pop(0)[1] if units_row and top else []
+    if not separator:  # A sheet's rows end at their last filled cell, so none is ragged.
+        headers = headers + [""] * (max(map(len, head.values())) - len(headers))
+    elif row_names := have_row_names(headers, below, separator):
+        headers = ["", *headers]
 
-    stream.seek(0)
-    list(islice(_records(stream, separator, 0, strict=False), header_row))
-    cells, lengths = _flatten(_records(stream, separator, header_row, strict=True))
-    width, kept, dropped = _sound_rows(cells, lengths, headers, header_row, drop)
-    if not len(kept):
+    cells, lengths, rows = _flatten(chain(top, records), 0 if separator else len(headers), limits)
+    width, kept = _sound_rows(cells, lengths, rows, headers, drop)
+    if not kept.any():
         problem = "The table has a header, but no rows that fit it."
         raise TableError("empty", problem, "Choose another file, or check header_row=.")
-    places = (np.cumsum(lengths) - lengths)[kept, None] + np.arange(width)
-    body = pd.Series(cells.array.take(places.ravel()))
-    first = header_row + 1
-    return Rectangle(titles, header_row, headers[:width], body, kept + first, dropped + first)
+    if len(cells) != width * kept.sum():
+        spans = np.column_stack([width * kept, lengths - width * kept]).ravel()
+        cells = pd.Series(cells.array[np.tile([True, False], len(kept)).repeat(spans)])
+    named = bool(separator) and row_names
+    return Rectangle(
+        titles, header_row, headers[:width], units, named, cells, rows[kept], rows[~kept]
+    )
 
 
-def _records(stream: io.StringIO, separator: str, above: int, strict: bool) -> Iterator[list[str]]:
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
-    try:
-        yield from reader
-    except csv.Error as error:
-        raise TableError(
-            "quotes",
-            f"A quotation mark at or above line {above + reader.line_num} does not enclose a "
-            f"whole cell, or a cell is too long ({error}).",
-            "Correct it in the file, or check separator=.",
-        ) from None
-
-
-def _filled_rows(records: Iterator[list[str]]) -> Iterator[tuple[int, list[str]]]:
-    for row, record in enumerate(records, 1):
-        if any(map(str.strip, record)):
-            yield row, [" ".join(cell.split()) for cell in record]
-
-
-def _flatten(records: Iterator[list[str]]) -> tuple[pd.Series, Ints]:
-    """All cells and each row's length. Batches keep few Python strings alive at a time."""
-    cells, lengths = [pd.Series([], dtype="str")], [np.empty(0, np.int64)]
-    while batch := list(islice(records, _BATCH_ROWS)):
-        cells.append(pd.Series(list(chain.from_iterable(batch)), dtype="str"))
-        lengths.append(np.fromiter(map(len, batch), np.int64))
-    return pd.concat(cells, ignore_index=True).str.strip(), np.concatenate(lengths)
+def _flatten(records: Records, padded: int, limits: Limits) -> tuple[pd.Series, Ints, Ints]:
+    """All cells, and each row's length and number. Few Python strings are alive at a time."""
+    batches, batch, lengths, rows, total = [], [], [], [], 0
+    for row, cells in records:
+        cells += [""] * (padded - len(cells))
+        batch += cells
+        lengths.append(len(cells))
+        rows.append(row)
+        if (total := total + len(cells)) > limits.cells or len(rows) > limits.rows:
+            what = f"{limits.cells:,} cells" if total > limits.cells else f"{limits.rows:,} rows"
+            problem = f"The table is over the limit of {what}."
+            raise TableError("too_large", problem, "Save a random sample of its rows.")
+        if len(batch) > _BATCH_CELLS:
+            batches.append(pd.Series(batch, dtype="str").str.strip())
+            batch = []
+    flat = pd.concat([*batches, pd.Series(batch, dtype="str").str.strip()], ignore_index=True)
+    return flat, np.array(lengths, np.int64), np.array(rows, np.int64)
 
 
 def _sound_rows(
-    cells: pd.Series, lengths: Ints, headers: list[str], header_row: int, drop: bool
-) -> tuple[int, Ints, Ints]:
-    """The table's width without padding, the rows to keep, and the rows to drop."""
+    cells: pd.Series, lengths: Ints, rows: Ints, headers: list[str], drop: bool
+) -> tuple[int, Bools]:
+    """The table's width without padding, and the rows to keep."""
     starts = np.cumsum(lengths) - lengths
     filled = np.flatnonzero((cells != "").to_numpy())
-    last = np.append(-1, filled)[np.searchsorted(filled, starts + lengths)]
-    reach = np.maximum(last + 1 - starts, 0)
+    reach = filled[np.searchsorted(filled, starts + lengths) - 1] + 1 - starts
     named = max((place for place, header in enumerate(headers, 1) if header), default=1)
     width = int(reach[reach <= len(headers)].max(initial=named))
 
-    ragged = (reach > 0) & ((lengths < width) | (reach > width))
-    sound = (reach > 0) & ~ragged
-    copies = _copies_of_header(cells, starts, sound, headers[:width])
+    ragged = (lengths < width) | (reach > width)
+    copies = ~ragged
+    for place, header in enumerate(headers[:width]):
+        if copies.any():
+            column = pd.Series(cells.array.take(starts[copies] + place))
+            copies[copies] = column.str.lstrip("\ufeff").str.lower() == header.lower()
     if ragged.any() and not drop:
-        row = int(ragged.argmax())
+        length = int(lengths[ragged.argmax()])
         where = (
-            f"stops before column {quoted(headers[lengths[row]] or int(lengths[row]) + 1)}"
-            if lengths[row] < width
+            f"stops before column {quoted(headers[length] or length + 1)}"
+            if length < width
             else f"goes on past the last column, {quoted(headers[width - 1] or width)}"
         )
-        what = f"{where}: it has {lengths[row]} cell(s), and the header has {width}"
-        raise _bad_rows("ragged", ragged, header_row, what)
+        what = f"{where}: it has {length} cell(s), and the header has {width}"
+        raise _bad_rows("ragged", rows[ragged], what)
     if copies.any() and not drop:
         what = f"repeats the header: {listed(headers[:width])}"
-        raise _bad_rows("repeated_header", copies, header_row, what)
-    return width, np.flatnonzero(sound & ~copies), np.flatnonzero(ragged | copies)
+        raise _bad_rows("repeated_header", rows[copies], what)
+    return width, ~(ragged | copies)
 
 
-def _copies_of_header(cells: pd.Series, starts: Ints, sound: Bools, headers: list[str]) -> Bools:
-    rows = np.flatnonzero(sound)
-    for place, header in enumerate(headers):
-        if not len(rows):
-            break
-        column = pd.Series(cells.array.take(starts[rows] + place))
-        rows = rows[(column.str.lstrip("\ufeff").str.lower() == header.lower()).to_numpy()]
-    copies = np.zeros_like(sound)
-    copies[rows] = True
-    return copies
-
-
-def _bad_rows(cause: Cause, bad: Bools, header_row: int, what: str) -> TableError:
-    row = header_row + 1 + int(bad.argmax())
+def _bad_rows(cause: Cause, rows: Ints, what: str) -> TableError:
     return TableError(
         cause,
-        f"Row {row} {what} ({bad.sum():,} such row(s) in all).",
+        f"Row {rows[0]} {what} ({len(rows):,} such row(s) in all).",
         "Pass bad_rows='drop' to leave such rows out, or check separator= and header_row=.",
-        row=row,
+        row=int(rows[0]),
     )

@@ -1,16 +1,10 @@
 """The classification data sets that come with scikit-learn. Nothing is downloaded."""
 
-import io
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-import pandas as pd
 from sklearn import datasets
 
 from .labels import Label
-from .read import select_columns
-from .table import Table, parse_table
 
 
 @dataclass(frozen=True)
@@ -24,17 +18,19 @@ class BundledData:
     label: str
     positive: Label
     plane: tuple[str, str]
-    _loader: Callable[..., Any]
 
-    def table(self) -> Table:
-        """The data with all its classes, as if it had been uploaded."""
-        data = self._loader(as_frame=True)
+    def csv(self) -> bytes:
+        """The data with all its classes, as a file that could have been uploaded."""
+        data = getattr(datasets, f"load_{self.key}")(as_frame=True)
         frame = data.data.assign(**{self.label: data.target_names[data.target]})
-        return parse_table(io.StringIO(frame.to_csv(index=False)))
+        return frame.to_csv(index=False).encode()
 
-    def load(self) -> tuple[pd.DataFrame, pd.Series]:
-        """Features and two classes, as `read_table` returns them."""
-        return select_columns(self.table(), self.label, positive=self.positive)
+    def source_text(self) -> tuple[str, str]:
+        """Python's imports and expression for the same file."""
+        imports = f"import io\nfrom sklearn.datasets import load_{self.key}\n"
+        frame = f"data.data.assign({self.label}=data.target_names[data.target])"
+        loading = f"\ndata = load_{self.key}(as_frame=True)\n"
+        return imports + loading, f"io.StringIO({frame}.to_csv(index=False))"
 
 
 _COPY = "UCI Machine Learning Repository, as bundled with scikit-learn."
@@ -50,7 +46,6 @@ BUNDLED_DATA = {
             "diagnosis",
             "malignant",
             ("worst radius", "worst concave points"),
-            datasets.load_breast_cancer,
         ),
         BundledData(
             "iris",
@@ -60,7 +55,6 @@ BUNDLED_DATA = {
             "species",
             "versicolor",
             ("petal length (cm)", "petal width (cm)"),
-            datasets.load_iris,
         ),
         BundledData(
             "wine",
@@ -70,7 +64,6 @@ BUNDLED_DATA = {
             "cultivar",
             "class_1",
             ("alcohol", "color_intensity"),
-            datasets.load_wine,
         ),
         BundledData(
             "digits",
@@ -80,7 +73,6 @@ BUNDLED_DATA = {
             "digit",
             0,
             ("pixel_4_4", "pixel_3_4"),
-            datasets.load_digits,
         ),
     )
 }

@@ -3,36 +3,22 @@
 from typing import Literal
 
 Cause = Literal[
-    "encoding",
-    "empty",
-    "separator",
-    "quotes",
-    "no_header",
-    "too_wide",
-    "ragged",
-    "repeated_header",
-    "repeated_name",
-    "unnamed",
-    "unknown_column",
-    "no_features",
-    "label_as_feature",
-    "text",
-    "date",
-    "decimal",
-    "missing",
-    "infinite",
-    "one_class",
-    "many_classes",
-    "unknown_class",
-]
+    "encoding", "workbook", "sheet", "too_large", "too_wide", "empty", "separator", "quotes",
+    "no_header", "ragged", "repeated_header", "repeated_name", "unnamed", "unknown_column",
+    "no_features", "label_as_feature", "text", "date", "decimal", "units", "missing", "infinite",
+    "one_class", "many_classes", "unknown_class",
+]  # fmt: skip
 
 
 class TableError(ValueError):
-    """A table that cannot be read as asked.
+    """A table that `read_table` cannot read as asked.
 
-    ``problem`` says what is wrong without mentioning any argument, and ``remedy`` says which
-    argument gets past it. A page can show the first, and pick a control from ``cause``.
-    ``column`` and ``row`` locate the problem, with rows counted as a spreadsheet counts them.
+    Parameters
+    ----------
+    cause : a word for the kind of fault, such as "missing" or "decimal".
+    problem : what is wrong, without mention of any argument.
+    remedy : which argument gets past it.
+    column, row : where it is, if in one place. Rows are counted as a spreadsheet counts them.
     """
 
     def __init__(

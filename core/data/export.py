@@ -8,13 +8,14 @@ import pandas as pd
 
 # A spreadsheet set to another separator starts a new cell after a semicolon, tab or line end.
 _BEFORE_FORMULA = re.compile(r'^(?=\s*[-=+@＝＋－＠]|[\t\r])|(?<=[;\t\r\n])(?=[ "]*[-=+@＝＋－＠])')
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """The columns of ``frame`` as CSV, in UTF-8 with the byte-order mark that Excel needs.
 
     Text is quoted, and gets an apostrophe wherever a spreadsheet would take it for a formula.
-    Numbers are written bare and in full. The index is left out.
+    A number such as "-1" is none. Numbers are written bare and in full, and the index is left out.
 
     >>> print(to_csv(pd.DataFrame({"=A1": [-0.5], "y": ["@b"]})).decode("utf-8-sig"), end="")
     "'=A1","y"
@@ -33,4 +34,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 
 def _inert(value: object) -> object:
-    return value if isinstance(value, Real) else _BEFORE_FORMULA.sub("'", str(value))
+    if isinstance(value, Real):
+        return value
+    text = str(value)
+    return text if _NUMBER.fullmatch(text) else _BEFORE_FORMULA.sub("'", text)

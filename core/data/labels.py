@@ -1,66 +1,118 @@
-"""A column of a table as classes."""
+"""A column of a table as classes, and which column that is likely to be."""
+
+import re
 
 import numpy as np
 import pandas as pd
 
-from ._numbers import NO_LABEL, is_number
+from ._numbers import NO_LABEL, SIGNS, is_number
 from ._words import folded, listed, quoted
 from .errors import TableError
-from .table import Table
+from .table import Column, Table
 
 Label = str | float
 
+ANSWERS = frozenset(("yes", "no", "true", "false"))
+_LABELS = frozenset(("class", "label", "target", "y", "outcome", "result", "response"))
+_OUTCOMES = re.compile(
+    r"\b(class|label|target|outcome|result|species|variety|diagnosis|quality|status|disease|churn"
+    r"|surviv\w*|died|death|pass(ed)?|default|fraud|spam|approved|admit\w*|attrition|exited)\b"
+)
 
-def table_classes(table: Table, label: str) -> pd.DataFrame:
-    """The classes of a column in sort order: ``label``, its commonest ``spelling``, and ``rows``.
 
-    Any value of ``label`` can be passed as ``positive=``.
+def likely_label(table: Table) -> Column:
+    """The column that scores best on having two classes or few, and on its name and place."""
+    filled = [one for one in table.columns if one.kind not in ("empty", "date")] or table.columns
+
+    def score(column: Column) -> float:
+        name = re.sub(r"[\W_]+", " ", re.sub("(?<=[a-z])(?=[A-Z])", " ", column.name)).lower()
+        few = 2 <= column.distinct <= min(30, max(column.sampled // 2, 2))
+        named = 4 * bool(_OUTCOMES.search(name)) or 4 * (name in _LABELS)
+        place = 1.5 * (column is filled[-1]) + (column is filled[0])
+        return few * (2 + named + (name in _LABELS) / 2) + 2 * (column.distinct == 2) + place
+
+    return max(reversed(filled), key=score)
+
+
+def read_words(table: Table, column: Column, spelling: str | None) -> pd.Series:
+    """A column's words, in lower case unless they are read exactly, and NaN where missing.
+
+    By default case is kept where it alone tells the words apart, as in AA, Aa and aa. And NA is a
+    word among other codes in capitals, as in EU, NA and APAC, unless it is far the rarest.
     """
-    (place,) = table._places([label], "label")
-    pairs = pd.DataFrame({"label": read_labels(table, place), "spelling": table._text(place)})
-    counts = pairs.value_counts().rename("rows").reset_index()
-    classes = counts.groupby("label", as_index=False).agg({"spelling": "first", "rows": "sum"})
-    return classes.assign(label=_whole(classes["label"]))
+    codes, written = pd.factorize(table.text(column))
+    exact = np.array([" ".join(word.split()) for word in written.tolist()], dtype=object)
+    loose = np.array([folded(word) for word in exact], dtype=object)
+    absent = exact == "" if spelling == "exact" else pd.Series(loose).isin(NO_LABEL).to_numpy()
+    if spelling is None and not ANSWERS & (classes := set(loose[~absent])):
+        if len(classes) == 1 and np.sum(~absent) > 1:
+            spelling = "exact"
+        if classes and all(re.fullmatch("[A-Z]{2,5}", word) for word in exact[~absent]):
+            rows = np.bincount(codes)
+            absent = absent & ~((exact == "NA") & (2 * rows >= rows[~absent].min()))
+    words = np.where(absent, None, exact if spelling == "exact" else loose)
+    return pd.Series(pd.array(words, dtype="str").take(codes), name=column.name)
 
 
-def read_labels(table: Table, place: int) -> pd.Series:
-    """Numbers by their value, words in lower case, and NaN where the label is missing."""
-    column = table.columns[place]
-    values = table._values[:, place]
-    codes, spellings = pd.factorize(table._text(place))
-    words = np.array([folded(spelling) for spelling in spellings.tolist()], dtype=object)
-    absent = pd.Series(words).isin(NO_LABEL).to_numpy()[codes]
-    if column.numeric and (np.isfinite(values) | absent).all():
+def read_labels(table: Table, column: Column, spelling: str | None = None) -> pd.Series:
+    """Numbers by their value, and anything else as `read_words`."""
+    words, values = read_words(table, column, spelling), table.values[:, column.place]
+    named = column.unit in tuple(SIGNS) and column.distinct <= 10  # "5%" and "10%" stay so.
+    if column.kind == "number" and not named and (np.isfinite(values) | words.isna()).all():
         return pd.Series(values, name=column.name)
-    return pd.Series(words[codes], dtype="str", name=column.name).mask(absent)
+    return words
 
 
-def two_classes(labels: pd.Series, positive: Label | None) -> pd.Series:
-    """Check that there are two classes, after setting ``positive`` against all the others."""
-    labels = _whole(labels)
+def spellings(table: Table, column: Column, labels: pd.Series) -> pd.DataFrame:
+    """The ``rows`` with each ``label`` and ``spelling`` of it, commonest first."""
+    pairs = pd.DataFrame({"label": labels, "spelling": table.text(column)})
+    return pairs.value_counts(dropna=False).rename("rows").reset_index()
+
+
+def whole(labels: pd.Series) -> pd.Series:
+    """Labels that are all whole numbers, as integers."""
+    are_whole = labels.dtype.kind == "f" and ((labels % 1 == 0) & (labels.abs() < 2**53)).all()
+    return labels.astype(np.int64) if are_whole else labels
+
+
+def two_classes(labels: pd.Series, positive: Label | None, at_least: float | None) -> pd.Series:
+    """Check that there are two classes, after a cut, or after setting one against the rest."""
+    labels = whole(labels)
     name, classes = str(labels.name), sorted(labels.unique().tolist())
     if len(classes) == 1:
         problem = f"Column {quoted(name)} has only one class, {quoted(classes[0])}."
         raise TableError("one_class", problem, "Pass as label= a column with two classes.", name)
+    if at_least is not None:
+        if isinstance(classes[0], str) or not classes[0] < at_least <= classes[-1]:
+            problem = (
+                f"Column {quoted(name)} runs from {quoted(classes[0])} to {quoted(classes[-1])}, "
+                f"so a cut at {at_least:.15g} does not divide it."
+            )
+            raise TableError("one_class", problem, "Pass at_least= a number between them.", name)
+        below, above = (f"{name} {sign} {at_least:.15g}" for sign in "<≥")
+        return _named(labels >= at_least, above, below)
     if positive is not None:
         chosen = _class_called(positive, classes, name)
         if len(classes) > 2:
-            named = np.where(labels == chosen, str(chosen), f"not {chosen}")
-            return pd.Series(named, dtype="str", name=name)
+            rest, taken = f"not {chosen}", {folded(str(one)) for one in classes}
+            while folded(rest) in taken:
+                rest += " (all the rest)"
+            return _named(labels == chosen, str(chosen), rest)
     if len(classes) > 2:
+        cut = "" if isinstance(classes[0], str) else "at_least= to cut it, "
         raise TableError(
             "many_classes",
             f"Column {quoted(name)} has {len(classes):,} classes, not two: {listed(classes)}.",
             f"Pass positive={quoted(classes[0])}, say, to set one class against the rest, "
-            "or pass another column as label=.",
+            f"{cut}or pass another column as label=.",
             name,
         )
     return labels
 
 
-def _whole(labels: pd.Series) -> pd.Series:
-    whole = labels.dtype.kind == "f" and ((labels % 1 == 0) & (labels.abs() < 2**53)).all()
-    return labels.astype(np.int64) if whole else labels
+def _named(is_first: pd.Series, first: str, second: str) -> pd.Series:
+    names = pd.array([second, first], dtype="str").take(is_first.to_numpy(int))
+    return pd.Series(names, index=is_first.index, name=is_first.name)
 
 
 def _class_called(positive: Label, classes: list[Label], name: str) -> Label:
@@ -68,9 +120,8 @@ def _class_called(positive: Label, classes: list[Label], name: str) -> Label:
     wanted: Label = word
     if not isinstance(classes[0], str) and is_number(word):
         wanted = pd.to_numeric(word.replace(",", "."), errors="coerce")
-    if wanted not in classes:
-        problem = f"Column {quoted(name)} has no class {quoted(positive)}."
-        raise TableError(
-            "unknown_class", problem, f"Pass positive= one of {listed(classes)}.", name
-        )
-    return classes[classes.index(wanted)]
+    for candidate in (positive, wanted):
+        if candidate in classes:
+            return classes[classes.index(candidate)]
+    problem = f"Column {quoted(name)} has no class {quoted(positive)} among the rows that are used."
+    raise TableError("unknown_class", problem, f"Pass positive= one of {listed(classes)}.", name)

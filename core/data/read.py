@@ -1,17 +1,14 @@
-"""From a table to features and two classes."""
+"""The public way to read a table."""
 
+import warnings
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
-from .. import _checks
-from .._arrays import Bools
-from ._text import Source
-from ._words import listed, quoted
-from .errors import TableError
-from .labels import Label, read_labels, two_classes
-from .table import Column, Table, parse_table
+from ._words import listed
+from .labels import Label
+from .select import select_columns
+from .table import Source, parse_table
 
 
 def read_table(
@@ -26,8 +23,42 @@ def read_table(
     decimal: str | None = None,
     header_row: int | None = None,
     bad_rows: str = "raise",
+    text: str = "raise",
+    max_words: int = 50,
+    at_least: float | None = None,
+    spelling: str | None = None,
+    units_row: bool | None = None,
+    sheet: str | None = None,
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Read features X and labels y from a delimited file: `parse_table`, then `select_columns`.
+    """Read float features X and labels y of two classes from delimited text or an .xlsx workbook.
+
+    A table that cannot be read as asked raises `TableError`. ``X.attrs["notes"]`` lists, in
+    sentences, any columns and rows that were left out, encoded or filled. ``X.attrs["units"]``
+    has the features' percent and currency signs, or their entries in a row of units.
+
+    Parameters
+    ----------
+    path_or_buffer : a path, or an open file.
+    label : the name of the column of classes. Words come back in lower case, numbers by value.
+    features : the names of the columns to use. By default, all the others.
+    positive : one of many classes, to set against the rest.
+    missing : what to do with missing and infinite values. "raise" refuses them, and "drop" leaves
+        their rows out. "fill" puts in the feature's median over all rows. "keep" leaves NaN, for
+        `held_out` to fill from the training rows alone. Both leave out rows with no label.
+    encoding : that of a text file. It is never guessed.
+    separator, decimal : the marks between cells and before decimals. By default they are found.
+    header_row : the header's row, from 1, or 0 for no header. By default it is found.
+    bad_rows : "raise" refuses ragged rows and copies of the header, and "drop" leaves them out.
+    text : "raise" refuses words among the features. "encode" makes features of 0 and 1 of them,
+        such as "sex is female". It leaves out names, identifiers, row numbers and dates, unless
+        ``features`` names them.
+    max_words : how many of a column's words, commonest first, get a feature.
+    at_least : a number at which to cut a numeric label into two classes.
+    spelling : "exact" makes a class of every label that is not blank, as it is written. "loose"
+        ignores case, and takes NA, ? and the like as missing. So does the default, except where
+        only case tells the classes apart, or NA stands among other codes in capitals.
+    units_row : whether a row of units lies under the header. By default it is found.
+    sheet : the name of a workbook's sheet. By default, the first that has the label.
 
     >>> import io
     >>> X, y = read_table(io.StringIO("dose;Cured\\n0,5;No\\n2;YES\\n3;yes"), label="cured")
@@ -40,107 +71,24 @@ def read_table(
         separator=separator,
         decimal=decimal,
         header_row=header_row,
+        units_row=units_row,
         bad_rows=bad_rows,
+        sheet=sheet,
         label=label,
     )
-    return select_columns(table, label, features, positive=positive, missing=missing)
-
-
-def select_columns(
-    table: Table,
-    label: str,
-    features: Iterable[str] | None = None,
-    *,
-    positive: Label | None = None,
-    missing: str = "raise",
-) -> tuple[pd.DataFrame, pd.Series]:
-    """Finite float features (by default all other columns), and labels of two classes.
-
-    Labels that are words come back in lower case, and numbers by their value. ``positive`` sets
-    one of many classes against "not" that class. ``missing="drop"`` leaves out the rows that have
-    a missing or infinite value in a chosen column.
-    """
-    _checks.one_of("missing", missing, ("raise", "drop"))
-    if not isinstance(label, str):
-        raise ValueError(f"label must be a name, given as a string; got {label!r}.")
-    (target,) = table._places([label], "label")
-    places = _feature_places(table, target, features)
-    for place in places:
-        _require_numbers(table.columns[place])
-
-    values, labels = table._values[:, places], read_labels(table, target)
-    names = [table.columns[place].name for place in places]
-    gaps = np.column_stack([~np.isfinite(values), labels.isna()])
-    complete = ~gaps.any(axis=1)
-    if labels.isna().all():
-        problem = f"Column {quoted(labels.name)} is empty."
-        raise TableError("empty", problem, "Pass another column as label=.", str(labels.name))
-    if missing == "raise" and not complete.all():
-        first = int(gaps.any(axis=0).argmax())
-        raise _gap(table, [*places, target][first], gaps[:, first], first < len(places))
-    if not complete.any():
-        worst = [*names, str(labels.name)][gaps.sum(axis=0).argmax()]
-        problem = f"Every row has a missing value, most often in column {quoted(worst)}."
-        raise TableError("empty", problem, "Pass label= and features= without it.", worst)
-    y = two_classes(labels[complete].reset_index(drop=True), positive)
-    return pd.DataFrame(values[complete], columns=names), y
-
-
-def _feature_places(table: Table, target: int, features: Iterable[str] | None) -> list[int]:
-    label = table.columns[target].name
-    if features is None:
-        places = [
-            place
-            for place, column in enumerate(table.columns)
-            if place != target and (column.header or column.kind != "empty")
-        ]
-        for place in places:
-            _require_own_name(table, table.columns[place])
-    else:
-        several = isinstance(features, Iterable) and not isinstance(features, str)
-        names = list(features) if several else [str(features)]
-        places = table._places([str(name) for name in names], "features")
-        if len(set(places)) < len(places):
-            raise ValueError(f"features must name each column once; got {listed(names)}.")
-    if target in places:
-        problem = f"Column {quoted(label)} is the label, so it cannot be a feature too."
-        raise TableError("label_as_feature", problem, "Leave it out of features=.", label)
-    if not places:
-        problem = f"There is no feature beside the label {quoted(label)}."
-        raise TableError("no_features", problem, "Name one in features=, or check separator=.")
-    return places
-
-
-def _require_own_name(table: Table, column: Column) -> None:
-    if not column.header and table.header_row:
-        problem = f"{column.name.capitalize()} has no name, and may only number the rows."
-        remedy = f"Pass features= without it, or with it as {quoted(column.name)}."
-        raise TableError("unnamed", problem, remedy, column.name)
-    if column.header and column.name != column.header:
-        twins = [other.name for other in table.columns if other.header == column.header]
-        problem = f"The name {quoted(column.header)} is repeated in the header."
-        remedy = f"Pass features=, where those columns are called {listed(twins)}."
-        raise TableError("repeated_name", problem, remedy, column.header)
-
-
-def _require_numbers(column: Column) -> None:
-    if column.kind == "number":
-        return
-    remedy = "Pass features= without that column."
-    if column.kind == "decimal":
-        remedy = "Pass decimal='.' or decimal=',', or features= without that column."
-    raise TableError(column.kind, column.reason, remedy, column.name, column.row)
-
-
-def _gap(table: Table, place: int, gaps: Bools, is_feature: bool) -> TableError:
-    name, first = table.columns[place].name, int(gaps.argmax())
-    row, infinite = int(table.rows[first]), np.isinf(table._values[first, place])
-    return TableError(
-        "infinite" if infinite else "missing",
-        f"Column {quoted(name)} has {'an infinite' if infinite else 'a missing'} value in row "
-        f"{row} ({gaps.sum():,} of its {len(table):,} values cannot be used).",
-        "Pass missing='drop' to leave such rows out"
-        + (", or features= without that column." if is_feature else "."),
-        name,
-        row,
+    chosen = select_columns(
+        table,
+        label,
+        features,
+        positive=positive,
+        at_least=at_least,
+        spelling=spelling,
+        text=text,
+        max_words=max_words,
+        missing=missing,
     )
+    if lost := chosen.classes["spelling"][chosen.classes["used"] == 0].tolist():
+        message = f"missing='drop' removes every row of {listed(lost)}. Pass missing='fill'."
+        warnings.warn(message, stacklevel=2)
+    chosen.X.attrs["notes"] = tuple(note.text for note in chosen.notes)
+    return chosen.X, chosen.y

@@ -1,143 +1,168 @@
-"""The two rules on a user's data, in its own names and units. Names stay plain text."""
+"""The results of `held_out`, in the data's own names and units. Names stay plain text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import reprlib
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from .._arrays import Floats, Ints
-from ..classifiers.tree.nodes import TreeNodes
-from . import raster, style, trees
+from .._arrays import Floats
+from ..analysis.held_out import HeldOut
+from ..analysis.held_out_plane import HeldOutPlane, check_held_out
+from . import style, tree_drawing, tree_words, vector
 from .style import Figure, Trace
+from .vector import Fill
 
-NEGATIVE, POSITIVE, EDGE, EMPTY, TIED = range(5)
-"""What a pixel of a `Plane` shows. The first three are those of `trees.leaf_pixels`."""
-
-_HATCH, _POINTS = 5, 6
-_PALETTE = (
-    style.NEGATIVE_FILL, style.POSITIVE_FILL, "#ffffff", "#eef1f5", style.POSITIVE_FILL,
-    "#f0b274", *raster.SAMPLE_PALETTE,
-)  # fmt: skip
 _MOST_POINTS = 3000
-_ROOMY_ROWS = 11
-"""A drawing with no more rows than this has room for two lines of text in each."""
+_MOST_BARS = 8
+_MOST_SPOTS = 400
+_MARGIN = 0.03
 
 
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """A rule's answers over one or two features, and the training rows that belong with them.
+def _titles(fit: HeldOut) -> list[str]:
+    units = fit.X.attrs.get("units", {})
+    return [f"{name} ({units[name]})" if name in units else name for name in fit.features]
 
-    ``extent`` is left, right, bottom, top. ``pixels`` covers it, and ``points`` lie within it.
-    With one name, the second coordinate only spreads the points out.
+
+def held_out_map(plane: HeldOutPlane) -> Figure:
+    """A rule's cells or leaves under its training rows. Hovering one gives its counts.
+
+    Parameters
+    ----------
+    plane : the result of `core.held_out_plane`.
     """
+    if not isinstance(plane, HeldOutPlane):
+        raise ValueError(f"plane must come from held_out_plane; got {reprlib.repr(plane)}.")
+    fit, boxes, is_tree = plane.fit, plane.boxes, plane.rule == "tree"
+    rng, flat = np.random.default_rng(0), len(plane.features) == 1
+    points = fit.X[list(plane.features)].to_numpy()
+    points = np.column_stack([points, rng.random(len(points))]) if flat else points
+    low, high = points[~fit.is_test].min(axis=0), points[~fit.is_test].max(axis=0)
+    room = np.where(high > low, _MARGIN * (high - low), np.maximum(np.abs(low) / 10, 0.5))
+    start, end = low - room, high + room
 
-    names: tuple[str, ...]
-    extent: tuple[float, float, float, float]
-    pixels: raster.Pixels
-    points: Floats
-    signs: Ints
+    def in_square(values: Floats) -> Floats:
+        return 2 * (np.clip(values, start, end) - start) / (end - start) - 1
 
-
-def _short(name: str, longest: int = 28) -> str:
-    """Cut in the middle, since names that are alike often differ at the end."""
-    flat, half = " ".join(name.split()), longest // 2
-    return flat if len(flat) <= longest else f"{flat[:half]}…{flat[1 - half :]}"
-
-
-def _label(name: str, longest: int = 28) -> str:
-    return style.plain(_short(name, longest))
-
-
-def plane_map(plane: Plane, classes: Sequence[str]) -> Figure:
-    """Cells or leaves under the training rows. ``classes`` name −1 and +1."""
-    negative, positive = map(_label, classes)
-    left, right, bottom, top = plane.extent
-    pixels = plane.pixels.copy()
-    pixels[(pixels == NEGATIVE) & raster.pattern("/")] = _HATCH
-    pixels[(pixels == TIED) & raster.pattern(".")] = EDGE
-    drawn = np.random.default_rng(0).permutation(len(plane.signs))[:_MOST_POINTS]
-    in_square = 2 * (plane.points[drawn] - (left, bottom)) / (right - left, top - bottom) - 1
-    if len(drawn):
-        raster.stamp_sample(pixels, in_square, plane.signs[drawn], _POINTS)
-
-    some = f" ({len(drawn):,} rows drawn in all)" if len(drawn) < len(plane.signs) else ""
+    lower, upper = boxes[["left", "bottom"]].to_numpy(), boxes[["right", "top"]].to_numpy()
+    if not is_tree:  # The outer cells take the values beyond the training range.
+        lower, upper = np.where(lower <= low, start, lower), np.where(upper >= high, end, upper)
+    near, far = in_square(lower), in_square(upper)
+    names = [str(one) for one in fit.classes]
+    negative, positive = map(style.plain, tree_words.distinct(names, 16))
+    lead = (boxes["positives"] - boxes["negatives"]).to_numpy()
+    empty = Fill(f"empty: {positive}", "#e9edf3", ".", "#7f93b0")
     fills = {
-        POSITIVE: style.swatch(f"says {positive}", style.POSITIVE_FILL),
-        NEGATIVE: style.swatch(f"says {negative}", style.NEGATIVE_FILL, "/", _PALETTE[_HATCH]),
-        EMPTY: style.swatch(f"empty: says {positive}", _PALETTE[EMPTY]),
-        TIED: style.swatch(f"tied: says {positive}", style.POSITIVE_FILL, ".", "#ffffff"),
+        Fill(f"says {positive}", style.POSITIVE_FILL): lead > 0,
+        Fill(f"says {negative}", style.NEGATIVE_FILL): lead < 0,
+        Fill(f"tied: {positive}", "#cfe0f3", "-", "#7f93b0"): lead == 0,
     }
-    traces = [
-        *(swatch for index, swatch in fills.items() if (plane.pixels == index).any()),
-        style.key(f"is {positive}", style.POSITIVE, "circle"),
-        style.key(f"is {negative}{some}", style.NEGATIVE, "x-thin"),
+    has_gaps = not is_tree and np.prod(far - near, axis=1).sum() < 4 - 1e-9
+    drawn = rng.permutation(np.flatnonzero(plane.rows))[:_MOST_POINTS]
+    marks = [
+        vector.ground(empty) * bool(has_gaps),
+        *(vector.boxes(near[chosen], far[chosen], fill) for fill, chosen in fills.items()),
+        vector.box_edges(near, far),
+        vector.points(in_square(points[drawn]), fit.y[drawn]),
     ]
+    traces = [
+        *(fill.swatch() for fill, chosen in fills.items() if chosen.any()),
+        *[empty.swatch()] * bool(has_gaps),
+        style.key(f"is {positive}", style.POSITIVE_POINT, "circle"),
+        style.key(f"is {negative}", style.NEGATIVE_POINT, "x-thin"),
+    ]
+    spotted = boxes.assign(rows=boxes["negatives"] + boxes["positives"]).nlargest(
+        _MOST_SPOTS, "rows"
+    )
+    spots = [
+        {
+            "key": tree_drawing.node_key(box.node) if is_tree else f"cell{box.Index}",
+            "box": np.clip([lower[box.Index], upper[box.Index]], start, end).T.ravel().tolist(),
+            "text": tree_words.counts(box.positives, box.negatives, tree_words.distinct(names, 60)),
+        }
+        for box in spotted.itertuples()
+    ]
+    titles = dict(zip(fit.features, _titles(fit), strict=True))
+    axes = [style.plain(style.shorten(titles[name], 36)) for name in plane.features]
     frame: dict[str, Any] = {
         "type": "linear", "showgrid": False, "constrain": "domain", "exponentformat": "power",
         "showline": True, "mirror": True, "linecolor": style.GREY,
     }  # fmt: skip
-    x = style.axis(_label(plane.names[0], 40), range=[left, right], **frame)
-    flat = len(plane.names) == 1
-    y = style.axis(
-        "rows, spread out at random" if flat else _label(plane.names[1], 40),
-        range=[bottom, top],
-        showticklabels=not flat,
-        scaleanchor="x",
-        scaleratio=(right - left) / (top - bottom),
-        **frame,
+    (left, bottom), (right, top) = start.tolist(), end.tolist()
+    x = style.axis(axes[0], range=[left, right], **frame)
+    y = style.axis("rows, spread at random" if flat else axes[1], range=[bottom, top], **frame)
+    y |= {"showticklabels": not flat, "scaleanchor": "x", "constraintoward": "top"}
+    y["scaleratio"] = (right - left) / (top - bottom)
+    title = f"What each {'leaf' if is_tree else 'cell'} says"
+    if len(drawn) < plane.rows.sum():
+        title += f" ({len(drawn):,} rows)"
+    image = vector.layer(marks, (left, right, bottom, top))
+    return style.quick_figure(
+        traces, x, y, (), (76, 12, 50), title, images=[image], meta={"spots": spots}
     )
-    return style.figure(traces, x, y, images=[raster.layer(pixels, _PALETTE, extent=plane.extent)])
 
 
-def named_tree(nodes: TreeNodes, features: Sequence[str], classes: Sequence[str]) -> Figure:
-    """`trees.tree_drawing`, made narrow enough for long names on a phone."""
-    names = [_short(name, 16) for name in classes]
-    # Rounded further, year ≤ 2019.5 would read as year ≤ 2020, which is another rule.
-    drawing = trees.tree_drawing(nodes, lambda column: _short(features[column], 22), names, 14)
-    roomy = len(nodes) <= _ROOMY_ROWS
-    for trace in drawing.data[1:]:
-        whole = trace.text
-        trace.hovertext = whole
-        trace.text = [_two_lines(text) if roomy else _without_counts(text) for text in whole]
-        trace.textfont = {"size": style.FONT_SIZE}
-    return drawing.update_xaxes(range=[-0.6, min(int(nodes.depth.max()), 7) + 20])
+def held_out_tree(fit: HeldOut, branch: str = "") -> Figure:
+    """The drawing of `tree`, with the data's own names, and questions such as "sex is female".
+
+    Parameters
+    ----------
+    fit : the result of `core.held_out`.
+    branch : the path from the root to the branch to draw, as for `tree`.
+    """
+    check_held_out(fit)
+    statements = {
+        column: name
+        for column, name in zip(fit.tree.variables_.tolist(), fit.variables, strict=True)
+        if " is " in name and fit.X[name].isin((0, 1)).all()
+    }
+    words = {
+        "features": _titles(fit),
+        "classes": [*map(str, fit.classes)],
+        "statements": statements,
+    }
+    return tree_drawing.tree(fit.tree, fit.X, branch=branch, **words)  # type: ignore[arg-type]
 
 
-def _two_lines(text: str) -> str:
-    return text.replace(" → <b>", "<br> → <b>")
+def held_out_variables(fit: HeldOut) -> Figure:
+    """A bar for each of the eight features whose splits remove the most training errors.
 
-
-def _without_counts(text: str) -> str:
-    return "".join(text.partition("</b>")[:2])
-
-
-def variable_bars(variables: pd.DataFrame) -> Figure:
-    """A bar for each ``feature``, with its ``splits`` and the training ``errors_removed``."""
+    Parameters
+    ----------
+    fit : the result of `core.held_out`.
+    """
+    check_held_out(fit)
+    variables = fit.importance[:_MOST_BARS]
     removed, places = variables["errors_removed"].to_numpy(), np.arange(len(variables))
     bars: Trace = {
         "type": "bar", "orientation": "h", "x": removed, "y": places, "width": 0.3,
         "name": "the pruned tree", "marker": {"color": style.method_colour("tree")},
         "hovertemplate": "%{x:,} errors removed<extra></extra>",
     }  # fmt: skip
+    names = tree_words.distinct(variables["feature"].tolist(), 24)
     titles = [
-        f"<b>{_label(row.feature)}</b>: "
+        f"<b>{style.plain(name)}</b>: "
         + (f"{row.errors_removed:,}, by {_splits(row.splits)}" if row.splits else "not used")
-        for row in variables.itertuples()
+        for name, row in zip(names, variables.itertuples(), strict=True)
     ]
     most = max(int(removed.max()), 1)
     ticks = {"dtick": 1} if most < 8 else {}
     x = style.axis("training errors that its splits remove", range=[0, 1.05 * most], **ticks)
-    return _titled_rows([bars], x, titles)
+    return _titled_rows([bars], x, titles, "What each feature does")
 
 
 def _splits(number: int) -> str:
     return f"{number:,} split{'s' * (number != 1)}"
 
 
-def error_intervals(errors: pd.DataFrame) -> Figure:
-    """The ``errors`` of `held_out`, each with its interval."""
+def held_out_errors(fit: HeldOut) -> Figure:
+    """Each rule's share of errors on the held-out rows, with its 95% interval.
+
+    Parameters
+    ----------
+    fit : the result of `core.held_out`.
+    """
+    check_held_out(fit)
+    errors = fit.errors
     looks = {
         "majority": ("Always the commoner class", "circle"),
         "histogram": ("Histogram rule", "square"),
@@ -164,10 +189,12 @@ def error_intervals(errors: pd.DataFrame) -> Figure:
         titles.append(f"<b>{name}</b>: {row.errors:,} of {row.rows:,}")
     reach = [0, 1.05 * errors["high"].max()]
     x = style.axis("share of held-out rows misclassified", range=reach, tickformat=".3~%")
-    return _titled_rows(traces, x, titles, gap=12)
+    return _titled_rows(traces, x, titles, "Errors on held-out rows", gap=12)
 
 
-def _titled_rows(traces: list[Trace], x: dict[str, Any], titles: list[str], gap: int = 7) -> Figure:
+def _titled_rows(
+    traces: list[Trace], x: dict[str, Any], titles: list[str], title: str, gap: int = 7
+) -> Figure:
     """Each row is named above itself, which leaves a phone's whole width to the plot."""
     look = {"showarrow": False, "xref": "x domain", "x": 0, "xanchor": "left", "yanchor": "bottom"}
     font = {"size": style.FONT_SIZE + 1}
@@ -176,4 +203,4 @@ def _titled_rows(traces: list[Trace], x: dict[str, Any], titles: list[str], gap:
         for place, title in enumerate(titles)
     ]
     y = {"visible": False, "range": [max(len(titles), 3) - 0.5, -0.7]}
-    return style.figure(traces, x, y, names)
+    return style.quick_figure(traces, x, y, names, (20, 20, 52), title)
