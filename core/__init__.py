@@ -22,6 +22,7 @@ from .data.read import read_table
 from .distributions.base import Distribution
 from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
 from .distributions.boundary import Boundary
+from .distributions.custom import CustomDistribution
 from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
@@ -56,6 +57,7 @@ __all__ = [
     "Checker",
     "Circle",
     "Corner",
+    "CustomDistribution",
     "Distribution",
     "Figure3Setting",
     "HistogramBound",
