@@ -24,6 +24,7 @@ from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
 from .distributions.boundary import Boundary
 from .distributions.custom import CustomDistribution
 from .distributions.designs import OneShiftDesign, QuadrantDesign, SphereDesign, TwoShiftDesign
+from .distributions.examples import EXAMPLE_FORMULAS
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
 from .distributions.planar import PlanarDistribution
@@ -48,6 +49,7 @@ from .theory.rates import guarantees, rate_exponents
 from .theory.terms import Balance
 
 __all__ = [
+    "EXAMPLE_FORMULAS",
     "FIGURE3_FULL",
     "FIGURE3_QUICK",
     "METHODS",
