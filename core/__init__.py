@@ -10,6 +10,7 @@ from .analysis.expected import approximation_error, expected_excess_risk, risk_a
 from .analysis.guarantee_grid import guarantee_grid
 from .analysis.held_out import held_out
 from .analysis.histogram_report import CellReport, cell_report, split_risks
+from .analysis.measured import MeasuredExponents, measure_exponents
 from .analysis.profiles import Profile, control_profile, margin_profile
 from .analysis.risk import Risk, excess_risk
 from .analysis.split import NearFarSplit, near_far_split
@@ -70,6 +71,7 @@ __all__ = [
     "MarginConstants",
     "MarginDistribution",
     "MarginPenalty",
+    "MeasuredExponents",
     "Method",
     "MinimumPenalty",
     "NearFarSplit",
@@ -115,6 +117,7 @@ __all__ = [
     "local_slopes",
     "margin_constants",
     "margin_profile",
+    "measure_exponents",
     "near_far_split",
     "node_report",
     "oracle_report",
