@@ -16,7 +16,7 @@ from .counting import class_counts, tree_classes
 from .figure3 import figure3_decay, figure3_lines
 from .histogram import cells
 from .penalties import oracle, penalty_growth
-from .profiles import control_envelope, tail_profile
+from .profiles import control_envelope, measured_tail, tail_profile
 from .races import race, race_slopes
 from .region_maps import decision_regions
 from .rules import rule
@@ -47,6 +47,7 @@ __all__ = [
     "figure3_lines",
     "guide_against_n",
     "leaves",
+    "measured_tail",
     "oracle",
     "penalty_growth",
     "pruning_errors",
