@@ -13,6 +13,7 @@ from .bounds import (
 from .bridge import bridge_penalties, bridge_risks
 from .comparison import compare
 from .counting import class_counts, tree_classes
+from .curves import curve, curve_slopes, points_needed, risk_against_s
 from .figure3 import figure3_decay, figure3_lines
 from .histogram import cells
 from .penalties import oracle, penalty_growth
@@ -40,6 +41,8 @@ __all__ = [
     "compare",
     "control_envelope",
     "cross_section",
+    "curve",
+    "curve_slopes",
     "decision_regions",
     "eta",
     "failure_map",
@@ -50,9 +53,11 @@ __all__ = [
     "measured_tail",
     "oracle",
     "penalty_growth",
+    "points_needed",
     "pruning_errors",
     "race",
     "race_slopes",
+    "risk_against_s",
     "risk_on_parts",
     "rule",
     "schedule",
