@@ -10,17 +10,17 @@ COPY . /source
 RUN pip install --no-deps /source \
     && NUMBA_CACHE_DIR=/opt/kernels NUMBA_CPU_NAME=generic \
        python -I -c "from core.classifiers.tree.pruned import warm_up; warm_up()" \
-    && chmod -R a+rX /opt/kernels
+    && chmod -R a+rX /opt/kernels \
+    && install --mode=755 /source/deploy/entrypoint.sh /source/deploy/healthcheck.py /opt/
 
 FROM ${BASE}
-RUN useradd --uid 10001 --no-create-home --home-dir /tmp --shell /usr/sbin/nologin lab
+RUN useradd --uid 10001 --no-create-home --home-dir /tmp --shell /usr/sbin/nologin lab \
+    && mkdir /lessons
 COPY --from=build /opt /opt
-COPY --chmod=755 deploy/entrypoint.sh deploy/healthcheck.py /opt/
-# Given the address for browsers, Streamlit does not ask an outside service for its own.
 ENV PATH=/opt/venv/bin:$PATH \
+    MARGIN_LAB_LESSONS=/lessons \
     NUMBA_CPU_NAME=generic \
     PYTHONUNBUFFERED=1 \
-    STREAMLIT_BROWSER_SERVER_ADDRESS=localhost \
     STREAMLIT_SERVER_HEADLESS=true
 USER 10001:10001
 EXPOSE 8501

@@ -3,16 +3,16 @@
 PYTHON ?= python3
 VENV ?= .venv
 WORKERS ?= 2
-UV ?= uv
 
 BIN := $(VENV)/bin
 RUNTIME := $(VENV)/.runtime-installed
 DEVELOPMENT := $(VENV)/.development-installed
 BENCHMARKS := $(filter-out _%,$(sort $(basename $(notdir $(wildcard benchmarks/*.py)))))
-COMPILE := $(UV) pip compile pyproject.toml --universal --python-version 3.11 \
+COMPILE := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 \
 	--no-header --no-annotate --quiet
+BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: run test lint bench screenshots image image-check requirements
+.PHONY: run test lint wheels bench screenshots image image-check requirements
 
 run: $(RUNTIME)
 	$(BIN)/python -m core._launch $(FLAGS)
@@ -29,6 +29,11 @@ lint: $(DEVELOPMENT)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
+	$(BIOME) lint --error-on-warnings
+
+# Fails if any supported system would need a compiler.
+wheels: $(DEVELOPMENT)
+	$(BIN)/python -m harness.wheels
 
 bench: $(DEVELOPMENT)
 	@failed=0; for name in $(BENCHMARKS); do \
@@ -46,8 +51,8 @@ image:
 image-check: $(DEVELOPMENT)
 	unshare --net --mount --pid --fork --kill-child --mount-proc $(BIN)/python -m harness.image
 
-# Needs uv. The pins stay as they are unless FLAGS=--upgrade.
-requirements:
+# The pins stay as they are unless FLAGS=--upgrade.
+requirements: | $(DEVELOPMENT)
 	$(COMPILE) $(FLAGS) --output-file requirements.txt
 	$(COMPILE) $(FLAGS) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
 
