@@ -1,95 +1,170 @@
 """The theorems of [BS] above the true values that they bound."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
+from ..theory.terms import Balance
 from . import style
-from .split import FAR, NEAR
+from .split import FAR, NEAR, R_AXIS
 from .style import Figure
 
 _FLOOR = 1e-9
 """True values below this are drawn off the bottom of a logarithmic axis."""
 
+_TERMS = {
+    "approximation_term": ("approximation", style.GOLD, "dashdot"),
+    "near_term": ("near term", NEAR, "solid"),
+    "far_term": ("far term", FAR, "dash"),
+    "estimation_term": ("estimation", style.PINK, "solid"),
+}
+_LENGTHS = {"r": R_AXIS, "s": "s, the side of a cell"}
+_N = "n, the sample size"
 
-def balance(table: pd.DataFrame, balanced_r: float, valid: tuple[float, float]) -> Figure:
-    """The near and far terms of (44) against r, over the true risks on N_r and F_r."""
-    r, near, far = table["r"], table["near_term"], table["far_term"]
-    traces = [
-        style.line(r, near, "near term", NEAR, width=4),
-        style.line(r, far, "far term", FAR, width=4),
-        style.line(r, near + far, "their sum", style.GREY, width=2),
-        style.line(r, table["near"], "true, on N<sub>r</sub>", NEAR, "dot"),
-        style.line(r, table["far"], "true, on F<sub>r</sub>", FAR, "dot"),
-    ]
-    values = np.concatenate([near + far, near, far, table["near"], table["far"], [0.1]])
-    y = style.log_axis("excess risk, and bounds on it", values, _FLOOR)
-    if valid[0] < valid[1]:
+
+def balance(terms: Balance, at: float | None = None, excess_risk: float | None = None) -> Figure:
+    """The proof's terms against r or s, with their sum, the balanced value and the allowed range.
+
+    ``terms`` comes from ``balance_r`` or ``balance_s`` of a `HistogramBound` or `HistogramGuide`.
+    ``at`` marks a length, and ``excess_risk`` draws a true risk as a level line.
+    """
+    table, x = terms.table, terms.table[terms.length].to_numpy()
+    total = table["total"].to_numpy()
+    drawn = {column: table[column].to_numpy() for column in _TERMS if column in table}
+    traces = [style.line(x, values, *_TERMS[column]) for column, values in drawn.items()]
+    traces.append(style.line(x, total, "their sum", style.GREY, width=5))
+    if excess_risk is not None and excess_risk > _FLOOR:
+        traces.append(style.line(x[[0, -1]], [excess_risk] * 2, "true risk", style.TEAL, "dot"))
+    # Steep terms leave the chart, so that the place where they meet stays large.
+    peaks = [values.max() for values in drawn.values()]
+    span = [*peaks, total.min() / 30, excess_risk or 0]
+    y = style.log_axis("excess risk", np.minimum(span, 1000 * total.min()), _FLOOR)
+    if (start := max(terms.allowed[0], x[0])) < (end := min(terms.allowed[1], x[-1])):
         low, high = 10 ** np.array(y["range"])
-        traces.append(style.band(valid, [low] * 2, [high] * 2, "where (44) is proved", style.TEAL))
-    notes = [style.upright(balanced_r, "r of (25)", log=True)] if balanced_r >= r.min() else []
-    return style.figure(traces, style.log_axis("r", r), y, notes)
-
-
-def variance(table: pd.DataFrame) -> Figure:
-    """Lemma 3.4 against r."""
-    r, bound, true = table["r"], table["variance_bound"], table["far_disagreement"]
-    traces = [
-        style.line(r, bound, "bound: c<sub>LC</sub>/r<sup>γ</sup> × excess risk", style.ALERT),
-        style.line(r, true, "true variance", FAR, width=4),
-        style.line(r, table["far"], "excess risk on F<sub>r</sub>", style.GREY, "dot"),
-    ]
-    y = style.log_axis("on the far cells", [bound, true, table["far"]], _FLOOR)
-    return style.figure(traces, style.log_axis("r", r), y)
-
-
-def bound_against_n(table: pd.DataFrame) -> Figure:
-    """(11) at Theorem 3.6's s_n, solid where it is proved, over the exact risk."""
-    n, bound, proved = table["n"], table["bound"], table["condition_9"] & table["condition_10"]
-    traces = [
-        style.line(n, bound, "(11), where (9) or (10) fails", style.GREY, "dot"),
-        style.line(n[proved], bound[proved], "(11), proved", style.ALERT, mode="lines+markers"),
-        style.line(n, np.ones(len(n)), "1: no risk is larger", style.GREY, width=1.5),
-        style.line(n, table["excess_risk"], "exact mean excess risk", style.TEAL, width=4),
-    ]
-    y = style.log_axis("excess risk", [*bound, *table["excess_risk"], 1], _FLOOR)
-    return style.figure(traces, style.log_axis("n, the sample size", n), y)
-
-
-def schedule(table: pd.DataFrame) -> Figure:
-    """Theorem 3.6's s_n and the r of (25), whose order is what (9) and (10) ask for."""
-    n, sides = table["n"], [table["s_n"], table["r"], table["largest_r"]]
-    traces = [
-        style.line(n, sides[0], "s<sub>n</sub>; (9) needs s ≤ r", style.TEAL, width=4),
-        style.line(n, sides[1], "r of (25)", NEAR, "dash"),
-        style.line(n, sides[2], "(10) needs r below this", style.GREY, width=1.5),
-    ]
-    return style.figure(
-        traces, style.log_axis("n, the sample size", n), style.log_axis("length", sides)
+        name = f"allowed {terms.length}"
+        traces.insert(0, style.band([start, end], [low] * 2, [high] * 2, name, style.TEAL))
+    if x[0] <= terms.balanced <= x[-1] and _pull_apart(drawn):
+        height = np.exp(np.interp(np.log(terms.balanced), np.log(x), np.log(total)))
+        traces.append(style.marks([terms.balanced], [height], "balanced", style.ALERT, size=15))
+    notes = [] if at is None else [style.upright(at, f"{terms.length} = {at:g}", log=True)]
+    title = "A guide: constants set to 1" if terms.is_guide else "The bound, with real constants"
+    return style.quick_figure(
+        traces, style.log_axis(_LENGTHS[terms.length], x), y, notes, title=title
     )
 
 
-def validation_curve(table: pd.DataFrame, chosen: float, best: float) -> Figure:
-    """TV-HR's validation error against s, beside the true risk of the same rules."""
+def _pull_apart(terms: dict[str, np.ndarray]) -> bool:
+    """Whether some term falls. At γ = 0 none does against r, and there is nothing to balance."""
+    return any(values[-1] < values[0] for values in terms.values())
+
+
+def variance_ratio(table: pd.DataFrame, r: float | None = None) -> Figure:
+    """Lemma 3.4: the variance on the far cells, for each unit of excess risk there, against r.
+
+    ``table`` is that of `split_risks`, with a column ``limit`` from
+    `HistogramBound.variance_factor`. ``r`` marks one split.
+    """
+    radii, limit = table["r"].to_numpy(), table["limit"].to_numpy()
+    worst = 1 / table["far_signal"].to_numpy()
+    sample = (table["far_disagreement"] / table["far"].where(table["far"] > 0)).to_numpy()
+    traces = [style.line(radii, limit, "the lemma's limit", style.ALERT, "dash")]
+    if np.isfinite(worst).any():
+        traces.append(style.line(radii, worst, "worst far cell", FAR, width=4, mode="lines"))
+    if np.isfinite(sample).any():
+        traces.append(style.marks(radii, sample, "this sample", style.TEAL, size=8))
+    return style.quick_figure(
+        traces,
+        style.log_axis(R_AXIS, radii),
+        style.log_axis("variance ÷ excess risk", [*limit, *worst, 1]),
+        [] if r is None else [style.upright(r, f"r = {r:g}", log=True)],
+        title="Variance on the far cells",
+    )
+
+
+def bound_against_n(
+    table: pd.DataFrame, first_useful_n: float = math.inf, curve: pd.DataFrame | None = None
+) -> Figure:
+    """The bound at the balanced s against n, solid where it is proved.
+
+    ``table`` comes from `HistogramBound.against_n`. ``first_useful_n`` is marked if it is finite.
+    ``curve``, from `exact_learning_curve`, is drawn below.
+    """
+    n, bound = table["n"].to_numpy(float), table["bound"].to_numpy()
+    proved = (table["condition_9"] & table["condition_10"]).to_numpy()
+    traces = [
+        style.line(n, bound, "not yet proved", style.GREY, "dot"),
+        style.line(n[proved], bound[proved], "proved bound", style.ALERT, width=4),
+        style.line(n[[0, -1]], [1, 1], "risk of 1", style.GREY, width=1.5),
+    ]
+    risks = np.empty(0) if curve is None else curve["excess_risk"].to_numpy()
+    if curve is not None:
+        traces.append(style.line(curve["n"], risks, "true mean risk", style.TEAL, width=4))
+    notes = []
+    if n[0] <= first_useful_n <= n[-1]:
+        notes.append(style.upright(first_useful_n, "first useful n", log=True))
+    y = style.log_axis("excess risk", [*bound, *risks[risks > _FLOOR], 1])
+    title = "The bound as n grows"
+    return style.quick_figure(traces, style.log_axis(_N, n), y, notes, title=title)
+
+
+def guide_against_n(table: pd.DataFrame) -> Figure:
+    """The guide at the balanced s against n. ``table`` comes from `HistogramGuide.against_n`."""
+    n, lines = table["n"], table[["guide", "unsplit", "root_n"]]
+    traces = [
+        style.line(n, lines["guide"], "with the split", style.TEAL, width=5),
+        style.line(n, lines["unsplit"], "without it", style.GOLD, "dash"),
+        style.line(n, lines["root_n"], "n<sup>−1/2</sup>", style.GREY, "dot", 2),
+    ]
+    y = style.log_axis("sum at the balanced s", lines)
+    return style.quick_figure(traces, style.log_axis(_N, n), y, title="The guide as n grows")
+
+
+def schedule(table: pd.DataFrame) -> Figure:
+    """The balanced s and r against n. The theorem needs s ≤ r ≤ the largest r.
+
+    ``table`` comes from `HistogramBound.against_n`.
+    """
+    n, lengths = table["n"].to_numpy(float), table[["s_n", "r", "largest_r"]]
+    traces = [
+        style.line(n, lengths["s_n"], "balanced s", style.TEAL, width=4),
+        style.line(n, lengths["r"], "balanced r", NEAR, "dash"),
+        style.line(n, lengths["largest_r"], "largest r", style.GREY, width=1.5),
+    ]
+    axes = style.log_axis(_N, n), style.log_axis("length", lengths)
+    return style.quick_figure(traces, *axes, title="Proved once s ≤ r ≤ largest r")
+
+
+def validation_curve(table: pd.DataFrame, picked: float) -> Figure:
+    """The validation error of each candidate s, beside the true risk of the same rule.
+
+    ``table`` has the columns s, validation_error and risk. ``picked`` is the s that was kept.
+    """
     s, colour = table["s"], style.method_colour("tv_histogram")
     at = table.set_index("s")
+    best = at["risk"].idxmin()
     traces = [
         style.line(s, table["validation_error"], "validation error", colour),
         style.line(s, table["risk"], "true risk", style.TEAL, "dash"),
-        style.marks([chosen], [at["validation_error"][chosen]], "picked", colour, size=16),
+        style.marks([picked], [at["validation_error"][picked]], "picked", colour, size=16),
         style.marks([best], [at["risk"][best]], "truly best", style.ALERT, "diamond-open", 16),
     ]
     y = style.axis("share misclassified", rangemode="tozero")
-    return style.figure(traces, style.log_axis("s, the side of a cell", s), y)
+    return style.quick_figure(
+        traces, style.log_axis(_LENGTHS["s"], s), y, title="Every candidate s, scored"
+    )
 
 
 def validated_learning_curve(table: pd.DataFrame) -> Figure:
-    """TV-HR on ever longer starts of one sample, beside the mean risk at the best s."""
-    n, colour = table["n"], style.method_colour("tv_histogram")
+    """The validated histogram on ever longer starts of one sample, and the mean at the best s.
+
+    ``table`` is that of `exact_learning_curve`, with the sample's risks in a column ``validated``.
+    """
+    n, risks = table["n"], table[["validated", "excess_risk"]]
+    colour, look = style.method_colour("tv_histogram"), "lines+markers"
     traces = [
-        style.line(n, table["validated"], "TV-HR, this sample", colour, mode="lines+markers"),
-        style.line(
-            n, table["excess_risk"], "best s, mean", style.TEAL, "dash", mode="lines+markers"
-        ),
+        style.line(n, risks["validated"], "picked s, this sample", colour, mode=look),
+        style.line(n, risks["excess_risk"], "best s, mean", style.TEAL, "dash", mode=look),
     ]
-    y = style.log_axis("true excess risk", [table["validated"], table["excess_risk"]], _FLOOR)
-    return style.figure(traces, style.log_axis("n, the sample size", n), y)
+    y = style.log_axis("true excess risk", risks, _FLOOR)
+    return style.quick_figure(traces, style.log_axis(_N, n), y, title="The price of picking s")

@@ -1,73 +1,100 @@
 """The near/far split on the map, and the risk on its parts."""
 
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 from contourpy import ContourGenerator, LineType, contour_generator
 
 from .._arrays import Floats
 from ..analysis.split import NearFarSplit
-from ..distributions import geometry
-from ..distributions.boundaries import Boundary
-from ..distributions.margin import MarginDistribution
-from . import maps, raster, style
-from .style import Figure
+from ..distributions.planar import PlanarDistribution, check_planar
+from . import maps, style, vector
+from .style import Figure, Trace
 
 NEAR, FAR = style.VIOLET, style.GREEN
-_NEAR_FILL, _FAR_FILL = "#cdb9f5", "#d3ecd2"
-_PALETTE = ("#ffffff", _NEAR_FILL, _FAR_FILL, _FAR_FILL, "#b394ef", style.ALERT, "#ffffff")
+R_AXIS = "r, how far near reaches"
+
+_NEAR_ONLY = vector.Fill("near", "#cdb9f5")
+_BOTH = vector.Fill("both", "#d3ecd2", "\\", "#b394ef")
+_FAR_ONLY = vector.Fill("far", "#d3ecd2")
+_NEITHER = vector.Fill("neither", "#ffffff", ".", style.GREY)
+
+_NODES = np.linspace(-1, 1, 61)
+_STRIPS = 100
+"""Strips to a unit of x₁. Points of the boundary move to the nearest, by a pixel at most."""
 
 
-@lru_cache(maxsize=16)
-def _distance_field(boundary: Boundary) -> tuple[Floats, Floats, Floats]:
-    """Δ with the sign of the class, which is smooth across the boundary where Δ is not."""
-    x1, x2 = np.meshgrid(np.linspace(-1, 1, 121), np.linspace(-1, 1, 121))
-    return x1, x2, np.sign(boundary.g(x1, x2)) * geometry.sup_distance(boundary, x1, x2)
+def split_map(
+    P: PlanarDistribution, split: NearFarSplit, cells: pd.DataFrame | None = None
+) -> Figure:
+    """The cells that are near, far, both and neither, with the lines Δ = r and Δ = 3r.
+
+    ``split`` comes from `near_far_split` on the distribution ``P``. ``cells`` is the table of a
+    `cell_report` with the same s, whose wrong cells are then marked.
+    """
+    check_planar(P)
+    near, far, edges = split.near, split.far, split.edges
+    parts = {_NEAR_ONLY: near & ~far, _BOTH: near & far, _FAR_ONLY: far & ~near}
+    parts[_NEITHER] = ~near & ~far
+    if cells is not None:
+        if len(cells) != near.size:
+            raise ValueError(f"cells must have the split's {near.size} rows; got {len(cells)}.")
+        parts[maps.WRONG] = cells["wrong"].to_numpy().reshape(near.shape)
+    drawn = {fill: chosen for fill, chosen in parts.items() if chosen.any()}
+    marks = [vector.cells(chosen, edges, fill) for fill, chosen in drawn.items()]
+    traces = [*(fill.swatch() for fill in drawn), *maps.boundary(P), *_distance_lines(P, split.r)]
+    image = vector.layer([*marks, vector.cell_edges(edges)])
+    return maps.square(traces, [image], title="Near and far cells")
 
 
-def _level_lines(field: ContourGenerator, distance: float) -> tuple[Floats, Floats]:
+def _distance_lines(P: PlanarDistribution, r: float) -> list[Trace]:
+    x1, x2 = P.outline()
+    if not (inside := np.isfinite(x1)).any():
+        return []
+    # With the sign of the class, Δ is smooth across the boundary, and so interpolates well.
+    field = np.copysign(_distance(x1[inside], x2[inside]), P.signal(*np.meshgrid(_NODES, _NODES)))
+    contours = contour_generator(_NODES, _NODES, field, line_type=LineType.ChunkCombinedNan)
+    return [*_level(contours, r, "Δ = r", "dash"), *_level(contours, 3 * r, "Δ = 3r", "dot")]
+
+
+def _distance(x1: Floats, x2: Floats) -> Floats:
+    """The sup-norm distance from each node to these points: within each strip, then across."""
+    order = np.argsort(x1)
+    strips, starts = np.unique(np.rint(x1[order] * _STRIPS), return_index=True)
+    up = np.minimum.reduceat(np.abs(x2[order, None] - _NODES, dtype=np.float32), starts)
+    across = np.abs(strips[:, None] / _STRIPS - _NODES, dtype=np.float32)
+    return np.maximum(up[:, :, None], across[:, None, :]).min(axis=0)
+
+
+def _level(contours: ContourGenerator, distance: float, name: str, dash: str) -> list[Trace]:
+    pieces = [contours.lines(level)[0][0] for level in (distance, -distance)]
     gap = np.full((1, 2), np.nan)
-    pieces = [field.lines(level)[0][0] for level in (distance, -distance)]
     parts = [part for one in pieces if one is not None for part in (one, gap)]
-    x1, x2 = np.concatenate([*parts, gap]).T
-    return x1, x2
+    if not parts:
+        return []
+    x1, x2 = np.concatenate(parts).T
+    return maps.outlined(x1, x2, name, dash)
 
 
-def split_map(P: MarginDistribution, split: NearFarSplit) -> Figure:
-    """Cells in N_r only, in both, in F_r only and in neither, with the lines Δ = r and 3r."""
-    pixels = raster.cell_pixels(split.near + 2 * split.far, split.edges)
-    np.putmask(pixels, (pixels == 3) & raster.pattern("\\"), 4)
-    np.putmask(pixels, (pixels == 0) & raster.pattern("x"), 5)
-    raster.rule_lines(pixels, split.edges, 6)
-    field = contour_generator(*_distance_field(P.boundary), line_type=LineType.ChunkCombinedNan)
-    traces = [
-        style.swatch("near only", _NEAR_FILL),
-        style.swatch("both", _FAR_FILL, "\\", NEAR),
-        style.swatch("far only", _FAR_FILL),
-        style.swatch("neither", "#ffffff", "x", style.ALERT),
-        *maps.boundary(P),
-        *maps.outlined(*_level_lines(field, split.r), "Δ = r", "dash"),
-        *maps.outlined(*_level_lines(field, 3 * split.r), "Δ = 3r", "dot"),
-    ]
-    return maps.square(traces, [raster.layer(pixels, _PALETTE)])
+def risk_on_parts(table: pd.DataFrame, s: float, r: float | None = None) -> Figure:
+    """The true excess risk on the near and on the far cells, against r.
 
-
-def risk_on_parts(table: pd.DataFrame, s: float, r: float) -> Figure:
-    """From `split_risks`: the excess risk on each part against r."""
-    radii, total = table["r"], table["excess_risk"]
+    ``table`` comes from `split_risks` for a rule with cells of side ``s``. ``r`` marks one split.
+    """
+    radii, total = table["r"].to_numpy(), table["excess_risk"].to_numpy()
     top = 1.08 * max(total.max(), 1e-6)
     traces = [
         style.line(radii, total, "all cells", style.GREY, width=7),
-        style.line(radii, table["near"], "near cells, N<sub>r</sub>", NEAR),
-        style.line(radii, table["far"], "far cells, F<sub>r</sub>", FAR, "dash"),
-        style.line(radii, table["neither"], "cells in neither", style.ALERT, "dot"),
+        style.line(radii, table["near"], "near cells", NEAR),
+        style.line(radii, table["far"], "far cells", FAR, "dash"),
     ]
+    if table["neither_cells"].any():
+        traces.append(style.line(radii, table["neither"], "in neither", style.ALERT, "dot"))
     if radii.min() < s / 2:
         traces.append(style.band([radii.min(), s / 2], [0, 0], [top, top], "r < s/2", style.ALERT))
     return style.quick_figure(
         traces,
-        style.log_axis("r, where near ends and far begins", radii),
+        style.log_axis(R_AXIS, radii),
         style.axis("true excess risk", range=[-0.02 * top, top], exponentformat="power"),
-        [style.upright(r, f"r = {r:g}", log=True)],
+        [] if r is None else [style.upright(r, f"r = {r:g}", log=True)],
+        title="Where the risk lies",
     )
