@@ -8,22 +8,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import Floats
 from ..analysis.histogram_report import CellReport
-from ..distributions.base import Distribution
+from ..distributions.planar import PlanarDistribution, check_planar
 from . import maps, vector
 from .style import Figure, Trace
 from .vector import Fill
 
 _EMPTY = Fill("empty: +1", "#e9edf3", ".", "#7f93b0")
 _TIED = Fill("tied: +1", "#cfe0f3", "-", "#7f93b0")
-_MOST_POINTS = 2000
-"""A larger sample would hide the cells."""
 
 _MOST_ACROSS = 250
 """A finer grid is drawn by the cells at this many places along each axis, and has no tooltips."""
 
 
 def cells(
-    P: Distribution,
+    P: PlanarDistribution,
     report: CellReport,
     X: ArrayLike | None = None,
     y: ArrayLike | None = None,
@@ -42,10 +40,9 @@ def cells(
     X, y : the sample. It is drawn if d = 2 and it has at most 2,000 points.
     title : the words over the map.
     """
-    maps.check_plane(P)
+    check_planar(P)
     if not isinstance(report, CellReport):
         raise ValueError(f"report must come from cell_report; got {reprlib.repr(report)}.")
-    sample = maps.checked_sample(P, X, y)
     count = len(report.edges) - 1
     edges, shown = report.edges, np.arange(count)
     if count > _MOST_ACROSS:
@@ -57,9 +54,7 @@ def cells(
     )
     level = (positives == negatives) & (label > 0)
     special = {_EMPTY: level & (positives == 0), _TIED: level & (positives > 0), maps.WRONG: wrong}
-    points, keys = maps.sample_marks(
-        sample if sample and P.d == 2 and len(sample[1]) <= _MOST_POINTS else None
-    )
+    points, keys = maps.marks_over_a_rule(P, X, y)
     marks = [
         vector.ground(maps.SAYS_POSITIVE),
         vector.cells(label < 0, edges, maps.SAYS_NEGATIVE),

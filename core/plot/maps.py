@@ -1,18 +1,14 @@
 """The square map of the (x₁, x₂) plane, and the boundary and the sample on it."""
 
-import reprlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from contourpy import LineType, contour_generator
 from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import Floats, Ints
-from ..distributions import geometry
-from ..distributions.base import Distribution
-from ..distributions.margin import MarginDistribution
+from ..distributions.planar import PlanarDistribution
 from . import raster, style, vector
 from .style import Figure, Trace
 from .vector import Fill
@@ -27,6 +23,7 @@ WRONG = Fill("wrong", "", "/", style.ALERT)
 MOST_POINTS = 5000
 """More points than this would only paint the map over."""
 
+_MOST_POINTS_OVER_A_RULE = 2000
 _SAG = 5e-4
 """How far a drawn line may stray from its curve: a tenth of a pixel on a page."""
 
@@ -61,27 +58,6 @@ def square(
     return style.quick_figure(list(traces), x, y, (), (28, 28, 22), title, 2, **layout)
 
 
-def check_plane(P: Distribution) -> None:
-    """Refuse a distribution that a map of the square cannot show."""
-    if not isinstance(P, MarginDistribution):
-        raise ValueError(
-            "P must be a distribution on the square whose η depends on x₁ and x₂ alone, such as a "
-            f"MarginDistribution or a CustomDistribution; got {reprlib.repr(P)}."
-        )
-
-
-def slice_points(across: Floats, up: Floats, d: int) -> Floats:
-    """A grid's points as rows, with x₂ running fastest and the other coordinates at 0."""
-    X = np.zeros((d, len(across), len(up)))
-    X[0], X[1] = across[:, None], up
-    return X.reshape(d, -1).T
-
-
-def eta_grid(P: Distribution, across: Floats, up: Floats) -> Floats:
-    """η at ``[i, j]``, with i along x₁."""
-    return P.eta(slice_points(across, up, P.d)).reshape(len(across), len(up))
-
-
 def outlined(x: Floats, y: Floats, name: str, dash: str = "solid") -> list[Trace]:
     """A dark line on a map, and its entry in the legend."""
     return [
@@ -92,6 +68,8 @@ def outlined(x: Floats, y: Floats, name: str, dash: str = "solid") -> list[Trace
 
 def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """A polyline without the points that do not show. NaN lifts the pen."""
+    if len(x) < 3:
+        return x, y
     strides = np.diff(x) + 1j * np.diff(y)
     turns = np.abs(np.angle(strides[1:] * strides[:-1].conj()))
     # A chord over an arc sags by (∫ √curvature ds)² / 8. Gaps and repeated points always count.
@@ -103,19 +81,14 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return x[kept].round(4), y[kept].round(4)
 
 
-def boundary(P: Distribution) -> list[Trace]:
+def boundary(P: PlanarDistribution) -> list[Trace]:
     """The line on which η crosses ½, and its entry in the legend."""
-    if isinstance(P, MarginDistribution):
-        return outlined(*geometry.outline(P.boundary), "boundary")
-    marks = np.linspace(-1, 1, 161)
-    field = contour_generator(
-        marks, marks, eta_grid(P, marks, marks).T, line_type=LineType.ChunkCombinedNan
-    )
-    line: Any = field.lines(0.5)[0][0]
-    return outlined(*(np.full((2, 1), np.nan) if line is None else line.T), "boundary")
+    return outlined(*P.outline(), "boundary")
 
 
-def checked_sample(P: Distribution, X: ArrayLike | None, y: ArrayLike | None) -> Sample | None:
+def checked_sample(
+    P: PlanarDistribution, X: ArrayLike | None, y: ArrayLike | None
+) -> Sample | None:
     """X, and y as ±1. Of two labels of another kind, the later one is +1."""
     if X is None and y is None:
         return None
@@ -141,3 +114,12 @@ def sample_marks(sample: Sample | None, most: int = MOST_POINTS) -> tuple[str, l
     if len(y) > most:
         keys.append(style.key(f"first {most:,}", "rgba(0,0,0,0)", "circle"))
     return vector.points(X[:most], y[:most]), keys
+
+
+def marks_over_a_rule(
+    P: PlanarDistribution, X: ArrayLike | None, y: ArrayLike | None
+) -> tuple[str, list[Trace]]:
+    """`sample_marks`, unless the points would hide the rule, or do not lie in the slice drawn."""
+    sample = checked_sample(P, X, y)
+    fits = sample and P.d == 2 and len(sample[1]) <= _MOST_POINTS_OVER_A_RULE
+    return sample_marks(sample if fits else None)

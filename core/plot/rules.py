@@ -8,14 +8,16 @@ from numpy.typing import ArrayLike
 from .. import _checks
 from ..analysis.histogram_report import FittedHistogram, cell_report
 from ..analysis.risk import _is_positive, check_dimension
-from ..distributions.base import Distribution
+from ..analysis.tree_report import FittedTree
+from ..distributions.planar import PlanarDistribution, check_planar
 from . import maps, raster, vector
 from .histogram import cells
 from .style import Figure
+from .trees import leaves
 
 
 def rule(
-    P: Distribution,
+    P: PlanarDistribution,
     fitted: Any,
     X: ArrayLike | None = None,
     y: ArrayLike | None = None,
@@ -32,19 +34,22 @@ def rule(
     ----------
     P : a distribution whose η depends on x₁ and x₂ alone.
     fitted : a classifier with ``predict``, fitted on d columns.
-    X, y : a sample to draw on the map.
+    X, y : the sample. It is drawn if d = 2 and it has at most 2,000 points.
     resolution : the grid's points along each axis, from 2 to 1,000.
     title : the words over the map. By default they name the kind of rule.
     """
-    maps.check_plane(P)
+    check_planar(P)
     check_dimension(P, fitted)
     resolution = _checks.integer("resolution", resolution, 2, 1000)
-    titled = {} if title is None else {"title": title}
     if isinstance(fitted, FittedHistogram):
-        return cells(P, cell_report(P, fitted), X, y, **titled)
-    points, keys = maps.sample_marks(maps.checked_sample(P, X, y))
+        return cells(P, cell_report(P, fitted), X, y, title=title or "What each cell says")
+    if isinstance(fitted, FittedTree):
+        return leaves(P, fitted, X, y, title=title or "What each leaf says")
+    points, keys = maps.marks_over_a_rule(P, X, y)
     centres = raster.centres(resolution)
-    said = np.asarray(fitted.predict(maps.slice_points(centres, centres, P.d)))
+    grid = np.zeros((resolution, resolution, P.d))
+    grid[..., 0], grid[..., 1] = centres[:, None], centres
+    said = np.asarray(fitted.predict(grid.reshape(-1, P.d)))
     negative = ~_is_positive(fitted, said).reshape(resolution, resolution)
     marks = [
         vector.ground(maps.SAYS_POSITIVE),
@@ -52,4 +57,4 @@ def rule(
         points,
     ]
     traces = [maps.SAYS_POSITIVE.swatch(), maps.SAYS_NEGATIVE.swatch(), *keys, *maps.boundary(P)]
-    return maps.square(traces, [vector.layer(marks)], titled.get("title", "What the rule says"))
+    return maps.square(traces, [vector.layer(marks)], title or "What the rule says")

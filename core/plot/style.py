@@ -26,7 +26,7 @@ SQUARE: Extent = (-1, 1, -1, 1)
 
 POSITIVE, NEGATIVE = "#2a6fbb", "#e0761a"
 POSITIVE_FILL, NEGATIVE_FILL = "#a9cbee", "#fbd0a0"
-POSITIVE_POINT, NEGATIVE_POINT = "#12437e", "#a84a00"
+POSITIVE_POINT, NEGATIVE_POINT = "#12437e", "#853500"
 INK = "#1b2330"
 """For lines on a map, whose ground is light in either theme."""
 

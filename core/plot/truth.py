@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _checks
-from ..distributions.base import Distribution
+from ..distributions.planar import PlanarDistribution, check_planar
 from . import maps, raster, style, vector
 from .style import Figure
 
@@ -44,14 +44,14 @@ _PALETTE, _SCALE = _palette(), _scale()
 
 
 @lru_cache(maxsize=2)
-def eta_layers(P: Distribution) -> tuple[maps.Image, maps.Image]:
+def eta_layers(P: PlanarDistribution) -> tuple[maps.Image, maps.Image]:
     """The images of η and of its colour scale."""
-    values = maps.eta_grid(P, raster.centres(_SIZE), raster.centres(_SIZE))
-    return raster.layer(np.rint(values.T * (_SHADES - 1)).astype(np.uint8), _PALETTE), _SCALE
+    shades = np.rint(P.eta_grid(_SIZE) * (_SHADES - 1)).astype(np.uint8)
+    return raster.layer(shades, _PALETTE), _SCALE
 
 
 def eta(
-    P: Distribution,
+    P: PlanarDistribution,
     X: ArrayLike | None = None,
     y: ArrayLike | None = None,
     *,
@@ -67,7 +67,7 @@ def eta(
     cut : where to mark the line x₁ = cut, along which `cross_section` draws η.
     title : the words over the map.
     """
-    maps.check_plane(P)
+    check_planar(P)
     marks, keys = maps.sample_marks(maps.checked_sample(P, X, y))
     traces = [*keys, *maps.boundary(P)]
     if cut is not None:
@@ -77,7 +77,7 @@ def eta(
     return maps.square(traces, images, title, {"map": "eta"})
 
 
-def cross_section(P: Distribution, cut: float = 0.0, *, title: str | None = None) -> Figure:
+def cross_section(P: PlanarDistribution, cut: float = 0.0, *, title: str | None = None) -> Figure:
     """η against x₂ along one upright line, as in Fig. 1(b) of [BS].
 
     Parameters
@@ -86,10 +86,10 @@ def cross_section(P: Distribution, cut: float = 0.0, *, title: str | None = None
     cut : the line's x₁, from −1 to 1.
     title : the words over the chart. By default they name the line.
     """
-    maps.check_plane(P)
+    check_planar(P)
     cut = _checks.number("cut", cut, -1, 1)
     x = np.linspace(-1, 1, 801)
-    values = maps.eta_grid(P, np.array([cut]), x)[0]
+    values = (1 + P.signal(np.full(len(x), cut), x)) / 2
     x = x.round(4)
 
     def area(side: float, name: str, colour: str) -> style.Trace:

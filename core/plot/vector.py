@@ -132,9 +132,17 @@ def box_edges(lower: Floats, upper: Floats) -> str:
     return _white(_repeated("M%d %dV%dH%d", *corners), 5 if len(lower) < 60 else 2)
 
 
+def frames(lower: Floats, upper: Floats, colour: str, dotted: bool = False) -> str:
+    """Outline boxes, given by rows of (x₁, x₂)."""
+    outline = _rectangles(lower[:, 0], upper[:, 0], lower[:, 1], upper[:, 1]).replace("M", "zM")
+    width = 11 if len(lower) <= 4 else 5
+    dots = f" stroke-dasharray='{width}'" * dotted
+    return f"<path d='M0 0{outline}z' fill='none' stroke='{colour}' stroke-width='{width}'{dots}/>"
+
+
 def points(X: Floats, y: Ints, scale: float = 1) -> str:
     """Discs where y > 0 and crosses elsewhere. They shrink as they grow in number."""
-    radius = round(scale * min(9, max(2, 170 / max(len(y), 1) ** 0.5)))
+    radius = round(scale * min(9, max(3, 180 / max(len(y), 1) ** 0.5)))
     x1, x2, positive = _across(X[:, 0]), _down(X[:, 1]), y > 0
     arm = radius - radius // 5
     discs = _repeated("M%d %dh0", x1[positive], x2[positive])
@@ -143,5 +151,5 @@ def points(X: Floats, y: Ints, scale: float = 1) -> str:
     return (
         f"<path d='{discs}' stroke='{style.POSITIVE_POINT}' stroke-width='{2 * radius}' "
         f"stroke-linecap='round'/><path d='{crosses}' stroke='{style.NEGATIVE_POINT}' "
-        f"stroke-width='{0.6 * radius:.2g}' fill='none'/>"
+        f"stroke-width='{0.65 * radius:.2g}' fill='none'/>"
     )

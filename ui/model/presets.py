@@ -1,6 +1,6 @@
 """Settings worth one click."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import core
 
@@ -19,14 +19,40 @@ PLAIN = {control.name: control.default for control in controls.DISTRIBUTION}
 
 HARMLESS = core.NoiseRegion((0.55, -0.6), radius=0.35, depth=0.6, flatness=4.0)
 CRITICAL = core.NoiseRegion((-0.55, 0.62), radius=0.35, depth=1.0, flatness=4.0)
-"""The two regions of Fig. 1 in [BS]."""
+"""The two regions of Fig. 1(a) in [BS]."""
 
 NOISE = (
     Preset("No regions", {"noise": ()}),
     Preset("Harmless", {"noise": (HARMLESS,)}),
     Preset("Critical", {"noise": (CRITICAL,)}),
-    Preset("Fig. 1: both", {"noise": (CRITICAL, HARMLESS)}),
+    Preset("Fig. 1(a)", {"noise": (CRITICAL, HARMLESS)}),
 )
+
+_ON_ONE_LINE = (CRITICAL, replace(HARMLESS, center=(CRITICAL.center[0], -0.66), radius=0.28))
+FIGURE_1B = Preset("Fig. 1(b)", PLAIN | {"width": 0.25, "noise": _ON_ONE_LINE})
+"""Along one line, η dips harmlessly in class −1, crosses the boundary, and touches ½ in class +1.
+
+It sets the whole distribution, since each region must lie in its class, clear of the noisy band.
+"""
+
+
+def _cut_open(preset: Preset) -> Preset:
+    regions = preset.values["noise"]
+    through = {"cut": regions[0].center[0]} if regions else {}
+    return Preset(preset.name, {**preset.values, **through})
+
+
+NOISE_CUT_OPEN = tuple(map(_cut_open, (*NOISE, FIGURE_1B)))
+"""For a view with a cross-section, which each of these puts through its first region."""
+
+TYPED = tuple(
+    Preset(
+        key.replace("_", " ").capitalize().replace("gauss", "Gauss"),
+        {"boundary": "formula", **formulas},
+    )
+    for key, formulas in core.EXAMPLE_FORMULAS.items()
+)
+"""Formulas to start a typed η from."""
 
 TOUR = (
     Preset("Plain", PLAIN),

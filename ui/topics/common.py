@@ -1,30 +1,29 @@
-"""Steps and sweeps that several views share."""
+"""What several views share."""
 
-import numpy as np
+from dataclasses import dataclass
+from typing import Any
 
-import core
-from core._arrays import Floats, Ints
-
-from ..model import limits
-from ..model.view import Result, Values
-
-
-def draw_sample(P: core.MarginDistribution, n: int, seed: int) -> Values:
-    X, y = P.sample(n, seed=seed)
-    return locals()
+from ..model import controls
+from ..model.control_types import Text
+from ..model.view import Sweep
 
 
-def fit_histogram(X: Floats, y: Ints, s: float) -> Values:
-    rule = core.HistogramRule(s=s).fit(X, y)
-    return locals()
+@dataclass(frozen=True, eq=False)
+class TreePath(Text):
+    """A way down a tree, in the letters L and R."""
+
+    def parse(self, text: str) -> str:
+        path = super().parse(text).upper()
+        if set(path) - set("LR"):
+            raise ValueError("a path of the letters L and R, such as LRL")
+        return path
 
 
-def growing_n(result: Result) -> list[int]:
-    return np.geomspace(10, limits.MAX_SWEEP_N, 24).round().astype(int).tolist()
+BRANCH = TreePath("branch", "branch", "The part of the tree that is drawn.", "", 5000)
+
+GROWING_N = Sweep(controls.N, [n for n in controls.N.rungs if 10 <= n <= 20_000])
 
 
-def slice_note(result: Result) -> str:
-    """For a map of a learned rule, which is a slice where d > 2."""
-    if result.d == 2:
-        return ""
-    return " The map is the slice where the other coordinates are 0."
+def slice_note(report: Any) -> str:
+    """For a map of a rule learnt from ``report.P``, which is a slice where d > 2."""
+    return "" if report.P.d == 2 else " The map is the slice where the other coordinates are 0."

@@ -1,0 +1,64 @@
+"""A fitted tree, node by node."""
+
+import reprlib
+
+import numpy as np
+import pandas as pd
+
+from ..classifiers.fitted import labels_of, next_cuts
+from ..classifiers.tree.nodes import leaf_boxes, summed_upwards
+from ..classifiers.tree.optimal import OptimalTree
+from ..classifiers.tree.pruned import PrunedTree
+from ..distributions.planar import PlanarDistribution, check_planar
+from .risk import _is_positive, check_dimension
+
+FittedTree = PrunedTree | OptimalTree
+
+
+def check_tree(tree: object) -> None:
+    if not isinstance(tree, FittedTree) or not hasattr(tree, "nodes_"):
+        got = reprlib.repr(tree)
+        raise ValueError(f"tree must be a fitted PrunedTree or OptimalTree; got {got}.")
+
+
+def node_report(P: PlanarDistribution, tree: FittedTree) -> pd.DataFrame:
+    """What each node of a fitted tree saw, says and costs: one row for each of ``tree.nodes_``.
+
+    Columns: node; its children left and right, its column and its threshold (−1 and NaN at a
+    leaf); the counts positives and negatives; its label, ±1; wrong, true of a leaf where the other
+    label would cost less; cost, the excess risk of the leaves under it, so that the root's is the
+    tree's; and cut_next, true of the splits that the next step of pruning removes.
+
+    Parameters
+    ----------
+    P : a distribution whose η depends on x₁ and x₂ alone.
+    tree : a `PrunedTree` or an `OptimalTree`, fitted on d columns.
+    """
+    check_planar(P)
+    check_tree(tree)
+    check_dimension(P, tree)
+    nodes = tree.nodes_
+    positives, negatives = nodes.positives, nodes.negatives
+    label = np.where(_is_positive(tree, labels_of(tree, nodes.label > 0)), 1, -1)
+    if label[0] != nodes.label[0]:  # The tree saw only a label such as 0, and counted it as +1.
+        positives, negatives = negatives, positives
+    boxes = leaf_boxes(nodes, P.d)
+    positive, negative = P.box_costs(boxes.lower, boxes.upper)
+    says = label[nodes.is_leaf]
+    wrong = np.zeros(len(nodes), bool)
+    wrong[nodes.is_leaf] = says * (positive - negative) < -1e-9 * (positive + negative)
+    return pd.DataFrame(
+        {
+            "node": np.arange(len(nodes)),
+            "left": nodes.left,
+            "right": nodes.right,
+            "column": nodes.column,
+            "threshold": nodes.threshold,
+            "positives": positives,
+            "negatives": negatives,
+            "label": label,
+            "wrong": wrong,
+            "cost": summed_upwards(nodes, np.where(says > 0, negative, positive)),
+            "cut_next": next_cuts(tree) if isinstance(tree, PrunedTree) else False,
+        }
+    )
