@@ -19,6 +19,7 @@ from .analysis.tree_report import node_report
 from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from .classifiers.tree.optimal import OptimalTree
 from .classifiers.tree.pruned import PrunedTree
+from .data.errors import TableError
 from .data.read import read_table
 from .distributions.base import Distribution
 from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
@@ -88,6 +89,7 @@ __all__ = [
     "SphereDesign",
     "Spline",
     "Study",
+    "TableError",
     "TrainValidateHistogram",
     "TwoShiftDesign",
     "VapnikPenalty",
