@@ -8,7 +8,7 @@ from .analysis.assumptions import check_assumptions
 from .analysis.constants import margin_constants
 from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
 from .analysis.guarantee_grid import guarantee_grid
-from .analysis.held_out import held_out
+from .analysis.held_out import HeldOut, held_out
 from .analysis.histogram_report import CellReport, cell_report, split_risks
 from .analysis.measured import MeasuredExponents, measure_exponents
 from .analysis.profiles import Profile, control_profile, margin_profile
@@ -64,6 +64,7 @@ __all__ = [
     "CustomDistribution",
     "Distribution",
     "Figure3Setting",
+    "HeldOut",
     "HistogramBound",
     "HistogramGuide",
     "HistogramRule",
