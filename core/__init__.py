@@ -13,6 +13,7 @@ from .analysis.histogram_report import CellReport, cell_report, split_risks
 from .analysis.measured import MeasuredExponents, measure_exponents
 from .analysis.profiles import Profile, control_profile, margin_profile
 from .analysis.risk import Risk, excess_risk
+from .analysis.scaled_histogram import ScaledHistogram
 from .analysis.split import NearFarSplit, near_far_split
 from .analysis.tree_path import oracle_report, pruning_report
 from .analysis.tree_report import node_report
@@ -87,6 +88,7 @@ __all__ = [
     "QuadrantDesign",
     "Rectangles",
     "Risk",
+    "ScaledHistogram",
     "SphereDesign",
     "Spline",
     "Study",
