@@ -18,6 +18,7 @@ from .analysis.split import NearFarSplit, near_far_split
 from .analysis.tree_path import oracle_report, pruning_report
 from .analysis.tree_report import node_report
 from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
+from .classifiers.tree.nodes import TreeNodes
 from .classifiers.tree.optimal import OptimalTree
 from .classifiers.tree.pruned import PrunedTree
 from .data.errors import TableError
@@ -94,6 +95,7 @@ __all__ = [
     "Study",
     "TableError",
     "TrainValidateHistogram",
+    "TreeNodes",
     "TwoShiftDesign",
     "VapnikPenalty",
     "Wave",
