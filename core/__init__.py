@@ -20,6 +20,7 @@ from .analysis.tree_report import node_report
 from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from .classifiers.tree.nodes import TreeNodes
 from .classifiers.tree.optimal import OptimalTree
+from .classifiers.tree.path import PruningPath
 from .classifiers.tree.pruned import PrunedTree
 from .data.errors import TableError
 from .data.read import read_table
@@ -86,6 +87,7 @@ __all__ = [
     "PointsNeeded",
     "Profile",
     "PrunedTree",
+    "PruningPath",
     "QuadrantDesign",
     "Rectangles",
     "Risk",
