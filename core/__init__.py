@@ -9,6 +9,7 @@ from .analysis.constants import margin_constants
 from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
 from .analysis.guarantee_grid import guarantee_grid
 from .analysis.held_out import HeldOut, held_out
+from .analysis.held_out_plane import HeldOutPlane, held_out_plane
 from .analysis.histogram_report import CellReport, cell_report, split_risks
 from .analysis.measured import MeasuredExponents, measure_exponents
 from .analysis.profiles import Profile, control_profile, margin_profile
@@ -68,6 +69,7 @@ __all__ = [
     "Distribution",
     "Figure3Setting",
     "HeldOut",
+    "HeldOutPlane",
     "HistogramBound",
     "HistogramGuide",
     "HistogramRule",
@@ -123,6 +125,7 @@ __all__ = [
     "guarantee_grid",
     "guarantees",
     "held_out",
+    "held_out_plane",
     "local_slopes",
     "margin_constants",
     "margin_profile",
