@@ -16,6 +16,7 @@ from .counting import class_counts, tree_classes
 from .curves import curve, curve_slopes, points_needed, risk_against_s
 from .figure3 import figure3_decay, figure3_lines
 from .histogram import cells
+from .own_data import held_out_errors, held_out_map, held_out_tree, held_out_variables
 from .penalties import oracle, penalty_growth
 from .profiles import control_envelope, measured_tail, tail_profile
 from .races import race, race_slopes
@@ -49,6 +50,10 @@ __all__ = [
     "figure3_decay",
     "figure3_lines",
     "guide_against_n",
+    "held_out_errors",
+    "held_out_map",
+    "held_out_tree",
+    "held_out_variables",
     "leaves",
     "measured_tail",
     "oracle",
