@@ -1,8 +1,8 @@
 """The page for a user's own data."""
 
-from ui import frame, study_panel, topics
-from ui.own_data import page
+from ui.own_data.page import show
+from ui.shell.page import page
+from ui.topics.catalogue import OWN_DATA
 
-with frame.page(topics.OWN_DATA):
-    study_panel.drop_other_job(None)
-    page.show(topics.OWN_DATA)
+with page(OWN_DATA):
+    show(OWN_DATA)

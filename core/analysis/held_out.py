@@ -49,7 +49,7 @@ class HeldOut:
 
     @property
     def importance(self) -> pd.DataFrame:
-        """Each ``feature``'s ``splits``, and the training ``errors_removed`` by them, most first."""
+        """Each ``feature``'s ``splits``, and the training ``errors_removed``, most first."""
         return _importance(self.tree, self.features)
 
     @property

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from sklearn import datasets
-
 from .labels import Label
 
 
 @dataclass(frozen=True)
 class BundledData:
-    """A data set, with the class to set against the rest and two features to draw it on."""
+    """A data set, with the class to set against the rest."""
 
     key: str
     name: str
@@ -17,10 +15,11 @@ class BundledData:
     credit: str
     label: str
     positive: Label
-    plane: tuple[str, str]
 
     def csv(self) -> bytes:
         """The data with all its classes, as a file that could have been uploaded."""
+        from sklearn import datasets
+
         data = getattr(datasets, f"load_{self.key}")(as_frame=True)
         frame = data.data.assign(**{self.label: data.target_names[data.target]})
         return frame.to_csv(index=False).encode()
@@ -45,7 +44,6 @@ BUNDLED_DATA = {
             f"W. H. Wolberg, W. N. Street and O. L. Mangasarian (1995). {_COPY}",
             "diagnosis",
             "malignant",
-            ("worst radius", "worst concave points"),
         ),
         BundledData(
             "iris",
@@ -54,7 +52,6 @@ BUNDLED_DATA = {
             "R. A. Fisher (1936), as bundled with scikit-learn.",
             "species",
             "versicolor",
-            ("petal length (cm)", "petal width (cm)"),
         ),
         BundledData(
             "wine",
@@ -63,7 +60,6 @@ BUNDLED_DATA = {
             f"M. Forina and others, PARVUS; donated by S. Aeberhard. {_COPY}",
             "cultivar",
             "class_1",
-            ("alcohol", "color_intensity"),
         ),
         BundledData(
             "digits",
@@ -72,7 +68,6 @@ BUNDLED_DATA = {
             f"E. Alpaydin and C. Kaynak (1998). {_COPY}",
             "digit",
             0,
-            ("pixel_4_4", "pixel_3_4"),
         ),
     )
 }

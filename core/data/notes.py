@@ -7,8 +7,13 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Note:
-    """Plain text. ``undo`` names another way, and ``changes`` are `read_table`'s arguments for it."""
+    """Plain text. ``undo`` names another way, and ``changes`` has its `read_table` arguments.
+
+    None stands for the dashboard's own choice.
+    """
 
     text: str
     undo: str = ""
     changes: Mapping[str, Any] = field(default_factory=dict)
+    grave: bool = False
+    """Whether a whole class may have been lost or merged."""

@@ -171,7 +171,7 @@ def _label_notes(written: pd.DataFrame, classes: pd.DataFrame, mode: str | None)
         marks = [mark for mark in absent["spelling"] if mark]
         said = f"{absent['rows'].sum():,} row(s) have no label, and are left out"
         if marks:
-            yield Note(f"{said}: {listed(marks)}.", "Make it a class", {"spelling": "exact"})
+            yield Note(f"{said}: {listed(marks)}.", "Make it a class", {"spelling": "exact"}, True)
         else:
             yield Note(f"{said}.")
     if written["label"].dtype.kind != "f":
@@ -179,10 +179,10 @@ def _label_notes(written: pd.DataFrame, classes: pd.DataFrame, mode: str | None)
         if len(merged) and mode != "exact":
             words = listed(merged.sort_values("label", kind="stable")["spelling"].tolist())
             text = f"Labels that differ only in case or spacing are one class: {words}."
-            yield Note(text, "Keep them apart", {"spelling": "exact"})
+            yield Note(text, "Keep them apart", {"spelling": "exact"}, True)
     if lost := classes["spelling"][classes["used"] == 0].tolist():
         text = f"Dropping rows with gaps removes every row of {listed(lost)}."
-        yield Note(text, "Fill the gaps", {"missing": "fill"})
+        yield Note(text, "Fill the gaps", {"missing": None}, True)
 
 
 def _column_notes(
@@ -215,7 +215,7 @@ def _gap_notes(gaps: dict[str, Bools], labelled: pd.Series, missing: str) -> Ite
         rows = np.sum(np.any([gaps[name] for name in names], axis=0) & labelled)
         said = f"{rows:,} row(s) have gaps, in {listed(names)}."
         if missing == "drop":
-            yield Note(f"{said} They are left out.", "Fill the gaps", {"missing": "fill"})
+            yield Note(f"{said} They are left out.", "Fill the gaps", {"missing": None})
         else:
             rest = "the training rows" if missing == "keep" else "all rows"
             text = f"{said} Each gap gets its feature's median over {rest}."

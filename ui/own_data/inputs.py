@@ -1,4 +1,4 @@
-"""The page's widgets. Each shows a choice in the workspace, so it can be drawn in two places."""
+"""The page's widgets. Each shows a choice, and reports only what the user does to it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,150 +6,152 @@ from typing import Any
 
 import streamlit as st
 
-from core.data.bundled import BUNDLED_DATA
+from core.data import BUNDLED_DATA, Note
 
-from .. import limits
-from ..widgets import bound
-from .choices import Source, Upload
-from .pipeline import Progress
+from ..model import limits
+from .sources import Choices
+from .work import Outcome
 from .workspace import Workspace
 
 _FOUND = "find it for me"
 _ENCODINGS = {
-    "UTF-8": "utf-8",
-    "Western (Windows-1252)": "cp1252",
-    "UTF-16": "utf-16",
-    "Central European (Windows-1250)": "cp1250",
-    "Cyrillic (Windows-1251)": "cp1251",
-    "Greek (Windows-1253)": "cp1253",
-    "Turkish (Windows-1254)": "cp1254",
-    "Western (Latin-1)": "latin-1",
-    "Western (Mac)": "mac_roman",
-    "Chinese (GB 18030)": "gb18030",
-    "Chinese (Big5)": "cp950",
-    "Japanese (Shift JIS)": "cp932",
-    "Korean (EUC-KR)": "cp949",
-}
+    "UTF-8": None, "Western (Windows-1252)": "cp1252", "UTF-16": "utf-16",
+    "Central European (Windows-1250)": "cp1250", "Cyrillic (Windows-1251)": "cp1251",
+    "Greek (Windows-1253)": "cp1253", "Turkish (Windows-1254)": "cp1254",
+    "Western (Latin-1)": "latin-1", "Western (Mac)": "mac_roman", "Chinese (GB 18030)": "gb18030",
+    "Chinese (Big5)": "cp950", "Japanese (Shift JIS)": "cp932", "Korean (EUC-KR)": "cp949",
+}  # fmt: skip
 _SEPARATORS = {_FOUND: None, "comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-_DECIMALS = {_FOUND: None, "point (0.5)": ".", "comma (0,5)": ","}
-_HEADER_ROWS = {_FOUND: None, "no header": 0} | {f"row {row}": row for row in range(1, 61)}
-_SIDES = {"cross-validated": None} | {
-    f"{2 / cells:.3g} ({cells} across)": 2 / cells for cells in (2, 3, 4, 5, 8, 10, 16, 25, 50)
+_HEADERS = {_FOUND: None, "no header": 0} | {f"row {row}": row for row in range(1, 61)}
+_SIDES = {f"{2 / k:.3g} ({k} across)": 2 / k for k in (2, 3, 4, 5, 8, 10, 16, 25, 50)}
+_MENUS: dict[str, tuple[str, Mapping[str, Any]]] = {
+    "s": ("s, the side of a cell", {"cross-validated": None} | _SIDES),
+    "missing": ("gaps", {"fill from the training rows": None, "drop their rows": "drop"}),
+    "spelling": ("labels", {_FOUND: None, "exactly as written": "exact", "in any case": "loose"}),
+    "encoding": ("encoding", _ENCODINGS),
+    "separator": ("separator", _SEPARATORS),
+    "decimal": ("decimal mark", {_FOUND: None, "point (0.5)": ".", "comma (0,5)": ","}),
+    "header_row": ("header row", _HEADERS),
+    "units_row": ("row of units", {_FOUND: None, "under the header": True, "none": False}),
+    "bad_rows": ("ragged rows", {"drop a few": None, "drop all": "drop", "stop at one": "raise"}),
 }
-_MOST_CLASSES = 100
 
 
-def separator_name(separator: str) -> str:
-    return next(name for name, mark in _SEPARATORS.items() if mark == separator)
+def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show ``value``, and hand the user's change to ``store``."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+
+def _menu(
+    label: str, options: Mapping[str, Any], value: Any, store: Callable[[Any], None], key: str
+) -> None:
+    def report(words: str | None) -> None:
+        if words in options:
+            store(options[words])
+
+    shown = next((words for words, option in options.items() if option == value), None)
+    # With other options it is another widget, or it could report its first one as a change.
+    st.selectbox(label, list(options), **bound(f"{key}_{hash(tuple(options))}", shown, report))
+
+
+def source(space: Workspace) -> None:
+    """The data set and the uploader. They are drawn first, and stay alive while a table is read."""
+    place = st.empty()
+    key = f"upload_{space.uploader}"
+    file = st.file_uploader(
+        "or upload a CSV or .xlsx file",
+        key=key,
+        on_change=lambda: None if st.session_state.get(key) else space.forget(),
+        max_upload_size=limits.MAX_UPLOAD_MB,
+        help=f"Up to {limits.MAX_N:,} rows. It stays in the server's memory, for you alone.",
+    )
+    space.receive(file)
+    options: dict[str, str | None] = {data.name: data.key for data in BUNDLED_DATA.values()}
+    if space.upload:
+        options[f"Your file: {space.upload.name}"] = None
+    with place:
+        _menu("data set", options, space.data if space.source else "", space.open, "data")
+    if space.upload and not file:  # After a visit to another page, the uploader is empty.
+        st.button("Remove your file", on_click=space.remove, width="stretch")
 
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """Draws widgets. ``place`` keeps their keys apart from those of the same widgets elsewhere."""
+    """Widgets about the source with this ``key``. ``place`` tells their copies apart."""
 
     space: Workspace
-    progress: Progress
+    key: str
+    choices: Choices
+    outcome: Outcome
     place: str
 
-    def source(self) -> None:
-        sources: dict[str, Source] = {data.name: data for data in BUNDLED_DATA.values()}
-        if upload := self.space.upload:
-            sources[f"Your file: {upload.name}"] = upload
-        self._menu("data set", sources, self.space.source, self.space.open)
+    def draw(self, *names: str) -> None:
+        for name in names:
+            if name in _MENUS:
+                self._menu(name, *_MENUS[name], self.choices.get(name))
+            else:
+                getattr(self, f"_{name}")()
 
-    def upload(self) -> None:
-        def receive() -> None:
-            file = st.session_state["own_upload"]
-            self.space.receive(file and Upload(file.name, file.getvalue()))
+    def undo(self, note: Note, number: int) -> None:
+        """The button of a note. Its key follows the choices, so a second click finds no button."""
+        key = f"{self._key('undo')}_{number}_{hash(repr(self.choices))}"
+        st.button(note.undo, key, on_click=self.space.choose, args=(self.key, note.changes))
 
-        st.file_uploader(
-            "or upload a CSV file",
-            key="own_upload",
-            on_change=receive,
-            max_upload_size=limits.MAX_UPLOAD_MB,
-            help=f"Up to {limits.MAX_N:,} rows and {limits.MAX_P:,} features, with rows × features "
-            f"at most {limits.MAX_TABLE_VALUES:,}. It stays in the server's memory, for you alone.",
-        )
+    def _key(self, name: str) -> str:
+        return f"{self.place}_{name}_{self.key}"
 
-    def encoding(self) -> None:
-        self._choice("encoding", "encoding", _ENCODINGS)
+    def _store(self, name: str, **others: Any) -> Callable[[Any], None]:
+        return lambda new: self.space.choose(self.key, {**others, name: new})
 
-    def separator(self) -> None:
-        self._choice("separator", "separator", _SEPARATORS)
+    def _menu(self, name: str, label: str, options: Mapping[str, Any], value: Any) -> None:
+        others = {"at_least": None} if name == "positive" else {}
+        _menu(label, options, value, self._store(name, **others), self._key(name))
 
-    def decimal(self) -> None:
-        self._choice("decimal mark", "decimal", _DECIMALS)
+    def _among(self, name: str, label: str, values: tuple[Any, ...], least: int = 2) -> None:
+        if len(values) >= least:
+            options = {str(value): value for value in values}
+            self._menu(name, label, options, self.outcome.settled.get(name))
 
-    def header_row(self) -> None:
-        self._choice("header row", "header_row", _HEADER_ROWS)
+    def _sheet(self) -> None:
+        self._among("sheet", "sheet", self.outcome.sheets)
 
-    def bad_rows(self) -> None:
-        self._consent("Drop ragged rows and repeated headers", "bad_rows")
+    def _label(self) -> None:
+        self._among("label", "label column", self.outcome.columns)
 
-    def missing(self) -> None:
-        self._consent("Drop incomplete rows", "missing")
+    def _classes(self) -> None:
+        labels = self.outcome.labels
+        self._among("positive", "one class against the rest", labels, 3)
+        if len(labels) > 2 and not isinstance(labels[0], str):
+            cut, store = (
+                self.outcome.settled.get("at_least"),
+                self._store("at_least", positive=None),
+            )
+            key = f"{self._key('cut')}_{self.outcome.settled['label']}"
+            binding = bound(key, None if cut is None else float(cut), store)
+            st.number_input("or cut: label ≥", value=None, step=1.0, format="%g", **binding)
 
-    def label(self) -> None:
-        names = {name: name for name in self._columns()}
-        self._menu("label column", names, self.space.choices.label, self.space.choose_label)
+    def _several(self, name: str, label: str, options: list[str], **more: Any) -> None:
+        if name in self.outcome.settled:
+            key, store = f"{self._key(name)}_{hash(tuple(options))}", self._store(name)
+            binding = bound(key, list(self.outcome.settled[name]), lambda new: store(tuple(new)))
+            st.multiselect(label, options, **more, **binding)
 
-    def positive(self) -> None:
-        classes = self.progress.classes
-        if len(classes) > 2:
-            commonest = classes.nlargest(_MOST_CLASSES, "rows").sort_index()
-            options = dict(zip(commonest["spelling"], commonest["label"].tolist(), strict=True))
-            self._choice("one class against the rest", "positive", options)
+    def _features(self) -> None:
+        label = self.outcome.settled.get("label")
+        self._several("features", "features", [n for n in self.outcome.columns if n != label])
 
-    def features(self) -> None:
-        others = [name for name in self._columns() if name != self.space.choices.label]
-        self._several("features", "features", others, placeholder="all the other columns")
-
-    def histogram(self) -> None:
-        if self.progress.X is None:
-            return
+    def _histogram_features(self) -> None:
         self._several(
-            "histogram's features",
             "histogram_features",
-            list(self.progress.X.columns),
+            "histogram's features",
+            list(self.outcome.features),
             max_selections=limits.MAX_D,
-            help=f"Up to {limits.MAX_D}. The first two are the picture's axes.",
-        )
-        self._choice("s, the side of a cell", "s", _SIDES)
-
-    def seed(self) -> None:
-        seed = self.space.choices.seed
-        st.button(
-            "New split",
-            help=f"Hold out another quarter of the rows. The seed is now {seed}.",
-            on_click=lambda: self.space.choose(seed=seed + 1),
-            width="stretch",
+            help="The first two are the map's axes. At first they are the tree's main two.",
         )
 
-    def _columns(self) -> list[str]:
-        table = self.progress.table
-        return [column.name for column in table.columns] if table else []
-
-    def _bound(self, name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
-        return bound(f"own_{self.place}_{name}", value, store)
-
-    def _menu(
-        self, label: str, options: Mapping[str, Any], value: Any, store: Callable[[Any], None]
-    ) -> None:
-        shown = next((words for words, option in options.items() if option == value), None)
-        binding = self._bound(label, shown, lambda new: store(options.get(new, value)))
-        st.selectbox(label, list(options), **binding)
-
-    def _choice(self, label: str, name: str, options: Mapping[str, Any]) -> None:
-        value = getattr(self.space.choices, name)
-        self._menu(label, options, value, lambda new: self.space.choose(**{name: new}))
-
-    def _consent(self, label: str, name: str) -> None:
-        def store(drop: bool) -> None:
-            self.space.choose(**{name: "drop" if drop else "raise"})
-
-        st.checkbox(label, **self._bound(name, getattr(self.space.choices, name) == "drop", store))
-
-    def _several(self, label: str, name: str, options: list[str], **more: Any) -> None:
-        chosen = list(getattr(self.space.choices, name))
-        binding = self._bound(name, chosen, lambda new: self.space.choose(**{name: tuple(new)}))
-        st.multiselect(label, options, **more, **binding)
+    def _seed(self) -> None:
+        seed = self.choices.get("seed", 0)
+        about = f"Hold out another quarter of the rows. The seed is now {seed}."
+        st.button("New split", help=about, on_click=self._store("seed"), args=(seed + 1,))

@@ -1,101 +1,167 @@
-"""The page's layout: a view or a refusal, with the controls beside it."""
+"""The page's layout: a view or a question, an account of the table, and the controls beside it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from .. import display, lab, tools, widgets
-from ..view import Topic
-from . import pipeline, preview, remedies, workspace
-from .choices import Upload
-from .inputs import Inputs
-from .pipeline import Progress
-from .script import script
-from .views import VIEWS, Shown
-from .workspace import Workspace
+import core
+from core.data import Note
 
-UNKNOWN = "**η and the true risk are unknown here**: held-out errors only estimate the risk."
+from ..model.view import Topic
+from ..model.words import as_code, count
+from ..runtime.tables import Unavailable
+from ..shell.stage import show_frame
+from . import inputs, workspace
+from .inputs import Inputs
+from .sources import READING, Source, Upload
+from .views import VIEWS
+from .work import Outcome, Shown
+
+_STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+_LAYOUT = ("separator", "header_row")
+_QUESTIONS = {
+    "encoding": ("encoding",),
+    "decimal": ("decimal",),
+    "missing": ("missing",),
+    **dict.fromkeys(("ragged", "repeated_header"), ("bad_rows", *_LAYOUT)),
+    **dict.fromkeys(("separator", "quotes", "too_wide", "no_header"), _LAYOUT),
+    **dict.fromkeys(("workbook", "too_large"), ()),
+}
+"""The controls that get past each cause of a refusal. For any other, they are the columns'."""
 
 
 def show(topic: Topic) -> None:
     space = workspace.current()
-    main, side = st.columns(lab.COLUMNS, gap="small")
-    with main:
-        _heading(topic, space)
-        with st.spinner("Reading and fitting…"):
-            progress = pipeline.run(space)
-        with st.container(gap="xsmall"):
-            shown = _body(space, progress)
-        if progress.table:
-            preview.show(space.source, progress.table)
+    space.follow_address()
+    st.html(_STYLE)
+    main, side = st.container(key="own_data_page").columns([3.1, 1])
     with side:
-        # These menus open downwards, and would have no room under the controls.
-        with st.container(horizontal=True, gap="medium"):
-            name = f"{topic.slug}-{space.view}"
-            tools.popover("Export", lambda: tools.export(name, 1, shown.table() if shown else None))
-            tools.popover("Code", lambda: _code(space, progress))
-        with st.container(key="controls", gap="xsmall"):
-            _controls(Inputs(space, progress, "side"))
+        inputs.source(space)
+    space.write_address()
+    with main:
+        head = st.container(horizontal=True, vertical_alignment="center")
+        head.title(topic.title, width="content")
+        if (source := space.source) is None:
+            st.info(_request(space.file_name))
+            return
+        with head:
+            _tabs(space)
+        choices = space.choices(source)
+        try:
+            with head.container(width="content"), st.spinner("Reading and fitting…"):
+                outcome = space.outcome(source, choices)
+        except Unavailable as failure:
+            _say(str(failure), "warning")
+            st.button("Try again")
+            return
+        widgets = Inputs(space, source.key, choices, outcome, "side")
+        _body(replace(widgets, place="main"), source)
+    with side:
+        _controls(widgets, source)
 
 
-def _heading(topic: Topic, space: Workspace) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(topic.title, width="content")
-        binding = widgets.bound("own_view", space.view, lambda key: setattr(space, "view", key))
-        look: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
-        titles = {key: view.title for key, view in VIEWS.items()}
-        st.segmented_control(
-            "view", list(titles), format_func=titles.__getitem__, **look, **binding
-        )
+def _request(name: str) -> str:
+    if not name:
+        return "No table is open. Upload a file, or choose a data set."
+    return (
+        f"Upload {as_code(name, 255)} again to go on, or choose a data set. "
+        "A file is kept only while its page stays open and connected."
+    )
 
 
-def _body(space: Workspace, progress: Progress) -> Shown | None:
-    if progress.refusal:
-        remedies.show(Inputs(space, progress, "remedy"), progress.refusal)
-        return None
-    fit, view = progress.fit, VIEWS[space.view]
-    assert fit
-    assert progress.table
-    shown = space.once("view", (fit, view), lambda: view.show(fit))
-    display.charts([shown.chart], view.title, display.HEIGHT - 20)
-    display.takeaway(shown.sentence)
-    with st.container(key="formula", gap="xsmall"):
-        st.markdown(f"{UNKNOWN} {preview.account(progress.table, fit)}")
-        st.markdown(view.note)
-    return shown
+def _tabs(space: workspace.Workspace) -> None:
+    binding = inputs.bound("view", space.view, lambda key: setattr(space, "view", key))
+    look: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
+    st.segmented_control("view", VIEWS, format_func=lambda key: VIEWS[key].title, **look, **binding)
 
 
-def _controls(inputs: Inputs) -> None:
-    inputs.source()
-    inputs.upload()
-    if inputs.progress.table:
-        inputs.label()
-        inputs.positive()
-        if VIEWS[inputs.space.view].has_histogram:
-            inputs.histogram()
+def _say(text: str, look: str = "note") -> None:
+    st.html(f'<p class="own-{look}">{escape(text)}</p>')
+
+
+def _notes(widgets: Inputs, notes: Sequence[Note], look: str) -> None:
+    for number, note in enumerate(notes):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            _say(note.text, look)
+            if note.undo:
+                replace(widgets, place=look).undo(note, number)
+
+
+def _table(table: pd.DataFrame, index: bool) -> None:
+    with pd.option_context("display.max_colwidth", 200):
+        st.html(f'<div class="own-table">{table.to_html(index=index, border=0)}</div>')
+
+
+def _body(widgets: Inputs, source: Source) -> None:
+    outcome, view = widgets.outcome, widgets.space.view
+    with st.container(key="own_warnings", gap="xsmall"):
+        _notes(widgets, outcome.warnings, "warning")
+    with st.container(key="own_result"):
+        if outcome.refusal:
+            _question(widgets, outcome.refusal)
         else:
-            inputs.features()
-    more: Any = st.expander("More settings", key="more", on_change="rerun", type="compact")
-    if more.open:
-        with more:
-            _more_controls(inputs)
+            tapped = show_frame(outcome.views[view].frame, f"your_data-{view}", "own_frame")
+            if tapped is not None and tapped != widgets.choices.get("branch", ""):
+                widgets.space.choose(source.key, {"branch": tapped})
+                st.rerun()
+    if outcome.preview is not None:
+        st.subheader("What was read")
+        st.markdown(_about(source, outcome))
+        if outcome.classes is not None:
+            _table(outcome.classes, index=False)
+        _notes(widgets, outcome.notes, "note")
+        _table(outcome.preview, index=True)
 
 
-def _more_controls(inputs: Inputs) -> None:
-    if inputs.progress.table and VIEWS[inputs.space.view].has_histogram:
-        inputs.features()
-    inputs.seed()
-    if isinstance(inputs.space.source, Upload):
-        inputs.missing()
-        inputs.bad_rows()
-        inputs.encoding()
-        inputs.separator()
-        inputs.decimal()
-        inputs.header_row()
+def _question(widgets: Inputs, refusal: ValueError) -> None:
+    known = refusal if isinstance(refusal, core.TableError) else None
+    _say(known.problem if known else str(refusal), "refusal")
+    others = ("label", "classes", "features") if widgets.outcome.columns else _LAYOUT
+    with st.container(width=480):
+        widgets.draw(*_QUESTIONS.get(known.cause if known else "", others))
+        features = widgets.outcome.settled.get("features", ())
+        if known and known.column in features and len(features) > 1:
+            rest = tuple(name for name in features if name != known.column)
+            widgets.undo(Note("", "Leave that column out", {"features": rest}), 0)
+    st.caption(known.remedy if known and _QUESTIONS.get(known.cause) == () else _CORRECT)
 
 
-def _code(space: Workspace, progress: Progress) -> None:
-    if progress.fit and progress.table:
-        st.code(script(space.source, space.choices, progress.table), language="python")
-    else:
-        st.caption("There is nothing fitted yet.")
+_CORRECT = "Or correct the file, and upload it again."
+
+
+def _about(source: Source, outcome: Outcome) -> str:
+    size = f"{count(outcome.rows, 'row')} and {count(len(outcome.columns), 'column')}"
+    label = f" The label is {as_code(outcome.settled['label'])}." if outcome.settled else ""
+    if not isinstance(source, Upload):
+        return f"{source.description} There are {size}.{label} Source: {source.credit}"
+    row = outcome.settled.get("header_row")
+    header = f", under the header in row {row}" if row else ""
+    sheet = f", sheet {as_code(outcome.settled['sheet'])}," if outcome.settled.get("sheet") else ""
+    return f"{as_code(source.name)}{sheet} has {size}{header}.{label}"
+
+
+def _controls(widgets: Inputs, source: Source) -> None:
+    view = widgets.space.view
+    widgets.draw("sheet", "label", "classes")
+    if view in ("cells", "errors"):
+        widgets.draw("histogram_features", "s")
+    with st.container(horizontal=True, gap="xsmall"):
+        if shown := widgets.outcome.views.get(view):
+            widgets.draw("seed")
+            _tools(shown, f"your_data-{view}")
+    with st.expander("More settings", type="compact"):
+        widgets.draw("features")
+        if isinstance(source, Upload):
+            reading = READING[3:-1] if widgets.outcome.sheets else READING[1:]
+            widgets.draw("missing", "spelling", *reading)
+
+
+def _tools(shown: Shown, name: str) -> None:
+    st.download_button("CSV", lambda: shown.csv, f"{name}.csv", "text/csv", on_click="ignore")
+    with st.popover("Code"):
+        st.code(shown.script, language="python", height=420)

@@ -1,201 +1,204 @@
-"""The page's views. Each turns a fit into one picture, a sentence and a table of numbers."""
+"""The page's views. Each takes the rules that `core.held_out` fitted to the user's table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from core._grid import Grid
-from core.plot import own_data, trees
-from core.plot.style import Figure
+import core
 
-from ..words import as_code, count, figure, leaf_count, percent
-from . import planes
-from .pipeline import Fit
+from ..model.view import View
+from ..model.words import as_code, count, figure, leaf_count, percent
 
-_MOST_BARS = 8
+_UNKNOWN = "**η and the true risk are unknown here**: held-out errors only estimate the risk. "
 
 
-@dataclass(frozen=True, eq=False)
-class Shown:
-    """``table`` makes the numbers to export."""
-
-    chart: Figure
-    sentence: str
-    table: Callable[[], pd.DataFrame]
-
-
-@dataclass(frozen=True, eq=False)
-class DataView:
-    """``note`` is Markdown for under the sentence."""
-
-    title: str
-    show: Callable[[Fit], Shown]
-    note: str
-    has_histogram: bool = False
-
-
-def some_names(names: Sequence[str], most: int = 3) -> str:
+def _names(names: Sequence[str], most: int = 3) -> str:
     shown = ", ".join(as_code(name, 40) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
-def _score(fit: Fit, method: str) -> str:
-    row = fit.result.errors.set_index("method").loc[method]
-    return f"**{int(row['errors']):,} of {int(row['rows']):,}** held-out rows"
+@dataclass(frozen=True)
+class Tree:
+    plane: core.HeldOutPlane
+    branch: str
+    nodes: pd.DataFrame
+    boxes: pd.DataFrame
+    leaves: int
+    errors: int
+    held_out: int
 
 
-def _cells(fit: Fit) -> Shown:
-    histogram, plane = fit.result.histogram, planes.cell_plane(fit)
-    assert histogram
+def tree(fit: core.HeldOut, branch: str) -> Tree:
+    plane, nodes = core.held_out_plane(fit, "tree"), fit.nodes.reset_index(names="node")
+    errors, rows = fit.errors.set_index("method").loc["tree", ["errors", "rows"]].astype(int)
+    return Tree(plane, branch, nodes, plane.boxes, fit.tree.n_leaves_, errors, rows)
+
+
+def leaf_map(report: Tree) -> core.plot.Figure:
+    return core.plot.held_out_map(report.plane)
+
+
+def drawing(report: Tree) -> core.plot.Figure:
+    return core.plot.held_out_tree(report.plane.fit, report.branch)
+
+
+def _tree_sentence(report: Tree) -> str:
     sentence = (
-        f"With {count(Grid(histogram.s).count, 'cell')} across a feature's range "
-        f"(s = {figure(histogram.s)}), the histogram gets {_score(fit, 'histogram')} wrong."
+        f"The pruned tree has {leaf_count(report.leaves)}, and gets "
+        f"**{report.errors:,} of {report.held_out:,}** held-out rows wrong."
     )
-    if others := histogram.features[2:]:
-        sentence += (
-            f" This is its fullest slice along {some_names(others, 2)}, "
-            f"with {count(len(plane.signs), 'training row')}."
-        )
-    return Shown(own_data.plane_map(plane, fit.classes), sentence, lambda: _cell_table(fit))
+    if others := report.plane.others:
+        sentence += f" The map holds {_names(others, 1)} at the median."
+    return sentence
 
 
-def _cell_table(fit: Fit) -> pd.DataFrame:
-    histogram = fit.result.histogram
+@dataclass(frozen=True)
+class Cells:
+    plane: core.HeldOutPlane
+    cells: pd.DataFrame
+    s: float
+    across: int
+    rows_in_slice: int
+    errors: int
+    held_out: int
+
+
+def cells(fit: core.HeldOut) -> Cells:
+    plane, histogram = core.held_out_plane(fit, "histogram"), fit.histogram
     assert histogram
-    cells = histogram.cells
-    indices, columns = np.array(cells["cell"].tolist()), {}
-    for axis, (name, edges) in enumerate(histogram.edges.items()):
-        columns[f"{name}: from"] = edges[indices[:, axis]]
-        columns[f"{name}: to"] = edges[indices[:, axis] + 1]
-    return pd.DataFrame(columns | _votes(fit, cells))
+    across = max(map(len, histogram.edges.values())) - 1
+    errors, rows = fit.errors.set_index("method").loc["histogram", ["errors", "rows"]].astype(int)
+    return Cells(plane, plane.boxes, histogram.s, across, int(plane.rows.sum()), errors, rows)
 
 
-def _votes(fit: Fit, counts: pd.DataFrame) -> dict[str, object]:
-    negative, positive = fit.classes
-    return {
-        f"rows of {negative}": counts["negatives"],
-        f"rows of {positive}": counts["positives"],
-        "says": np.where(counts["positives"] >= counts["negatives"], positive, negative),
-    }
+def cell_map(report: Cells) -> core.plot.Figure:
+    return core.plot.held_out_map(report.plane)
 
 
-def _node_table(fit: Fit) -> pd.DataFrame:
-    nodes = fit.result.nodes
-    splits = nodes[["depth", "feature", "threshold", "left", "right"]]
-    return splits.assign(**_votes(fit, nodes)).reset_index(names="node")
-
-
-def _tree_sentence(fit: Fit) -> str:
-    leaves = leaf_count(fit.result.tree.n_leaves_)
-    return f"The pruned tree has {leaves}, and gets {_score(fit, 'tree')} wrong."
-
-
-def _leaf_map(fit: Fit) -> Shown:
-    plane, sentence = planes.leaf_plane(fit), _tree_sentence(fit)
-    if others := [name for name in fit.result.variables if name not in plane.names]:
-        sentence += (
-            f" This slice holds {some_names(others, 1)} at the median, "
-            "and shows only the rows in its leaves."
-        )
-    return Shown(own_data.plane_map(plane, fit.classes), sentence, lambda: _node_table(fit))
-
-
-def _drawing(fit: Fit) -> Shown:
-    chart = own_data.named_tree(fit.result.tree.nodes_, fit.result.features, fit.classes)
-    return Shown(chart, _tree_sentence(fit), lambda: _node_table(fit))
-
-
-def _pruning(fit: Fit) -> Shown:
-    table, tree = fit.result.pruning, fit.result.tree
-    error = percent(table["cv_error"][tree.step_])
-    if len(table) == 1:
-        sentence = "No split lowers the training error, so every penalty gives a single leaf."
-    else:
-        sentence = (
-            f"Of {len(table):,} trees, with 1 to {table['leaves'].max():,} leaves, the one with "
-            f"**{leaf_count(tree.n_leaves_)}** has the lowest cross-validated error, **{error}**."
-        )
-    return Shown(trees.pruning_errors(table, tree.n_leaves_), sentence, lambda: table)
-
-
-def _variable_table(fit: Fit) -> pd.DataFrame:
-    """Every feature, with those whose splits remove the most training errors first."""
-    nodes, features = fit.result.tree.nodes_, fit.result.features
-    split = ~nodes.is_leaf
-    column, left = nodes.column[split], nodes.left[split]
-    removed = nodes.errors[split] - nodes.errors[left] - nodes.errors[left + 1]
-    table = pd.DataFrame(
-        {
-            "feature": features,
-            "errors_removed": np.bincount(column, removed, len(features)).astype(int),
-            "splits": np.bincount(column, minlength=len(features)),
-        }
-    )
-    return table.sort_values(["errors_removed", "splits"], ascending=False, ignore_index=True)
-
-
-def _variables(fit: Fit) -> Shown:
-    table = _variable_table(fit)
-    if used := table["feature"][table["splits"] > 0].tolist():
-        sentence = (
-            f"The tree uses **{len(used):,} of {count(len(table), 'feature')}**: "
-            f"{some_names(used)}."
-        )
-    else:
-        sentence = "The tree uses **no feature**: cross-validation chose a single leaf."
-    if len(used) > _MOST_BARS:
-        sentence += f" The {_MOST_BARS} that remove the most errors are drawn."
-    return Shown(own_data.variable_bars(table[:_MOST_BARS]), sentence, lambda: table)
-
-
-def _errors(fit: Fit) -> Shown:
-    result = fit.result
-    assert result.histogram
-    error = result.errors.set_index("method")["error"].map(percent)
+def _cell_sentence(report: Cells) -> str:
     sentence = (
-        f"On {result.is_test.sum():,} held-out rows the tree, given "
-        f"{count(len(result.features), 'feature')}, errs on **{error['tree']}**. The histogram, "
-        f"given {len(result.histogram.features)}, errs on **{error['histogram']}**."
+        f"With {count(report.across, 'cell')} across a feature's range (s = {figure(report.s)}), "
+        f"the histogram gets **{report.errors:,} of {report.held_out:,}** held-out rows wrong."
     )
-    return Shown(own_data.error_intervals(result.errors), sentence, lambda: result.errors)
+    if others := report.plane.others:
+        rows = count(report.rows_in_slice, "training row")
+        sentence += f" This is its fullest slice along {_names(others, 2)}, with {rows}."
+    return sentence
 
 
-VIEWS = {
-    "cells": DataView(
-        "Cells",
-        _cells,
-        "Each feature's training range is scaled to [−1, 1], and each cell takes a vote of the "
-        "training rows in it. A value beyond the range goes to the nearest cell.",
-        has_histogram=True,
+@dataclass(frozen=True)
+class Pruning:
+    sequence: pd.DataFrame
+    trees: int
+    most_leaves: int
+    leaves: int
+    cv_error: float
+
+
+def pruning(fit: core.HeldOut) -> Pruning:
+    steps = fit.pruning
+    error = steps["cv_error"][fit.tree.step_]
+    return Pruning(steps, len(steps), steps["leaves"].max(), fit.tree.n_leaves_, error)
+
+
+def pruning_curves(report: Pruning) -> core.plot.Figure:
+    return core.plot.pruning_errors(report.sequence)
+
+
+def _pruning_sentence(report: Pruning) -> str:
+    error = f"cross-validated error, **{percent(report.cv_error)}**."
+    if report.trees == 1:
+        return f"No split lowers the training error, so there is a single leaf, with its {error}"
+    return (
+        f"Of {report.trees:,} trees, with 1 to {report.most_leaves:,} leaves, the one with "
+        f"**{leaf_count(report.leaves)}** has the lowest {error}"
+    )
+
+
+@dataclass(frozen=True)
+class Variables:
+    fit: core.HeldOut
+    importance: pd.DataFrame
+    used: int
+    features: int
+
+
+def variables(fit: core.HeldOut) -> Variables:
+    return Variables(fit, fit.importance, len(fit.variables), len(fit.features))
+
+
+def variable_bars(report: Variables) -> core.plot.Figure:
+    return core.plot.held_out_variables(report.fit)
+
+
+def _variable_sentence(report: Variables) -> str:
+    if not report.used:
+        return "The tree uses **no feature**: it is a single leaf."
+    names = _names(report.importance["feature"][: report.used].tolist())
+    return f"The tree uses **{report.used:,} of {count(report.features, 'feature')}**: {names}."
+
+
+@dataclass(frozen=True)
+class Errors:
+    fit: core.HeldOut
+    errors: pd.DataFrame
+    held_out: int
+    tree_features: int
+    histogram_features: int
+    tree_error: float
+    histogram_error: float
+
+
+def errors(fit: core.HeldOut) -> Errors:
+    assert fit.histogram
+    given = len(fit.features), len(fit.histogram.features)
+    error = fit.errors.set_index("method")["error"]
+    return Errors(fit, fit.errors, fit.is_test.sum(), *given, error["tree"], error["histogram"])
+
+
+def error_intervals(report: Errors) -> core.plot.Figure:
+    return core.plot.held_out_errors(report.fit)
+
+
+def _error_sentence(report: Errors) -> str:
+    return (
+        f"On {report.held_out:,} held-out rows the tree, given "
+        f"{count(report.tree_features, 'feature')}, errs on **{percent(report.tree_error)}**. The "
+        f"histogram, given {report.histogram_features}, errs on "
+        f"**{percent(report.histogram_error)}**."
+    )
+
+
+def _view(title: str, compute: Any, plots: tuple[Any, ...], says: Any, note: str) -> View[Any]:
+    return View(compute.__name__, title, compute, plots, says, _UNKNOWN + note, controls=())
+
+
+_VIEWS = (
+    _view(
+        "Tree", tree, (leaf_map, drawing), _tree_sentence,
+        "Each leaf takes a vote of its training rows. The map shows the rows in its own leaves.",
     ),
-    "leaves": DataView(
-        "Leaves", _leaf_map, "Each leaf is a box, and takes a vote of the training rows in it."
+    _view(
+        "Cells", cells, (cell_map,), _cell_sentence,
+        "A feature's training range counts as 2 long, and each cell takes a vote of its training "
+        "rows. A value on an edge is in the cell after it, and one out of range in the nearest.",
     ),
-    "tree": DataView(
-        "Tree",
-        _drawing,
-        "“9 of 10”, beside a leaf or on hover, means that 9 of its 10 training rows have its "
-        "class. Export lists every node.",
-    ),
-    "pruning": DataView(
-        "Pruning",
-        _pruning,
+    _view(
+        "Pruning", pruning, (pruning_curves,), _pruning_sentence,
         "Each tree minimises errors/n + penalty × leaves for some penalty. Both curves use only "
-        "the training rows.",
+        "the training rows, and each fold has its share of each class.",
     ),
-    "variables": DataView(
-        "Chosen variables",
-        _variables,
-        "An unused feature may still carry signal, and a used one may not: a new split of the "
-        "rows can change the list.",
+    _view(
+        "Chosen variables", variables, (variable_bars,), _variable_sentence,
+        "Up to eight features are drawn. An unused one may still carry signal, and a used one may "
+        "not: a new split of the rows can change the list.",
     ),
-    "errors": DataView(
-        "Errors",
-        _errors,
+    _view(
+        "Errors", errors, (error_intervals,), _error_sentence,
         "The intervals are Wilson's, approximate, and for independent rows. If you pick settings "
         "by looking at these errors, they come out too low.",
-        has_histogram=True,
     ),
-}
+)  # fmt: skip
+VIEWS = {view.key: view for view in _VIEWS}

@@ -1,55 +1,118 @@
-"""One user's table, choices and results. They live in the session, and in no shared cache."""
+"""One user's file, choices and result. They live in the session, and in no shared cache."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.data.bundled import BUNDLED_DATA
+from core.data import BUNDLED_DATA
 
-from .choices import Choices, Source, Upload, first_choices
+from ..runtime import tables
+from .sources import READING, Choices, Source, Upload
+from .views import VIEWS
+from .work import Outcome, work
 
-_FIRST = next(iter(BUNDLED_DATA.values()))
-_Made = TypeVar("_Made")
+_OUTLAST = {"label": (*READING, "missing", "seed", "s"), "sheet": ()}
+"""The choices that still mean something after one of these has changed."""
 
 
 @dataclass(eq=False)
 class Workspace:
-    source: Source = _FIRST
-    choices: Choices = field(default_factory=lambda: first_choices(_FIRST))
+    """``data`` is a bundled set's key, or None for the user's file, which may be missing.
+
+    The choices are kept with their source's key, and a result with both. So a run of the page that
+    a newer one has overtaken can finish, and still cannot put one table's results under another.
+    """
+
+    data: str | None = next(iter(BUNDLED_DATA))
+    file_name: str = ""
     upload: Upload | None = None
-    view: str = "cells"
-    _made: dict[str, tuple[Hashable, Any]] = field(default_factory=dict, repr=False)
+    view: str = next(iter(VIEWS))
+    uploader: str = field(default_factory=lambda: uuid4().hex)
+    _file_id: str = ""
+    _address: dict[str, str] = field(default_factory=dict)
+    _choices: dict[str, Choices] = field(default_factory=dict)
+    _last: tuple[str, Choices, Outcome] | None = None
+    _turn: threading.Lock = field(default_factory=threading.Lock)
 
-    def open(self, source: Source) -> None:
-        """Start afresh: no choice about one table, least of all to drop rows, carries over."""
-        self.source, self.choices, self._made = source, first_choices(source), {}
+    @property
+    def source(self) -> Source | None:
+        if self.data:
+            return BUNDLED_DATA[self.data]
+        return self.upload if self.upload and self.upload.name == self.file_name else None
 
-    def receive(self, upload: Upload | None) -> None:
-        """Open a new file, or forget the last one."""
-        if upload or self.source is self.upload:
-            self.open(upload or _FIRST)
-        self.upload = upload
+    def open(self, data: str | None) -> None:
+        self.data, self.file_name = data, self.upload.name if self.upload else ""
 
-    def choose(self, **changes: Any) -> None:
-        self.choices = replace(self.choices, **changes)
+    def receive(self, file: UploadedFile | None) -> None:
+        """Open the uploader's file, if it is a new one."""
+        if file and file.file_id != self._file_id:
+            self.forget()
+            self.upload, self._file_id = Upload(file.name, file.getvalue()), file.file_id
+            self.open(None)
 
-    def choose_label(self, label: str) -> None:
-        features = tuple(name for name in self.choices.features if name != label)
-        self.choose(label=label, features=features, positive=None)
+    def forget(self) -> None:
+        """Drop the file and all that came of it. No other table takes its place."""
+        if context := get_script_run_ctx():
+            context.uploaded_file_mgr.remove_file(context.session_id, self._file_id)
+        self._choices = {key: one for key, one in self._choices.items() if key in BUNDLED_DATA}
+        self.upload, self.file_name, self._last = None, "", None
 
-    def once(self, stage: str, key: Hashable, make: Callable[[], _Made]) -> _Made:
-        """The result of ``make``, or its refusal, kept until the stage's key changes."""
-        if stage not in self._made or self._made[stage][0] != key:
-            try:
-                self._made[stage] = key, make()
-            except ValueError as refusal:
-                self._made[stage] = key, refusal
-        made = self._made[stage][1]
-        if isinstance(made, ValueError):
-            raise made.with_traceback(None)
-        return made
+    def remove(self) -> None:
+        self.forget()
+        self.uploader = uuid4().hex
+
+    def choices(self, source: Source) -> Choices:
+        return self._choices.get(source.key, {})
+
+    def choose(self, key: str, changes: Choices) -> None:
+        """Change the choices about the source with this key. None hands one back to the page."""
+        kept = {name: one for name, one in self._choices.get(key, {}).items() if name != "branch"}
+        for changed in _OUTLAST.keys() & changes.keys():
+            kept = {name: one for name, one in kept.items() if name in _OUTLAST[changed]}
+        merged: dict[str, Any] = {**kept, **changes}
+        self._choices[key] = {name: one for name, one in merged.items() if one is not None}
+
+    def outcome(self, source: Source, choices: Choices) -> Outcome:
+        """Wait for the result. A user has one table in the queue at a time, and only the latest."""
+        with self._turn:
+            if (last := self._last) and last[:2] == (source.key, choices):
+                return last[2]
+            st.session_state.get("own_data")  # Streamlit ends an overtaken run at this read.
+            if isinstance(source, Upload):
+                outcome = tables.run(work, source, choices)
+            else:
+                outcome = _bundled_outcome(source.key, choices)
+            if source is self.source:
+                self._last = source.key, choices, outcome
+            return outcome
+
+    def follow_address(self) -> None:
+        """Take up an address that the page did not write: after a reload, a link or Back."""
+        if (asked := st.query_params.to_dict()) != self._address:
+            self._address = asked
+            if asked.get("file"):
+                self.data, self.file_name = None, asked["file"][:255]
+            elif asked.get("data") in (*BUNDLED_DATA, "none"):
+                self.data = asked["data"] if asked["data"] in BUNDLED_DATA else None
+            if asked.get("view") in VIEWS:
+                self.view = asked["view"]
+
+    def write_address(self) -> None:
+        named = self.file_name and not self.data
+        address = {"file": self.file_name} if named else {"data": self.data or "none"}
+        if (address := address | {"view": self.view}) != self._address:
+            st.query_params.from_dict(address)
+            self._address = address
+
+
+@st.cache_resource(max_entries=40, show_spinner=False)
+def _bundled_outcome(key: str, choices: Choices) -> Outcome:
+    return tables.run(work, BUNDLED_DATA[key], choices)
 
 
 def current() -> Workspace:
