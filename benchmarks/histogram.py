@@ -3,7 +3,8 @@
 The yardstick is one call of scipy.stats.binned_statistic_dd, summing labels over 20 × 20 cells.
 Times are processor times on one core: the least of several runs for a fit, and the median for a
 curve. A curve has eight n from 10² to 10⁹, each at its best s. Every run takes a distribution not
-seen before, so that nothing comes from a cache.
+seen before, so that no integral comes from a cache. The hardest curves have a small α + γ, where the
+best cells are smallest, and stretches along the axes that no short grid fits.
 """
 
 import statistics
@@ -14,12 +15,12 @@ from functools import partial
 
 from scipy.stats import binned_statistic_dd
 
-from core import HistogramRule, Line, MarginDistribution, NoiseRegion, exact_learning_curve
+from core import Checker, HistogramRule, Line, MarginDistribution, NoiseRegion, exact_learning_curve
 from core._arrays import Floats, Ints
 from core.distributions.boundaries import BOUNDARIES
 
 BINS = 20
-RUNS = 5
+RUNS = 3
 SIZES = [10**power for power in range(2, 10)]
 NOISE = (NoiseRegion((-0.55, 0.62), depth=1.0), NoiseRegion((0.55, -0.6), depth=0.6))
 
@@ -36,7 +37,7 @@ def scipy_seconds(X: Floats, y: Ints, runs: int) -> float:
 
 
 def curve_seconds(P: MarginDistribution) -> float:
-    unseen = (replace(P, alpha=P.alpha + run / 97) for run in range(1, RUNS + 1))
+    unseen = (replace(P, alpha=P.alpha + run / 997) for run in range(1, RUNS + 1))
     return statistics.median(seconds(partial(exact_learning_curve, Q, SIZES)) for Q in unseen)
 
 
@@ -54,19 +55,23 @@ def rows() -> Iterator[tuple[str, float, float, int]]:
             yardstick,
             5,
         )
-    for name, boundary in BOUNDARIES.items():
-        if boundary is not Line:
-            P = MarginDistribution(boundary(), noise=NOISE)
-            yield f"curve, {name}, two regions", curve_seconds(P), yardstick, 1
+    shapes = {name: kind() for name, kind in BOUNDARIES.items() if kind is not Line}
+    for name, boundary in (shapes | {"odd checker": Checker((0.1234567, -0.3456789))}).items():
+        for words, P in (
+            ("two regions", MarginDistribution(boundary, noise=NOISE)),
+            ("γ = 0", MarginDistribution(boundary, gamma=0)),
+            ("α = γ = 0.2", MarginDistribution(boundary, 0.2, 0.2)),
+        ):
+            yield f"curve, {name}, {words}", curve_seconds(P), yardstick, 1
 
 
 def main() -> None:
     print("SciPy bins 10⁶ points beside the fit, and 10⁷ beside a curve.")
-    print(f"{'':<30}{'ours ms':>9}{'SciPy ms':>10}{'×':>7}{'target':>8}")
+    print(f"{'':<34}{'ours ms':>9}{'SciPy ms':>10}{'×':>7}{'target':>8}")
     for name, ours, theirs, target in rows():
         verdict = "" if theirs >= target * ours else "  missed"
         times = f"{ours * 1e3:>9.1f}{theirs * 1e3:>10.1f}{theirs / ours:>7.1f}"
-        print(f"{name:<30}{times}{target:>8}{verdict}")
+        print(f"{name:<34}{times}{target:>8}{verdict}")
 
 
 if __name__ == "__main__":

@@ -15,11 +15,11 @@ import numpy as np
 from .._arrays import Bools, Floats
 from .._grid import Grid
 from ..distributions.margin import MarginDistribution, normaliser
-from ..distributions.noise import least_damping, smooth_side
+from ..distributions.noise import damping, least_damping, smooth_side
 from ..distributions.rectangles import Rectangles
 from .majority import surely_right
 
-BLOCKS, DRAFT_BLOCKS = 8000, 600
+BLOCKS, DRAFT_BLOCKS = 4000, 600
 """The most blocks kept at one size. Beyond it, evenly spaced ones stand for their like.
 
 A draft only has to tell which of two s is better, and near the best s a miss costs little.
@@ -31,7 +31,7 @@ _FIRST_BLOCKS = 24
 _LONG = 500
 """Cells along an axis from which a straight line crosses enough blocks for a few to do."""
 
-_FEWER_ON_A_LINE, _FEWER_BESIDE_A_LINE, _FEWEST = 4, 16, 100
+_FEWER_ON_A_LINE, _FEWER_BESIDE_A_LINE, _FEWEST = 2, 8, 100
 """A line's blocks differ in their offset alone, so the limit is divided by these, down to 100."""
 
 _BLOCKS_PER_STEP = 400
@@ -39,6 +39,12 @@ _BLOCKS_PER_STEP = 400
 
 _JUMP = 3
 """Blocks that are more steps apart than this never stand for each other."""
+
+_LIKE_SLOPE, _LIKE_NOISE, _FLOOR = 0.1, 0.15, 0.02
+"""Blocks are alike if the logs of g's slope, and of the noise's factor plus 0.02, agree to this."""
+
+_ROOTS = np.sqrt([2, 3, 5, 7, 11])
+"""No two sums of whole multiples of these are equal, so one such sum tells five numbers apart."""
 
 _KINK = 0.1
 """Where |g| passes the width, |2η − 1| has a kink. It may change by this share across a block."""
@@ -82,14 +88,14 @@ def representatives(P: MarginDistribution, grid: Grid, n: float, most: int) -> W
         matters = ~_surely_right(P, grid, n, area, nearest, farthest)
         smooth = _smooth(P, area, high - low, nearest, farthest)
         smooth |= (blocks[1] <= 2) & (blocks[3] <= 2)  # The Gauss rule then takes every cell.
-        shape = np.where(blocks[[0, 2]] < whole, blocks[[1, 3]], 0)  # Cut-off cells are apart.
+        kinds = _kinds(P, blocks, whole, area, high - low)
         offset = (low + high) / 2 / np.max(high - low) * most / _BLOCKS_PER_STEP
         # The first blocks are too large for one to stand for another.
         least = 0 if finished else blocks.shape[1]
         if matters.any():
             least = max(least, int(np.ptp(offset[matters])))
         done, *rough = (
-            _thinned(blocks[:, kind], shape[:, kind], offset[kind], max(limit, least))
+            _thinned(blocks[:, kind], kinds[kind], offset[kind], max(limit, least))
             for kind, limit in (
                 (matters & smooth & (nearest > 0), beside),
                 (matters & ~smooth & (nearest > 0), beside),
@@ -164,16 +170,26 @@ def _rectangles(grid: Grid, i: Floats, across: Floats, j: Floats, up: Floats) ->
     return Rectangles(grid.edge(i), grid.edge(i + across), grid.edge(j), grid.edge(j + up))
 
 
-def _thinned(blocks: Floats, shape: Floats, offset: Floats, most: int) -> Floats:
+def _kinds(
+    P: MarginDistribution, blocks: Floats, whole: int, area: Rectangles, spread: Floats
+) -> Floats:
+    """A number for each block, equal where size, weight, slope of g and noise are alike."""
+    sizes = np.where(blocks[[0, 2]] < whole, blocks[[1, 3]], 0)  # Cut-off cells are apart.
+    features = [*sizes, blocks[4], np.round(np.log(spread + 1e-300) / _LIKE_SLOPE)]
+    if P.noise:
+        features.append(np.round(np.log(damping(P.noise, *area.centre) + _FLOOR) / _LIKE_NOISE))
+    return sum(root * feature for root, feature in zip(_ROOTS, features, strict=False))
+
+
+def _thinned(blocks: Floats, kinds: Floats, offset: Floats, most: int) -> Floats:
     """About ``most`` blocks: one stands for a run of like blocks that are next in offset."""
     run = -(-blocks.shape[1] // most) | 1  # Odd, so that a run has a middle.
     if run == 1:
         return blocks
-    kind = np.vstack([blocks[4], shape])
-    order = np.lexsort((offset, *kind))
+    order = np.lexsort((offset, kinds))
     blocks, end = blocks[:, order], len(order) // run * run
     runs = blocks[:, :end].reshape(5, -1, run)
-    alike = (kind[:, order[:end:run]] == kind[:, order[run - 1 :: run]]).all(axis=0)
+    alike = kinds[order[:end:run]] == kinds[order[run - 1 :: run]]
     alike &= offset[order[run - 1 :: run]] - offset[order[:end:run]] <= _JUMP
     kept = runs[:, alike, run // 2]
     kept[4] *= run

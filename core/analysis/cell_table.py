@@ -1,5 +1,6 @@
 """The cells of a grid with their masses and costs, as a table that stays short however fine."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -23,8 +24,9 @@ EVERY_CELL = 40
 _MOST_LISTED = 512
 """Outside the margin family each cell must be looked at. This many along an axis take 0.1 s."""
 
-_WORTH_A_LATTICE = 30
-"""From this many of `HUNDREDTHS`, it is quicker to integrate once at s = 0.01, and add up."""
+_LATTICE_EXCESS = 2
+"""Integrating a cell on a curved boundary costs far more than adding cells up. So one lattice
+serves several grids, even if it has this many times the cells that they have together."""
 
 _DRAFT_CARE = 1 / 3
 """Tolerances three times as loose, for tables that only have to tell which of two s is better."""
@@ -59,24 +61,20 @@ def plane_cells(grid: Grid) -> Rectangles:
 
 def finest_side(P: PlanarDistribution) -> float:
     """The smallest s that has a table."""
-    return 0.0 if isinstance(P, MarginDistribution) else max(P.resolution, 2 / _MOST_LISTED)
+    return 0.0 if isinstance(P, MarginDistribution) else 2 / _MOST_LISTED
 
 
 def cell_tables(
     P: PlanarDistribution, grids: list[Grid], n: float, draft: bool = False
 ) -> list[CellTable]:
-    """A table for each grid, right for columns that get a share of at least n points.
-
-    Those of `HUNDREDTHS`, and those within `EVERY_CELL`, may be right for fewer points too.
-    """
+    """A table for each grid, right for columns that get a share of at least n points."""
     if (s := min(grid.s for grid in grids)) < finest_side(P):
         raise ValueError(
-            f"Cells of side s = {s:g} are finer than this distribution can be tabulated. "
+            f"Outside the margin family every cell is listed, and s = {s:g} gives too many. "
             f"Use an s of at least {finest_side(P):g}."
         )
     tilt = cell_blocks.tilt_of(P) if isinstance(P, MarginDistribution) else None
-    shared = [grid for grid in grids if grid in _ON_THE_LATTICE]
-    found = _from_lattice(P, shared) if len(shared) >= _WORTH_A_LATTICE and not tilt else {}
+    found = {} if tilt else _from_lattice(P, [grid for grid in grids if grid in _ON_THE_LATTICE])
     if rest := [grid for grid in grids if grid not in found]:
         cells, weights = zip(*(_cells(P, tilt, grid, n, draft) for grid in rest), strict=True)
         loose = draft and not tilt  # On a line, tiles are exact.
@@ -121,9 +119,16 @@ def _doubtful_cells(P: PlanarDistribution, grid: Grid, n: float) -> Weighted:
 
 
 def _from_lattice(P: PlanarDistribution, grids: list[Grid]) -> dict[Grid, CellTable]:
-    """Tables of some of `HUNDREDTHS`. One axis is summed at a time, so that a 0 stays exactly 0."""
-    lattice = Grid(0.01)
+    """Tables of some of `HUNDREDTHS`, by adding up the cells of the coarsest grid that they share.
+
+    One axis is summed at a time, so that a 0 stays exactly 0. Empty if that would be no quicker.
+    """
+    if len(grids) < 2:
+        return {}
+    lattice = Grid(math.gcd(*(round(100 * grid.s) for grid in grids)) / 100)
     size = lattice.count
+    if size**2 > _LATTICE_EXCESS * sum(grid.count**2 for grid in grids):
+        return {}
     running = np.zeros((3, size + 1, size))
     integrals = P.integrals(plane_cells(lattice), care=1).reshape(3, size, size)
     np.cumsum(integrals, axis=1, out=running[:, 1:])

@@ -17,6 +17,7 @@ from ..analysis.cell_table import finest_side
 from ..analysis.constants import margin_constants
 from ..analysis.expected import MAX_N, expected_excess_risk, expected_risks, listed, tables_for
 from ..analysis.majority import SMALLEST_RISK
+from ..analysis.plug_in import tuned_curve
 from ..distributions.margin import check_declared
 from ..distributions.planar import PlanarDistribution, check_planar
 from ..theory.bounds import HistogramBound
@@ -66,8 +67,6 @@ def exact_learning_curve(
                 f"s and among set the histogram's cells, and rule={rule!r} has none. Leave them "
                 "out, or call neighbour_risk or window_risk for a fixed k or h."
             )
-        from ..analysis.plug_in import tuned_curve
-
         return tuned_curve(P, sizes, rule, metric)
     schedule, found, ended = _schedule(P, s, tau, among), {}, False
     for n in sorted(set(sizes)):
@@ -76,7 +75,7 @@ def exact_learning_curve(
     sides, risks = np.array([found[n] for n in sizes]).T
     columns = {"n": np.array(sizes), "s": sides, "excess_risk": risks}
     if side := finest_side(P):
-        reason = f"the best cells are finer than s = {side:.2g}, the finest that is tabulated"
+        reason = f"the best cells are finer than s = {side:.2g}, and too many to list"
         columns["why_not"] = np.where(np.isnan(risks), reason, "")
     return pd.DataFrame(columns, copy=False)
 
@@ -89,7 +88,9 @@ def local_slopes(curve: pd.DataFrame) -> Floats:
     n, risk = (curve[column].to_numpy(dtype=float) for column in ("n", "excess_risk"))
     if not np.diff(n).all():
         raise ValueError(f"n must differ between neighbouring rows; got {curve['n'].tolist()}.")
-    return -fit_power(np.column_stack([n[:-1], n[1:]]), np.column_stack([risk[:-1], risk[1:]])).slope
+    return -fit_power(
+        np.column_stack([n[:-1], n[1:]]), np.column_stack([risk[:-1], risk[1:]])
+    ).slope
 
 
 @dataclass(frozen=True)

@@ -1,97 +1,178 @@
-"""Learning curves."""
+"""Learning curves: exact ones, with what may be said of them, and the race."""
 
 import math
-
-import numpy as np
+from dataclasses import replace
 
 import core
-from core.plot import curves
-from core.theory.rates import RATES, family_slope
 
 from ..model import controls, presets
 from ..model.control_types import Choice
-from ..model.view import Result, Topic, Values, View
+from ..model.view import Headline, Topic, View
 from ..model.words import figure
+from .exact import RULES, Curves, exact_curves, risk_chart, slope_chart
 from .race import RACE, REGIONS
-from .theorems import TAU, needs_positive_gamma
 
 SCHEDULE = Choice(
     "schedule",
-    "s for each n",
-    "The best s, the slider's s throughout, or the s of Theorem 3.6 with its real constants.",
+    "the histogram's s",
+    "The best s for each n, the slider's s throughout, or the s that the theorem prescribes, with "
+    "its real constants.",
     "best",
     {"best": "the best s", "fixed": "a fixed s", "theorem": "the theorem's s"},
 )
 
+_NAMES = {"histogram": "the histogram", "neighbours": "neighbours", "window": "the window"}
 
-def exact_curve(P: core.MarginDistribution, schedule: str, s: float, tau: float) -> Values:
-    ns = [10**power for power in range(2, 10)]
-    table = core.exact_learning_curve(P, ns, s=s if schedule == "fixed" else schedule, tau=tau)
-    table["slope"] = [np.nan, *core.local_slopes(table)]
-    return locals()
+_LUCKY = 3
+"""A grid is called lucky if those beside it have this many times its approximation error."""
 
-
-def guarantee(result: Result) -> float | None:
-    """The histogram's best exponent that applies."""
-    rates = (RATES["histogram"], RATES["histogram_no_control"])
-    return next((rate.exponent(result.P) for rate in rates if not rate.why_not(result.P)), None)
+_FEW_CELLS = 10
+"""With no more cells than this along an axis, a curve is far from its limit."""
 
 
-def _limit(result: Result) -> float | None:
-    return family_slope(result.P) if result.schedule == "best" else None
+def _power(n: float) -> str:
+    return "10" + str(round(math.log10(n))).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
-def late_slope(result: Result) -> float:
-    """The slope from n = 10⁶ to 10⁹. NaN if the risk is too small to measure by then."""
-    return float(result.table["slope"][-3:].mean(skipna=False))
+def _slope(report: Curves, rule: str) -> str:
+    slope, last = getattr(report, f"{rule}_slope"), getattr(report, f"{rule}_last_n")
+    name, table = _NAMES[rule], report.ready()[rule]
+    if len(gone := table["n"][table["excess_risk"] == 0]):
+        return f"none for {name}, whose risk is too small to measure at n = {_power(gone.min())}"
+    if slope is None:
+        return f"none for {name}, whose exact curve ends too soon"
+    early = f" (up to {_power(last)}, where its exact curve ends)" * (last < table["n"].max())
+    return f"**{round(slope, 2) + 0.0:.2f}** for {name}{early}".replace("-", "−")
 
 
-def _describe(result: Result) -> str:
-    slope, promised, P = late_slope(result), guarantee(result), result.P
-    if math.isnan(slope):
+def _guarantees(report: Curves) -> str:
+    if not isinstance(report.P, core.MarginDistribution):
+        return "A typed η comes with no guarantee."
+    ours, theirs, dense = (
+        report.histogram_guarantee,
+        report.plug_in_guarantee,
+        report.dense_guarantee,
+    )
+    histogram, plug_in = ("none" if one is None else f"{one:.3f}" for one in (ours, theirs))
+    more = "" if dense is None else f" ({dense:.3f} if data are dense everywhere, as here)"
+    return f"Guaranteed: histogram {histogram}, plug-in {plug_in}{more}."
+
+
+def _contest(report: Curves) -> str:
+    """Why the plug-in rules win, where they do and where the cause was found."""
+    if report.compared_n is None or report.plug_in_risk >= report.histogram_risk:  # type: ignore[operator]
+        return ""
+    ours, theirs = report.histogram_guarantee, report.plug_in_guarantee
+    despite = ", despite the lower guarantee" * bool(ours and theirs and theirs < ours - 1e-9)
+    wins = f"The plug-in rules win at n = {_power(report.compared_n)}{despite}"
+    cell, window = report.wide_cell_approximation, report.window_approximation
+    if cell is None or window is None or report.window_widening is None or cell <= window:
+        return wins + "."
+    return (
+        f"{wins}: centred on its point, a window follows the boundary better than a cell as wide, "
+        f"so it can be {figure(report.window_widening, 2)} times as wide as the best cell."
+    )
+
+
+def _histogram(report: Curves) -> str:
+    """What was found to shape the histogram's curve."""
+    if report.fitting_s is not None:
+        return f"The grid with s = {report.fitting_s:.3g} fits the boundary: no cell is cut."
+    if report.fixed_s is not None and report.approximation is not None:
+        floor = f"its approximation error, {figure(report.approximation)}"
+        return f"With s fixed at {report.fixed_s:g}, no n takes the histogram below {floor}."
+    if report.schedule == "theorem":
+        return "The theorem's s suits its huge constants, not this distribution. It is capped at 1."
+    if report.luck is not None and report.luck >= _LUCKY:
         return (
-            "The risk falls below 10⁻⁸, too small to measure a slope: this grid fits the boundary."
+            f"The histogram's last grid is lucky: those beside it have at least "
+            f"{figure(report.luck, 2)} times its approximation error."
         )
-    measured = f"From n = 10⁶ to 10⁹ the slope is **{round(slope, 3) + 0.0:.3f}**"
-    if result.schedule == "fixed":
-        floor = figure(core.approximation_error(P, result.s))
+    if report.P.d > 2 and report.cells_across is not None and report.cells_across <= _FEW_CELLS:
         return (
-            f"{measured}. With s fixed, no n takes the risk below the approximation error, {floor}."
+            f"In {report.P.d} dimensions the best grid still has only {report.cells_across} cells "
+            "along an axis."
         )
-    if promised is None:
-        return f"{measured}. No guarantee applies to these critical regions."
-    if result.schedule == "theorem":
-        why = "The theorem's s suits its huge constants, not this distribution, and is capped at 1."
-    elif P.boundary.is_tree:
-        why = "This boundary runs along the axes, so some grids are lucky and the curve is jagged."
-    elif slope > promised:
-        why = (
-            "A guarantee covers the worst distribution with these exponents, and this one is "
-            "kinder."
+    slope, promised = report.histogram_slope, report.histogram_guarantee
+    if slope is not None and promised is not None and slope < promised:
+        return "A guarantee is about the limit, so a stretch of the curve may be flatter."
+    return ""
+
+
+def describe(report: Curves) -> str:
+    ready = report.ready()
+    slopes = ", ".join(_slope(report, rule) for rule in ready)
+    waiting = " and ".join(_NAMES[rule] for rule in RULES if rule not in ready)
+    parts = (
+        f"Slopes from n = 10⁶ to 10⁹: {slopes}.",
+        _guarantees(report),
+        _contest(report),
+        _histogram(report),
+        f"Still computing {waiting}…" * bool(waiting),
+    )
+    return " ".join(filter(None, parts))
+
+
+def details(report: Curves) -> str:
+    lines = [
+        "A guarantee covers the worst distribution with these exponents, up to a constant. It does "
+        "not say which rule is better on this one. Neighbours and the window are plug-in rules: "
+        "they estimate η by the mean label in a ball, and each n gets its best k or h."
+    ]
+    if isinstance(report.P, core.MarginDistribution) and report.plug_in_guarantee is None:
+        why = core.guarantees(report.P).set_index("key").loc["plug_in", "why_not"]
+        lines.append(f"The plug-in rules have no guarantee here: {why}.")
+    limits = (("the histogram", report.histogram_limit), ("plug-in rules", report.plug_in_limit))
+    if known := [f"{limit:.3f} for {name}" for name, limit in limits if limit is not None]:
+        lines.append(f"Derived here: in this family the slope tends to {' and '.join(known)}.")
+    if report.wide_cell_approximation is not None and report.window_approximation is not None:
+        lines.append(
+            f"With endless data the last window would cost about "
+            f"{figure(report.window_approximation, 2)}, and cells as wide "
+            f"{figure(report.wide_cell_approximation, 2)}."
         )
+    for rule, table in report.ready().items():
+        if reason := next(filter(None, table.get("why_not", [])), ""):
+            lines.append(f"The exact curve of {_NAMES[rule]} ends: {reason.rstrip('.')}.")
+    return "\n\n".join(lines)
+
+
+def no_theorem(P: core.PlanarDistribution, schedule: str) -> str:
+    if schedule != "theorem":
+        return ""
+    if not isinstance(P, core.MarginDistribution):
+        reason = "declared exponents, and a typed η has none"
+    elif not P.has_lower_control:
+        reason = "lower control, and a critical noise region breaks it"
+    elif P.gamma == 0:
+        reason = "γ above 0: at γ = 0 its conditions never hold"
     else:
-        why = (
-            "A guarantee is about the limit, up to a constant, so a stretch of the curve may be "
-            "flatter."
-        )
-    return f"{measured}, and the guarantee is **{promised:.3f}**. {why}"
+        return ""
+    return f"The theorem's s needs {reason}. Choose the best s or a fixed s."
 
 
 EXACT = View(
     "exact",
-    "Exact curve",
-    (exact_curve,),
+    "Exact curves",
+    exact_curves,
+    (risk_chart, slope_chart),
+    describe,
+    r"No sampling: a rule's mean excess risk is $\int|2\eta-1|\,P(\text{the vote at }x"
+    r"\text{ is wrong})\,dP_X$. The votes come from a cell, or from a ball about $x$.",
     (
-        lambda r: curves.learning_curve(r.table, guarantee(r)),
-        lambda r: curves.local_slope(r.table, guarantee(r), _limit(r)),
+        controls.GAMMA,
+        controls.ALPHA,
+        controls.D,
+        SCHEDULE,
+        replace(controls.S, when={"schedule": ("fixed",)}),
     ),
-    _describe,
-    r"No sampling: the histogram's mean excess risk is $\sum a_+P(N_+<N_-)+a_-P(N_+\ge N_-)$ over "
-    r"the cells, with costs $a_\pm$ and label counts $N_\pm$.",
-    (SCHEDULE, controls.GAMMA, controls.ALPHA, controls.D),
-    more=(controls.S, TAU),
+    more=(replace(controls.TAU, when={"schedule": ("theorem",)}),),
     presets=presets.NOISE[:3],
-    unavailable=lambda r: needs_positive_gamma(r) if r.schedule == "theorem" else "",
+    headline=Headline("the histogram's slope", lambda report: report.histogram_slope),
+    drafts=({"rules": 1}, {"rules": 2}),
+    slow=True,
+    unavailable=no_theorem,
+    details=details,
 )
 
 TOPIC = Topic(

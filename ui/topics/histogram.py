@@ -1,24 +1,30 @@
 """The histogram rule's cells, and its risk against their side."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 import core
-from core.plot import histogram
 
 from ..model import controls
 from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import count, figure
+from .common import GROWING_N, slice_note
+
+DRAFT_SIDES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0)
+"""Multiples of one side, so that one set of integrals serves them all."""
 
 
 @dataclass(frozen=True)
 class Cells:
-    P: core.Distribution
+    """The first risks are this sample's. A draft has no best s."""
+
+    P: core.PlanarDistribution
     X: np.ndarray
     y: np.ndarray
-    rule: core.HistogramRule
+    learnt: core.CellReport
     cells: pd.DataFrame
     curve: pd.DataFrame
     s: float
@@ -28,29 +34,49 @@ class Cells:
     cell_count: int
     wrong_cells: int
     empty_cells: int
+    best_s: float | None
+    best_mean_risk: float | None
 
 
-def cells(P: core.Distribution, n: int, s: float, seed: int, draft: bool = False) -> Cells:
+@lru_cache(maxsize=32)
+def mean_risks(P: core.PlanarDistribution, n: int, draft: bool) -> pd.DataFrame:
+    """At every s of the slider, or at a few of them. It is kept while s or the seed moves."""
+    return core.risk_against_s(P, n, DRAFT_SIDES if draft else np.arange(2, 101) / 100)
+
+
+def cells(P: core.PlanarDistribution, n: int, s: float, seed: int, draft: bool = False) -> Cells:
     X, y = P.sample(n, seed=seed)
-    rule = core.HistogramRule(s=s).fit(X, y)
-    found = core.cell_report(P, rule)
-    table = found.table
-    counts = (2, 3, 4, 6, 10, 16, 28) if draft else (2, 3, 4, 5, 6, 8, 10, 13, 16, 21, 28, 40, 100)
-    curve = core.risk_against_s(P, n, [2 / count for count in counts])
+    learnt = core.cell_report(P, core.HistogramRule(s=s).fit(X, y))
+    table, curve = learnt.table, mean_risks(P, n, draft)
+    points = table["positives"].to_numpy() + table["negatives"].to_numpy()
+    best_s = best_mean_risk = None
+    if not draft:
+        least = curve["excess_risk"].to_numpy()
+        best_s, best_mean_risk = curve["s"].to_numpy()[least == least.min()].max(), least.min()
     return Cells(
-        P, X, y, rule, table, curve, s, found.excess_risk, found.approximation, found.estimation,
-        len(table), int(table["wrong"].sum()),
-        int((table["positives"] + table["negatives"] == 0).sum()),
+        P, X, y, learnt, table, curve, s,
+        learnt.excess_risk, learnt.approximation, learnt.estimation,
+        len(points), int(table["wrong"].to_numpy().sum()), int(np.sum(points == 0)),
+        best_s, best_mean_risk,
     )  # fmt: skip
 
 
 def cell_map(report: Cells) -> core.plot.Figure:
-    found = core.cell_report(report.P, report.rule)
-    return histogram.cell_map(report.P, found, report.X, report.y)
+    return core.plot.cells(report.P, report.learnt, report.X, report.y)
 
 
 def risk_curve(report: Cells) -> core.plot.Figure:
-    return histogram.risk_against_s(report.curve, report.s, report.excess_risk)
+    sample = report.s, report.excess_risk
+    return core.plot.risk_against_s(report.curve, sample, best=report.best_s is not None)
+
+
+def _best(report: Cells) -> str:
+    if report.best_mean_risk is None:
+        return "The best s on the slider is still to be found…"
+    risk = (
+        f"of {figure(report.best_mean_risk)}" if report.best_mean_risk else "too small to measure"
+    )
+    return f"The best s on the slider is **{report.best_s:g}**, with a mean excess risk {risk}."
 
 
 def describe(report: Cells) -> str:
@@ -58,8 +84,13 @@ def describe(report: Cells) -> str:
         f"Excess risk **{figure(report.excess_risk)}** = {figure(report.approximation)} from "
         f"square cells (approximation) + {figure(report.estimation)} from wrong votes "
         f"(estimation). Of the {count(report.cell_count, 'cell')} drawn: {report.wrong_cells:,} "
-        f"wrong, {report.empty_cells:,} empty."
+        f"wrong, {report.empty_cells:,} empty.{slice_note(report)} {_best(report)}"
     )
+
+
+def heavy(n: int, d: int, s: float, noise: tuple[core.NoiseRegion, ...], draft: bool) -> bool:
+    """Whether a frame with a sample, its cells and a curve may take over about 50 ms."""
+    return not draft or n * d > 50_000 or s < 0.04 or len(noise) > 2
 
 
 CELLS = View(
@@ -72,11 +103,12 @@ CELLS = View(
     "possible rule.",
     (controls.S, controls.N, controls.GAMMA, controls.ALPHA, controls.SEED),
     sweeps=(
-        Sweep(controls.S, [round(2 / count, 2) for count in (2, 3, 4, 5, 6, 8, 10, 14, 20, 40)]),
-        Sweep(controls.N, controls.N.rungs[1:-3]),
+        Sweep(controls.S, np.unique(np.geomspace(0.03, 1, 26).round(2))[::-1].tolist()),
+        GROWING_N,
     ),
     headline=Headline("excess risk", lambda report: report.excess_risk),
     drafts=({"draft": True},),
+    slow=heavy,
 )
 
 TOPIC = Topic(
