@@ -5,9 +5,11 @@ from ipaddress import ip_address
 from pathlib import Path
 
 import psutil
+from starlette.requests import Request
 
 EVERYWHERE = (None, "", "0.0.0.0", "::")
 _CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via")
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vboxnet", "vmnet", "vmware", "virtualbox", "podman")
 """How the names of the networks begin that lead only to containers and virtual machines."""
 
@@ -31,7 +33,13 @@ def local_hosts(listening_on: str | None) -> list[str]:
     return [host for *_, host in sorted(found)]  # A VPN's tunnel comes last.
 
 
-def is_loopback(host: str | None) -> bool:
+def is_at_this_machine(request: Request) -> bool:
+    """Whether it comes from a browser on this machine, and through no proxy."""
+    ends = (request.client.host if request.client else None, request.url.hostname)
+    return all(map(_is_loopback, ends)) and set(request.headers).isdisjoint(_PROXY_HEADERS)
+
+
+def _is_loopback(host: str | None) -> bool:
     try:
         address = ip_address((host or "").removeprefix("::ffff:"))
     except ValueError:

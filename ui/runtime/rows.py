@@ -3,7 +3,6 @@
 import pickle
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import TypeVar
 
 import pandas as pd
@@ -22,12 +21,12 @@ def begin(study: Callable[[], core.Study], done: int) -> int:
     """Go on after the first ``done`` chunks. Returns the number of all its chunks."""
     global _coming
     whole = study()
-    _coming = islice(whole, done, None)
+    _coming = iter(whole.after(done))
     return len(whole)
 
 
 def advance() -> tuple[int, bytes]:
-    """How many chunks a moment's work gives, and their rows. None means that the study is over."""
+    """How many chunks a moment's work gives, and their rows."""
     chunks, until = [], time.monotonic() + _BATCH_SECONDS
     for chunk in _coming:
         chunks.append(chunk)

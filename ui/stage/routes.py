@@ -27,7 +27,6 @@ Result = TypeVar("Result")
 _JSON = "application/json"
 _NO_STORE = {"Cache-Control": "no-store"}
 _PUBLIC = {"Access-Control-Allow-Origin": "*", "X-Content-Type-Options": "nosniff"}
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via")
 _FIRST_STOP = "x-margin-lab-first-stop"
 """Sent by deploy/nginx.conf, which can pass a request on to the replica that should have it."""
 
@@ -146,10 +145,7 @@ class Routes:
         return _send(request, code, "image/svg+xml", {"Cache-Control": "max-age=3600"})
 
     async def _address(self, request: Request) -> Response:
-        """Only the person at the machine itself learns its addresses."""
-        ends = (request.client and request.client.host, request.url.hostname)
-        proxied = any(name in request.headers for name in _PROXY_HEADERS)
-        is_local = all(map(network.is_loopback, ends)) and not proxied
+        is_local = network.is_at_this_machine(request)
         hosts = network.local_hosts(self._server.address) if is_local else []
         return JSONResponse({"hosts": hosts}, headers=_NO_STORE)
 

@@ -64,7 +64,8 @@ class Service:
 
         async def compute() -> Packed:
             if batches or order.slow:
-                return await self.hall.heavy.run(build)
+                refines = bool(order.view.drafts) and order.draft != 0
+                return await self.hall.heavy.run(build, last=refines)
             return await self.hall.quickly(build, kind=(order.page, order.key))
 
         return await self.hall.results.get((order, done), compute)
