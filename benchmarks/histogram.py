@@ -3,8 +3,8 @@
 The yardstick is one call of scipy.stats.binned_statistic_dd, summing labels over 20 × 20 cells.
 Times are processor times on one core: the least of several runs for a fit, and the median for a
 curve. A curve has eight n from 10² to 10⁹, each at its best s. Every run takes a distribution not
-seen before, so that no integral comes from a cache. The hardest curves have a small α + γ, where the
-best cells are smallest, and stretches along the axes that no short grid fits.
+seen before, so that no integral comes from a cache. The hardest curves have a small α + γ, where
+the best cells are smallest, and stretches along the axes that no short grid fits.
 """
 
 import statistics

@@ -28,8 +28,8 @@ _LATTICE_EXCESS = 2
 """Integrating a cell on a curved boundary costs far more than adding cells up. So one lattice
 serves several grids, even if it has this many times the cells that they have together."""
 
-_DRAFT_CARE = 1 / 3
-"""Tolerances three times as loose, for tables that only have to tell which of two s is better."""
+_DRAFT_CARE = 1 / 12
+"""Looser tiles, for tables that only tell which of two s is better. They err by up to 4%."""
 
 _MARGIN_OF_SAFETY = 2
 """A cell is taken to hold this many times fewer points than its corners suggest."""

@@ -4,7 +4,7 @@ Of n points, N₊ fall in the cell with label +1 and N₋ with label −1. The c
 """
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import betainc, ndtr
 from scipy.stats import binom
 
 from .._arrays import Bools, Floats
@@ -42,10 +42,10 @@ def chance_of_negative(n: float, mass: Floats, lean: Floats) -> Floats:
         if cells.any():
             chance[cells] = method(n, mass[cells], lean[cells])
     # With nearly all n points in one cell, ties depend on whether n is even. The limit misses that.
-    for cell in np.flatnonzero(~few & (n * (1 - mass) < _FEW_POINTS)):
-        m = n - np.arange(min(n, 4 * _FEW_POINTS))
-        lose = binom.cdf(np.ceil(m / 2) - 1, m, (1 + lean[cell]) / 2)
-        chance[cell] = np.sum(binom.pmf(m, n, mass[cell]) * lose)
+    if (full := np.flatnonzero(~few & (n * (1 - mass) < _FEW_POINTS))).size:
+        m = n - np.arange(min(n, 4 * _FEW_POINTS))[:, None]
+        lose = betainc(m // 2 + 1, (m + 1) // 2, (1 - lean[full]) / 2)
+        chance[full] = np.sum(binom.pmf(m, n, mass[full]) * lose, axis=0)
     return np.clip(chance, 0, 1)
 
 

@@ -2,13 +2,14 @@
 
 import math
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 
 from .._grid import Grid
 from .._slopes import fit_line
 from ..analysis.cell_table import EVERY_CELL, HUNDREDTHS, CellTable, finest_side
-from ..analysis.expected import empty_cells_cost, expected_excess_risk, expected_risks, tables_for
+from ..analysis.expected import empty_cells_cost, expected_risks, tables_for
 from ..distributions.margin import MarginDistribution
 from ..distributions.planar import PlanarDistribution
 from .fitting_sides import fitting_sides
@@ -21,8 +22,10 @@ LADDER = np.concatenate(
 _COARSE = 30
 """Up to this 2/s the boundary cuts few cells, so risk is jagged, and every rung is tried."""
 
-_SCOUTS = tuple(Grid(2 / count) for count in (2, 4, 8, 16, _COARSE))
-"""Tried first. Their least risk rules out most other grids before any vote is counted."""
+_FINE = LADDER[LADDER > _COARSE]
+
+_SCOUTS = tuple(map(Grid, (1, 0.5, 0.25, 0.1, 0.08)))
+"""Tried first, on tables that are no drafts. Their least risk rules out most other grids."""
 
 _SPARSEST = 4
 """2/s stops at this many times n^(1/d). Finer cells are nearly all empty, and so say +1."""
@@ -65,7 +68,7 @@ class SideSearch:
         self._try(self._hopeful())
         wanted = max(HUNDREDTHS[-1].count, _SPARSEST * n ** (1 / P.d))
         allowed = 2 / finest_side(P) if finest_side(P) else math.inf
-        rungs = LADDER[(LADDER > _COARSE) & (LADDER <= min(wanted, allowed))]
+        rungs = _FINE[: np.searchsorted(_FINE, min(wanted, allowed), side="right")]
         ladder = [Grid(2 / count) for count in rungs]
         if self._least() > _POOR * P.totals[1]:
             self._try(ladder[-1:])
@@ -79,13 +82,14 @@ class SideSearch:
             return math.nan, math.nan
         if self.tables[winner].is_draft:
             self.risks = {g: risk for g, risk in self.risks.items() if not self.tables[g].is_draft}
-            self.risks[winner] = expected_excess_risk(P, n, winner.s)
+            (self.tables[winner],) = tables_for(P, [winner], self.decade)
+            self._try([winner])
         return self._winner().s, self._least()
 
     def _start(self, n: int) -> None:
-        """A fine table leaves out what its n gets right, so it serves one decade of n."""
+        """A fine table leaves out what its n gets right, so it does not serve a smaller n."""
         decade = 10 ** (len(str(n)) - 1)
-        if decade != self.decade:
+        if decade < self.decade:
             self.tables = dict(self.listed)
         self.n, self.decade, self.risks = n, decade, {}
 
@@ -117,13 +121,13 @@ class SideSearch:
         return self.risks[grid] - self.tables[grid].approximation < self._least()
 
     def _try_fitting(self, most_cells: float) -> None:
-        for grid in self.fitting:
-            if grid.count > most_cells or self._least() == 0:
+        finer = [grid for grid in self.fitting if EVERY_CELL < grid.count <= most_cells]
+        last = _SCOUTS[-1]
+        for _, alike in groupby(finer, key=lambda grid: grid.count):
+            if not self._finer_could_win(last):
                 return
-            if grid.count > EVERY_CELL:
-                self._try([grid])
-                if not self._finer_could_win(grid):
-                    return
+            self._try(grids := list(alike))
+            last = grids[-1]
 
     def _walk(self, ladder: list[Grid], rung: int) -> None:
         tried: list[int] = []

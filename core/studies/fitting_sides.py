@@ -15,13 +15,14 @@ _MOST_CELLS = 2**17
 """The most cells between the wall and a stretch. Even 10⁹ points leave such cells empty."""
 
 _ROUNDING = 1e-14
+"""A smaller miss is none."""
 
 
 def fitting_sides(boundary: Boundary) -> list[float]:
     """Sides up to 1, largest first, that put an edge on one stretch, or close to all of them.
 
-    A finer grid has the larger estimation error, so it is kept only if it misses the stretches by
-    less than every coarser one of its kind. Few do, as with the convergents of a fraction.
+    A finer grid has the larger estimation error, so it is kept only if it is the first of its kind
+    to miss the stretches by less than some power of 2. Few are, like a fraction's convergents.
     """
     places = _stretches(boundary) + 1  # From the wall at −1, where the grid starts.
     sides = set()
@@ -30,8 +31,9 @@ def fitting_sides(boundary: Boundary) -> list[float]:
         cells = np.round(places[:, None] / on_one)
         between = places.sum() / cells.sum(axis=0)
         for family in (on_one, between):
-            miss = np.abs(cells * family - places[:, None]).max(axis=0).round(12)
-            record = np.diff(np.minimum.accumulate(miss), prepend=np.inf) < 0
+            miss = np.abs(cells * family - places[:, None]).max(axis=0)
+            halvings = np.floor(np.log2(np.maximum(miss, _ROUNDING)))
+            record = np.diff(np.minimum.accumulate(halvings), prepend=np.inf) < 0
             sides.update(family[(record | (family >= _ALL_FROM)) & (family <= 1)].tolist())
     tidy = {round(s, 2) if abs(round(s, 2) - s) < _ROUNDING * s else s for s in sides}
     return sorted(tidy, reverse=True)

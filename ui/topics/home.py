@@ -163,7 +163,7 @@ OVERVIEW = View(
     overview,
     (learnt_map, learning_curve),
     describe,
-    r"Excess risk $=R(f)-R^{*}$: the learnt rule's error rate, less that of the best possible rule.",
+    r"Excess risk $=R(f)-R^{*}$: the learnt rule's error rate, less the least possible.",
     (controls.GAMMA, controls.ALPHA, controls.N, controls.SEED),
     more=(SIDE, replace(controls.S, when={"side": ("fixed",)})),
     presets=presets.TOUR,
