@@ -98,7 +98,7 @@ def _record(study: Study, output: Path, overwrite: bool, finished: list[pd.DataF
 
 
 def _draw(rows: pd.DataFrame, page: Path, overwrite: bool) -> None:
-    text = figure3.standalone_page(figure3.panels(figure3_means(rows), figure3_lines(rows)))
+    text = figure3.standalone_page(figure3.figure3_lines(figure3_means(rows), figure3_lines(rows)))
     with page.open("w" if overwrite else "x", encoding="utf-8") as file:
         file.write(text)
 

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from .._columns import check_columns
 from ..theory.counting import count_shapes, count_tree_classes, tree_shapes
 from . import sketches, style
 from .style import Figure
@@ -15,8 +16,11 @@ _MOST_LABELLED_LEAVES = 4
 _MOST_SHAPES = 16
 
 
-def classes(leaves: int, p: int) -> Figure:
-    """Every class if there are few. Otherwise the shapes, or some of them."""
+def tree_classes(leaves: int, p: int) -> Figure:
+    """The classes of trees with up to 12 ``leaves`` on ``p`` variables, as Lemma 2 counts them.
+
+    Every class is drawn if there are few. Otherwise the shapes are, or some of them.
+    """
     shapes, splits, total = tree_shapes(leaves), leaves - 1, count_tree_classes(leaves, p)
     if total <= _MOST_CLASSES:
         title = f"All {total} classes" if total > 1 else "The only class"
@@ -32,11 +36,16 @@ def classes(leaves: int, p: int) -> Figure:
         pairs = [(shapes[at], ()) for at in np.linspace(0, len(shapes) - 1, 9).astype(int)]
     drawn = [sketches.of_shape(shape, iter(columns)) for shape, columns in pairs]
     across = min(math.ceil(math.sqrt(len(drawn))), 4)
-    return sketches.gallery(drawn, across, heading=title)
+    return sketches.gallery(drawn, across, title)
 
 
-def log_count(table: pd.DataFrame, p: int) -> Figure:
-    """From the columns p, log_shapes, log_lists and log_classes."""
+def class_counts(table: pd.DataFrame, p: int | None = None) -> Figure:
+    """The log of the number of tree classes against log p, with a mark at ``p`` if it is given.
+
+    ``table`` has the columns p, log_shapes, log_lists and log_classes: the natural logarithms of
+    `core.count_shapes`, `core.count_variable_lists` and `core.count_tree_classes`.
+    """
+    check_columns("table", table, ["p", "log_shapes", "log_lists", "log_classes"])
     x = table["p"]
     traces = [
         style.line(x, table["log_classes"], "classes", style.VIOLET, width=4),
@@ -44,9 +53,10 @@ def log_count(table: pd.DataFrame, p: int) -> Figure:
         style.line(x, table["log_shapes"], "shapes", style.PINK, "dot"),
     ]
     top = 1.05 * max(table["log_classes"].max(), 1)
-    return style.figure(
+    return style.quick_figure(
         traces,
         style.log_axis("p, the number of variables (log scale)", x),
         style.axis("natural log of the count", range=[-0.03 * top, top]),
-        [style.upright(p, f"{p:,}", log=True)],
+        [style.upright(p, f"{p:,}", log=True)] if p else [],
+        title="Counts against p",
     )

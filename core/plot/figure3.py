@@ -6,28 +6,34 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._columns import check_columns
 from ..distributions.designs import DESIGNS
 from . import style
 from ._means import error_bars
-from .captions import captioned
 from .style import Figure, Trace
 
 _LOOKS = ((style.VIOLET, "circle"), (style.GOLD, "square"), (style.PINK, "diamond"))
-_P_TICKS = (30, 100, 1000)
+_P_TICKS = (3, 30, 100, 1000, 10_000)
+_LINE = ["design", "noise", "n"]
 
 
-def panels(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
-    """A panel for each design, on one scale, from `figure3_means` and `figure3_lines`."""
+def figure3_lines(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
+    """Figure 3 of [GM]: the mean selected penalty against log p, with a panel for each design.
+
+    ``means`` and ``lines`` come from `core.figure3_means` and `core.figure3_lines`.
+    """
+    check_columns("means", means, [*_LINE, "p", "penalty", "std_error"])
+    check_columns("lines", lines, [*_LINE, "intercept", "slope"])
     ns = sorted(set(means["n"]))
     looks = {n: _LOOKS[place % len(_LOOKS)] for place, n in enumerate(ns)}
     traces = [style.key(f"n = {n}", *looks[n]) for n in ns]
     for fit in lines.itertuples():
-        points = means[(means["design"] == fit.design) & (means["n"] == fit.n)]
+        points = means[(means[_LINE] == [fit.design, fit.noise, fit.n]).all(axis=1)]
         panel = {"xaxis": f"x{_suffix(fit.design)}", "yaxis": f"y{_suffix(fit.design)}"}
         traces += [trace | panel for trace in _series(points, fit, *looks[fit.n])]
 
-    top = 1.25 * max((means["penalty"] + means["std_error"].fillna(0)).max(), 0.01)
-    span = [math.log10(min(means["p"].min(), 30)) - 0.12, math.log10(1000) + 0.2]
+    top = 1.25 * max([0.01, *(means["penalty"] + means["std_error"].fillna(0))])
+    span = [math.log10(min([30, *means["p"]])) - 0.12, math.log10(max([1000, *means["p"]])) + 0.2]
     axes: dict[str, Any] = {}
     for number in DESIGNS:
         (row, column), suffix = divmod(number - 1, 2), _suffix(number)
@@ -48,8 +54,8 @@ def panels(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
             | name
             | place
         )
-    caption = captioned("Selected penalty ± 1 standard error")
-    return style.figure(traces, axes.pop("xaxis"), axes.pop("yaxis"), **axes, **caption)
+    title = "Selected penalty ± 1 standard error"
+    return style.figure(traces, axes.pop("xaxis"), axes.pop("yaxis"), title=title, **axes)
 
 
 def _suffix(design: int) -> str:
@@ -68,24 +74,31 @@ def _series(points: pd.DataFrame, fit: Any, colour: str, symbol: str) -> list[Tr
     return [style.line(ends, fit.intercept + fit.slope * np.log(ends), "", colour, width=2), means]
 
 
-def decay(decays: pd.DataFrame, theory: tuple[float, float]) -> Figure:
-    """Each design's exponent from `figure3_decay`, beside the range that (3.4) allows."""
+def figure3_decay(decays: pd.DataFrame, theory: tuple[float, float] | None = None) -> Figure:
+    """How fast each design's penalty falls with n, from `core.figure3_decay`.
+
+    ``theory`` gives the ends of a band: the exponents that the margin penalty allows.
+    """
+    check_columns("decays", decays, ["design", "exponent", "std_error"])
     known = decays.dropna(subset="exponent")
     colour, across = style.method_colour("tree"), [0.5, len(DESIGNS) + 0.5]
     bars = error_bars(known["std_error"], colour)
-    allowed = style.band(across, [theory[0]] * 2, [theory[1]] * 2, "(3.4) under MA(2)", style.GREY)
     traces = [
-        allowed | {"fillcolor": style.translucent(style.GREY, 0.35)},
         style.line(across, [0.5, 0.5], "like 1/√n", style.GREY, "dash", 2),
         style.marks(known["design"], known["exponent"], "measured", colour, error_y=bars),
     ]
+    if theory:
+        band = style.band(
+            across, [theory[0]] * 2, [theory[1]] * 2, "the margin penalty", style.GREY
+        )
+        traces.insert(0, band | {"fillcolor": style.translucent(style.GREY, 0.35)})
     spread = known["std_error"].fillna(0)
     low, high = min([0, *(known["exponent"] - spread)]), max([1.3, *(known["exponent"] + spread)])
     return style.figure(
         traces,
         style.axis("design", range=across, tickvals=list(DESIGNS), showgrid=False),
         style.axis("power of 1/n in the penalty", range=[low - 0.05, high + 0.05]),
-        **captioned("Fall with n ± 1 standard error"),
+        title="Fall with n ± 1 standard error",
     )
 
 

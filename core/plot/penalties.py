@@ -2,22 +2,29 @@
 
 import pandas as pd
 
+from .. import _checks
+from .._columns import check_columns
 from . import style
 from .style import Figure
 
 _CURVES = {
-    "minimum": ("min of the two", style.translucent(style.GREY, 0.45), "solid", 11),
-    "margin": ("penalty (3.4)", style.VIOLET, "solid", 3),
-    "vapnik": ("pen<sub>V</sub>", style.PINK, "dash", 3),
+    "minimum": ("their lesser", style.translucent(style.GREY, 0.45), "solid", 11),
+    "margin": ("margin", style.VIOLET, "solid", 3),
+    "vapnik": ("no margin", style.PINK, "dash", 3),
     "linear": ("linear", style.GOLD, "dot", 3),
 }
 _AXES = {"leaves": "leaves", "p": "p, the number of variables", "n": "n, the sample size"}
 
 
-def growth(table: pd.DataFrame, along: str, here: int) -> Figure:
-    """Each penalty against ``along``: leaves, p or n. Only against p is the height linear."""
-    rows = table[table["along"] == along]
+def penalty_growth(rows: pd.DataFrame, along: str, here: int | None = None) -> Figure:
+    """The penalties of [GM] against ``along``: "leaves", "p" or "n". ``here`` marks one value.
+
+    ``rows`` has that column, and the penalties' values under linear, margin, vapnik and minimum.
+    Only against p is the height on a linear scale.
+    """
+    _checks.one_of("along", along, _AXES)
     order = ("margin", "vapnik", "minimum", "linear")
+    check_columns("rows", rows, [along, *order])
     traces = [
         style.line(rows[along], rows[key], *look, legendrank=order.index(key))
         for key, look in _CURVES.items()
@@ -27,11 +34,14 @@ def growth(table: pd.DataFrame, along: str, here: int) -> Figure:
     else:
         y = style.log_axis("penalty", rows[list(_CURVES)])
     x = style.log_axis(_AXES[along], rows[along])
-    return style.figure(traces, x, y, [style.upright(here, f"{here:,}", log=True)])
+    marks = [style.upright(here, f"{here:,}", log=True)] if here else []
+    return style.quick_figure(traces, x, y, marks, title=f"Penalties against {along}")
 
 
 def oracle(table: pd.DataFrame) -> Figure:
-    """The columns of `oracle_report` against the leaves. A large penalty runs off the top."""
+    """The ``table`` of `core.oracle_report` against leaves. A large penalty runs off the top."""
+    curves = ["leaves", "excess_risk", "approximation", "penalty_term", "tradeoff"]
+    check_columns("table", table, [*curves, "selected", "best"])
     x, risk = table["leaves"], table["excess_risk"]
     mode = "lines+markers" if len(table) <= 25 else "lines"
     selected, best = table[table["selected"]], table[table["best"]]
@@ -50,4 +60,5 @@ def oracle(table: pd.DataFrame) -> Figure:
         traces,
         style.log_axis("leaves", [1, max(x.max(), 2)]),
         style.axis("excess risk, and penalty", range=[-0.05 * top, top]),
+        title="Along the pruning sequence",
     )

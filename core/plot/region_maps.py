@@ -11,13 +11,11 @@ from .. import _checks
 from .._arrays import Floats, Ints
 from .._columns import check_columns
 from ..distributions.base import Distribution, check_distribution
-from ..distributions.planar import PlanarDistribution
 from ..studies import support
-from . import maps, raster, style
+from . import maps, style, vector
 from ._entrants import looks
 from .style import Figure, Trace
 
-_PALETTE = (style.NEGATIVE_FILL, style.POSITIVE_FILL, "#eba35c")
 _MOST_POINTS = 500
 _CONTOUR_SIZE = 61
 _TITLE_SHARE = 0.14
@@ -57,7 +55,7 @@ def decision_regions(
         panels.append(_Panel(title, named[row.method].colour, *_regions(row.labels, extent)))
     if not panels:
         return style.blank("Not fitted yet", "Each rule, with its excess risk")
-    outline = maps.boundary(P) if isinstance(P, PlanarDistribution) else _contour(P, reach)
+    outline = maps.boundary(P) if reach == 1 else _contour(P, reach)
     return _grid(panels, max(_checks.integer("slots", slots, 1), len(panels)), outline, reach)
 
 
@@ -74,34 +72,24 @@ def _risk(value: float, std_error: float) -> str:
 def _sample_panel(X: Floats, y: Ints, extent: style.Extent) -> _Panel:
     shown, labels = X[:_MOST_POINTS, :2] / extent[1], y[:_MOST_POINTS]
     inside = (np.abs(shown) <= 1).all(axis=1)
-    pixels = np.zeros((raster.SIZE, raster.SIZE), np.uint8)
-    raster.stamp_sample(pixels, shown[inside], labels[inside], 1)
-    # The panel is a quarter of a map's size, so the marks are thickened.
-    for axis in (0, 1):
-        pixels = np.maximum(pixels, np.roll(pixels, 3, axis))
+    points = vector.points(shown[inside], labels[inside], scale=1.6)
+    image = vector.layer([vector.ground(vector.Fill("", "#ffffff")), points], extent)
     some = f"{inside.sum()} of its " if inside.sum() < len(y) else ""
-    image = raster.layer(pixels, ("#ffffff", *raster.SAMPLE_PALETTE), extent=extent)
     title = f"<b>The sample</b><br>{some}{len(y):,} points"
-    return _Panel(title, style.GREY, image, raster.sample_keys(0))
+    return _Panel(title, style.GREY, image, maps.sample_marks((shown[:1], labels[:1]))[1])
 
 
 def _regions(labels: Ints, extent: style.Extent) -> tuple[dict[str, Any], list[Trace]]:
-    up, across = np.indices(labels.shape)
-    pixels = np.where(labels.T > 0, 1, 2 * ((across - up) % 10 == 0)).astype(np.uint8)
-    keys = [
-        style.swatch("says +1", style.POSITIVE_FILL),
-        style.swatch("says −1", style.NEGATIVE_FILL, "/", _PALETTE[2]),
-    ]
-    return raster.layer(pixels, _PALETTE, extent=extent), keys
+    negative = vector.cells(labels < 0, np.linspace(-1, 1, len(labels) + 1), maps.SAYS_NEGATIVE)
+    image = vector.layer([vector.ground(maps.SAYS_POSITIVE), negative], extent)
+    return image, [maps.SAYS_POSITIVE.swatch(), maps.SAYS_NEGATIVE.swatch()]
 
 
 def _contour(P: Distribution, reach: float) -> list[Trace]:
-    """Where η crosses ½ on the slice, for a distribution that gives no outline."""
+    """Where η crosses ½ on the slice, for a distribution that leaves the cube."""
     at = np.linspace(-reach, reach, _CONTOUR_SIZE)
-    X = np.zeros((_CONTOUR_SIZE**2, P.d))
-    X[:, 0], X[:, 1] = np.tile(at, _CONTOUR_SIZE), at.repeat(_CONTOUR_SIZE)
     return [{
-        "type": "contour", "x": at, "y": at, "z": P.eta(X).reshape(_CONTOUR_SIZE, -1),
+        "type": "contour", "x": at, "y": at, "z": maps.eta_grid(P, at, at).T,
         "contours": {"coloring": "none", "start": 0.5, "end": 0.5, "size": 1},
         "line": {"color": style.INK, "width": 2.5}, "hoverinfo": "skip",
         "name": "boundary", "showlegend": True,

@@ -1,21 +1,20 @@
 """Small trees drawn whole, several to a figure: Lemma 2's classes, or fitted trees side by side."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from ..classifiers.tree._base import TreeClassifier
 from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.designs import Design
 from ..theory.counting import Shape
 from . import style
-from .captions import captioned
 from .style import Figure, Trace
-from .trees import _largest_splits
-from .variables import ROLES, role, variable_name
+from .variables import ROLES, check_fitted_on, role, variable_name
 
+_MOST_LEAVES = 8
 _LOOKS = {
     "split": (style.VIOLET, "square"),
     "leaf": (style.GREEN, "circle"),
@@ -51,9 +50,12 @@ def of_shape(shape: Shape, columns: Iterator[int]) -> Sketch:
     return Sketch("split", text, tuple(of_shape(child, columns) for child in shape))
 
 
-def of_tree(nodes: TreeNodes, design: Design) -> Sketch:
+def _of_tree(nodes: TreeNodes, design: Design) -> Sketch:
     """A fitted tree, with its variables' roles. Small branches of a large tree are folded."""
-    opened = _largest_splits(nodes)
+    splits = np.flatnonzero(~nodes.is_leaf)
+    # A parent holds more points than its children, so the largest splits form a subtree.
+    order = np.argsort(-(nodes.positives + nodes.negatives)[splits], kind="stable")
+    opened = set(splits[order[: _MOST_LEAVES - 1]].tolist())
 
     def below(node: int) -> Sketch:
         if nodes.is_leaf[node]:
@@ -66,10 +68,27 @@ def of_tree(nodes: TreeNodes, design: Design) -> Sketch:
     return below(0)
 
 
-def gallery(
-    sketches: Sequence[Sketch], across: int, titles: Sequence[str] = (), heading: str = ""
+def tree_sketches(
+    design: Design, trees: Mapping[str, TreeClassifier], *, title: str = "The trees"
 ) -> Figure:
-    """Trees in a grid, ``across`` to a row, with ``titles`` over each or a ``heading`` over all."""
+    """Small drawings of named ``trees``, fitted on one of the four designs, under a ``title``.
+
+    A split's mark says whether its variable carries signal.
+    """
+    if not isinstance(trees, Mapping) or not trees:
+        raise ValueError(f"trees must map at least one name to a fitted tree; got {trees!r}.")
+    names = []
+    for name, tree in trees.items():
+        check_fitted_on(design, tree)
+        size = f"{tree.n_leaves_} {'leaf' if tree.n_leaves_ == 1 else 'leaves'}"
+        names.append(f"<b>{style.plain(name)}: {size}</b>")
+    return gallery([_of_tree(tree.nodes_, design) for tree in trees.values()], 1, title, names)
+
+
+def gallery(
+    sketches: Sequence[Sketch], across: int, heading: str, titles: Sequence[str] = ()
+) -> Figure:
+    """Trees in a grid, ``across`` to a row, with a ``heading`` over all and a title over each."""
     down = math.ceil(len(sketches) / across)
     levels = max(2, *(sketch.height for sketch in sketches))
     headroom = 0.3 if titles else 0.24
@@ -93,17 +112,16 @@ def gallery(
         unit = 0.84 / max(sketch.width, 3)
         place(sketch, column + (1 - unit * sketch.width) / 2, unit, row + headroom, "top right")
 
-    quiet: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None}
     size = min(15.0, 170 * drop / down + 2)
     edge_x, edge_y = np.reshape(edges, (-1, 2)).T
-    traces = [style.line(edge_x, edge_y, "", style.GREY, width=1.5, **quiet)]
-    traces += [_nodes(kind, groups[kind], size) | quiet for kind in _LOOKS if kind in groups]
+    traces = [style.line(edge_x, edge_y, "", style.GREY, width=1.5, **style.QUIET)]
+    traces += [_nodes(kind, groups[kind], size) | style.QUIET for kind in _LOOKS if kind in groups]
     if titles:
         rows, columns = np.divmod(np.arange(len(titles)), across)
         words = {"mode": "text", "text": list(titles), "textfont": {"size": style.FONT_SIZE + 2}}
-        traces.append(style.line(columns + 0.5, rows + 0.08, "", style.GREY) | words | quiet)
+        traces.append(style.line(columns + 0.5, rows + 0.08, "", style.GREY) | words | style.QUIET)
     x, y = {"visible": False, "range": [0, across]}, {"visible": False, "range": [down, 0]}
-    return style.figure(traces, x, y, **(captioned(heading) if heading else {}))
+    return style.figure(traces, x, y, title=heading)
 
 
 def _nodes(kind: str, members: list[tuple[float, float, str, str]], size: float) -> Trace:

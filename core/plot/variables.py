@@ -1,9 +1,10 @@
 """Which variables a tree used, and which of them carry signal."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-import pandas as pd
-
+from ..analysis.risk import check_dimension
+from ..classifiers.tree._base import TreeClassifier
 from ..distributions.designs import Design
 from . import style
 from .style import Figure
@@ -34,16 +35,25 @@ def variable_name(column: int) -> str:
     return f"x<sub>{column + 1}</sub>"
 
 
-def usage(design: Design, table: pd.DataFrame) -> Figure:
-    """Splits on each variable, from the columns variable (counted from 1) and splits.
+def check_fitted_on(design: Design, tree: TreeClassifier) -> None:
+    if not isinstance(design, Design):
+        raise ValueError(f"design must be a design such as QuadrantDesign(); got {design!r}.")
+    if not isinstance(tree, TreeClassifier):
+        raise ValueError(f"tree must be a fitted PrunedTree or OptimalTree; got {tree!r}.")
+    check_dimension(design, tree)
+
+
+def variable_use(design: Design, tree: TreeClassifier) -> Figure:
+    """How often a fitted ``tree`` splits on each variable of one of the four designs.
 
     The signal and the most used of the others are named, and the rest are pooled.
     """
-    splits = dict(zip(table["variable"] - 1, table["splits"], strict=True))
+    check_fitted_on(design, tree)
+    splits = Counter(sorted(tree.nodes_.column[~tree.nodes_.is_leaf].tolist()))
     used = sorted((c for c in splits if c not in design.signal), key=lambda c: -splits[c])
     ranked = [*design.signal, *used]
     named, pooled = ranked[:_MOST_NAMED], ranked[_MOST_NAMED:]
-    bars = [(variable_name(c), splits.get(c, 0), role(design, c)) for c in named]
+    bars = [(variable_name(c), splits[c], role(design, c)) for c in named]
     rest = role(design, design.p - 1)
     if pooled:
         bars.append((f"{len(pooled)} more", sum(splits[c] for c in pooled), rest))
@@ -72,4 +82,4 @@ def usage(design: Design, table: pd.DataFrame) -> Figure:
         range=[max(len(bars), 4) - 0.5, -0.5],
         showgrid=False,
     )
-    return style.figure(traces, x, y, barmode="overlay")
+    return style.figure(traces, x, y, title="Variables that the tree uses", barmode="overlay")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+from sklearn import config_context
 
 from .. import _checks
 from ..classifiers.fitted import with_columns
@@ -51,4 +52,6 @@ def shuffled_fit(P: Distribution, n: int, key: Sequence[int]) -> PrunedTree:
     rng = np.random.default_rng(key)
     X, y = P.sample(n, int(rng.integers(2**63)))
     order = rng.permutation(P.d)
-    return with_columns(PrunedTree(random_state=rng).fit(X[:, order], y), order)
+    with config_context(assume_finite=True):
+        tree = PrunedTree(random_state=rng).fit(X.T[order].T, y)  # The kernels read by column.
+    return with_columns(tree, order)

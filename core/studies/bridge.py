@@ -1,17 +1,22 @@
 """The bridge between the papers: what irrelevant variables cost the histogram and the tree."""
 
-from collections.abc import Iterable, Iterator
+import operator
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from .. import _checks
+from .._columns import check_columns
+from .._slopes import fit_line
 from ..analysis.risk import excess_risk
 from ..distributions.margin import MarginDistribution
 from ._tree_tasks import MAX_REPETITIONS, in_chunks, integers, shuffled_fit
 from .learning_curve import exact_learning_curve
-from .parallel import check_workers, run_tasks
+from .parallel import study_of
 from .study import Study
 
 HISTOGRAM_MAX_D = 10
@@ -43,33 +48,48 @@ def bridge_study(
     _checks.fits_in_memory("The largest sample", n * dimensions[-1], "Lower n or d.")
     repetitions = _checks.integer("repetitions", repetitions, 1, MAX_REPETITIONS)
     seed = _checks.integer("seed", seed, 0)
-    check_workers(n_jobs, scheduler)
     fits = ((d, repetition) for repetition in range(repetitions) for d in dimensions)
     # These trees are deeper than those of Figure 3, so each value counts double.
-    tasks = [(P, n, chunk, seed) for chunk in in_chunks(fits, lambda fit: 2 * n * fit[0])]
-    low = [d for d in dimensions if d <= HISTOGRAM_MAX_D]
-
-    def chunks() -> Iterator[pd.DataFrame]:
-        for d in low:
-            yield _histogram_row(replace(P, d=d), n)
-        yield from run_tasks(_tree_rows, tasks, n_jobs=n_jobs, scheduler=scheduler)
-
-    return Study(chunks, len(low) + len(tasks))
+    chunks = in_chunks(fits, lambda fit: 2 * n * fit[0])
+    tasks: list[tuple[Any, ...]] = [
+        *((_histogram_row, replace(P, d=d), n) for d in dimensions if d <= HISTOGRAM_MAX_D),
+        *((_tree_rows, P, n, chunk, seed) for chunk in chunks),
+    ]
+    return study_of(operator.call, tasks, n_jobs, scheduler)
 
 
 def bridge_means(rows: pd.DataFrame) -> pd.DataFrame:
     """Means per method and d, of a finished run or not.
 
-    Columns: method, d, samples, excess_risk, std_error, s, penalty, leaves, noise_splits.
-    The histogram's risk is exact: it has no samples, and a standard error of 0.
+    Columns: method, d, samples, excess_risk, std_error, s, penalty, leaves, noise_splits and
+    penalty_std_error. The histogram's risk is exact: it has no samples, and a standard error of 0.
     """
+    check_columns("rows", rows, _COLUMNS)
     means = rows.groupby(["method", "d"], as_index=False).agg(
         samples=("leaves", "count"),
         excess_risk=("excess_risk", "mean"),
         std_error=("excess_risk", "sem"),
         **{name: (name, "mean") for name in _COLUMNS[4:]},
+        penalty_std_error=("penalty", "sem"),
     )
     return means.assign(std_error=means["std_error"].mask(means["method"] == "histogram", 0.0))
+
+
+def bridge_trends(rows: pd.DataFrame) -> pd.DataFrame:
+    """How the tree's excess_risk and its penalty change with log d: a row for each ``quantity``.
+
+    A repetition keeps its labels at every d, so each whole one gives an independent least-squares
+    slope. Columns: quantity, samples, their mean slope, and its 95% interval from low to high,
+    which is NaN until two repetitions are whole.
+    """
+    check_columns("rows", rows, _COLUMNS)
+    trees, trends = rows[rows["method"] == "tree"], []
+    for quantity in ("excess_risk", "penalty"):
+        values = trees.pivot(index="repetition", columns="d", values=quantity).dropna()
+        slopes = pd.Series(fit_line(np.log(values.columns.to_numpy(float)), values).slope)
+        mean, half = slopes.mean(), stats.t.ppf(0.975, len(slopes) - 1) * slopes.sem()
+        trends.append((quantity, len(slopes), mean, mean - half, mean + half))
+    return pd.DataFrame(trends, columns=["quantity", "samples", "slope", "low", "high"])
 
 
 def _histogram_row(P: MarginDistribution, n: int) -> pd.DataFrame:

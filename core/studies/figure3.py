@@ -7,7 +7,7 @@ import pandas as pd
 from .. import _checks
 from ..distributions.designs import DESIGNS, Design
 from ._tree_tasks import MAX_REPETITIONS, in_chunks, integers, shuffled_fit
-from .parallel import check_workers, run_tasks
+from .parallel import study_of
 from .study import Study
 
 _COLUMNS = ["design", "noise", "n", "p", "repetition", "penalty", "leaves", "root"]
@@ -75,7 +75,6 @@ def figure3_study(
     if not isinstance(setting, Figure3Setting):
         raise ValueError(f"setting must be a Figure3Setting; got {setting!r}.")
     seed = _checks.integer("seed", seed, 0)
-    check_workers(n_jobs, scheduler)
     points = [
         (replace(design, p=p), n, count)
         for design, count in zip(setting.designs, setting._counts, strict=True)
@@ -89,7 +88,7 @@ def figure3_study(
         if repetition < count
     )
     tasks = [(chunk, seed) for chunk in in_chunks(fits, lambda fit: fit[0].p * fit[1])]
-    return Study(lambda: run_tasks(_rows, tasks, n_jobs=n_jobs, scheduler=scheduler), len(tasks))
+    return study_of(_rows, tasks, n_jobs, scheduler)
 
 
 def _rows(fits: list[tuple[Design, int, int]], seed: int) -> pd.DataFrame:

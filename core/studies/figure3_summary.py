@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from .._columns import check_columns
 from .._slopes import fit_line, fit_power
 
 _DESIGN = ["design", "noise"]
@@ -14,6 +15,7 @@ def figure3_means(rows: pd.DataFrame) -> pd.DataFrame:
     Columns: design, noise, n, p, samples, penalty (the mean), std_error, leaves (the mean),
     root_share, and log_p (the natural logarithm).
     """
+    check_columns("rows", rows, [*_DESIGN, "n", "p", "penalty", "leaves", "root"])
     means = rows.groupby([*_DESIGN, "n", "p"], as_index=False).agg(
         samples=("penalty", "size"),
         penalty=("penalty", "mean"),

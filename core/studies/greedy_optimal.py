@@ -15,7 +15,7 @@ from ..classifiers.tree.optimal import (
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
 from ._tree_tasks import integers
-from .parallel import check_workers, run_tasks
+from .parallel import study_of
 from .study import Study
 
 _COLUMNS = ["depth", "method", "leaves", "errors", "training_error", "excess_risk", "std_error"]
@@ -42,11 +42,10 @@ def greedy_optimal_study(
     _checks.integer("Each of depths", rising[-1], 0, MAX_DEPTH)
     seed = _checks.integer("seed", seed, 0)
     _checks.number("time_limit", time_limit, 0, ends="()")
-    check_workers(n_jobs, scheduler)
     if not optimal_tree_available():
         raise ImportError(OPTIMAL_TREE_HINT)
     tasks = [(P, n, depth, seed, time_limit) for depth in rising]
-    return Study(lambda: run_tasks(_rows, tasks, n_jobs=n_jobs, scheduler=scheduler), len(tasks))
+    return study_of(_rows, tasks, n_jobs, scheduler)
 
 
 def _rows(P: Distribution, n: int, depth: int, seed: int, time_limit: float) -> pd.DataFrame:

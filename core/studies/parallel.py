@@ -2,7 +2,7 @@
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from itertools import islice
@@ -10,9 +10,27 @@ from numbers import Integral
 from typing import Any, TypeVar
 
 import joblib
+import pandas as pd
+
+from .study import Study
 
 Result = TypeVar("Result")
 Tasks = Iterable[tuple[Any, ...]]
+
+
+def study_of(
+    function: Callable[..., pd.DataFrame],
+    tasks: Sequence[tuple[Any, ...]],
+    n_jobs: int,
+    scheduler: str | None,
+) -> Study:
+    """The study whose chunks are ``function(*task)``. Bad workers are refused before it starts."""
+    _check_workers(n_jobs, scheduler)
+
+    def resume(done: int) -> Iterable[pd.DataFrame]:
+        return run_tasks(function, tasks[done:], n_jobs=n_jobs, scheduler=scheduler)
+
+    return Study(partial(resume, 0), len(tasks), resume)
 
 
 def run_tasks(
@@ -27,7 +45,7 @@ def run_tasks(
     >>> list(run_tasks(pow, [(2, 3), (3, 2)]))
     [8, 9]
     """
-    check_workers(n_jobs, scheduler)
+    _check_workers(n_jobs, scheduler)
     if scheduler is not None:
         return _on_cluster(function, tasks, scheduler)
     if n_jobs == 1:
@@ -35,8 +53,7 @@ def run_tasks(
     return _in_processes(function, tasks, n_jobs)
 
 
-def check_workers(n_jobs: int, scheduler: str | None) -> None:
-    """Refuse what `run_tasks` would refuse, so that a study can do so before it starts."""
+def _check_workers(n_jobs: int, scheduler: str | None) -> None:
     if not isinstance(n_jobs, Integral) or isinstance(n_jobs, bool) or n_jobs == 0 or n_jobs < -1:
         raise ValueError(
             f"n_jobs must be an integer of at least 1, or -1 for every core; got {n_jobs!r}."

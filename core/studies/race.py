@@ -10,7 +10,7 @@ from ..analysis.risk import excess_risk
 from ..distributions.base import Distribution
 from .method import Method, blamed
 from .methods import Entrants, entrants
-from .parallel import check_workers, run_tasks
+from .parallel import study_of
 from .study import Study
 
 RACE_SIZES = (30, 60, 125, 250, 500, 1000, 2000, 4000)
@@ -49,7 +49,6 @@ def race(
     _checks.fits_in_memory("The largest sample", sizes[-1] * P.d, "Lower ns or the dimension.")
     repeats = _checks.integer("repeats", repeats, 1, 10_000)
     seed = _checks.integer("seed", seed, 0)
-    check_workers(n_jobs, scheduler)
 
     # Larger sizes lag behind, so that the cheap ones get their error bars early.
     turns = sorted(
@@ -62,7 +61,7 @@ def race(
         able = [method for method in chosen if method.reaches(n)]
         groups = [able] if n <= _SMALL_N else [[method] for method in able]
         tasks += [(P, n, repeat, seed, group) for group in groups]
-    return Study(lambda: run_tasks(_heat, tasks, n_jobs=n_jobs, scheduler=scheduler), len(tasks))
+    return study_of(_heat, tasks, n_jobs, scheduler)
 
 
 def _heat(P: Distribution, n: int, repeat: int, seed: int, methods: list[Method]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from ..distributions.base import Distribution
 from . import support
 from .method import Method, blamed
 from .methods import Entrants, entrants
-from .parallel import check_workers, run_tasks
+from .parallel import study_of
 from .study import Study
 
 _RISK_POINTS = 2**15
@@ -37,9 +37,8 @@ def decision_regions(
     chosen = entrants(P, methods, "n", n)
     seed, pixels = _checks.integer("seed", seed, 0), _checks.integer("pixels", pixels, 2, 1000)
     _checks.fits_in_memory("The picture", pixels**2 * P.d, "Lower pixels or the dimension.")
-    check_workers(n_jobs, scheduler)
     tasks = [(P, n, seed, pixels, method) for method in chosen if method.reaches(n)]
-    return Study(lambda: run_tasks(_region, tasks, n_jobs=n_jobs, scheduler=scheduler), len(tasks))
+    return study_of(_region, tasks, n_jobs, scheduler)
 
 
 def _region(P: Distribution, n: int, seed: int, pixels: int, method: Method) -> pd.DataFrame:

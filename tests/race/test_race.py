@@ -7,7 +7,7 @@ from core.distributions.boundaries import Line
 from core.distributions.margin import MarginDistribution
 from core.studies.methods import METHODS
 from core.studies.race import race
-from core.studies.race_summary import race_means, race_slopes
+from core.studies.race_summary import race_means, race_ranking, race_slopes
 from core.studies.regions import decision_regions
 from core.theory.rates import RATES
 
@@ -97,6 +97,31 @@ def test_intervals_cover_the_slope_of_a_bent_curve_with_skewed_risks():
     rows = made_up(np.tile(ns, 8 * 500), np.tile(curve, 8 * 500) * rng.gamma(3, size=16_000))
     slopes = race_slopes(rows.assign(method=np.arange(500).repeat(32).astype(str)))
     assert 0.94 < np.mean((slopes["low"] < truth) & (truth < slopes["high"])) < 0.99
+
+
+def test_a_slope_ends_where_the_test_points_stop_resolving_the_risk():
+    rows = made_up([10, 20, 40, 80] * 2, [0.2, 0.1, 0.001, 0.003, 0.2, 0.1, 0, 0.003])
+    rows["std_error"] = 0.001
+    assert race_means(rows)["resolved"].tolist() == [True, True, False, True]
+    (slope,) = race_slopes(rows).itertuples()
+    assert (slope.slope, slope.n_max) == (pytest.approx(1), 20)
+
+
+def test_a_ranking_compares_on_the_same_samples():
+    risks = {"close": [0.3, 0.1, 0.3], "steady": [0.11, 0.41, 0.11], "best": [0.1, 0.4, 0.1]}
+    rows = pd.concat(made_up(50, one).assign(method=name) for name, one in risks.items())
+    alone = made_up([100], [0.01]).assign(method="steady")
+    ranking = race_ranking(pd.concat([rows, alone]).rename_axis("repeat").reset_index())
+    assert ranking[["method", "n", "behind"]].to_numpy().tolist() == [
+        ["best", 50, False],
+        ["steady", 50, True],
+        ["close", 50, False],
+    ]
+
+
+def test_a_study_that_was_not_run_is_named_as_the_mistake():
+    with pytest.raises(ValueError, match=r"run\(\) first"):
+        race_means(race(P))
 
 
 def test_regions_integrate_to_their_risks():

@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from core.classifiers.fitted import boxes_of, grown_tree
 from core.classifiers.tree.pruned import CRITERIA, PrunedTree, warm_up
 
 
@@ -24,7 +25,37 @@ def test_growth_equals_exact_search(slow_tree, tied_sample, criterion, n, max_de
         X, y = tied_sample(seed, n)
         tree = PrunedTree(0, criterion=criterion, max_depth=max_depth).fit(X, y)
         expected = slow_tree.grow(X, y, criterion, max_depth or np.inf)
-        assert splits(tree._grown) == expected.splits(), seed
+        assert splits(grown_tree(tree)[0]) == expected.splits(), seed
+
+
+def test_wide_samples_grow_the_tree_of_exact_search(slow_tree):
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        X, y = rng.normal(size=(4 + 2 * seed, 24 + seed)), rng.integers(2, size=4 + 2 * seed)
+        assert splits(grown_tree(PrunedTree(0).fit(X, y))[0]) == slow_tree.grow(X, y).splits(), seed
+
+
+def test_both_growth_kernels_give_the_same_trees_and_folds(monkeypatch):
+    from core.classifiers.tree import _wide
+
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        n, p = rng.choice([2, 3, 9, 40, 130, 254, 255]), rng.choice([1, 5, 32, 33, 70])
+        X = rng.normal(size=(n, p))
+        X[:, p // 2 :] = -X[:, : p - p // 2] if seed % 3 == 0 else X[:, p // 2 :]  # Equal scores.
+        y = (X[:, 0] > 0) & (rng.random(n) < rng.choice([0.05, 0.7, 1]))
+        fits = []
+        for wide in (True, False):
+            monkeypatch.setattr(_wide, "suits", lambda n, p, wide=wide: wide)
+            tree = PrunedTree(max_depth=[None, 0, 3, None][seed % 4]).fit(X, y)
+            fits.append((splits(grown_tree(tree)[0]), tree.path_.cv_error.tolist()))
+        assert fits[0] == fits[1], seed
+
+
+@pytest.mark.parametrize("p", [1, 30])
+def test_a_threshold_between_decimals_is_their_decimal_middle(p):
+    tree = PrunedTree(0).fit(np.tile([[1.2], [1.4]], p), [0, 1])
+    assert tree.nodes_.threshold[0] == 1.3
 
 
 def test_large_nodes_miss_no_split_in_the_blocks_that_they_skip(tied_sample):
@@ -40,7 +71,7 @@ def test_large_nodes_miss_no_split_in_the_blocks_that_they_skip(tied_sample):
                 a, b = below[k - 1], below[-1] - below[k - 1]
                 impurity = Fraction(a * (k - a) * (n - k) + b * (n - k - b) * k, k * (n - k))
                 candidates.append((impurity, j, (x[k - 1] + x[k]) / 2))
-        grown = PrunedTree(0, max_depth=1).fit(X, y)._grown
+        grown = grown_tree(PrunedTree(0, max_depth=1).fit(X, y))[0]
         assert (grown.column[0], grown.threshold[0]) == min(candidates)[1:], seed
 
 
@@ -94,7 +125,7 @@ def test_a_tree_may_be_thousands_of_splits_deep():
     tree = PrunedTree(0).fit(X, y)
     assert tree.nodes_.depth.max() == 2999
     assert (tree.predict(X) == y).all()
-    assert len(tree._boxes().labels) == 3000
+    assert len(boxes_of(tree).labels) == 3000
 
 
 def test_every_memory_layout_gives_the_same_tree_from_one_signature(tied_sample):
@@ -109,7 +140,7 @@ def test_every_memory_layout_gives_the_same_tree_from_one_signature(tied_sample)
     expected = PrunedTree().fit(X, y)
     for form in forms:
         tree = PrunedTree().fit(form, y)
-        assert splits(tree._grown) == splits(expected._grown)
+        assert splits(grown_tree(tree)[0]) == splits(grown_tree(expected)[0])
         assert (tree.predict(form) == expected.predict(X)).all()
     assert len(_growth.grow.signatures) == len(_pruning.descend.signatures) == 1
 

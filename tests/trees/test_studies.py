@@ -3,13 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import linregress
+from scipy.stats import linregress, ttest_1samp
 
+import core
 from core.analysis.expected import expected_excess_risk
 from core.distributions.boundaries import Corner
 from core.distributions.designs import QuadrantDesign, SphereDesign
 from core.distributions.margin import MarginDistribution
-from core.studies.bridge import bridge_means, bridge_study
+from core.studies.bridge import bridge_means, bridge_study, bridge_trends
 from core.studies.figure3 import Figure3Setting, figure3_study
 from core.studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
 
@@ -92,6 +93,31 @@ def test_irrelevant_variables_cost_the_histogram_far_more_than_the_tree():
     risk = expected_excess_risk(replace(P, d=10), 400, histogram.loc[10, "s"])
     assert histogram.loc[10, "excess_risk"] == pytest.approx(risk, rel=0.01)
     assert tree.loc[100, "excess_risk"] < risk / 5
+
+
+def test_trends_are_those_of_whole_repetitions():
+    ds, slopes = np.array([2, 10, 300]), np.array([0.1, 0.2, 0.6, 9])
+    rows = pd.DataFrame({"method": "tree", "d": np.tile(ds, 4), "repetition": np.arange(12) // 3})
+    rows["excess_risk"] = slopes.repeat(3) * np.log(rows["d"])
+    rows = rows.assign(s=0, penalty=1.0, leaves=2, noise_splits=0)[:-1]
+    risk, penalty = bridge_trends(rows).itertuples()
+    assert (risk.low, risk.high) == pytest.approx(ttest_1samp(slopes[:3], 0).confidence_interval())
+    assert (risk.samples, penalty.slope) == (3, 0)
+
+
+def test_a_study_resumes_without_redoing_its_work():
+    fits = []
+
+    def factory(P, n):
+        fits.append(n)
+        return core.PrunedTree()
+
+    study = core.race(QuadrantDesign(2), [5, 6, 7], 1, [core.Method("m", "M", factory)])
+    rest = study.after(1).after(1)
+    assert (len(rest), rest.run()["n"].tolist(), fits) == (1, [7], [7])
+    assert study.after(3).run().empty
+    plain = core.Study(lambda: (pd.DataFrame({"n": [n]}) for n in range(3)), 3)
+    assert plain.after(1).run()["n"].tolist() == [1, 2]
 
 
 @pytest.mark.parametrize(

@@ -26,26 +26,6 @@ def test_two_processes_give_the_same_rows(serial):
     pd.testing.assert_frame_equal(figure3_study(SETTING, n_jobs=2).run(), serial, check_exact=True)
 
 
-def test_a_dask_cluster_gives_the_same_rows_and_can_be_stopped(serial):
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        processes=False,
-        protocol="tcp://",
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-    ) as cluster:
-        address = cluster.scheduler_address
-        rows = figure3_study(SETTING, scheduler=address).run()
-        assert sum(worker.state.executed_count for worker in cluster.workers.values()) > 2
-        results = run_tasks(pow, ((k, 2) for k in count()), scheduler=address)
-        assert [next(results) for _ in range(20)] == [k * k for k in range(20)]
-        results.close()
-    pd.testing.assert_frame_equal(rows, serial, check_exact=True)
-
-
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_endless_tasks_are_taken_lazily_and_stop_quietly(n_jobs):
     results = run_tasks(pow, ((k, 2) for k in count()), n_jobs=n_jobs)

@@ -3,16 +3,15 @@ import re
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import pytest
 
 import core
 from core.classifiers.tree import optimal as optimal_tree
-from ui import compute
-from ui.topics import DEFAULTS
-from ui.view import Result
-from ui.views import figure3
-from ui.views.variables import TOPIC
+from ui.model.controls import distribution
+from ui.model.reports import as_one_table
+from ui.model.view import call
+from ui.topics.catalogue import DEFAULTS
+from ui.topics.variables import TOPIC, figure3
 
 VIEWS = {view.key: view for view in TOPIC.views}
 needs_solver = pytest.mark.skipif(
@@ -22,17 +21,14 @@ needs_solver = pytest.mark.skipif(
 
 def show(key, rows=None, **settings):
     view, settings = VIEWS[key], DEFAULTS | settings
-    result = (
-        compute.compute(view, settings) if rows is None else compute.summarise(view, settings, rows)
-    )
-    sentence = view.takeaway(result)
+    result = call(view.compute, settings, rows=rows)
+    sentence = view.says(result)
     assert not re.search(r"\bnan\b", sentence + (view.details(result) if view.details else ""))
-    return result, sentence, [chart(result) for chart in view.charts]
+    return result, sentence, [chart(result) for chart in view.plots]
 
 
 def study(key, **settings):
-    step = VIEWS[key].study
-    return step(**compute.arguments(step, compute.inputs(DEFAULTS | settings)))["study"]
+    return call(VIEWS[key].study, DEFAULTS | settings)
 
 
 def trace(chart, name):
@@ -80,7 +76,7 @@ def test_the_penalties_follow_their_formulas():
     assert f"**{4 * (math.log(200) + 2 * math.log(30)) / 100:.3g}**" in sentence
     assert f"**{math.sqrt(4 * math.log(100) / 100) + 0.04:.3g}**" in sentence
     assert f"**{math.log(200 * 1000**2) / math.log(200 * 3**2):.3g}**" in sentence
-    margin = trace(against_p, "penalty (3.4)")
+    margin = trace(against_p, "margin")
     assert np.diff(margin.y) / np.diff(np.log(margin.x)) == pytest.approx(2 * 4 / 100)
     assert "none of these penalties depends on p" in show("penalties", c_p=0.0)[1]
 
@@ -118,6 +114,22 @@ def test_figure3_names_a_departure_only_where_the_rows_show_it():
     assert "zero penalties" in show("figure3", made_up_rows(1, 1).assign(penalty=0.0))[1]
 
 
+def test_figure3_exports_its_slopes_and_owns_up_to_differing_from_the_paper():
+    result, _, _ = show("figure3", made_up_rows(0.5, 0))
+    exported = as_one_table(result).query("table == 'lines' and design == 1 and n == 100")
+    assert exported["slope"].tolist() == pytest.approx([1 / 10])
+    assert "design 4 we disagree with [GM]" in VIEWS["figure3"].details(result)
+    assert set(core.SphereDesign(4).eta(np.random.default_rng(0).normal(size=(99, 4)))) == {0, 1}
+
+
+def test_no_tab_or_control_needs_an_equation_number():
+    for view in TOPIC.views:
+        own = (*view.controls, *view.more)
+        options = [words for one in own for words in getattr(one, "options", {}).values()]
+        for words in (view.title, *options, *(one.label for one in own)):
+            assert not re.search(r"\(\d[.\d]*\)|pen_V", words)
+
+
 def test_the_band_of_exponents_is_what_the_penalty_can_give():
     extremes = core.MarginPenalty(1, 0), core.MarginPenalty(0, 1)
     exponents = [math.log(one(1, 50, 30) / one(1, 200, 30), 4) for one in extremes]
@@ -129,7 +141,7 @@ def test_figure3_claims_nothing_from_its_first_rows(finished):
     _, sentence, charts = show("figure3", made_up_rows(0.5, 0)[:finished])
     assert "too few" in sentence
     for chart in charts:
-        go.Figure(chart.to_dict())
+        assert chart.layout.title.text
 
 
 def test_the_bridge_reports_its_rows_at_every_stage():
@@ -137,17 +149,20 @@ def test_the_bridge_reports_its_rows_at_every_stage():
     rows = study("bridge", **settings).run()
     for finished in (1, 4, 5, 6, len(rows) - 1):
         assert "too few" in show("bridge", rows[:finished], **settings)[1]
-    result, sentence, (risks, penalties) = show("bridge", rows, **settings)
-    exact = core.exact_learning_curve(result.P, [200])["excess_risk"][0]
+    _, sentence, (risks, penalties) = show("bridge", rows, **settings)
+    exact = core.exact_learning_curve(distribution(DEFAULTS), [200])["excess_risk"][0]
     widest = rows[rows["d"] == 30]
     assert f"from **{exact:.2g} to" in sentence
     assert f"is at **{widest['excess_risk'].mean():.2g}**" in sentence
     assert f"{widest['noise_splits'].sum() / (widest['leaves'] - 1).sum():.0%}" in sentence
     assert list(risks.data[0]["x"]) == [2, 3, 5, 10]
     assert penalties.data[0]["y"][-1] == pytest.approx(widest["penalty"].mean())
-    assert "clearly rises" in show("bridge", rows.assign(penalty=np.log(rows["d"])))[1]
-    _, level, _ = show("bridge", rows.assign(penalty=0.1, leaves=1.0, noise_splits=0.0))
-    assert "no clear rise" in level
+    rising, flat = np.log(rows["d"]), rows.assign(penalty=0.1, excess_risk=0.1)
+    assert "Its penalty clearly rises" in show("bridge", flat.assign(penalty=rising))[1]
+    assert "Its risk clearly rises" in show("bridge", flat.assign(excess_risk=rising))[1]
+    assert "both clearly" in show("bridge", flat.assign(excess_risk=rising, penalty=rising))[1]
+    _, level, _ = show("bridge", flat.assign(leaves=1.0, noise_splits=0.0))
+    assert "no clear rise in its risk or its penalty" in level
     assert "bare root" in level
 
 
@@ -159,7 +174,7 @@ def test_the_greedy_view_agrees_with_the_study(depth):
     assert f"**{greedy.errors} of 200**" in sentence
     assert ("only" in sentence) == (optimal.errors < greedy.errors)
     assert ("greedy tree has the lower" in sentence) == (greedy.excess_risk < optimal.excess_risk)
-    assert f"{optimal.errors} training errors" in maps[1].to_dict()["layout"]["title"]["text"]
+    assert f"Optimal: {optimal.errors} of 200" in maps[1].layout.title.text
 
 
 def test_a_missing_or_slow_solver_becomes_advice(monkeypatch):
@@ -170,4 +185,4 @@ def test_a_missing_or_slow_solver_becomes_advice(monkeypatch):
     with pytest.raises(ValueError, match="Lower n"):
         show("greedy", seed=12345)
     monkeypatch.setattr(optimal_tree, "optimal_tree_available", lambda: False)
-    assert "pip install" in VIEWS["greedy"].unavailable(Result(**DEFAULTS))
+    assert "pip install" in call(VIEWS["greedy"].unavailable, DEFAULTS)

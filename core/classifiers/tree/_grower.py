@@ -1,9 +1,11 @@
 """One sample, sorted once, from which the whole tree and every fold's tree are grown."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..._arrays import Bools, Floats, Ints
-from . import _growth, _pruning
+from . import _growth, _pruning, _wide
 from ._table import COLUMN, DEPTH, FIELDS, LEFT, POSITIVES, SIZE
 from .nodes import TreeNodes
 
@@ -15,9 +17,8 @@ class Grower:
 
     def __init__(self, X: Floats, positive: Bools, gini: bool, max_depth: int) -> None:
         n, p = X.shape
-        self._values = np.array(X.T, order="C")
+        self._values = np.require(X.T, requirements="CAW")
         self._positive = np.array(positive)
-        self._rule = gini, max_depth
         self._entries = np.empty((p, n), np.uint32)
         self._tied = np.empty(p, np.bool_)
         order = self._values.argsort(axis=1).astype(np.int64, copy=False)
@@ -27,13 +28,8 @@ class Grower:
         self._table = np.empty((2 * n, len(FIELDS)), np.int64)
         self._thresholds, self._strengths = np.empty(2 * n), np.empty(2 * n)
         self._links = np.empty((2 * n, len(_pruning.LINKS)), np.int64)
-        self._work = (
-            np.empty((2, p, n), np.uint32),
-            np.zeros(2 * n, np.uint8),
-            np.empty(n + 2, np.int64),
-            np.empty(n // _growth.BLOCK + 1, np.int64),
-            np.empty(_growth.SMALL_NODE),
-        )
+        wide = gini and _wide.suits(n, p) and not self._tied.any()
+        self._grow_tree = self._by_ranks(max_depth) if wide else self._by_scans(gini, max_depth)
 
     def whole_tree(self) -> tuple[TreeNodes, Floats]:
         """The tree grown on every row, and the strength of each node's split."""
@@ -61,7 +57,36 @@ class Grower:
         return changes[:-1].cumsum()
 
     def _grow(self, folds: Ints, held_out: int) -> int:
-        sample = self._values, self._entries, self._tied, folds, held_out
-        count = _growth.grow(*sample, *self._rule, self._table, self._thresholds, *self._work)
+        count = self._grow_tree(folds, held_out)
         _pruning.find_strengths(self._table, count, self._strengths, self._links)
         return count
+
+    def _by_scans(self, gini: bool, max_depth: int) -> Callable[[Ints, int], int]:
+        p, n = self._entries.shape
+        sample = self._values, self._entries, self._tied
+        rest = (
+            *(gini, max_depth, self._table, self._thresholds),
+            np.empty((2, p, n), np.uint32),
+            np.zeros(2 * n, np.uint8),
+            np.empty(n + 2, np.int64),
+            np.empty(n // _growth.BLOCK + 1, np.int64),
+            np.empty(_growth.SMALL_NODE),
+        )
+        return lambda folds, held_out: _growth.grow(*sample, folds, held_out, *rest)
+
+    def _by_ranks(self, max_depth: int) -> Callable[[Ints, int], int]:
+        p, n = self._entries.shape
+        padded = p + -p % _wide.LANES
+        ranks, below = np.zeros((n + 1, padded), np.uint8), np.zeros((2, n, padded), np.uint8)
+        _wide.count_sample(self._entries, below, ranks)
+        sample, tree = (self._values, self._entries), (max_depth, self._table, self._thresholds)
+        work = (
+            np.empty(n, np.int64),
+            np.empty(n + 2, np.int64),
+            np.empty((2, 2, n + 3), np.uint8),
+            np.empty((2, 2), np.int64),
+            np.empty(padded, np.float32),
+        )
+        return lambda folds, held_out: _wide.grow(
+            *sample, folds, held_out, *tree, ranks, below.copy(), *work
+        )

@@ -14,6 +14,7 @@ from typing import Any
 from numpy import uint64 as u
 
 from ._jit import helper, kernel
+from ._midpoint import midpoint
 from ._table import COLUMN, DEPTH, LEFT, POSITIVES, SIZE, START
 
 Array = Any
@@ -172,18 +173,43 @@ def _best_split(
     return best_column, best_left, best_a
 
 
-@helper
-def _midpoint(low: float, high: float) -> float:
-    """A threshold in [low, high). Halving first cannot overflow; neighbours round to ``low``."""
-    middle = low / 2 + high / 2
-    return middle if low <= middle < high else low
+_midpoint = helper(midpoint)
 
 
 @helper
-def _new_node(table: Array, node: int, start: int, size: int, positives: int, depth: int) -> None:
+def new_node(table: Array, node: int, start: int, size: int, positives: int, depth: int) -> None:
     table[u(node), LEFT] = table[u(node), COLUMN] = -1
     table[u(node), START], table[u(node), SIZE] = start, size
     table[u(node), POSITIVES], table[u(node), DEPTH] = positives, depth
+
+
+@helper
+def add_children(
+    table: Array,
+    thresholds: Array,
+    node: int,
+    first: int,
+    split: tuple[int, int, int, float, float],
+    max_depth: int,
+    stack: Array,
+    pending: int,
+) -> int:
+    """Record a split, stack the children that can be split again, and return the stack's height.
+
+    ``split`` is the column, the rows and the positives on the left, and the values at the cut.
+    """
+    column, left, a, low, high = split
+    row = table[u(node)]
+    right, b, depth = row[SIZE] - left, row[POSITIVES] - a, row[DEPTH] + 1
+    row[LEFT], row[COLUMN], thresholds[u(node)] = first, column, _midpoint(low, high)
+    new_node(table, first, row[START], left, a, depth)
+    new_node(table, first + 1, row[START] + left, right, b, depth)
+    if depth < max_depth:
+        stack[u(pending)] = first + 1
+        pending += 0 < b < right
+        stack[u(pending)] = first
+        pending += 0 < a < left
+    return pending
 
 
 @kernel(
@@ -224,7 +250,7 @@ def grow(
     for entry in entries[0]:
         side[entry] = 0
 
-    _new_node(table, 0, 0, size, positives, 0)
+    new_node(table, 0, 0, size, positives, 0)
     stack[0], count = 0, 1
     pending = 1 if 0 < positives < size and max_depth > 0 else 0
     while pending:
@@ -241,15 +267,8 @@ def grow(
 
         chosen, cut, stop = source[best], start + left, start + m
         low, high = values[best, chosen[u(cut - 1)] >> 1], values[best, chosen[u(cut)] >> 1]
-        table[node, LEFT], table[node, COLUMN], thresholds[node] = count, best, _midpoint(low, high)
-        _new_node(table, count, start, left, a, depth + 1)
-        _new_node(table, count + 1, cut, m - left, positives - a, depth + 1)
-        before = pending
-        if depth + 1 < max_depth:
-            stack[u(pending)] = count + 1
-            pending += 0 < positives - a < m - left
-            stack[u(pending)] = count
-            pending += 0 < a < left
+        before, split = pending, (best, left, a, low, high)
+        pending = add_children(table, thresholds, node, count, split, max_depth, stack, pending)
         count += 2
         if pending == before:
             continue

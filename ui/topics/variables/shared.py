@@ -1,7 +1,7 @@
 """The controls that the views of [GM] share."""
 
-from ..model import limits
-from ..model.control_types import Choice, Ladder, Number
+from ...model import limits
+from ...model.control_types import Choice, Ladder, Number
 
 DESIGN = Choice(
     "design",
@@ -29,8 +29,8 @@ LEAVES = Number(
 
 FLIP = Number(
     "flip",
-    "flip chance (design 1)",
-    "The chance that a label is flipped. It is the paper's q, and also the Bayes risk.",
+    "chance of a flip (design 1)",
+    "The chance that a label is flipped. It is the q of [GM], and also the Bayes risk.",
     0.3, 0.0, 0.45, 0.05,
 )  # fmt: skip
 VARIANCE = Number(
@@ -41,7 +41,7 @@ VARIANCE = Number(
 )  # fmt: skip
 COPY_VARIANCE = Number(
     "copy_variance",
-    "σ² of copies (design 4)",
+    "noise on the copies (design 4)",
     "Each variable after the third is (x₁ + x₂ + x₃)/√3 plus noise of this variance.",
     0.2, 0.1, 4.0, 0.1,
 )  # fmt: skip
@@ -53,8 +53,8 @@ SELECTION = Choice(
     "Cross-validation tunes a linear penalty on 10 folds. The others minimise errors/n + penalty, "
     "with the constants under More settings.",
     "cv",
-    {"cv": "cross-validation", "linear": "the linear penalty", "margin": "penalty (3.4)",
-     "vapnik": "pen_V", "minimum": "min of (3.4) and pen_V"},
+    {"cv": "cross-validation", "linear": "the linear penalty", "margin": "the margin penalty",
+     "vapnik": "the no-margin penalty", "minimum": "the lesser of those two"},
 )  # fmt: skip
 PER_LEAF = Ladder(
     "per_leaf",
@@ -65,7 +65,7 @@ PER_LEAF = Ladder(
 KAPPA = Number(
     "kappa",
     "κ, how noisy the margin is",
-    "Penalty (3.4) has the power κ/(2κ − 1). At κ = 1, η keeps away from ½ and the penalty is "
+    "The margin penalty has the power κ/(2κ − 1). At κ = 1, η keeps away from ½ and the penalty is "
     "linear in the leaves. As κ grows it nears a square root.",
     1.0, 1.0, 5.0, 0.1,
 )  # fmt: skip
@@ -73,25 +73,25 @@ _OPEN = " The paper gives it no value."
 C_N = Number(
     "c_n",
     "C′, weight of log 2n",
-    "In (3.4), the price of choosing thresholds." + _OPEN,
+    "In the margin penalty, the price of choosing thresholds." + _OPEN,
     1.0, 0.05, 3.0, 0.05,
 )  # fmt: skip
 C_P = Number(
     "c_p",
     "C″, weight of log p",
-    "In (3.4), the price of choosing variables." + _OPEN,
+    "In the margin penalty, the price of choosing variables." + _OPEN,
     1.0, 0.0, 3.0, 0.05,
 )  # fmt: skip
 C_ROOT = Number(
     "c_root",
-    "C₁, weight of pen_V's root",
-    "pen_V needs no margin assumption. This multiplies its √(leaves·log n / n)." + _OPEN,
+    "C₁, weight of the square root",
+    "In the no-margin penalty, this multiplies √(leaves·log n / n)." + _OPEN,
     1.0, 0.05, 3.0, 0.05,
 )  # fmt: skip
 C_LINEAR = Number(
     "c_linear",
     "C₂, weight of leaves/n",
-    "This multiplies the second term of pen_V." + _OPEN,
+    "In the no-margin penalty, this multiplies the second term." + _OPEN,
     1.0, 0.0, 3.0, 0.05,
 )  # fmt: skip
 CONSTANTS = (PER_LEAF, KAPPA, C_N, C_P, C_ROOT, C_LINEAR)

@@ -1,6 +1,6 @@
 """Variable selection, as in [GM]."""
 
-from ..model.view import Topic
+from ...model.view import Topic
 from .bridge import BRIDGE
 from .counting import COUNTING
 from .designs import DESIGNS
