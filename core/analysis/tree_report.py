@@ -10,7 +10,7 @@ from ..classifiers.tree.nodes import leaf_boxes, summed_upwards
 from ..classifiers.tree.optimal import OptimalTree
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.planar import PlanarDistribution, check_planar
-from .risk import _is_positive, check_dimension
+from .risk import check_dimension, is_positive
 
 FittedTree = PrunedTree | OptimalTree
 
@@ -39,7 +39,7 @@ def node_report(P: PlanarDistribution, tree: FittedTree) -> pd.DataFrame:
     check_dimension(P, tree)
     nodes = tree.nodes_
     positives, negatives = nodes.positives, nodes.negatives
-    label = np.where(_is_positive(tree, labels_of(tree, nodes.label > 0)), 1, -1)
+    label = np.where(is_positive(tree, labels_of(tree, nodes.label > 0)), 1, -1)
     if label[0] != nodes.label[0]:  # The tree saw only a label such as 0, and counted it as +1.
         positives, negatives = negatives, positives
     boxes = leaf_boxes(nodes, P.d)

@@ -37,7 +37,7 @@ def cells(
     ----------
     P : the distribution of the report, whose boundary is drawn.
     report : the result of `core.cell_report`.
-    X, y : the sample. It is drawn if d = 2 and it has at most 2,000 points.
+    X, y : the sample. It is drawn if d = 2 and it has at most 3,000 points.
     title : the words over the map.
     """
     check_planar(P)

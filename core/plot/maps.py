@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _checks
-from .._arrays import Floats, Ints
+from .._arrays import Bools, Floats, Ints
 from ..distributions.planar import PlanarDistribution
-from . import raster, style, vector
+from . import style, vector
 from .style import Figure, Trace
 from .vector import Fill
 
@@ -21,11 +21,11 @@ SAYS_NEGATIVE = Fill("says −1", style.NEGATIVE_FILL)
 WRONG = Fill("wrong", "", "/", style.ALERT)
 
 MOST_POINTS = 5000
-"""More points than this would only paint the map over."""
+"""More points than this would only paint the map over, and slow a drag."""
 
-_MOST_POINTS_OVER_A_RULE = 2000
-_SAG = 5e-4
-"""How far a drawn line may stray from its curve: a tenth of a pixel on a page."""
+_MOST_POINTS_OVER_A_RULE = 3000
+_SAG = 1e-3
+"""How far a drawn line may stray from its curve: a fifth of a pixel on a page."""
 
 
 def square(
@@ -55,30 +55,35 @@ def square(
     layout["images"] = [one | {"sizex": one["sizex"] + 1e-9 * k} for k, one in enumerate(images)]
     layout["meta"] = {"map": "rule"} | (meta or {})
     y["constraintoward"] = "top"  # On a phone, the room that this leaves takes a longer legend.
-    return style.quick_figure(list(traces), x, y, (), (28, 28, 22), title, 2, **layout)
+    return style.quick_figure(list(traces), x, y, (), (28, 28, 26), title, 2, **layout)
 
 
 def outlined(x: Floats, y: Floats, name: str, dash: str = "solid") -> list[Trace]:
     """A dark line on a map, and its entry in the legend."""
+    kept = telling_points(x, y)
     return [
-        style.line(*thinned(x, y), "", style.INK, dash, 2.5, **style.QUIET),
+        style.line(x[kept].round(4), y[kept].round(4), "", style.INK, dash, 2.5, **style.QUIET),
         style.line([np.nan], [np.nan], name, style.INK, dash, 2.5),
     ]
 
 
-def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """A polyline without the points that do not show. NaN lifts the pen."""
+def telling_points(x: Floats, y: Floats) -> Bools:
+    """The points that a polyline needs, by the method of Douglas and Peucker. NaN lifts the pen."""
     if len(x) < 3:
-        return x, y
-    strides = np.diff(x) + 1j * np.diff(y)
-    turns = np.abs(np.angle(strides[1:] * strides[:-1].conj()))
-    # A chord over an arc sags by (∫ √curvature ds)² / 8. Gaps and repeated points always count.
-    bend = np.sqrt(turns * np.abs(strides[1:]) / (8 * _SAG))
-    bend[np.isnan(bend) | (strides[1:] == 0)] = 1
-    kept = np.ones(len(x), bool)
-    kept[1:-1] = np.diff(np.floor(bend.cumsum()), prepend=0) > 0
-    kept[1:] &= ~(np.isnan(x[1:]) & np.isnan(x[:-1]))
-    return x[kept].round(4), y[kept].round(4)
+        return np.ones(len(x), bool)
+    gap, points = np.isnan(x), np.nan_to_num(x + 1j * y)
+    along = np.append(0, np.abs(np.diff(points)).cumsum())
+    kept = np.convolve(gap, [1, 1, 1], "same") > 0
+    kept[[0, -1]] = True
+    while True:
+        ends = np.flatnonzero(kept)
+        sag = np.abs(points - np.interp(along, along[ends], points[ends])) * ~kept
+        worst = sag == np.maximum.reduceat(sag, ends)[kept.cumsum() - 1]
+        if not (worst := worst & (sag > _SAG)).any():
+            break
+        kept |= worst
+    kept[1:] &= ~(gap[1:] & gap[:-1])
+    return kept
 
 
 def boundary(P: PlanarDistribution) -> list[Trace]:
@@ -110,7 +115,10 @@ def sample_marks(sample: Sample | None, most: int = MOST_POINTS) -> tuple[str, l
     if sample is None:
         return "", []
     X, y = sample
-    keys = raster.sample_keys(0)
+    keys = [
+        style.key("y = +1", style.POSITIVE_POINT, "circle"),
+        style.key("y = −1", style.NEGATIVE_POINT, "x-thin"),
+    ]
     if len(y) > most:
         keys.append(style.key(f"first {most:,}", "rgba(0,0,0,0)", "circle"))
     return vector.points(X[:most], y[:most]), keys

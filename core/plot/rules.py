@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from ..analysis.histogram_report import FittedHistogram, cell_report
-from ..analysis.risk import _is_positive, check_dimension
+from ..analysis.risk import check_dimension, is_positive
 from ..analysis.tree_report import FittedTree
 from ..distributions.planar import PlanarDistribution, check_planar
-from . import maps, raster, vector
+from . import maps, vector
 from .histogram import cells
 from .style import Figure
 from .trees import leaves
@@ -34,7 +34,7 @@ def rule(
     ----------
     P : a distribution whose η depends on x₁ and x₂ alone.
     fitted : a classifier with ``predict``, fitted on d columns.
-    X, y : the sample. It is drawn if d = 2 and it has at most 2,000 points.
+    X, y : the sample. It is drawn if d = 2 and it has at most 3,000 points.
     resolution : the grid's points along each axis, from 2 to 1,000.
     title : the words over the map. By default they name the kind of rule.
     """
@@ -46,11 +46,11 @@ def rule(
     if isinstance(fitted, FittedTree):
         return leaves(P, fitted, X, y, title=title or "What each leaf says")
     points, keys = maps.marks_over_a_rule(P, X, y)
-    centres = raster.centres(resolution)
+    centres = (2 * np.arange(resolution) + 1) / resolution - 1
     grid = np.zeros((resolution, resolution, P.d))
     grid[..., 0], grid[..., 1] = centres[:, None], centres
     said = np.asarray(fitted.predict(grid.reshape(-1, P.d)))
-    negative = ~_is_positive(fitted, said).reshape(resolution, resolution)
+    negative = ~is_positive(fitted, said).reshape(resolution, resolution)
     marks = [
         vector.ground(maps.SAYS_POSITIVE),
         vector.cells(negative, np.linspace(-1, 1, resolution + 1), maps.SAYS_NEGATIVE),

@@ -14,6 +14,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from ..studies.methods import METHODS
 from .deferred import from_dict as from_dict
 from .deferred import parts as parts
 
@@ -33,18 +34,8 @@ INK = "#1b2330"
 GREY, ALERT = "#8a94a3", "#e0364f"
 TEAL, VIOLET, GREEN, PINK, GOLD = "#0f9fa8", "#8a63e0", "#3f9e4d", "#d653a4", "#b8901c"
 
-METHOD_COLOURS = {
-    "histogram": TEAL,
-    "tv_histogram": "#4f8fe8",
-    "tree": GREEN,
-    "svm": VIOLET,
-    "plug_in": PINK,
-    "kernel": PINK,
-    "window": PINK,
-    "neighbours": GOLD,
-    "partitioning": "#b5705a",
-}
-"""A method keeps one colour everywhere. One that is not listed is grey."""
+_STANDS_FOR = {"plug_in": "kernel", "window": "kernel"}
+"""A family of rates, or an exact curve, takes the colour of the method that belongs to it."""
 
 METHOD_NAMES = {"histogram": "Histogram", "svm": "SVM", "plug_in": "Plug-in", "tree": "Tree"}
 
@@ -56,7 +47,9 @@ _PHONE_CHART_WIDTH = 366
 
 
 def method_colour(key: str) -> str:
-    return METHOD_COLOURS.get(key, GREY)
+    """A method keeps one colour everywhere. One that is not registered is grey."""
+    method = METHODS.get(_STANDS_FOR.get(key, key))
+    return (method and method.colour) or GREY
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -231,7 +224,7 @@ def figure(
         "showlegend": True,
         "dragmode": False,  # So that a finger on a chart still scrolls the page.
         "hoverlabel": {"font": {"size": FONT_SIZE}, "namelength": -1},
-        "template": {"layout": {}},
+        "template": {"layout": {"hovermode": "closest"}},  # Plotly replaces an empty one in copies.
     }
     margin = common["margin"] | layout.get("margin", {})
     if title:

@@ -24,7 +24,7 @@ CUT_NEXT = style.line([np.nan], [np.nan], "cut next", style.VIOLET, "dot", 4)
 """The legend's entry for the branch that pruning removes next."""
 
 _SPLIT_FILL = "#e9edf3"
-_LARGEST_TYPE = 18
+_LARGEST_TYPE = 19
 _STUB = 9
 _BUTTON_ROW = 30
 
@@ -100,7 +100,7 @@ def tree(
     if title is None:
         title = "One branch of the tree" if top.path else "The tree"
     meta = {"spots": spots + buttons}
-    return style.quick_figure(traces, x, y, room=(4, 4, 0), title=title, meta=meta)
+    return style.quick_figure(traces, x, y, room=(4, 4, 4), title=title, meta=meta)
 
 
 def laid_out(

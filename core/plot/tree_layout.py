@@ -1,6 +1,6 @@
 """Where the nodes of a tree go, and which branches are folded so that the rest can be read.
 
-Lengths are pixels at a type size of 13, in a chart as narrow as a phone's.
+Lengths are pixels at a type size of 14, in a chart as narrow as a phone's.
 """
 
 import heapq
@@ -8,6 +8,7 @@ import reprlib
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from .._arrays import Floats, Ints
 from ..classifiers.tree.nodes import TreeNodes, summed_upwards
 from .tree_words import Questions
 
-TYPE_SIZE = 13
+TYPE_SIZE = 14
 WIDTH, HEIGHT = 330, 340
 LINE, PAD, BAR = 17, 3, 7
 """The height of a line of text, the room above and below the text, and the bar of class shares."""
@@ -44,7 +45,7 @@ class Card:
         self.write(self.lines)
 
     def write(self, lines: list[str]) -> None:
-        self.lines, self.width = lines, 9 + max(28, *map(_text_width, lines))
+        self.lines, self.width = lines, 10 + max(28, *map(_text_width, lines))
 
     @property
     def height(self) -> float:
@@ -57,6 +58,7 @@ class Card:
             yield from child.walk()
 
 
+@lru_cache(maxsize=1024)
 def _text_width(text: str) -> float:
     """A generous guess, since the font is the page's."""
     return sum(_letter_width(letter) for letter in text)
@@ -67,7 +69,7 @@ def _letter_width(letter: str) -> float:
         return 5
     if letter in "MWmw…%@" or unicodedata.east_asian_width(letter) in "WF":
         return 13
-    return 9.5 if letter.isupper() or letter in "≤−+" else 7.8
+    return 9.5 if letter.isupper() or letter in "≤−+" else 8
 
 
 def find_branch(nodes: TreeNodes, branch: str, X: Floats) -> tuple[int, str, Ints]:

@@ -21,7 +21,7 @@ def distinct(names: Sequence[str], longest: int) -> list[str]:
     short = [style.shorten(name, longest) for name in names]
     for alike in [text for text, times in Counter(short).items() if times > 1]:
         places = [place for place, text in enumerate(short) if text == alike]
-        start = len(os.path.commonprefix([names[place] for place in places]))
+        start = len(os.path.commonprefix([names[place] for place in places]))  # noqa: RUF071
         if start > longest // 3:
             for place in places:
                 rest = names[place][start - longest // 6 :][: longest - longest // 3 - 2]

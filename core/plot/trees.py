@@ -7,19 +7,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .. import _checks
-from .._arrays import Bools, Floats, Ints
+from .._arrays import Bools, Ints
 from ..analysis.tree_report import FittedTree, check_tree, node_report
 from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.planar import PlanarDistribution, check_planar
-from . import maps, raster, style, tree_words, vector
+from . import maps, style, tree_words, vector
 from .style import Figure
 from .tree_drawing import CUT_NEXT, hover_marks, laid_out, node_key
 from .tree_layout import Card
 
 _MOST_SPOTS = 400
 """Only this many leaves have a tooltip on the map, the largest. The drawing reaches them all."""
-
-_SKETCHED_LEAVES = 8
 
 
 def leaves(
@@ -41,7 +39,7 @@ def leaves(
     ----------
     P : a distribution whose η depends on x₁ and x₂ alone.
     fitted : a `PrunedTree` or an `OptimalTree`, fitted on d columns.
-    X, y : the sample. It is drawn if d = 2 and it has at most 2,000 points.
+    X, y : the sample. It is drawn if d = 2 and it has at most 3,000 points.
     report : the tree's `core.node_report`, if that is at hand.
     branch : as for `tree`, for a map that stands beside that drawing. The map then outlines the
         branch, and what pruning cuts next.
@@ -124,31 +122,6 @@ def _columns(table: pd.DataFrame, source: str, *names: str) -> list[Any]:
     return [table[name].to_numpy() for name in names]
 
 
-def leaf_pixels(nodes: TreeNodes, across: Floats, up: Floats) -> raster.Pixels:
-    """0 where the tree says −1, 1 where +1, 2 on the leaves' edges; other coordinates are 0."""
-    lower, upper = nodes.bounds(2)
-    shown = nodes.is_leaf & ((lower[:, 2:] < 0) & (upper[:, 2:] >= 0)).all(axis=1)
-    left, right = (np.searchsorted(across, side[shown, 0], "right") for side in (lower, upper))
-    bottom, top = (np.searchsorted(up, side[shown, 1], "right") for side in (lower, upper))
-    seen = (right > left) & (top > bottom)
-    edge = 3 if seen.sum() < 60 else 1 if seen.sum() < 1500 else 0
-    pixels = np.full((len(up), len(across)), 2, np.uint8)
-    sides = np.column_stack([left, right, bottom, top, nodes.label[shown] > 0])[seen]
-    for x0, x1, y0, y1, says_positive in sides.tolist():
-        pixels[y0 + edge * (y0 > 0) : y1, x0 + edge * (x0 > 0) : x1] = says_positive
-    return pixels
-
-
-def largest_splits(nodes: TreeNodes) -> set[int]:
-    """A parent holds more points than its children, so these splits form a subtree."""
-    splits = np.flatnonzero(~nodes.is_leaf)
-    order = np.argsort(-(nodes.positives + nodes.negatives)[splits], kind="stable")
-    return set(splits[order[: _SKETCHED_LEAVES - 1]].tolist())
-
-
-_largest_splits = largest_splits
-
-
 def pruning_errors(
     report: pd.DataFrame,
     leaves: int | None = None,
@@ -172,11 +145,11 @@ def pruning_errors(
         leaves = x[_columns(report, "pruning_report", "selected")[0].argmax()]
     leaves = _checks.integer("leaves", leaves, 1)
     dots = "lines+markers" if len(report) <= 40 else "lines"
-    traces = [style.line(x, training.round(6), "training", style.GOLD, "dash", mode=dots)]
+    traces = [style.line(x, training, "training", style.GOLD, "dash", mode=dots)]
     if not np.isnan(cv).all():
         low, high = np.maximum(cv - spread, 0).round(6), (cv + spread).round(6)
         traces += [
-            style.line(x, cv.round(6), "validation", style.VIOLET, "dot", mode=dots),
+            style.line(x, cv, "validation", style.VIOLET, "dot", mode=dots),
             style.band(x, low, high, "± 1 s.e.", style.VIOLET),
         ]
     ends = [1, max(x.max(), 2)]
@@ -184,7 +157,7 @@ def pruning_errors(
         least = _checks.number("bayes_risk", bayes_risk, 0, 1)
         risk = least + _columns(report, "pruning_report", "excess_risk")[0]
         traces += [
-            style.line(x, risk.round(6), "true risk", style.GREEN, width=4, mode=dots),
+            style.line(x, risk, "true risk", style.GREEN, width=4, mode=dots),
             style.line(ends, [least] * 2, "Bayes risk", style.GREY, width=2),
         ]
     return style.quick_figure(

@@ -1,13 +1,16 @@
 """η itself: on the map, and along a line across it."""
 
+import base64
+import io
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from .. import _checks
 from ..distributions.planar import PlanarDistribution, check_planar
-from . import maps, raster, style, vector
+from . import maps, style, vector
 from .style import Figure
 
 _STOPS = ("#ee8a2c", "#fbcf9d", "#ffffff", "#a9cbee", "#4a90d9")
@@ -16,11 +19,11 @@ _SIZE = 160
 """A browser smooths these pixels, and the boundary's line covers a jump between two of them."""
 
 
-def _palette() -> list[str]:
+def _palette() -> bytes:
     stops = np.array([list(bytes.fromhex(stop[1:])) for stop in _STOPS])
     at = np.linspace(0, len(stops) - 1, _SHADES)
     shades = np.column_stack([np.interp(at, range(len(stops)), part) for part in stops.T])
-    return ["#" + bytes(shade).hex() for shade in shades.round().astype(np.uint8)]
+    return shades.round().astype(np.uint8).tobytes()
 
 
 def _scale() -> maps.Image:
@@ -47,7 +50,10 @@ _PALETTE, _SCALE = _palette(), _scale()
 def eta_layers(P: PlanarDistribution) -> tuple[maps.Image, maps.Image]:
     """The images of η and of its colour scale."""
     shades = np.rint(P.eta_grid(_SIZE) * (_SHADES - 1)).astype(np.uint8)
-    return raster.layer(shades, _PALETTE), _SCALE
+    image, png = Image.fromarray(shades[::-1]), io.BytesIO()
+    image.putpalette(_PALETTE)
+    image.save(png, "PNG", compress_level=1)
+    return style.image("data:image/png;base64," + base64.b64encode(png.getvalue()).decode()), _SCALE
 
 
 def eta(
@@ -90,11 +96,14 @@ def cross_section(P: PlanarDistribution, cut: float = 0.0, *, title: str | None 
     cut = _checks.number("cut", cut, -1, 1)
     x = np.linspace(-1, 1, 801)
     values = (1 + P.signal(np.full(len(x), cut), x)) / 2
-    x = x.round(4)
+    kept = maps.telling_points(x, values)
+    crossings = np.flatnonzero(np.diff(np.sign(values - 0.5)))
+    kept[crossings] = kept[crossings + 1] = kept[::20] = True  # The last are for hovering.
+    x, values = x[kept].round(4), values[kept]
 
     def area(side: float, name: str, colour: str) -> style.Trace:
         reach = 0.5 + side * np.maximum(side * (values - 0.5), 0)
-        outline = maps.thinned(np.r_[-1, x, 1], np.r_[0.5, reach, 0.5])
+        outline = np.r_[-1, x, 1], np.r_[0.5, reach, 0.5].round(4)
         fill = {"fill": "toself", "fillcolor": style.translucent(colour, 0.25), **style.QUIET}
         return style.line(*outline, name, colour, width=0, **fill)
 
@@ -102,7 +111,7 @@ def cross_section(P: PlanarDistribution, cut: float = 0.0, *, title: str | None 
         area(1, "+1 is likelier", style.POSITIVE),
         area(-1, "−1 is likelier", style.NEGATIVE),
         style.line([-1, 1], [0.5, 0.5], "a coin toss", style.GREY, "dot", 2),
-        style.line(x, values.round(4), "η", style.VIOLET, width=4),
+        style.line(x, values, "η", style.VIOLET, width=4),
     ]
     chance = style.axis("η, the chance of +1", range=[-0.02, 1.02], tickvals=[0, 0.5, 1])
     along = style.axis("x₂, from the map's bottom to its top", range=[-1, 1])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -62,8 +63,8 @@ def test_points_are_discs_and_crosses_where_they_lie(labels):
     plus, minus = (named(figure, name).marker.color for name in ("y = +1", "y = −1"))
     assert shows(figure, *X[::2].T, plus).all()
     assert shows(figure, *X[1::2].T, minus).all()
-    assert shows(figure, *(X[::2] + [0.012, 0]).T, plus).all()
-    assert not shows(figure, *(X[1::2] + [0.012, 0]).T, minus).any()
+    assert shows(figure, *np.add(X[::2], [0.012, 0]).T, plus).all()
+    assert not shows(figure, *np.add(X[1::2], [0.012, 0]).T, minus).any()
 
 
 def test_a_large_sample_says_that_only_its_start_is_drawn():
@@ -72,32 +73,39 @@ def test_a_large_sample_says_that_only_its_start_is_drawn():
     assert "first 5,000" not in [one.name for one in core.plot.eta(LOPSIDED, X[1:], y[1:]).data]
 
 
+def agrees(figure, fitted, places, d=2):
+    """Whether each place that is not under a hatching or an edge has its prediction's colour."""
+    says = fitted.predict(in_slice(places, d))
+    orange, blue = (
+        shows(figure, *places.T, named(figure, name).marker.color)
+        for name in ("says −1", "says +1")
+    )
+    assert min(orange.sum(), blue.sum()) > 40
+    return (says[orange] == -1).all() and (says[blue] == 1).all()
+
+
 @pytest.mark.parametrize(("kind", "d"), [("line", 2), ("spline", 3), ("typed", 2)])
 @pytest.mark.parametrize(
-    "make",
+    "rule",
     [
-        lambda: core.HistogramRule(s=0.3),
-        lambda: core.HistogramRule(s=0.005),
-        lambda: core.PrunedTree(penalty=0.002),
-        lambda: DecisionTreeClassifier(max_depth=3, random_state=0),
-        lambda: KNeighborsClassifier(9),
+        core.HistogramRule(s=0.3),
+        core.PrunedTree(penalty=0.002),
+        DecisionTreeClassifier(max_depth=3, random_state=0),
+        KNeighborsClassifier(9),
     ],
 )
-def test_a_rule_is_drawn_as_it_predicts(make, kind, d):
+def test_a_rule_is_drawn_as_it_predicts(rule, kind, d):
     P = planar(kind, d)
-    fitted = make().fit(*P.sample(600, seed=1))
-    if getattr(fitted, "s", 1) < 0.01:
-        if kind != "line":
-            return
-        fitted.fit(*P.sample(300_000, seed=1))
-    figure = core.plot.rule(P, fitted, resolution=100)
-    says = fitted.predict(in_slice(PLACES, d))
-    orange = shows(figure, *PLACES.T, named(figure, "says −1").marker.color)
-    blue = shows(figure, *PLACES.T, named(figure, "says +1").marker.color)
-    assert np.mean(orange | blue) > 0.6
-    fine = getattr(fitted, "s", 1) < 0.01  # It is drawn by some of its cells, which often differ.
-    assert np.mean(says[orange] == -1) > (0.6 if fine else 0.97)
-    assert np.mean(says[blue] == 1) > (0.6 if fine else 0.97)
+    fitted = clone(rule).fit(*P.sample(600, seed=1))
+    on_the_grid = np.floor(PLACES * 25) / 25 + 0.02
+    assert agrees(core.plot.rule(P, fitted, resolution=50), fitted, on_the_grid, d)
+
+
+def test_a_grid_finer_than_the_map_is_drawn_by_some_of_its_cells():
+    fitted = core.HistogramRule(s=0.006).fit(*LOPSIDED.sample(200_000))
+    figure = core.plot.rule(LOPSIDED, fitted)
+    assert agrees(figure, fitted, np.floor(PLACES * 125) / 125 + 0.00401)
+    assert "grid" not in figure.layout.meta
 
 
 def test_wrong_empty_and_tied_cells_are_marked_and_told():
@@ -113,10 +121,11 @@ def test_wrong_empty_and_tied_cells_are_marked_and_told():
         named(figure, "tied: +1").marker.color: (plus == minus) & (plus > 0),
     }
     for colour, expected in marked.items():
-        found = np.abs(
-            colour_at(figure, *np.add.outer(centres, np.linspace(0, 0.05, 20))) - rgb(colour)
+        across, up = np.meshgrid(*[np.linspace(-0.05, 0.05, 25)] * 2)
+        found = colour_at(
+            figure, *np.add.outer(centres, np.zeros(625)) + np.reshape([across, up], (2, 1, -1))
         )
-        assert (found.max(axis=2) <= 2).any(axis=1).tolist() == list(expected)
+        assert (np.abs(found - rgb(colour)).max(axis=2) <= 1).any(axis=1).tolist() == list(expected)
     told = [values for _, values in figure.layout.meta["grid"]["rows"]]
     assert (list(told[0]), list(told[1])) == (list(plus), list(minus))
     assert list(told[2]) == ["+1" if one else "−1" for one in plus >= minus]
@@ -166,7 +175,11 @@ def test_the_cross_section_is_eta_along_the_marked_line(kind):
     P = planar(kind)
     curve = named(core.plot.cross_section(P, 0.6), "η")
     assert named(core.plot.eta(P, cut=0.6), "cross-section").x.tolist() == [0.6, 0.6]
-    assert curve.y == pytest.approx(P.eta([[0.6, x2] for x2 in curve.x]), abs=1e-4)
+    assert curve.y == pytest.approx(P.eta([[0.6, x2] for x2 in curve.x]))
+    x2 = np.linspace(-1, 1, 333)
+    assert np.interp(x2, curve.x, curve.y) == pytest.approx(
+        P.eta([[0.6, one] for one in x2]), abs=0.005
+    )
     for name, side in (("+1 is likelier", 1), ("−1 is likelier", -1)):
         area = named(core.plot.cross_section(P, 0.6), name)
         expected = np.trapezoid(np.maximum(side * (curve.y - 0.5), 0), curve.x)
@@ -176,7 +189,7 @@ def test_the_cross_section_is_eta_along_the_marked_line(kind):
 @pytest.mark.parametrize(
     ("draw", "words"),
     [
-        (lambda: core.plot.eta(core.Design1(5)), "depends on"),
+        (lambda: core.plot.eta(core.QuadrantDesign()), "depends on"),
         (lambda: core.plot.cross_section(None), "depends on"),
         (lambda: core.plot.cross_section(LOPSIDED, 2), "cut"),
         (lambda: core.plot.eta(LOPSIDED, PLACES), "together"),

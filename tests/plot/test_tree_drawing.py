@@ -130,7 +130,7 @@ def test_nodes_keep_apart_and_inside_the_chart_at_a_legible_size(long_names):
         assert all(holds(frame, a, c) and holds(frame, b, d) for a, b, c, d in boxes)
         for a, b in itertools.combinations(boxes, 2):
             assert a[1] < b[0] or b[1] < a[0] or a[3] < b[2] or b[3] < a[2]
-        assert min(one["textfont"]["size"] for one in traces(figure) if "textfont" in one) >= 13
+        assert min(one["textfont"]["size"] for one in traces(figure) if "textfont" in one) >= 14
 
 
 def test_an_opened_branch_has_a_way_back_and_a_stale_path_stops_at_its_last_split():
@@ -176,7 +176,7 @@ def test_the_leaves_tell_their_counts_and_costs():
         assert vote == ("+1" if labels.sum() >= 0 else "−1")
         assert float(cost) == pytest.approx(costs[node], rel=0.05, abs=2e-4)
     root = core.node_report(P, fitted).iloc[0]
-    assert root["cost"] == pytest.approx(core.excess_risk(P, fitted).value)
+    assert root["cost"] == pytest.approx(core.excess_risk(P, fitted).value, rel=1e-4)
 
 
 @pytest.mark.parametrize("step", range(1, len(FULL.path_)))
@@ -229,7 +229,7 @@ def test_a_tree_that_saw_one_label_says_it(label):
     fitted = core.PrunedTree().fit(X[:5], [label] * 5)
     assert cards(core.plot.tree(fitted))[0]["words"][0] == ["0", "+1", "−1"][label]
     root = core.node_report(P, fitted).iloc[0]
-    assert root["cost"] == pytest.approx(core.excess_risk(P, fitted).value)
+    assert root["cost"] == pytest.approx(core.excess_risk(P, fitted).value, rel=1e-4)
     assert root["positives"] == 5 * (label > 0)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import core
 
 from ..model import controls, presets
-from ..model.view import Headline, Topic, View
+from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import percent
 from .common import GROWING_N
 
@@ -69,7 +69,7 @@ ETA = View(
     (controls.GAMMA, controls.ALPHA, controls.BOUNDARY, controls.NOISE, controls.SEED),
     more=(controls.N, controls.CUT),
     presets=presets.NOISE_CUT_OPEN,
-    sweeps=(GROWING_N,),
+    sweeps=(Sweep(controls.N, [n for n in GROWING_N.values if n <= 5000]),),
     headline=Headline("Bayes risk", lambda report: report.bayes_risk),
     slow=lambda n, d: n * (d + 8) > 200_000,
 )

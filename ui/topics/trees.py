@@ -76,8 +76,9 @@ def pruned(
     X, y, validated, table = grow(P, n, seed, criterion)
     used = round_penalties(validated)[validated.step_] if penalty is None else penalty
     tree = validated.with_penalty(used)
-    sequence = table.assign(selected=np.arange(len(table)) == tree.step_)
     leaves, risks = tree.path_.leaves.tolist(), table["excess_risk"].to_numpy()
+    drawn = np.arange(len(table)) == tree.step_
+    sequence = table.assign(selected=drawn, true_risk=P.bayes_risk() + risks)
     best = int(risks.argmin())
     return Pruning(
         P, X, y, tree, branch, sequence, core.node_report(P, tree),
