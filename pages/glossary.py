@@ -1,11 +1,11 @@
-"""The glossary page."""
+"""The page /glossary."""
 
 import streamlit as st
 
-from ui import frame, glossary, study_panel, topics
+from ui.lessons import glossary
+from ui.shell import page
+from ui.topics import catalogue
 
-with frame.page(topics.GLOSSARY):
-    study_panel.drop_other_job(None)
-    st.title(topics.GLOSSARY.title)
-    st.markdown("\n".join(f"- **{key}** {paper}" for key, paper in glossary.PAPERS.items()))
-    st.container(key="glossary").markdown(glossary.table())
+with page.page(catalogue.GLOSSARY):
+    st.title(catalogue.GLOSSARY.title)
+    st.html(glossary.page())

@@ -1,5 +1,7 @@
-"""The lessons page."""
+"""The page /lessons."""
 
-from ui.lessons import player
+from ui.shell import page, stage
+from ui.topics import catalogue
 
-player.show()
+with page.page(catalogue.LESSONS):
+    stage.mount("stage_lessons", kind="lessons")

@@ -227,7 +227,8 @@ def test_a_sweep_changes_the_picture(topic, view, sweep):
 
 def test_no_two_controls_share_a_name():
     declared = {one for view in VIEWS for one in (*view.controls, *view.more, *view.carried)}
-    assert len({control.name for control in declared}) == len(declared)
+    for control in declared:  # A view may only change when a shared control shows.
+        assert control.describe() == catalogue.CONTROLS[control.name].describe()
 
 
 def test_presets_and_openings_hold_only_values_that_a_link_can_carry():

@@ -44,7 +44,7 @@ class Control(ABC):
     def describe(self) -> dict[str, Any]:
         """What the browser needs to draw it."""
         own = {one.name: getattr(self, one.name) for one in fields(self)}
-        del own["implied_by"]
+        del own["implied_by"], own["when"]
         kind = type(self).__name__
         return own | {"kind": kind, "short": self.short, "default": self.spell(self.default)}
 

@@ -92,7 +92,8 @@ def read(topic: Topic, query: Mapping[str, str], known: Mapping[str, Control]) -
     if not any(control.name in given for control in view.carried):
         settings |= view.opens
     for control in view.carried:
-        settings |= {control.name: one for name, one in control.implied_by.items() if name in given}
+        for name in control.implied_by.keys() & given.keys():
+            settings[control.name] = control.implied_by[name]
     settings |= given
     compares = (settings["pin"] == "1" or kept) and not view.study
     display = spelled((known[name] for name in _DISPLAY if name in given), settings)

@@ -1,12 +1,16 @@
 """The command ``margin-lab-export``."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from ..lessons import library
 from ..topics import catalogue
 from . import standalone
+from .lesson_frames import Course
 from .orders import Order
 
 
@@ -18,12 +22,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     add = parser.add_argument
     add("link", help='a link, in quotes, such as "/histogram?gamma=2&show=s,n"; show= names up '
-        "to two sliders")  # fmt: skip
+        "to two sliders. /lessons gives the whole course")  # fmt: skip
+    add("--lessons", type=Path, metavar="FOLDER", help="add these lessons to the course")
     add("--output", type=Path, required=True, metavar="FILE.html", help="the file to write")
     add("--overwrite", action="store_true", help="replace the file if it exists")
     options = parser.parse_args(arguments)
     if options.output.exists() and not options.overwrite:
         parser.error(f"{options.output} exists. Choose another --output, or pass --overwrite.")
+    if options.lessons:
+        if not options.lessons.is_dir():
+            parser.error(f"--lessons must be a folder of .toml files; got {options.lessons}.")
+        os.environ[library.FOLDER_VARIABLE] = str(options.lessons)
     try:
         content = _file(options.link)
         options.output.write_bytes(content)
@@ -35,6 +44,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _file(address: str) -> bytes:
+    if catalogue.is_lessons(urlsplit(address).path.rstrip("/").rpartition("/")[2]):
+        found = library.current()
+        if found.problems:
+            raise ValueError(" ".join(found.problems))
+        return Course(found.lessons).build()
     topic, link = catalogue.follow(address)
     if link.notices:  # A page shows these beside its picture. A file would hide them.
         raise ValueError(" ".join(notice.partition(" Using ")[0] for notice in link.notices))

@@ -40,11 +40,12 @@ def _bundle(entry: str) -> str:
 
 @cache
 def _contents() -> dict[str, bytes]:
-    styles = (sheet.read_bytes() for sheet in sorted(_WEB.glob("*.css")))
+    styles = b"\n".join(sheet.read_bytes() for sheet in sorted(_WEB.glob("*.css")))
+    font = b"data:font/woff2;base64," + base64.b64encode((_WEB / "math.woff2").read_bytes())
     return {
         "plotly.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes(),
         "stage.js": _bundle("main.js").encode(),
-        "stage.css": b"\n".join(styles),
+        "stage.css": styles.replace(b"math.woff2", font),
     }
 
 
@@ -97,12 +98,14 @@ mount(document.getElementById("stage"), JSON.parse(document.getElementById("opti
 
 def stage_page(page: str) -> str:
     """The page at /stage/<page>, which needs no Streamlit session."""
-    topic, names = catalogue.find(page), asset_names()
+    topic = catalogue.LESSONS if catalogue.is_lessons(page) else catalogue.find(page)
+    names = asset_names()
     head = (
         f'<link rel="stylesheet" href="assets/{names["stage.css"]}">\n'
         f'<script defer src="assets/{names["plotly.js"]}"></script>'
     )
-    options = {"mode": "stage", "root": "../", "spec": page_spec(topic)}
+    content = {"spec": page_spec(topic)} if topic.views else {"kind": "lessons"}
+    options = {"mode": "stage", "root": "../", **content}
     script = f'import {{ mount }} from "./assets/{names["stage.js"]}";'
     return _page(f"{topic.title} · Margin Lab", options, head, script)
 

@@ -55,12 +55,11 @@ def _extras(view: View[Any], report: Any) -> Frame:
 
 def compared(view: View[Any], reports: Sequence[Any], differences: Sequence[list[str]]) -> Frame:
     """Settings A and B together. ``differences`` has each one's values where they differ."""
-    a, b = (_label(name, values) for name, values in zip("AB", differences, strict=True))
+    a, b = (label(name, values) for name, values in zip("AB", differences, strict=True))
     charts = []
     for place, plot in enumerate(view.plots, 1):
         first, second = map(plot, reports)
-        *kept, moving = core.plot.compare(first, second, (a, b))
-        charts += [*(chart(one, plot=place, kept=True) for one in kept), chart(moving, plot=place)]
+        charts += side_by_side(first, second, (a, b), plot=place)
     own = [f"**{name}.** {view.says(one)}" for name, one in zip("AB", reports, strict=True)]
     ratio = _ratio(view, reports, differences)
     frame = _extras(view, reports[1]) | {"charts": charts, "formula": markup.formula(view.formula)}
@@ -70,7 +69,15 @@ def compared(view: View[Any], reports: Sequence[Any], differences: Sequence[list
     return frame | {"sentence": markup.html_with_math(ratio or "\n\n".join(own))}
 
 
-def _label(name: str, values: list[str]) -> str:
+def side_by_side(
+    first: core.plot.Figure, second: core.plot.Figure, labels: tuple[str, str], **marks: Any
+) -> list[Frame]:
+    """One chart or two. That of the first figure alone is marked as kept."""
+    *kept, moving = core.plot.compare(first, second, labels)
+    return [*(chart(one, kept=True, **marks) for one in kept), chart(moving, **marks)]
+
+
+def label(name: str, values: list[str]) -> str:
     text = f"{name}: {', '.join(values)}" if values else name
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 

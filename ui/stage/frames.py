@@ -8,13 +8,12 @@ import pandas as pd
 
 from core.data.export import to_csv
 
+from ..lessons import library
 from ..model import links, markup, reports, script
 from ..topics import catalogue
-from . import standalone
-from .drawing import drawn
+from . import lesson_frames, standalone
+from .lesson_frames import Course, LessonOrder
 from .orders import Order
-
-__all__ = ["Order", "Request", "Takeaway", "drawn", "request", "takeaway"]
 
 _KINDS = {
     "code": ("py", "text/x-python; charset=utf-8"),
@@ -29,13 +28,16 @@ class Request:
     """``head`` holds what may differ between equal orders: the full link, and its notices."""
 
     head: dict[str, Any]
-    order: Order
+    order: Order | LessonOrder
 
 
 def request(page: str, query: Mapping[str, str]) -> Request:
     """Read a link to a page. ``draft=k`` asks for one of the view's quick drafts."""
-    topic, asked = catalogue.find(page), dict(query)
+    asked = dict(query)
     draft = {str(place): place for place in range(10)}.get(asked.pop("draft", ""))
+    if catalogue.is_lessons(page):
+        return Request(*lesson_frames.read(asked))
+    topic = catalogue.find(page)
     link = catalogue.read(topic, asked)
     head = {
         "link": links.encode(link.query()),
@@ -80,7 +82,9 @@ class Takeaway:
         )
 
 
-def takeaway(page: str, what: str, query: Mapping[str, str]) -> Takeaway:
+def takeaway(page: str, what: str, query: Mapping[str, str]) -> Takeaway | Course:
+    if catalogue.is_lessons(page) and what == "file":
+        return Course(library.current().lessons)
     if what not in _KINDS:
         raise ValueError(f"There is no {what[:40]!r} to take. Ask for one of {', '.join(_KINDS)}.")
     topic = catalogue.find(page)

@@ -26,6 +26,7 @@ def view_spec(view: View[Any]) -> dict[str, Any]:
         "front": [one.name for one in view.controls],
         "more": [one.name for one in view.hidden_controls],
         "carried": [one.name for one in view.carried],
+        "when": {one.name: one.when for one in view.carried},
         "tapped": view.tapped and view.tapped.name,
         "opens": _spelled(view.opens),
         "presets": _presets(view.presets),

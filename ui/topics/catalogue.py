@@ -40,6 +40,10 @@ DEFAULTS = {name: control.default for name, control in KNOWN.items()}
 _WITH_VIEWS = {topic.slug: topic for topic in TOPICS if topic.views} | {"home": HOME}
 
 
+def is_lessons(page: str) -> bool:
+    return page.strip("/").lower() == LESSONS.slug
+
+
 def find(page: str) -> Topic:
     """The page with views at this address. A ValueError lists those that there are."""
     if (topic := _WITH_VIEWS.get(page.strip("/").lower())) is None:

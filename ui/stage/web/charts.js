@@ -46,6 +46,7 @@ class Chart {
     const signature = JSON.stringify([chart, look, size]);
     if (signature === this.signature || !size.width) return;
     this.signature = signature;
+    this.node.classList.toggle("ml-kept", Boolean(chart.kept));
     const { data, layout } = dressed(chart, { ...look, ...size, scale });
     this.plot.setAttribute("aria-label", plainText(chart.layout.title?.text ?? "A chart"));
     await Plotly.react(this.plot, data, layout, PLOTLY_CONFIG);

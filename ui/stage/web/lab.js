@@ -97,6 +97,7 @@ export class Lab {
     arrange(this.bar, this.study ? [this.study.node] : []);
     this.panel = new Panel(this);
     arrange(this.side, [this.panel.node]);
+    if (this.onStage) this.tabs.append(this.panel.actions);
     this.node.classList.toggle("ml-has-study", view.is_study);
     this.sync();
   }

@@ -2,9 +2,10 @@
 import { el } from "./dom.js";
 import { FileView } from "./file.js";
 import { Lab } from "./lab.js";
+import { Lessons } from "./lessons.js";
 import { Still } from "./still.js";
 
-const KINDS = { lab: Lab, stage: Lab, file: FileView, still: Still };
+const KINDS = { lab: Lab, stage: Lab, file: FileView, still: Still, lessons: Lessons };
 
 /** Draw into `parent`. `options.kind` says what, and `options.mode` where. */
 export function mount(parent, options) {

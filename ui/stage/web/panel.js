@@ -33,8 +33,8 @@ export class Panel {
     this.rest = el("div.ml-stack");
     this.more = el("details", {}, el("summary", {}, "More settings"), this.rest);
     const plays = this.plays.map((play) => play.node);
-    const actions = el("div.ml-chips", {}, plays, this.keep, this.release);
-    const parts = [this.presets.node, this.front, actions, this.more];
+    this.actions = el("div.ml-chips", {}, plays, this.keep, this.release);
+    const parts = [this.presets.node, this.front, !onStage && this.actions, this.more];
     this.node = el("aside.ml-panel", { "aria-label": "Controls" }, parts);
   }
 
@@ -65,6 +65,7 @@ export class Panel {
     arrange(this.front, front.flatMap(nodes));
     arrange(this.rest, rest.flatMap(nodes));
     this.more.hidden = !rest.length;
+    this.node.hidden = !names.length;
     for (const name of names) this.widgets.get(name).sync();
     this.presets.sync();
     if (names.includes("density")) this.examples.sync();

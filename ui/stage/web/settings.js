@@ -25,7 +25,7 @@ export class Settings {
   }
 
   applies(name, from = this.chosen) {
-    const conditions = Object.entries(this.spec.controls[name].when);
+    const conditions = Object.entries(this.view.when[name]);
     return conditions.every(([choice, options]) => options.includes(this.value(choice, from)));
   }
 
