@@ -72,7 +72,7 @@ def in_cube(X: Floats, remedy: str = "") -> None:
     """Refuse points outside [−1, 1]^d."""
     for extreme in (X.min(), X.max()):
         if abs(extreme) > 1 + CUBE_TOLERANCE:
-            raise ValueError(f"X must lie in the cube [-1, 1]^d; got {extreme:g}.{remedy}")
+            raise ValueError(f"X must lie in the cube [-1, 1]^d; got {float(extreme)!r}.{remedy}")
 
 
 def fits_in_memory(what: str, values: float, remedy: str, limit: int = MAX_ARRAY_VALUES) -> None:

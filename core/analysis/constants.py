@@ -8,7 +8,7 @@ import numpy as np
 from .. import _checks
 from .._arrays import Floats
 from ..distributions import geometry
-from ..distributions.margin import MarginDistribution, check_distribution
+from ..distributions.margin import MarginDistribution, check_declared
 from ..theory.bounds import MarginConstants
 from .expected import MAX_D
 from .profiles import margin_noise_tail, margin_tail
@@ -20,8 +20,8 @@ _NEAREST = 1e-7
 
 
 def margin_constants(P: MarginDistribution) -> MarginConstants:
-    """c_ME, c_MNE, c_LC, c_UC, δ* and the boundary's measure, to about one per cent."""
-    check_distribution(P)
+    """c_ME, c_MNE, c_LC, c_UC, δ* and the boundary's measure for ``P``, to about one per cent."""
+    check_declared(P, "margin_constants")
     _checks.integer("d", P.d, 2, MAX_D)
     return _measure(P)
 
@@ -56,7 +56,7 @@ def _control_constant(P: MarginDistribution, direction: int) -> float:
     """The greatest (|2η − 1|/Δ^γ)^direction: from the best few of many points, zoom in."""
 
     def score(x1: Floats, x2: Floats, distance: Floats) -> Floats:
-        signal = np.abs(P._signal(P.boundary.g(x1, x2), x1, x2))
+        signal = np.abs(P.signal(x1, x2))
         log_ratio = np.log(signal + 1e-300) - P.gamma * np.log(np.maximum(distance, _NEAREST))
         return np.where(distance > _NEAREST, direction * log_ratio, -np.inf)
 

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .. import _checks
 from .._arrays import Floats
+from ..classifiers.fitted import cells_of
 from ..classifiers.histogram.cells import CellCounts
 from ..classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
-from ..distributions.margin import MarginDistribution, check_distribution
+from ..classifiers.votes import vote
+from ..distributions.planar import PlanarDistribution, check_planar
 from .cell_table import plane_cells
 from .expected import listed
-from .risk import _is_positive, check_dimension
-from .split import near_far_split
+from .risk import check_dimension, is_positive
+from .split import turning_radii
 
 FittedHistogram = HistogramRule | TrainValidateHistogram
 
@@ -22,6 +25,7 @@ FittedHistogram = HistogramRule | TrainValidateHistogram
 class CellReport:
     """Excess risk = approximation + estimation, and the cells that it comes from.
 
+    ``edges`` are those of the cells along either axis.
     ``table`` has a row for each cell (i, j) of the plane: its counts ``positives`` and
     ``negatives``, its ``label``, whether that is ``wrong`` (the other label would cost less),
     and its ``cost``. For d > 2, counts and labels are those of the cell at x₃ = … = 0, and the
@@ -35,16 +39,17 @@ class CellReport:
 
     @property
     def estimation(self) -> float:
+        """The part of the excess risk that comes from cells whose vote is wrong."""
         return max(0.0, self.excess_risk - self.approximation)
 
 
-def _columns(P: MarginDistribution, rule: FittedHistogram) -> tuple[CellCounts, Floats]:
+def _columns(P: PlanarDistribution, rule: FittedHistogram) -> tuple[CellCounts, Floats]:
     """The rule's cells, and for each cell of the plane the share above it that predicts −1."""
-    check_distribution(P)
+    check_planar(P)
     if not isinstance(rule, FittedHistogram):
         raise ValueError(f"rule must be a HistogramRule or TrainValidateHistogram; got {rule!r}.")
     check_dimension(P, rule)
-    cells = rule._cells
+    cells = cells_of(rule)
     share = np.zeros((len(cells.grid.edges()) - 1,) * 2)
     i, j, where_negative = cells.negative_columns()
     share[i, j] = where_negative
@@ -53,16 +58,18 @@ def _columns(P: MarginDistribution, rule: FittedHistogram) -> tuple[CellCounts, 
 
 def _never_positive(rule: FittedHistogram) -> bool:
     """Whether the rule saw only a label such as 0. It has no other to predict, even on a tie."""
-    return not _is_positive(rule, rule.classes_).any()
+    return not is_positive(rule, rule.classes_).any()
 
 
-def cell_report(P: MarginDistribution, rule: FittedHistogram) -> CellReport:
-    """What each cell of a fitted histogram rule saw, says and costs."""
+def cell_report(P: PlanarDistribution, rule: FittedHistogram) -> CellReport:
+    """What each cell of the fitted histogram ``rule`` saw, says and costs under ``P``."""
     cells, share = _columns(P, rule)
     plane = plane_cells(cells.grid)
     _, positive, negative = P.integrals(plane)
-    positives, negatives = cells.at(np.pad(np.column_stack(plane.centre), ((0, 0), (0, P.d - 2))))
-    label = np.where(positives >= negatives, 1, -1)
+    centres = np.zeros((len(share), P.d))
+    centres[:, 0], centres[:, 1] = plane.centre
+    positives, negatives = cells.at(centres)
+    label = vote(positives, negatives)
     if _never_positive(rule):
         positives, negatives, label = negatives, positives, -label
     i, j = np.divmod(np.arange(len(share)), cells.grid.count)
@@ -76,44 +83,54 @@ def cell_report(P: MarginDistribution, rule: FittedHistogram) -> CellReport:
             "label": label,
             "wrong": label * (positive - negative) < -1e-9 * (positive + negative),
             "cost": cost,
-        }
+        },
+        copy=False,
     )
     approximation = float(np.minimum(positive, negative).sum())
     return CellReport(cells.grid.edges(), table, float(cost.sum()), approximation)
 
 
 def split_risks(
-    P: MarginDistribution, rule: FittedHistogram, radii: Iterable[float]
+    P: PlanarDistribution, rule: FittedHistogram, radii: Iterable[float]
 ) -> pd.DataFrame:
-    """A fitted histogram rule's excess risk on the parts of the split, for each r.
+    """The fitted histogram ``rule``'s excess risk under ``P`` on the parts of the split.
 
-    Columns: r; excess_risk and its parts near, far and neither; near_approximation and
+    There is a row for each r of ``radii``. Columns: r; excess_risk and its parts near, far, both
+    and neither, with near + far − both + neither = excess_risk; near_approximation and
     far_approximation; far_disagreement, which is P_X(F_r ∩ {f ≠ f*}), the variance in Lemma 3.4;
-    and the numbers of cells near_cells, far_cells, both_cells and neither_cells in the plane.
+    far_signal, the least mean |2η − 1| of a far cell (NaN if none has mass); and the numbers of
+    cells near_cells, far_cells, both_cells and neither_cells in the plane.
     """
     cells, share = _columns(P, rule)
+    given = [_checks.number("r", r, 0, ends="()") for r in listed("radii", radii, "r above 0")]
     plane = plane_cells(cells.grid)
     mass, positive, negative = P.integrals(plane)
     cost, least = share * positive + (1 - share) * negative, np.minimum(positive, negative)
-    disagreement = mass * np.where(P.boundary.g(*plane.centre) > 0, share, 1 - share)
+    plus, minus = P.classes(plane)  # A far cell touches one class at most.
+    disagreement = mass * (plus * share + minus * (1 - share))
+    signal = (positive + negative) / np.where(mass > 0, mass, np.nan)
+    rising, places = np.unique(given, return_inverse=True)
+    near_from, far_until = turning_radii(P, cells.grid, rising)
     rows = []
-    for r in listed("radii", radii, "r above 0"):
-        split = near_far_split(P, cells.grid.s, r)
-        near, far = split.near.ravel(), split.far.ravel()
+    for r, place in zip(given, places, strict=True):
+        near, far = near_from <= place, far_until > place
+        both, neither = near & far, ~near & ~far
         rows.append(
             {
-                "r": split.r,
+                "r": r,
                 "excess_risk": cost.sum(),
                 "near": cost[near].sum(),
                 "far": cost[far].sum(),
-                "neither": cost[~near & ~far].sum(),
+                "neither": cost[neither].sum(),
                 "near_approximation": least[near].sum(),
                 "far_approximation": least[far].sum(),
                 "far_disagreement": disagreement[far].sum(),
                 "near_cells": near.sum(),
                 "far_cells": far.sum(),
-                "both_cells": (near & far).sum(),
-                "neither_cells": (~near & ~far).sum(),
+                "both_cells": both.sum(),
+                "neither_cells": neither.sum(),
+                "both": cost[both].sum(),
+                "far_signal": np.fmin.reduce(signal[far], initial=np.nan),
             }
         )
     return pd.DataFrame(rows)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats
-from ..distributions.margin import MarginDistribution, check_distribution
+from .._slopes import fit_line
+from ..distributions.margin import MarginDistribution, check_declared, signal_at
 from ..distributions.noise import damping
 from .shells import Tail, distance_tail, shells, signal_tail
 
@@ -19,14 +20,16 @@ _BANDS = 12
 class Profile:
     """A tail on log-log axes, with its slope at the small end beside the declared exponent.
 
-    ``table`` has the columns level and log10_mass. An infinite slope means that there is no
-    mass below some level. Both exponents are None where q has no formula.
+    ``kind`` says which tail, and ``table`` has the columns level and log10_mass. An infinite slope
+    means that there is no mass below some level; for q that level is ``gap``, the least |2η − 1|,
+    which is 0 otherwise. ``measured`` and ``declared`` are both None where q has no formula.
     """
 
     kind: str
     table: pd.DataFrame
     measured: float | None
     declared: float | None
+    gap: float = 0.0
 
 
 def margin_tail(P: MarginDistribution) -> Tail:
@@ -42,12 +45,12 @@ def margin_noise_tail(P: MarginDistribution) -> Tail:
     rising = pieces.weight(P.beta, high=P.width) / P.width**P.gamma
     mass = (rising + pieces.weight(P.alpha, low=P.width)) * damping(P.noise, pieces.x1, pieces.x2)
     power = np.where(np.abs(pieces.g) < P.width, P.beta, P.alpha)
-    return distance_tail(pieces, mass * P._mean_signal / mass.sum(), power)
+    return distance_tail(pieces, mass * sum(P.totals) / mass.sum(), power)
 
 
 def margin_profile(P: MarginDistribution, kind: str = "margin") -> Profile:
-    """Measure an exponent: "margin" (α), "margin_noise" (β) or "noise" (q)."""
-    check_distribution(P)
+    """Measure an exponent of ``P``. ``kind`` is "margin" (α), "margin_noise" (β) or "noise" (q)."""
+    check_declared(P, "margin_profile")
     _checks.one_of("kind", kind, ("margin", "margin_noise", "noise"))
     if kind == "noise":
         tail, declared = signal_tail(P), P.q
@@ -58,27 +61,39 @@ def margin_profile(P: MarginDistribution, kind: str = "margin") -> Profile:
         tail, declared, decades = margin_noise_tail(P), P.beta, 5
     top = 1.0 if kind == "noise" else 2.0
     levels = np.union1d(np.geomspace(10.0**-decades, top, 49), np.geomspace(0.02, top, 24))
+    gap = _least_signal(P, tail) if kind == "noise" and declared == np.inf else 0.0
+    if gap:
+        levels = np.linspace(gap, max(1, 1.01 * gap), 41)[1:]
     logs = tail.log_below(levels) / np.log(10)
     table = pd.DataFrame({"level": levels, "log10_mass": logs})[np.isfinite(logs)]
-    measured = None if declared is None else _slope(levels[:9], logs[:9])
-    return Profile(kind, table.reset_index(drop=True), measured, declared)
+    if gap or np.isinf(logs[0]):
+        measured = np.inf
+    else:
+        measured = float(fit_line(np.log10(levels[[0, 8]]), logs[[0, 8]]).slope)
+    rows = table.reset_index(drop=True)
+    return Profile(kind, rows, None if declared is None else measured, declared, gap)
+
+
+def _least_signal(P: MarginDistribution, tail: Tail) -> float:
+    """Where η jumps. The dips are at the centres of regions, or between those that overlap."""
+    x1, x2 = np.array([(1.0, 1.0), *(region.center for region in P.noise)]).T
+    return float(min(P.contrast * damping(P.noise, x1, x2).min(), tail.low[tail.mass > 0].min()))
 
 
 def _decades_to_settle(tail: Tail) -> float:
-    """How far down the slope stops changing. Sources of noise with like exponents part slowly."""
+    """How far down the slope stops changing.
+
+    It is too steep until sources of noise with like exponents have parted. It is too gentle while
+    critical regions with close centres act as one, whose flatness is the sum of theirs.
+    """
     options = np.array([24.0, 48, 96, 192, 288])
     levels = 10 ** -np.concatenate([options, options * 5 / 6])
     low, high = tail.log_below(levels).reshape(2, -1)
     if np.isinf(low[-1]):
         return float(options[0])
     slopes = (high - low) / options
-    return float(options[np.argmax(slopes <= 1.005 * slopes[-1])])
-
-
-def _slope(levels: Floats, logs: Floats) -> float:
-    if np.isinf(logs[0]):
-        return np.inf
-    return float((logs[-1] - logs[0]) / np.log10(levels[-1] / levels[0]))
+    settled = np.abs(slopes / slopes[-1] - 1) <= 0.005
+    return float(options[np.argmax(np.logical_and.accumulate(settled[::-1])[::-1])])
 
 
 def control_profile(P: MarginDistribution) -> pd.DataFrame:
@@ -87,7 +102,7 @@ def control_profile(P: MarginDistribution) -> pd.DataFrame:
     Each piece of the square counts in every narrow band of Δ that it reaches, with the value that
     it has at the band's middle.
     """
-    check_distribution(P)
+    check_declared(P, "control_profile")
     pieces = shells(P.boundary)
     centres = np.array([region.center for region in P.noise]).reshape(-1, 2)
     x1, x2 = np.append(pieces.x1, centres[:, 0]), np.append(pieces.x2, centres[:, 1])
@@ -100,7 +115,7 @@ def control_profile(P: MarginDistribution) -> pd.DataFrame:
     bands = first + np.arange(np.max(last - first) + 1)[:, None]
     middle = np.exp(np.minimum(bands, last) / _BANDS)
     offset = P.boundary.g(x1, x2) * middle / distance
-    signal = np.abs(P._signal(offset, x1, x2))
+    signal = np.abs(signal_at(P, offset, x1, x2))
     points = pd.DataFrame({"distance": middle.ravel(), "signal": signal.ravel()})
     table = points.groupby("distance")["signal"].agg(least="min", greatest="max").reset_index()
     return table[table["distance"] > 1.25e-3].reset_index(drop=True)  # Lower bands are part full.

@@ -1,5 +1,6 @@
 """The true excess risk of a fitted classifier, by Lemma A.1 of [BS]."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,46 +8,92 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _checks
-from .._arrays import Floats
-from ..distributions.base import Distribution, IntegratesBoxes
+from .._arrays import Bools, Floats
+from .._boxes import LabelledBoxes
+from ..classifiers.fitted import boxes_of, labels_of
+from ..distributions.base import CrowdsPoints, Distribution, IntegratesBoxes, check_distribution
+from .leaf_costs import leaf_costs
+from .sklearn_tree import sklearn_boxes
 
-_REPLICATES = 8
+REPLICATES = 8
+"""Independent sets of points behind an estimate. Their spread gives its standard error."""
+
+Points = Callable[[int, int], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True)
 class Risk:
-    """An excess risk. ``std_error`` is 0 where the value is an exact integral."""
+    """An excess risk ``value``. ``std_error`` is 0 if it is an exact integral, and only then."""
 
     value: float
     std_error: float = 0.0
 
+    @property
+    def exact(self) -> bool:
+        """Whether the value is an integral, and no estimate."""
+        return self.std_error == 0
+
 
 def excess_risk(P: Distribution, classifier: Any, *, points: int = 2**16, seed: int = 0) -> Risk:
-    """R(f) − R*: the integral of |2η − 1| over the set where f and the Bayes rule disagree.
+    """R(f) − R*: the integral of |2η − 1| dP_X where ``classifier`` and the Bayes rule disagree.
 
-    Exact for histograms and trees. Any other fitted classifier is estimated on about ``points``
-    (quasi-)random points. Labels are ±1 or 0 and 1; of any other two, the later one is +1.
+    Exact for histograms and trees, scikit-learn's DecisionTreeClassifier among them, if ``P``
+    integrates boxes. Any other fitted classifier is estimated on about ``points`` (quasi-)random
+    points, which ``seed`` chooses. If none of them is wrong, the value is 0 and the standard error
+    is the weight of one point. Labels are ±1 or 0 and 1; of any other two, the later one is +1.
     """
-    points = _checks.integer("points", points, 16 * _REPLICATES)
-    seed = _checks.integer("seed", seed, 0)
+    points, seed = check_points(points, seed)
     check_dimension(P, classifier)
-    if hasattr(classifier, "_boxes") and isinstance(P, IntegratesBoxes):
-        boxes = classifier._boxes()
-        positive, negative = P.box_costs(boxes.lower, boxes.upper)
-        says_positive = _is_positive(classifier, classifier._labels(boxes.labels > 0))
-        return Risk(float(np.sum(np.where(says_positive, negative, positive) * boxes.share)))
-    estimates = []
-    for replicate in range(_REPLICATES):
-        X, weight = P.weighted_points(points // _REPLICATES, seed * _REPLICATES + replicate)
-        wrong = _is_positive(classifier, np.asarray(classifier.predict(X))) != (weight > 0)
-        estimates.append(np.abs(weight[wrong]).sum())
-    return Risk(float(np.mean(estimates)), float(np.std(estimates, ddof=1) / np.sqrt(_REPLICATES)))
+    if isinstance(P, IntegratesBoxes) and (read := _as_boxes(classifier)):
+        boxes, predictions = read
+        positive, negative = leaf_costs(P, boxes.lower, boxes.upper)
+        costs = np.where(is_positive(classifier, predictions), negative, positive)
+        return Risk(float(np.sum(costs * boxes.share)))
+
+    def wrong(X: Floats, weight: Floats) -> Bools:
+        return is_positive(classifier, np.asarray(classifier.predict(X))) != (weight > 0)
+
+    draw: Points = P.weighted_points
+    # A pilot of its own chooses the points: to keep or drop an estimate on sight would bias it.
+    if isinstance(P, CrowdsPoints) and not wrong(*draw(points // REPLICATES, 2**63 + seed)).any():
+        draw = P.crowded_points
+    estimates, grains = [], []
+    for X, weight in replicates(draw, points, seed):
+        estimates.append(np.abs(weight[wrong(X, weight)]).sum())
+        grains.append(np.abs(weight).mean())
+    return Risk(float(np.mean(estimates)), float(std_error(np.array(estimates), np.mean(grains))))
+
+
+def _as_boxes(classifier: Any) -> tuple[LabelledBoxes, Any] | None:
+    """The classifier's boxes and its prediction on each, if it is made of boxes."""
+    boxes = boxes_of(classifier)
+    if boxes is None:
+        return sklearn_boxes(classifier)
+    return boxes, labels_of(classifier, boxes.labels > 0)
+
+
+def replicates(draw: Points, points: int, seed: int) -> Iterator[tuple[Floats, Floats]]:
+    """The sets of weighted points for one estimate."""
+    return (draw(points // REPLICATES, seed * REPLICATES + k) for k in range(REPLICATES))
+
+
+def std_error(estimates: Floats, grain: Any) -> Floats:
+    """Of the mean along axis 0. Where all estimates are equal, what one point would add to it.
+
+    ``grain`` is the mean weight of a point in one estimate.
+    """
+    spread = estimates.std(axis=0, ddof=1) / np.sqrt(REPLICATES)
+    return np.where(spread > 1e-9 * grain, spread, max(grain / REPLICATES, np.finfo(float).tiny))
+
+
+def check_points(points: int, seed: int) -> tuple[int, int]:
+    """The arguments of an estimate, as integers."""
+    return _checks.integer("points", points, 16 * REPLICATES), _checks.integer("seed", seed, 0)
 
 
 def check_dimension(P: Distribution, classifier: Any) -> None:
     """Refuse a classifier that is not fitted, or was fitted in another dimension."""
-    if not hasattr(P, "weighted_points"):
-        raise ValueError(f"P must be a distribution such as MarginDistribution(); got {P!r}.")
+    check_distribution(P)
     if isinstance(classifier, type) or not hasattr(classifier, "predict"):
         raise ValueError(f"classifier must be a fitted classifier; got {classifier!r}.")
     if hasattr(classifier, "__sklearn_tags__"):
@@ -56,9 +103,12 @@ def check_dimension(P: Distribution, classifier: Any) -> None:
         raise ValueError(f"classifier must be fitted on d = {P.d} columns; got {fitted_on}.")
 
 
-def _is_positive(classifier: Any, predictions: Floats) -> Any:
+def is_positive(classifier: Any, predictions: Floats) -> Any:
     """Which of a classifier's labels stand for +1."""
     classes: Any = getattr(classifier, "classes_", ())
     if len(classes) == 2 or predictions.dtype.kind not in "biuf":
         return predictions == classes[-1]
     return predictions > 0
+
+
+_is_positive = is_positive

@@ -14,8 +14,8 @@ from scipy.special import logsumexp
 
 from .._arrays import Bools, Floats
 from ..distributions import geometry
-from ..distributions.boundaries import Boundary
-from ..distributions.margin import MarginDistribution
+from ..distributions.boundary import Boundary
+from ..distributions.margin import MarginDistribution, critical_inside, normaliser, signal_at
 
 _ALONG = 192
 _GOLDEN = (math.sqrt(5) - 1) / 2
@@ -103,14 +103,14 @@ def signal_tail(P: MarginDistribution) -> Tail:
     pieces = shells(P.boundary)
     masses = np.stack([pieces.weight(P.alpha, high=P.width), pieces.weight(P.alpha, low=P.width)])
     masses /= masses.sum()
-    signal = np.abs(P._signal(pieces.g, pieces.x1, pieces.x2))
+    signal = np.abs(signal_at(P, pieces.g, pieces.x1, pieces.x2))
     size = np.abs(pieces.g)
     low, high = (
         signal * (np.minimum(end, P.width) / np.minimum(size, P.width)) ** P.gamma
         for end in (pieces.inner, pieces.outer)
     )
     parts = []
-    centres = {region.center for region in P._critical_inside}
+    centres = {region.center for region in critical_inside(P)}
     for centre in sorted(centres):
         reach, patch = _patch(P, centre, centres)
         masses *= ~_within(pieces, centre, reach)
@@ -139,7 +139,7 @@ def _patch(
     x1, x2 = centre[0] + middle * np.cos(angle), centre[1] + middle * np.sin(angle)
     g = P.boundary.g(x1, x2)
     area = math.pi * (outer**2 - inner**2) / 32 * ((np.abs(x1) <= 1) & (np.abs(x2) <= 1))
-    mass = area * np.abs(g) ** (P.alpha - 1) / P._totals[0]
-    signal = np.abs(P._signal(g, x1, x2))
+    mass = area * np.abs(g) ** (P.alpha - 1) / normaliser(P)
+    signal = np.abs(signal_at(P, g, x1, x2))
     low, high = (signal * (end / middle) ** flatness for end in (inner, outer))
     return reach, np.stack([mass, low, high, np.full_like(mass, 2 / flatness)]).reshape(4, -1)

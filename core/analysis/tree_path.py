@@ -3,40 +3,42 @@
 import numpy as np
 import pandas as pd
 
-from .. import _checks
 from .._arrays import Floats
-from ..classifiers.tree.nodes import TreeNodes
+from ..classifiers.fitted import grown_tree, labels_of
+from ..classifiers.tree.nodes import TreeNodes, leaf_boxes, leaves_of, row_count, summed_upwards
 from ..classifiers.tree.path import sum_over_leaves
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution, IntegratesBoxes
 from ..theory.penalties import LinearPenalty, Penalty
-from .risk import _REPLICATES, _is_positive, check_dimension
+from .leaf_costs import ROUNDING, leaf_costs
+from .risk import check_dimension, check_points, is_positive, replicates, std_error
 
 
 def pruning_report(
     P: Distribution, tree: PrunedTree, *, points: int = 2**16, seed: int = 0
 ) -> pd.DataFrame:
-    """One row for each step of the pruning sequence, the root first.
+    """One row for each step of ``tree``'s pruning sequence, the root first, with risks under ``P``.
 
     Columns: step, leaves, penalty (the lower end of the step's interval), training_error (a
     rate), cv_error and cv_std_error (NaN without cross-validation), excess_risk and std_error,
     approximation (the excess risk of the best labelling of the step's leaves), and selected.
 
     The full tree's leaves are integrated once. Where P has no exact integrals, they share the
-    ``points`` random points that `excess_risk` would use.
+    ``points`` random points that `excess_risk` would use with this ``seed``.
     """
     if not isinstance(tree, PrunedTree):
         raise ValueError(f"tree must be a fitted PrunedTree; got {tree!r}.")
-    points = _checks.integer("points", points, 16 * _REPLICATES)
-    seed = _checks.integer("seed", seed, 0)
+    points, seed = check_points(points, seed)
     check_dimension(P, tree)
-    grown, path = tree._grown, tree.path_
+    (grown, split_steps), path = grown_tree(tree), tree.path_
 
     def along_path(values: Floats) -> Floats:
-        return np.maximum(sum_over_leaves(grown, tree._split_steps, values), 0)
+        sums = sum_over_leaves(grown, split_steps, values)
+        return np.where(sums < ROUNDING, 0, sums)
 
-    positive, negative = grown._summed_upwards(_leaf_costs(P, grown, points, seed)).swapaxes(0, 1)
-    says_positive = _is_positive(tree, tree._labels(grown.label > 0))
+    at_leaves, grain = _estimates(P, grown, points, seed)
+    positive, negative = summed_upwards(grown, at_leaves).swapaxes(0, 1)
+    says_positive = is_positive(tree, labels_of(tree, grown.label > 0))
     risks = np.array([along_path(cost) for cost in np.where(says_positive, negative.T, positive.T)])
     risk = risks.mean(axis=0)
     approximation = along_path(np.minimum(positive.mean(axis=1), negative.mean(axis=1)))
@@ -46,11 +48,11 @@ def pruning_report(
             "step": steps,
             "leaves": path.leaves,
             "penalty": path.penalties,
-            "training_error": path.errors / tree._n_rows,
+            "training_error": path.errors / row_count(grown),
             "cv_error": np.nan if path.cv_error is None else path.cv_error,
             "cv_std_error": np.nan if path.cv_std_error is None else path.cv_std_error,
             "excess_risk": risk,
-            "std_error": risks.std(axis=0, ddof=1) / len(risks) ** 0.5 if len(risks) > 1 else 0.0,
+            "std_error": std_error(risks, grain) if len(risks) > 1 else 0.0,
             "approximation": np.minimum(approximation, risk),
             "selected": steps == tree.step_,
         }
@@ -77,7 +79,7 @@ def oracle_report(report: pd.DataFrame, tree: PrunedTree, penalty: float | Penal
     price = penalty if isinstance(penalty, Penalty) else LinearPenalty(penalty)
     kept = ["step", "leaves", "training_error", "approximation", "excess_risk", "std_error"]
     rows = report[kept].copy()
-    rows["penalty_term"] = price(tree.path_.leaves, tree._n_rows, tree.n_features_in_)
+    rows["penalty_term"] = price(tree.path_.leaves, row_count(tree.nodes_), tree.n_features_in_)
     rows["criterion"] = rows["training_error"] + rows["penalty_term"]
     rows["tradeoff"] = rows["approximation"] + rows["penalty_term"]
     rows["selected"] = rows["step"] == selected
@@ -86,14 +88,17 @@ def oracle_report(report: pd.DataFrame, tree: PrunedTree, penalty: float | Penal
     return rows
 
 
-def _leaf_costs(P: Distribution, nodes: TreeNodes, points: int, seed: int) -> Floats:
-    """(a₊, a₋) of each leaf, with shape (leaves, 2, estimates): one estimate if it is exact."""
+def _estimates(P: Distribution, nodes: TreeNodes, points: int, seed: int) -> tuple[Floats, float]:
+    """(a₊, a₋) of each leaf, with shape (leaves, 2, estimates), and the mean weight of a point.
+
+    Where the integrals are exact there is one estimate.
+    """
     if isinstance(P, IntegratesBoxes):
-        boxes = nodes._leaf_boxes(P.d)
-        return np.stack(P.box_costs(boxes.lower, boxes.upper), axis=1)[:, :, None]
-    costs = np.empty((len(nodes), 2, _REPLICATES))
-    for replicate in range(_REPLICATES):
-        X, weight = P.weighted_points(points // _REPLICATES, seed * _REPLICATES + replicate)
-        bins = 2 * nodes._leaves_of(X) + (weight < 0)
-        costs[:, :, replicate] = np.bincount(bins, np.abs(weight), 2 * len(nodes)).reshape(-1, 2)
-    return costs[nodes.is_leaf]
+        boxes = leaf_boxes(nodes, P.d)
+        return leaf_costs(P, boxes.lower, boxes.upper).T[:, :, None], 0.0
+    costs, grains = [], []
+    for X, weight in replicates(P.weighted_points, points, seed):
+        bins = 2 * leaves_of(nodes, X) + (weight < 0)
+        costs.append(np.bincount(bins, np.abs(weight), 2 * len(nodes)).reshape(-1, 2))
+        grains.append(np.abs(weight).mean())
+    return np.stack(costs, axis=2)[nodes.is_leaf], float(np.mean(grains))

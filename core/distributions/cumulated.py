@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .._arrays import Floats
+from .._arrays import Floats, Ints
 from .planar import PlanarDistribution
 from .rectangles import Rectangles
 
@@ -25,24 +25,34 @@ def cumulate(cells: Floats, axes: tuple[int, ...] = (1, 2)) -> Floats:
 class Cumulated:
     """``table[:, i, j]`` holds the integrals over x₁ < −1 + i·side and x₂ < −1 + j·side.
 
-    Within a cell the integrands count as constant.
+    If ``edges`` are given for the two axes, they take the place of these even steps. Within a cell
+    the integrands count as constant.
     """
 
     table: Floats
+    edges: tuple[Floats, Floats] | None = None
 
     @property
     def side(self) -> float:
         return 2 / (self.table.shape[1] - 1)
 
+    def _place(self, axis: int, x: Floats) -> tuple[Ints, Floats]:
+        """The cell that holds each x, and how far into it x lies."""
+        cells = self.table.shape[1 + axis] - 1
+        if self.edges is None:
+            place = (np.clip(x, -1, 1) + 1) / self.side
+        else:
+            place = np.interp(x, self.edges[axis], np.arange(cells + 1))
+        cell = np.minimum(place.astype(np.int64), cells - 1)
+        return cell, place - cell
+
     def below(self, x1: Floats, x2: Floats) -> Floats:
         """The integrals over the part of the square to the left of x₁ and below x₂."""
-        nodes = self.table.shape[1]
-        u, v = ((np.clip(x, -1, 1) + 1) / self.side for x in (x1, x2))
-        i, j = (np.minimum(place.astype(np.int64), nodes - 2) for place in (u, v))
+        (i, u), (j, v), nodes = self._place(0, x1), self._place(1, x2), self.table.shape[2]
         flat, at = self.table.reshape(len(self.table), -1), i * nodes + j
         a, b, c, d = (flat.take(at + step, axis=1) for step in (0, 1, nodes, nodes + 1))
-        left, right = a + (v - j) * (b - a), c + (v - j) * (d - c)
-        return left + (u - i) * (right - left)
+        left, right = a + v * (b - a), c + v * (d - c)
+        return left + u * (right - left)
 
     def sums(self, left: Floats, right: Floats, bottom: Floats, top: Floats) -> Floats:
         """The integrals over rectangles, cut to the square."""
@@ -50,15 +60,19 @@ class Cumulated:
         return (below(right, top) - below(left, top)) - (below(right, bottom) - below(left, bottom))
 
 
+def grid_integrals(P: PlanarDistribution, x1: Floats, x2: Floats, care: float = 1) -> Floats:
+    """P_X, a₊ and a₋ of the cells between these edges, with shape (3, columns, rows)."""
+    cells, columns = np.empty((3, len(x1) - 1, len(x2) - 1)), max(1, _STRIP // len(x2))
+    for i in range(0, len(x1) - 1, columns):
+        strip = Rectangles.grid(x1[i : i + columns + 1], x2)
+        cells[:, i : i + columns] = P.integrals(strip, care).reshape(3, -1, len(x2) - 1)
+    return cells
+
+
 def cell_integrals(P: PlanarDistribution, size: int, care: float = 1) -> Floats:
-    """P_X, a₊ and a₋ of the size² equal cells of the square, with shape (3, size, size)."""
+    """The same for the size² equal cells of the square."""
     edges = np.linspace(-1, 1, size + 1)
-    cells = np.empty((3, size * size))
-    for start in range(0, size * size, _STRIP):
-        i, j = np.divmod(np.arange(start, min(start + _STRIP, size * size)), size)
-        boxes = Rectangles(edges[i], edges[i + 1], edges[j], edges[j + 1])
-        cells[:, start : start + _STRIP] = P.integrals(boxes, care)
-    return cells.reshape(3, size, size)
+    return grid_integrals(P, edges, edges, care)
 
 
 @lru_cache(maxsize=2)

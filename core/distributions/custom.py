@@ -15,7 +15,6 @@ from .base import refuse_overrides
 from .formula import Formula
 from .planar import DRAWN, PlanarDistribution
 from .rectangles import Rectangles
-from .traced import beside
 from .user_field import PlaneFunction, UserField
 
 _MOST_TRIES = 200
@@ -51,7 +50,7 @@ class CustomDistribution(PlanarDistribution):
 
     @classmethod
     def from_formula(cls, eta: str, density: str = "1", d: int = 2) -> Self:
-        """The same from text: ``eta`` and ``density`` are arithmetic on x1 and x2, in ``d`` dimensions.
+        """The same in ``d`` dimensions, with ``eta`` and ``density`` as arithmetic on x1 and x2.
 
         The text is never run as Python. A mistake raises a ValueError that points at it.
 
@@ -115,26 +114,21 @@ class CustomDistribution(PlanarDistribution):
 
     def classes(self, boxes: Rectangles) -> tuple[Bools, Bools]:
         positive, negative = self._field.edges
-        on_edge, side = positive.meets(boxes), self._side(*boxes.centre)
+        on_edge, side = positive.meets(boxes), self.signal(*boxes.centre)
         on_other = on_edge if negative is positive else negative.meets(boxes)
         return on_edge | (side > 0), on_other | (side < 0)
 
     def distance(self, X: ArrayLike) -> Floats:
         """Δ(x) for each row of X: the sup-norm distance to the other class, [BS] (4).
 
-        It is 0 within an area on which η is ½, and infinite if there is no other class.
+        Where η is ½ it is the distance to the farther class. With one class it is infinite.
         """
         x1, x2 = self._plane(X)
-        side, distance = np.sign(self._side(x1, x2)), np.zeros(len(x1))
-        for own, edge in zip((-1, 1), self._field.edges, strict=True):
-            distance[side == own] = edge.distance(x1[side == own], x2[side == own])
+        signal, distance = self.signal(x1, x2), np.zeros(len(x1))
+        for side, edge in zip((1, -1), self._field.edges, strict=True):
+            out = side * signal <= 0
+            distance[out] = np.maximum(distance[out], edge.distance(x1[out], x2[out]))
         return distance
-
-    def _side(self, x1: Floats, x2: Floats) -> Floats:
-        signal = self.signal(x1, x2)
-        zero = signal == 0
-        signal[zero] = self.signal(*beside(x1[zero], x2[zero]))
-        return signal
 
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Ints]:
         """Draw n points, with labels ±1.

@@ -37,7 +37,9 @@ def outline(boundary: Boundary, steps: int = 800) -> tuple[Floats, Floats]:
     """The boundary inside the square as a polyline, with NaN where the pen lifts."""
     x1, x2, area = level_points(boundary, np.zeros(1), np.linspace(0, 1, steps + 1))
     strides = np.hypot(np.diff(x1), np.diff(x2))
-    lifted = (area == 0) | np.append(strides > 20 * np.median(strides), False)
+    # A long stride passes to another branch, unless the curve is one graph, which may be steep.
+    leaps = (strides > 20 * np.median(strides)) & (not boundary.affine_in_x2)
+    lifted = (area == 0) | np.append(leaps, False)
     return np.where(lifted, np.nan, x1), np.where(lifted, np.nan, x2)
 
 

@@ -5,13 +5,14 @@ in proportion to its size, a five-point rule of degree 3 takes the whole integra
 boundary included, g is taken as affine and its power is integrated in closed form.
 """
 
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .._arrays import Floats
+from .._arrays import Floats, Ints
 from .noise import damping, smooth_side
-from .power_law import PowerLaw
+from .power_law import ROUNDING, PowerLaw
 from .rectangles import Rectangles
 
 if TYPE_CHECKING:
@@ -30,34 +31,51 @@ _BATCH = 8192
 """Tiles at a time: small enough for the processor's cache."""
 
 
+class Integrals(NamedTuple):
+    """Rows ∫|g|^(α−1), and ∫|2η − 1|·|g|^(α−1) over class +1 and class −1; and the tiles tried."""
+
+    rows: Floats
+    tiles: int
+
+
 def integrate(
     P: "MarginDistribution", boxes: Rectangles, side: float = 2.0, care: float = 1
-) -> Floats:
-    """Rows ∫|g|^(α−1), and ∫|2η − 1|·|g|^(α−1) over class +1 and class −1, for each rectangle.
+) -> Integrals:
+    """The three integrals over each rectangle.
 
     Sums over many rectangles are right to about one part in a thousand. ``side`` caps the tiles,
     for more. ``care`` divides the tolerances: above 1 for when one rectangle alone must be as
     accurate, and below 1 for a draft.
     """
-    count = len(boxes.left)
-    totals = np.zeros((3, count))
+    totals, tried = np.zeros((3, len(boxes.left))), 0
     strips, owner = boxes.cut_at(P.boundary.seams)
-    tiles, parent = strips.cut(min(side, P.boundary.tile))
-    owner = owner[parent]
-    for rounds_left in range(_ROUNDS, -1, -1):
-        if not len(owner):
-            break
-        batches = [
-            _attempt(P, tiles.pick(slice(start, start + _BATCH)), care, final=rounds_left == 0)
-            for start in range(0, len(owner), _BATCH)
-        ]
-        *values, finer, tall = np.concatenate(batches, axis=1)
-        for total, value in zip(totals, values, strict=True):
-            total += np.bincount(owner, value, count)
-        again = np.flatnonzero(finer)
-        tiles, parent = tiles.pick(again).cut(finer[again], tall[again])
-        owner = owner[again][parent]
-    return totals
+    first = np.full(len(owner), min(side, P.boundary.tile))
+    # Depth first, so that few tiles exist at a time, however many the rectangles come to.
+    pending = [(batch, 0) for batch in _batches(strips, owner, first, first)]
+    while pending:
+        (parents, owner, wide, tall), rounds = pending.pop()
+        tiles, parent = parents.cut(wide, tall)
+        owner, tried = owner[parent], tried + len(parent)
+        *values, wide, tall = _attempt(P, tiles, care, final=rounds == _ROUNDS)
+        totals[:, owner[0] : owner[-1] + 1] += [np.bincount(owner - owner[0], v) for v in values]
+        if (again := np.flatnonzero(wide)).size:
+            rest = _batches(tiles.pick(again), owner[again], wide[again], tall[again])
+            pending += [(batch, rounds + 1) for batch in rest]
+    # An affine stand-in for g can cross 0 where g itself only touches it, as at a corner.
+    mixed = np.flatnonzero(totals[1:].all(axis=0))
+    low, high = P.boundary.g_range(boxes.pick(mixed))
+    totals[1:, mixed] *= [high > ROUNDING, low < -ROUNDING]
+    return Integrals(totals, tried)
+
+
+def _batches(
+    parents: Rectangles, owner: Ints, wide: Floats, tall: Floats
+) -> list[tuple[Rectangles, Ints, Floats, Floats]]:
+    """Runs of the rectangles that come to about `_BATCH` tiles each."""
+    ends = np.cumsum(np.multiply(*parents.tiles_within(wide, tall)))
+    starts = np.flatnonzero(np.diff(ends // _BATCH, prepend=-1)).tolist()
+    parts = (slice(*pair) for pair in pairwise([*starts, len(ends)]))
+    return [(parents.pick(part), owner[part], wide[part], tall[part]) for part in parts]
 
 
 def _mean(values: Floats) -> Floats:

@@ -16,7 +16,7 @@ from ._fields import keep_number
 from .base import refuse_overrides
 from .boundaries import Line
 from .boundary import Boundary, check_boundary
-from .integration import integrate
+from .integration import Integrals, integrate
 from .noise import NoiseRegion, damping
 from .planar import DRAWN, PlanarDistribution
 from .rectangles import Rectangles
@@ -97,7 +97,7 @@ class MarginDistribution(PlanarDistribution):
             return np.abs(self.boundary.g(x1, x2)) ** (self.alpha - 1) / normaliser(self)
 
     def integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
-        return integrate(self, boxes, care=care) / normaliser(self)
+        return integrate(self, boxes, care=care).rows / normaliser(self)
 
     def classes(self, boxes: Rectangles) -> tuple[Bools, Bools]:
         low, high = self.boundary.g_range(boxes)
@@ -108,7 +108,7 @@ class MarginDistribution(PlanarDistribution):
 
     @property
     def totals(self) -> tuple[float, float]:
-        whole, positive, negative = self._totals.tolist()
+        whole, positive, negative = self._whole.rows[:, 0].tolist()
         return positive / whole, negative / whole
 
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Ints]:
@@ -137,22 +137,10 @@ class MarginDistribution(PlanarDistribution):
         placed = np.copysign(np.maximum(np.abs(t), _CLEARANCE), t)
         return t, *geometry.level_points(self.boundary, placed, along)
 
-    def _signal(self, g: Floats, x1: Floats, x2: Floats) -> Floats:
-        return signal_at(self, g, x1, x2)
-
-    @property
-    def _critical_inside(self) -> list[NoiseRegion]:
-        return critical_inside(self)
-
     @cached_property
-    def _totals(self) -> Floats:
+    def _whole(self) -> Integrals:
         exact_in_one_tile = self.boundary.tile >= 2 and not self.noise
-        return integrate(self, Rectangles.square(), 2.0 if exact_in_one_tile else 1 / 32)[:, 0]
-
-    @property
-    def _mean_signal(self) -> float:
-        """E|2η − 1|."""
-        return float(self._totals[1:].sum() / self._totals[0])
+        return integrate(self, Rectangles.square(), 2.0 if exact_in_one_tile else 1 / 32)
 
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         return self._weighted(count, seed, self.alpha)
@@ -178,7 +166,12 @@ def signal_at(P: MarginDistribution, g: Floats, x1: Floats, x2: Floats) -> Float
 
 def normaliser(P: MarginDistribution) -> float:
     """The integral of |g|^(α−1) over the square."""
-    return float(P._totals[0])
+    return float(P._whole.rows[0, 0])
+
+
+def typical_tile(P: MarginDistribution) -> float:
+    """The side of equal tiles that would cost as much as the integral over the square does."""
+    return 2 / math.sqrt(P._whole.tiles)
 
 
 def critical_inside(P: MarginDistribution) -> list[NoiseRegion]:
@@ -188,7 +181,7 @@ def critical_inside(P: MarginDistribution) -> list[NoiseRegion]:
 
 
 def check_declared(P: object, what: str = "This") -> None:
-    """Refuse a distribution without declared exponents. ``what`` names the thing that needs them."""
+    """Refuse a distribution without declared exponents. ``what`` names what needs them."""
     if not isinstance(P, MarginDistribution):
         raise ValueError(
             f"{what} needs declared exponents, so P must be a MarginDistribution; got "

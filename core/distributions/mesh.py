@@ -57,7 +57,7 @@ def build_mesh(field: Field, size: int) -> Mesh:
     if len(across) or len(up):
         nodes = field(with_middles(edges[0])[:, None], with_middles(edges[1]))
     shape = len(edges[0]) - 1, len(edges[1]) - 1
-    boxes = cells_at(edges, *np.indices(shape).reshape(2, -1))
+    boxes = Rectangles.grid(*edges)
     windows = sliding_window_view(nodes, (3, 3), axis=(1, 2))[:, ::2, ::2]
     nine = np.moveaxis(windows, (3, 4), (1, 2)).reshape(2, 3, 3, -1)
 

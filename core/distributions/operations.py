@@ -41,6 +41,8 @@ def chain(tests: Sequence[Callable[..., Any]]) -> Operation:
 SQUARE = Operation(np.square)
 _POWER, _REMAINDER = Operation(np.power, 2, 60), Operation(_remainder, 2, 5)
 
+_TRIGONOMETRIC = "sin cos tan sinh cosh tanh asin acos atan arcsin arccos arctan"
+
 CONSTANTS = {"pi": math.pi, "e": math.e}
 
 FUNCTIONS = {
@@ -52,11 +54,7 @@ FUNCTIONS = {
     "sqrt": Operation(np.sqrt, cost=3),
     "ln": Operation(np.log, cost=20),
     **{name: Operation(getattr(np, name), cost=20) for name in ("exp", "log", "log2", "log10")},
-    **{
-        name: Operation(getattr(np, name), cost=40)
-        for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan")
-        + ("arcsin", "arccos", "arctan")
-    },
+    **{name: Operation(getattr(np, name), cost=40) for name in _TRIGONOMETRIC.split()},
     **{name: Operation(getattr(np, name), 2, 40) for name in ("atan2", "arctan2", "hypot")},
     "erf": Operation(special.erf, cost=40),
     "sigmoid": Operation(special.expit, cost=20),

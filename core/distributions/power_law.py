@@ -10,7 +10,7 @@ import numpy as np
 
 from .._arrays import Floats
 
-_ROUNDING = 1e-14
+ROUNDING = 1e-14
 """An offset this small is a boundary on a tile's edge. For small α it would hold real mass."""
 
 
@@ -23,7 +23,7 @@ class PowerLaw:
     def integral(self, t: Floats, times: int) -> Floats:
         """The function, or its first or second antiderivative. All are 0 for t ≤ 0."""
         result = np.zeros(t.shape)
-        positive = t > _ROUNDING
+        positive = t > ROUNDING
         t = t[positive]
         alpha, beta, width = self.alpha, self.alpha + self.gamma, self.width
         value = t ** (alpha - 1 + times)

@@ -30,6 +30,13 @@ class Rectangles(NamedTuple):
         return cls(x1, x1, x2, x2)
 
     @classmethod
+    def grid(cls, x1: Floats, x2: Floats) -> "Rectangles":
+        """The cells between the rising edges ``x1`` and ``x2``, column by column."""
+        rows, columns = len(x2) - 1, len(x1) - 1
+        left, right = np.repeat(x1[:-1], rows), np.repeat(x1[1:], rows)
+        return cls(left, right, np.tile(x2[:-1], columns), np.tile(x2[1:], columns))
+
+    @classmethod
     def under(cls, lower: Floats, upper: Floats) -> tuple["Rectangles", Floats]:
         """The rectangles under boxes cut to the cube, and each box's share of the other axes."""
         lower, upper = np.clip(lower, -1, 1), np.clip(upper, -1, 1)
@@ -93,11 +100,14 @@ class Rectangles(NamedTuple):
         up = np.maximum(np.maximum(self.bottom - x2, x2 - self.top), 0)
         return np.sqrt(across * across + up * up)
 
+    def tiles_within(self, wide: Floats | float, tall: Floats | float) -> tuple[Ints, Ints]:
+        """How many columns and rows of equal tiles, at most ``wide`` by ``tall``, each one takes."""
+        columns = np.maximum(np.ceil(self.width / wide - 1e-9), 1).astype(np.int64)
+        return columns, np.maximum(np.ceil(self.height / tall - 1e-9), 1).astype(np.int64)
+
     def cut(self, side: Floats | float, tall: Floats | None = None) -> tuple["Rectangles", Ints]:
         """Cut into equal tiles within ``side``, or ``side`` by ``tall``. Gives parents too."""
-        height = side if tall is None else tall
-        columns = np.maximum(np.ceil(self.width / side - 1e-9), 1).astype(np.int64)
-        rows = np.maximum(np.ceil(self.height / height - 1e-9), 1).astype(np.int64)
+        columns, rows = self.tiles_within(side, side if tall is None else tall)
         counts = columns * rows
         if counts.max(initial=1) == 1:
             return self, np.arange(len(counts))

@@ -24,7 +24,7 @@ class Spline(Boundary):
 
     ``points`` holds 2 to 200 pairs (x₁, x₂) of the square, in any order, at least 0.001 apart in
     x₁. Beyond the first and the last, f stays level. It never overshoots its points, so it stays
-    in the square. Points that all lie on the top edge, or all on the bottom, are refused.
+    in the square. It may touch the top or the bottom edge, but not run along it.
 
     >>> Spline([(1, 0.4), (-1, 0.2), (0, -0.3)])
     Spline(points=((-1.0, 0.2), (0.0, -0.3), (1.0, 0.4)))
@@ -47,10 +47,14 @@ class Spline(Boundary):
                 f"The curve has one height at each x1, so its points must be at least {_LEAST_GAP} "
                 f"apart in x1; got {points[close[0]]} and {points[close[0] + 1]}. Move one aside."
             )
-        if x2.min() == 1 or x2.max() == -1:
+        across, heights = np.concatenate([[-1], x1, [1]]), np.pad(x2, 1, "edge")
+        level = (np.diff(heights) == 0) & (np.diff(across) > 0)
+        if (along := np.flatnonzero(level & (np.abs(heights[1:]) == 1))).size:
+            k = along[0]
             raise ValueError(
-                f"The curve must cross the square; got points that all lie on its edge x2 = "
-                f"{x2[0]:g}. Move one inside."
+                f"The curve must cross the square, but from x1 = {across[k]:g} to "
+                f"{across[k + 1]:g} it runs along the edge x2 = {heights[k]:g}, where it parts no "
+                "classes. Move a point inside."
             )
         object.__setattr__(self, "points", tuple(points))
 
@@ -74,13 +78,15 @@ class Spline(Boundary):
         low, high = np.minimum(first, last), np.maximum(first, last)
         for x1, x2 in self.points[1:-1]:
             inside = (boxes.left < x1) & (x1 < boxes.right)
-            np.minimum(low, x2, out=low, where=inside)
-            np.maximum(high, x2, out=high, where=inside)
+            low = np.where(inside & (x2 < low), x2, low)
+            high = np.where(inside & (x2 > high), x2, high)
         return boxes.bottom - high, boxes.top - low
 
     @property
     def seams(self) -> tuple[float, ...]:
-        return tuple(x1 for x1, _ in self.points)
+        """Each piece in four: a whole S-bend looks straight at its ends and its centre."""
+        knots = [x1 for x1, _ in self.points]
+        return tuple(np.unique(np.linspace(knots[:-1], knots[1:], 5)).tolist())
 
     @property
     def is_tree(self) -> bool:

@@ -94,17 +94,12 @@ def class_edges(signal: Signal, x1: Floats, x2: Floats, values: Floats) -> tuple
     zero = values == 0
     if _has_plateau(zero, x1, x2):
         return Edge(signal, 1, x1, x2, values > 0), Edge(signal, -1, x1, x2, values < 0)
-    if zero.any():
-        i, j = np.nonzero(zero)
-        values = values.copy()
-        values[i, j] = signal(*beside(x1[i], x2[j]))
+    # A zero with no area, such as a critical point, takes the class that is next to it.
+    i, j = np.nonzero(zero)
+    values = values.copy()
+    values[i, j] = signal(x1[i] - np.copysign(7e-4, x1[i]), x2[j] - np.copysign(3e-4, x2[j]))
     edge = Edge(signal, 1, x1, x2, values > 0)
     return edge, edge
-
-
-def beside(x1: Floats, x2: Floats) -> tuple[Floats, Floats]:
-    """Points of the square next to these. A zero with no area takes the class that is there."""
-    return x1 - np.copysign(7e-4, x1), x2 - np.copysign(3e-4, x2)
 
 
 def _has_plateau(zero: Bools, x1: Floats, x2: Floats) -> bool:

@@ -1,4 +1,4 @@
-"""A user's η and density, checked wherever they are evaluated, with all that is derived from them."""
+"""A user's η and density, checked wherever they are evaluated, and what follows from them."""
 
 import math
 from collections.abc import Callable

@@ -1,0 +1,65 @@
+"""a₊ and a₋ of the boxes of one classifier, at a cost that does not grow with their overlap.
+
+For d > 2 the leaves of a tree lie above one another, and can cover the plane thousands of times.
+Only sums of their costs are reported. So the small ones are integrated one by one, and the large
+ones are read from a single cumulated table. Its lines are the leaves' own edges, as far as they
+fit, so that most leaves are unions of its cells.
+"""
+
+import math
+
+import numpy as np
+
+from .._arrays import Floats
+from ..distributions.base import IntegratesBoxes
+from ..distributions.cumulated import Cumulated, cumulate, grid_integrals
+from ..distributions.margin import MarginDistribution, typical_tile
+from ..distributions.rectangles import Rectangles
+
+_TILES_PER_LEAF, _MOST_TILES = 100, 2**20
+"""The budget for tiles, and for the table's cells. A fit spends the time of 30 tiles on a leaf."""
+
+_CARE = 1
+"""Enough for sums. See `PlanarDistribution.integrals`."""
+
+ROUNDING = 1e-14
+"""What differences of cumulated costs can leave where the truth is 0."""
+
+
+def leaf_costs(P: IntegratesBoxes, lower: Floats, upper: Floats) -> Floats:
+    """Rows a₊ and a₋ for boxes that do not overlap. Sums of them are right to the tolerance."""
+    if not isinstance(P, MarginDistribution):
+        return np.array(P.box_costs(lower, upper))
+    boxes, share = Rectangles.under(lower, upper)
+    side = typical_tile(P)
+    work = (boxes.width / side + 1) * (boxes.height / side + 1)
+    budget = min(_TILES_PER_LEAF * len(work), _MOST_TILES)
+    # The table must cover the square once, too.
+    if work.sum() <= budget + 1.5 * (2 / side) ** 2:
+        return P.integrals(boxes, _CARE)[1:] * share
+    order = np.argsort(work)
+    small, large = np.split(order, [np.searchsorted(np.cumsum(work[order]), budget / 2)])
+    costs = np.empty((2, len(work)))
+    costs[:, small] = P.integrals(boxes.pick(small), _CARE)[1:]
+    costs[:, large] = _from_table(P, boxes.pick(large), share[large], math.isqrt(budget))
+    return costs * share
+
+
+def _from_table(P: MarginDistribution, boxes: Rectangles, share: Floats, lines: int) -> Floats:
+    x1 = _lines(np.append(boxes.left, boxes.right), np.tile(share, 2), lines)
+    x2 = _lines(np.append(boxes.bottom, boxes.top), np.tile(share, 2), lines)
+    table = Cumulated(cumulate(grid_integrals(P, x1, x2, _CARE)[1:]), (x1, x2))
+    costs = table.sums(*boxes)
+    return np.where(costs < ROUNDING, 0, costs)
+
+
+def _lines(edges: Floats, shares: Floats, most: int) -> Floats:
+    """About ``most`` of the edges: their quantiles, weighted by the shares of the boxes on them."""
+    values, place = np.unique(edges, return_inverse=True)
+    if len(values) > most:
+        weight = np.bincount(place, shares)
+        for _ in range(8):  # One heavy edge needs one line, and must not take those of many.
+            weight = np.minimum(weight, weight.sum() / most)
+        below = np.cumsum(weight)
+        values = values[np.searchsorted(below, (np.arange(most) + 0.5) / most * below[-1])]
+    return np.union1d(values, [-1, 1])
