@@ -67,7 +67,8 @@ def tree(
     boxes, scale, height = _boxes(top)
     cards, size = list(boxes), round(TYPE_SIZE * scale)
     holds_cut = _holds(nodes, cut)
-    notes = [_note(card, questions, names, cut, holds_cut) for card in cards]
+    long_names = tree_words.distinct(names, 60)
+    notes = [_note(card, questions, long_names, cut, holds_cut) for card in cards]
     spots = [
         {"key": node_key(card.node), "box": boxes[card], "text": note}
         | ({"value": card.path} if card is not top and nodes.left[card.node] >= 0 else {})
@@ -164,7 +165,6 @@ def _holds(nodes: TreeNodes, chosen: Bools) -> Bools:
 
 def _note(card: Card, questions: Questions, names: list[str], cut: Bools, holds: Bools) -> str:
     nodes, node = questions.nodes, card.node
-    names = tree_words.distinct(names, 60)
     lines = [tree_words.counts(nodes.positives[node], nodes.negatives[node], names)]
     if nodes.left[node] < 0:
         lines.append(f"vote: {names[int(nodes.label[node] > 0)]}")

@@ -164,8 +164,9 @@ def describe_errors(report: Pruning) -> str:
     return sentence + slice_note(report)
 
 
-def _is_slow(n: int, d: int) -> bool:
-    return n * d > 4000
+def _is_slow(n: int, d: int, boundary: str, noise: tuple[core.NoiseRegion, ...]) -> bool:
+    """Each noise region, like a curved boundary, makes the leaves' integrals dearer."""
+    return n * (d + 8) > 10_000 or len(noise) + (boundary != "line") > 1
 
 
 _PRUNING = (
