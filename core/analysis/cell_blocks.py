@@ -178,7 +178,7 @@ def _kinds(
     features = [*sizes, blocks[4], np.round(np.log(spread + 1e-300) / _LIKE_SLOPE)]
     if P.noise:
         features.append(np.round(np.log(damping(P.noise, *area.centre) + _FLOOR) / _LIKE_NOISE))
-    return sum(root * feature for root, feature in zip(_ROOTS, features, strict=False))
+    return np.sum(_ROOTS[: len(features), None] * features, axis=0)
 
 
 def _thinned(blocks: Floats, kinds: Floats, offset: Floats, most: int) -> Floats:

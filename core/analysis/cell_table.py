@@ -83,7 +83,8 @@ def cell_tables(
         for grid, weight in zip(rest, weights, strict=True):
             start, end = end, end + len(weight)
             rough = loose or (draft and grid.count > EVERY_CELL)
-            found[grid] = CellTable(weight, *integrals[:, start:end], rough)
+            mass, positive, negative = integrals[:, start:end]
+            found[grid] = CellTable(weight, mass, positive, negative, rough)
     return [found[grid] for grid in grids]
 
 
@@ -136,6 +137,6 @@ def _from_lattice(P: PlanarDistribution, grids: list[Grid]) -> dict[Grid, CellTa
     for grid in grids:
         starts = np.arange(0, size, round(grid.s / lattice.s))
         strips = running[:, np.append(starts[1:], size)] - running[:, starts]
-        cells = np.add.reduceat(strips, starts, axis=2).reshape(3, -1)
-        tables[grid] = CellTable(np.ones(cells.shape[1]), *cells, False)
+        mass, positive, negative = np.add.reduceat(strips, starts, axis=2).reshape(3, -1)
+        tables[grid] = CellTable(np.ones(len(mass)), mass, positive, negative, False)
     return tables

@@ -19,6 +19,8 @@ MAX_D = 100
 
 T = TypeVar("T")
 
+_COLUMNS = pd.Index(["s", "excess_risk", "approximation", "estimation"])
+
 
 def approximation_error(P: PlanarDistribution, s: float) -> float:
     """The excess risk under P of the best labelling of the cells of side s: Σ min(a₊, a₋)."""
@@ -49,10 +51,7 @@ def risk_against_s(P: PlanarDistribution, n: int, sides: Iterable[float]) -> pd.
     risk = np.array(expected_risks(P.d, n, grids, tables))
     approximation = np.array([table.approximation for table in tables])
     columns = [grid.s for grid in grids], risk, approximation, np.maximum(risk - approximation, 0)
-    return pd.DataFrame(np.transpose(columns), columns=_COLUMNS.copy())
-
-
-_COLUMNS = pd.Index(["s", "excess_risk", "approximation", "estimation"])
+    return pd.DataFrame(np.array(columns).T, columns=_COLUMNS.copy())
 
 
 def listed(name: str, values: Iterable[T], what: str) -> list[T]:

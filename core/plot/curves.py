@@ -3,7 +3,7 @@
 import math
 import reprlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from ..studies.learning_curve import local_slopes
 from . import style
 from .style import Figure, Trace
 
-Tables = pd.DataFrame | Mapping[str, pd.DataFrame]
+Tables: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]
 
 _RULES = {"s": "histogram", "k": "neighbours", "h": "window"}
 """A table's rule is known by the column that it was tuned on."""
@@ -91,7 +91,7 @@ def points_needed(
     excess_risk: float = 0.01,
     sample: tuple[int, float] | None = None,
     *,
-    title: str = "More points, less excess risk",
+    title: str = "How many points does it take?",
 ) -> Figure:
     """A learning curve in per cent, and where it reaches a level. Its axes hardly ever move.
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from ..analysis.constants import margin_constants
 from ..analysis.expected import MAX_N, expected_excess_risk, expected_risks, listed, tables_for
 from ..analysis.majority import SMALLEST_RISK
 from ..analysis.plug_in import tuned_curve
-from ..distributions.margin import check_declared
+from ..distributions.margin import MarginDistribution, check_declared
 from ..distributions.planar import PlanarDistribution, check_planar
 from ..theory.bounds import HistogramBound
 from .best_side import SideSearch
@@ -154,7 +155,7 @@ def _schedule(
     if s != "theorem":
         return lambda n: (side, expected_excess_risk(P, n, side))
     check_declared(P, "The s of Theorem 3.6")
-    theorem = HistogramBound(margin_constants(P), tau).schedule
+    theorem = HistogramBound(margin_constants(cast(MarginDistribution, P)), tau).schedule
     return lambda n: (capped := min(1.0, theorem(n)), expected_excess_risk(P, n, capped))
 
 

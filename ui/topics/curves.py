@@ -60,7 +60,7 @@ def _guarantees(report: Curves) -> str:
 
 def _contest(report: Curves) -> str:
     """Why the plug-in rules win, where they do and where the cause was found."""
-    if report.compared_n is None or report.plug_in_risk >= report.histogram_risk:  # type: ignore[operator]
+    if report.compared_n is None or not report.plug_in_wins:
         return ""
     ours, theirs = report.histogram_guarantee, report.plug_in_guarantee
     despite = ", despite the lower guarantee" * bool(ours and theirs and theirs < ours - 1e-9)

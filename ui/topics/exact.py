@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,7 @@ class Curves:
     compared_n: int | None = None
     histogram_risk: float | None = None
     plug_in_risk: float | None = None
+    plug_in_wins: bool = False
     window_widening: float | None = None
     window_approximation: float | None = None
     wide_cell_approximation: float | None = None
@@ -114,8 +116,8 @@ def contest(P: core.PlanarDistribution, tables: list[pd.DataFrame]) -> dict[str,
         "histogram_risk": histogram["excess_risk"],
         "plug_in_risk": max(neighbours["excess_risk"], window["excess_risk"]),
     }
-    width = 2 * window["h"]
-    if found["plug_in_risk"] < found["histogram_risk"] and histogram["s"] < width <= 2:
+    found["plug_in_wins"], width = found["plug_in_risk"] < found["histogram_risk"], 2 * window["h"]
+    if found["plug_in_wins"] and histogram["s"] < width <= 2:
         found["window_widening"] = width / histogram["s"]
         found["window_approximation"] = window["approximation"]
         found["wide_cell_approximation"] = core.approximation_error(P, width)
@@ -129,7 +131,7 @@ def exact_curves(
     rivals = [one_curve(P, rule, "best", 1.0) for rule in RULES[1:rules]]
     tables = [histogram, *rivals, None, None][:3]
     slopes, ends = zip(*map(late_slope, tables), strict=True)
-    found = promises(P, schedule) | {"fixed_s": s if schedule == "fixed" else None}
+    found: dict[str, Any] = promises(P, schedule) | {"fixed_s": s if schedule == "fixed" else None}
     if len(sides := histogram["s"].dropna()) and schedule != "theorem":
         found |= last_grid(P, float(sides.iloc[-1]), schedule == "best")
     if len(rivals) == 2 and schedule == "best":

@@ -88,9 +88,10 @@ def describe(report: Cells) -> str:
     )
 
 
-def heavy(n: int, d: int, s: float, noise: tuple[core.NoiseRegion, ...], draft: bool) -> bool:
-    """Whether a frame with a sample, its cells and a curve may take over about 50 ms."""
-    return not draft or n * d > 50_000 or s < 0.04 or len(noise) > 2
+def heavy(P: core.MarginDistribution, n: int, s: float, draft: bool) -> bool:
+    """Whether a frame may take over about 50 ms. Bends, noise and steep powers need small tiles."""
+    tiles = len(P.noise) + (P.beta > 4) + (not isinstance(P.boundary, core.Line))
+    return not draft or n * P.d > 50_000 or s < 0.04 or tiles > 2
 
 
 CELLS = View(

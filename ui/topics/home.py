@@ -26,7 +26,7 @@ SIDE = Choice(
 )
 
 TARGET = 0.01
-SIZES = (10, 100, 1000, 10_000, 100_000, 1_000_000)
+SIZES = (10, 30, 100, 300, 1000, 10_000, 100_000, 1_000_000)
 DRAFT_SIDES = (1.0, 0.7, 0.5, 0.35, 0.25, 0.15, 0.1, 0.05)
 """Multiples of one side, so that one set of integrals serves them all."""
 
@@ -63,7 +63,7 @@ def draft_course(
     sizes, sides, risks = (curve[name].to_numpy() for name in ("n", "s", "excess_risk"))
     rows = len(curve)
     if s == "best":  # Past the first n at which the finest of them wins, finer ones would.
-        rows = max(np.flatnonzero(sides > among[-1]), default=-1) + 2
+        rows = int(np.flatnonzero(sides > among[-1]).max(initial=-1)) + 2
     needed = None
     if len(below := np.flatnonzero(risks[:rows] <= TARGET)):
         pair = [below[0], max(below[0] - 1, 0)]
@@ -153,8 +153,8 @@ def describe(report: Overview) -> str:
     )
 
 
-def slow(n: int, d: int, s: float, noise: tuple[core.NoiseRegion, ...], draft: bool) -> bool:
-    return heavy(n, d, s, noise, draft) or d > 4
+def slow(P: core.MarginDistribution, n: int, s: float, draft: bool) -> bool:
+    return heavy(P, n, s, draft) or P.d > 4
 
 
 OVERVIEW = View(

@@ -1,0 +1,122 @@
+"""What the exact view says and draws. Each cause that it gives is checked by another road."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core
+from tests.views.every import order_of, report_of
+from tests.views.test_histogram import bold_numbers
+from ui.topics import curves, exact
+
+
+def histogram_alone(query):
+    (report,) = order_of(f"/curves?{query}", 0).reports()
+    return report, curves.describe(report)
+
+
+def names(figure):
+    return [trace.name for trace in figure.data if trace.name]
+
+
+def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
+    report = report_of("/curves")
+    sentence = curves.describe(report)
+    assert bold_numbers(sentence) == pytest.approx([0.5, 0.6, 0.6], abs=0.02)
+    assert "histogram 0.444, plug-in 0.333 (0.500 if" in sentence
+    assert "win at n = 10⁹, despite the lower guarantee: centred" in sentence
+    h, s = report.window["h"].iloc[-1], report.histogram["s"].iloc[-1]
+    assert f"{2 * h / s:.2g} times as wide" in sentence
+    assert core.window_risk(report.P, 10**9, h) < core.expected_excess_risk(report.P, 10**9, s)
+    assert core.window_risk(report.P, 10**13, h) < core.approximation_error(report.P, 2 * h)
+    assert names(exact.risk_chart(report)) == ["histogram", "neighbours", "window"]
+
+
+def test_each_curve_is_shown_as_it_is_ready():
+    for draft, ready in enumerate((["histogram"], ["histogram", "neighbours"])):
+        (report,) = order_of("/curves", draft).reports()
+        assert names(exact.risk_chart(report)) == ready
+        assert "Still computing" in curves.describe(report)
+        assert " win " not in curves.describe(report)
+
+
+def test_where_the_grid_fits_the_plug_in_rules_are_not_said_to_win():
+    sentence = curves.describe(report_of("/curves?line_slope=0"))
+    assert "s = 0.555 fits the boundary" in sentence
+    assert " win " not in sentence
+
+
+def test_a_tiny_risk_is_not_put_down_to_a_grid_that_fits():
+    report, sentence = histogram_alone("alpha=4&gamma=4&width=1.5&boundary=circle")
+    assert 0 < report.histogram["excess_risk"].iloc[-1] < 1e-8
+    assert "fits" not in sentence
+    assert bold_numbers(sentence) == [round(report.histogram_slope, 2)]
+
+
+def test_luck_is_claimed_only_where_the_grids_beside_it_are_worse():
+    report, sentence = histogram_alone("boundary=checker")
+    s = report.histogram["s"].iloc[-1]
+    beside = core.risk_against_s(report.P, 10**9, [0.96 * s, 1.04 * s])["excess_risk"]
+    assert "lucky" in sentence
+    assert beside.min() > 2 * report.histogram["excess_risk"].iloc[-1]
+    _, sentence = histogram_alone("boundary=checker&d=10")
+    assert "lucky" not in sentence
+    assert "In 10 dimensions" in sentence
+    assert "lucky" not in histogram_alone("boundary=wave")[1]
+
+
+def test_a_fixed_s_is_shown_and_has_no_guarantee():
+    report, sentence = histogram_alone("schedule=fixed&s=0.3")
+    floor = report.histogram["excess_risk"].iloc[-1]
+    assert (
+        f"fixed at 0.3, no n takes the histogram below its approximation error, {floor:.3g}"
+        in sentence
+    )
+    assert "histogram none" in sentence
+    assert "histogram guarantee" not in names(exact.slope_chart(report))
+    assert names(exact.risk_chart(report)) == ["histogram, s = 0.3"]
+    assert "s" in dict(order_of("/curves?schedule=fixed").spelling)
+    assert "s" not in dict(order_of("/curves").spelling)
+
+
+def test_guarantees_are_given_only_where_they_hold():
+    assert "histogram 0.375" in histogram_alone("noise=-0.55,0.62,0.35,1,4")[1]
+    report, sentence = histogram_alone("gamma=2")
+    assert "plug-in none." in sentence
+    assert "γ ≤ 1" in curves.details(report)
+    assert "dense" not in histogram_alone("alpha=2")[1]
+
+
+def test_a_typed_eta_has_slopes_and_no_guarantee():
+    report, sentence = histogram_alone("boundary=formula")
+    assert bold_numbers(sentence) == [pytest.approx(0.5, abs=0.03)]
+    assert "no guarantee" in sentence
+    assert names(exact.slope_chart(report)) == ["histogram"]
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [("boundary=formula", "typed η"), ("gamma=0", "γ above 0"), ("noise=0,0.6,0.3,1,4", "lower")],
+)
+def test_the_theorem_s_side_says_what_it_needs(query, reason):
+    assert reason in order_of(f"/curves?schedule=theorem&{query}").frame()["unavailable"]
+
+
+def test_a_curve_that_ends_says_so_in_the_chart_and_the_sentence():
+    report = report_of("/curves?gamma=0")
+    last = report.window.dropna(subset="excess_risk")["n"].max()
+    assert last == report.window_last_n < 10**9
+    assert "where its exact curve ends" in curves.describe(report)
+    ends = [10**one.x for one in exact.risk_chart(report).layout.annotations if one.text == "ends"]
+    assert pytest.approx(last) in ends
+
+
+def test_any_table_is_drawn_with_guides_of_the_slopes_that_they_name():
+    table = pd.DataFrame({"n": [10**6, 10, 1000], "excess_risk": [1e-6, 0.1, 1e-3]})
+    *guides, drawn = core.plot.curve(table).data
+    assert (list(drawn.x), list(drawn.y)) == ([10, 1000, 10**6], [0.1, 1e-3, 1e-6])
+    slopes = [np.polyfit(np.log(one.x), np.log(one.y), 1)[0] for one in guides]
+    assert slopes == pytest.approx([-0.5, -1])
+    for bad in (table[["n"]], table.iloc[:0], [1], {}):
+        with pytest.raises(ValueError, match="columns n, excess_risk"):
+            core.plot.curve(bad)
