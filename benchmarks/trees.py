@@ -18,6 +18,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from core._arrays import Floats, Ints
+from core.classifiers.fitted import grown_tree
 from core.classifiers.tree.pruned import PrunedTree, warm_up
 from core.distributions.designs import QuadrantDesign
 
@@ -89,7 +90,7 @@ def scaling() -> None:
         PrunedTree(cv=2).fit(X, y)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        grown = tree._grown
+        grown = grown_tree(tree)[0]
         leaves = grown.is_leaf.sum()
         depth = (grown.depth * (grown.positives + grown.negatives))[grown.is_leaf].sum() / n
         print(

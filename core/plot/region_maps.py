@@ -6,18 +6,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from contourpy import contour_generator
 
 from .. import _checks
 from .._arrays import Floats, Ints
 from .._columns import check_columns
 from ..distributions.base import Distribution, check_distribution
+from ..distributions.planar import PlanarDistribution
 from ..studies import support
 from . import maps, style, vector
 from ._entrants import looks
 from .style import Figure, Trace
 
 _MOST_POINTS = 500
-_CONTOUR_SIZE = 61
+_CONTOUR_SIZE = 121
 _TITLE_SHARE = 0.14
 """The share of a figure's height that a panel's title takes."""
 
@@ -55,7 +57,7 @@ def decision_regions(
         panels.append(_Panel(title, named[row.method].colour, *_regions(row.labels, extent)))
     if not panels:
         return style.blank("Not fitted yet", "Each rule, with its excess risk")
-    outline = maps.boundary(P) if reach == 1 else _contour(P, reach)
+    outline = maps.boundary(P) if isinstance(P, PlanarDistribution) else _contour(P, reach)
     return _grid(panels, max(_checks.integer("slots", slots, 1), len(panels)), outline, reach)
 
 
@@ -86,14 +88,11 @@ def _regions(labels: Ints, extent: style.Extent) -> tuple[dict[str, Any], list[T
 
 
 def _contour(P: Distribution, reach: float) -> list[Trace]:
-    """Where η crosses ½ on the slice, for a distribution that leaves the cube."""
+    """Where η crosses ½ on the slice, for a distribution that gives no outline."""
     at = np.linspace(-reach, reach, _CONTOUR_SIZE)
-    return [{
-        "type": "contour", "x": at, "y": at, "z": maps.eta_grid(P, at, at).T,
-        "contours": {"coloring": "none", "start": 0.5, "end": 0.5, "size": 1},
-        "line": {"color": style.INK, "width": 2.5}, "hoverinfo": "skip",
-        "name": "boundary", "showlegend": True,
-    }]  # fmt: skip
+    eta = P.eta(support.slice_points(at, P.d)).reshape(len(at), len(at))
+    line: Any = contour_generator(at, at, eta.T, line_type="ChunkCombinedNan").lines(0.5)[0][0]
+    return [] if line is None else maps.outlined(*line.T, "boundary")
 
 
 def _grid(panels: list[_Panel], slots: int, outline: list[Trace], reach: float) -> Figure:

@@ -43,9 +43,7 @@ def decision_regions(
 
 def _region(P: Distribution, n: int, seed: int, pixels: int, method: Method) -> pd.DataFrame:
     reach = support.reach(P)
-    centres = reach * ((2 * np.arange(pixels) + 1) / pixels - 1)
-    X = np.zeros((pixels**2, P.d))
-    X[:, 0], X[:, 1] = centres.repeat(pixels), np.tile(centres, pixels)
+    X = support.slice_points(reach * ((2 * np.arange(pixels) + 1) / pixels - 1), P.d)
     with blamed(method, n, seed):
         fitted = method.fit(P, n, seed)
         risk = excess_risk(P, fitted, points=_RISK_POINTS, seed=seed)

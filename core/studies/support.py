@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import _checks
+from .._arrays import Floats
 from ..distributions.base import Distribution
 from ..distributions.planar import PlanarDistribution
 
@@ -20,3 +21,10 @@ def reach(P: Distribution) -> float:
     if on_cube(P):
         return 1.0
     return float(np.ceil(np.quantile(np.abs(P.sample(_POINTS, 0)[0][:, :2]), 0.99)))
+
+
+def slice_points(marks: Floats, d: int) -> Floats:
+    """A square grid's points as rows, with x₂ running fastest and the other coordinates at 0."""
+    X = np.zeros((len(marks) ** 2, d))
+    X[:, 0], X[:, 1] = marks.repeat(len(marks)), np.tile(marks, len(marks))
+    return X

@@ -126,3 +126,14 @@ def test_a_risk_that_the_test_points_miss_is_not_called_0():
     sentence = RACE.says(call(RACE.compute, settings(methods=("svm",)), rows=rows))
     assert "**under about 0.0004**" in sentence
     assert "mean of 0" not in sentence
+
+
+def test_estimates_within_their_errors_are_not_ranked():
+    def sentence(std_error):
+        rows = pd.DataFrame(
+            {"name": ["A", "B"], "excess_risk": [0.1, 0.11], "std_error": std_error}
+        )
+        return REGIONS.says(call(REGIONS.compute, settings(), rows=rows))
+
+    assert "A, level with B. Another" in sentence(0.01)
+    assert "A. The highest is about **0.11**: B" in sentence(0.001)

@@ -223,11 +223,16 @@ def _risk(rule: Any) -> str:
 def _describe_regions(report: Regions) -> str:
     best, *others = report.rules.sort_values("excess_risk", kind="stable").itertuples()
     if others:
-        sentence = (
-            f"On this sample, the lowest true excess risk is {_risk(best)}: {best.name}. The "
-            f"highest is {_risk(others[-1])}: {others[-1].name}. Another sample may give another "
-            "order."
-        )
+        level = [
+            rule.name
+            for rule in others
+            if rule.excess_risk - best.excess_risk <= 2 * math.hypot(rule.std_error, best.std_error)
+        ]
+        names = best.name + (f", level with {' and '.join(level)}" if level else "")
+        sentence = f"On this sample, the lowest true excess risk is {_risk(best)}: {names}."
+        if others[-1].name not in level:
+            sentence += f" The highest is {_risk(others[-1])}: {others[-1].name}."
+        sentence += " Another sample may give another order."
     else:
         sentence = f"On this sample, the true excess risk of {best.name} is {_risk(best)}."
     if report.P.d > 2:

@@ -103,7 +103,7 @@ def _line(slope: float) -> dict[str, object]:
 
 BRIDGE = View(
     "bridge",
-    "Tree or histogram",
+    "Extra variables",
     costs,
     (risks, penalties),
     _describe,

@@ -144,7 +144,7 @@ _PAPER_NOISE = {control.name: control.default for control in shared.NOISE_LEVELS
 
 FIGURE3 = View(
     "figure3",
-    "Penalty and log p",
+    "Tuned penalty",
     summarise,
     (penalty_lines, fall_with_n),
     _describe,

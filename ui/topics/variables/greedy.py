@@ -98,7 +98,7 @@ def _describe(report: Rivals) -> str:
 
 GREEDY = View(
     "greedy",
-    "Greedy or optimal",
+    "Greedy growth",
     rivals,
     (greedy_map, optimal_map),
     _describe,

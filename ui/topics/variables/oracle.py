@@ -66,7 +66,7 @@ def _describe(report: Oracle) -> str:
 
 ORACLE = View(
     "oracle",
-    "Selected or best",
+    "Best subtree",
     weigh,
     (terms, both_trees),
     _describe,

@@ -97,7 +97,7 @@ def _describe(report: Prices) -> str:
 
 PENALTIES = View(
     "penalties",
-    "Penalty formulas",
+    "Penalties",
     prices,
     (against_leaves, against_size),
     _describe,
