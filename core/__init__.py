@@ -50,6 +50,7 @@ from .studies.study import Study
 from .theory.bounds import HistogramBound, MarginConstants
 from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
 from .theory.guide import HistogramGuide
+from .theory.limits import family_slope, floor_exponent, plug_in_slope
 from .theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty
 from .theory.rates import guarantees, rate_exponents
 from .theory.terms import Balance
@@ -117,10 +118,12 @@ __all__ = [
     "exact_learning_curve",
     "excess_risk",
     "expected_excess_risk",
+    "family_slope",
     "figure3_decay",
     "figure3_lines",
     "figure3_means",
     "figure3_study",
+    "floor_exponent",
     "greedy_optimal_study",
     "guarantee_grid",
     "guarantees",
@@ -134,6 +137,7 @@ __all__ = [
     "node_report",
     "oracle_report",
     "plot",
+    "plug_in_slope",
     "points_needed",
     "pruning_report",
     "race",
