@@ -12,6 +12,7 @@ from .analysis.held_out import HeldOut, held_out
 from .analysis.held_out_plane import HeldOutPlane, held_out_plane
 from .analysis.histogram_report import CellReport, cell_report, split_risks
 from .analysis.measured import MeasuredExponents, measure_exponents
+from .analysis.plug_in import neighbour_risk, window_risk
 from .analysis.profiles import Profile, control_profile, margin_profile
 from .analysis.risk import Risk, excess_risk
 from .analysis.scaled_histogram import ScaledHistogram
@@ -134,6 +135,7 @@ __all__ = [
     "margin_profile",
     "measure_exponents",
     "near_far_split",
+    "neighbour_risk",
     "node_report",
     "oracle_report",
     "plot",
@@ -149,4 +151,5 @@ __all__ = [
     "risk_against_s",
     "split_risks",
     "tree_shapes",
+    "window_risk",
 ]
