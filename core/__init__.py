@@ -7,6 +7,7 @@ from . import plot
 from .analysis.assumptions import check_assumptions
 from .analysis.constants import margin_constants
 from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
+from .analysis.floor import hardest_slalom, minimax_floor, slalom_risks
 from .analysis.guarantee_grid import guarantee_grid
 from .analysis.held_out import HeldOut, held_out
 from .analysis.held_out_plane import HeldOutPlane, held_out_plane
@@ -128,12 +129,14 @@ __all__ = [
     "greedy_optimal_study",
     "guarantee_grid",
     "guarantees",
+    "hardest_slalom",
     "held_out",
     "held_out_plane",
     "local_slopes",
     "margin_constants",
     "margin_profile",
     "measure_exponents",
+    "minimax_floor",
     "near_far_split",
     "neighbour_risk",
     "node_report",
@@ -149,6 +152,7 @@ __all__ = [
     "rate_exponents",
     "read_table",
     "risk_against_s",
+    "slalom_risks",
     "split_risks",
     "tree_shapes",
     "window_risk",
