@@ -37,6 +37,7 @@ from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
 from .distributions.planar import PlanarDistribution
 from .distributions.rectangles import Rectangles
+from .distributions.slalom import Slalom
 from .distributions.spline import Spline
 from .studies.bridge import bridge_means, bridge_study, bridge_trends
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
@@ -97,6 +98,7 @@ __all__ = [
     "Rectangles",
     "Risk",
     "ScaledHistogram",
+    "Slalom",
     "SphereDesign",
     "Spline",
     "Study",
