@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from .. import _checks
-from ..distributions.margin import MarginDistribution
-from ..theory.rates import RATES
+from .._arrays import Floats
+from ..distributions.margin import MarginDistribution, check_declared
+from ..theory.assumptions import ASSUMPTIONS
+from ..theory.rates import RATES, Exponents, Rate, families
 
 _TIE = 1e-9
 
@@ -19,27 +22,53 @@ def guarantee_grid(
     gammas: Iterable[float],
     keys: Iterable[str] | None = None,
 ) -> pd.DataFrame:
-    """Put each α and γ into P, and compare the guarantees that apply; ``keys`` picks rates.
+    """Put each of ``alphas`` and ``gammas`` into ``P``, and compare the guarantees that apply.
 
-    Columns: alpha, gamma; one for each method with its best exponent, NaN if none applies; the
-    ``winner``, which may be "tie" or "none"; and its ``lead`` over the next method, or over 0.
+    ``keys`` picks rates, by default all. Columns: alpha, gamma; one for each method with its best
+    exponent, NaN if none applies; the ``winner``, which may be "tie" or "none"; its ``lead`` over
+    the next method, or over 0; and the number of methods ``compared``. Where that is 1, the winner
+    has no rival, and its lead is no comparison.
     """
-    keys, gammas = list(RATES if keys is None else keys), list(gammas)
+    check_declared(P, "A guarantee")
+    keys, alphas, gammas = list(RATES if keys is None else keys), tuple(alphas), tuple(gammas)
     for key in keys:
         _checks.one_of("keys", key, RATES)
-    methods = list(dict.fromkeys(rate.method for rate in RATES.values()))
-    places = [(alpha, gamma) for alpha in alphas for gamma in gammas]
-    best = np.zeros((len(places), len(methods)))
-    for row, (alpha, gamma) in zip(best, places, strict=True):
-        here = replace(P, alpha=alpha, gamma=gamma)
-        for rate in (RATES[key] for key in keys if not RATES[key].why_not(here)):
-            column = methods.index(rate.method)
-            row[column] = max(row[column], rate.exponent(here))
-    second, first = np.sort(best, axis=1)[:, -2:].T
+    exponents = _exponents(replace(P, alpha=1, gamma=1), alphas, gammas, tuple(RATES.values()))
+    methods = list(families())
+    best = np.zeros((len(methods), len(alphas) * len(gammas)))
+    for key in keys:
+        row = best[methods.index(RATES[key].method)]
+        np.maximum(row, exponents[key], out=row)
+    second, first = np.sort(best, axis=0)[-2:]
     tie = first - second < _TIE
-    winner = np.where(
-        tie, np.where(first > 0, "tie", "none"), np.array(methods)[best.argmax(axis=1)]
+    shared = np.where(first > 0, "tie", "none")
+    return pd.DataFrame(
+        {
+            "alpha": np.repeat(np.array(alphas, float), len(gammas)),
+            "gamma": np.tile(np.array(gammas, float), len(alphas)),
+            **dict(zip(methods, np.where(best > 0, best, np.nan), strict=True)),
+            "winner": np.where(tie, shared, np.array(methods)[best.argmax(axis=0)]),
+            "lead": (first - second) * ~tie,
+            "compared": np.count_nonzero(best, axis=0),
+        }
     )
-    table = pd.DataFrame(np.where(best > 0, best, np.nan), columns=methods)
-    table[["alpha", "gamma"]] = np.array(places).reshape(-1, 2)
-    return table[["alpha", "gamma", *methods]].assign(winner=winner, lead=(first - second) * ~tie)
+
+
+@lru_cache(maxsize=8)
+def _exponents(
+    P: MarginDistribution,
+    alphas: tuple[float, ...],
+    gammas: tuple[float, ...],
+    rates: tuple[Rate, ...],
+) -> dict[str, Floats]:
+    """Each rate's exponent at every place, or 0. P's own α and γ play no part."""
+    needed = {key for rate in rates for key in rate.needs}
+    rows = []
+    for here in (replace(P, alpha=alpha, gamma=gamma) for alpha in alphas for gamma in gammas):
+        values, unmet = (
+            Exponents.of(here),
+            {key for key in needed if ASSUMPTIONS[key].why_not(here)},
+        )
+        rows.append([rate.value(values) if unmet.isdisjoint(rate.needs) else 0 for rate in rates])
+    columns = np.array(rows, float).reshape(-1, len(rates)).T
+    return {rate.key: column for rate, column in zip(rates, columns, strict=True)}

@@ -1,0 +1,78 @@
+"""The mass and the signal of the squares or discs about all quadrature nodes."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...distributions.margin import MarginDistribution
+from ...distributions.planar import PlanarDistribution
+from .nodes import level_nodes
+from .scan_lines import scan_nodes
+from .sums import SQUARE, Pairs, areas, ball_sums, staircases
+
+
+class Care(NamedTuple):
+    """The nodes on each side of the boundary, a Fibonacci number to suit the golden lattice, and
+    the steps in a quarter of a disc's staircase.
+    """
+
+    nodes: int
+    steps: int
+
+
+COARSE, MEDIUM, FINE = Care(1597, 6), Care(4181, 9), Care(6765, 11)
+
+_ALIKE = 0.02
+"""A square of a disc's area stands for the disc, if it differs from its centre by this share."""
+
+_KEPT = 64
+"""The most radii whose results are kept."""
+
+
+class Discs:
+    def __init__(self, P: PlanarDistribution, metric: str, care: Care) -> None:
+        self.P, self.metric = P, metric
+        self.nodes = (level_nodes if isinstance(P, MarginDistribution) else scan_nodes)(
+            P, care.nodes
+        )
+        x1, x2, _, signal = self.nodes
+        self._order = np.lexsort((x2, np.round(32 * x1)))  # Neighbours read the same cells.
+        self._centres, self._signal = np.array([x1, x2])[:, self._order], signal[self._order]
+        self._density, self._wall = P.density(*self._centres), 1 - np.abs(self._centres).max(axis=0)
+        self._stairs = staircases(care.steps, self._order * math.sqrt(2) % 1)
+        self._shortfall = math.pi / areas(self._stairs) - 1
+        self._known: dict[float, Pairs] = {}
+
+    def pairs(self, radius: float) -> Pairs:
+        """The pair of the ball of this radius about each node."""
+        radius = float(f"{radius:.9g}")
+        if (found := self._known.get(radius)) is None:
+            found = np.empty(len(self._order), complex)
+            found[self._order] = self._measure(radius) / ball_sums(self.P).table[-1].real
+            if len(self._known) < _KEPT:
+                self._known[radius] = found
+        return found
+
+    def _measure(self, radius: float) -> Pairs:
+        within = ball_sums(self.P).within
+        if self.metric == "chebyshev" or radius > math.sqrt(8):
+            return within(self._centres, radius * SQUARE)
+        pairs, rest = np.empty(len(self._order), complex), self._wall < radius
+        clear = np.flatnonzero(~rest)
+        pairs[clear] = square = within(
+            self._centres[:, clear], radius * math.sqrt(math.pi / 4) * SQUARE
+        )
+        mass, signal = square.real, square.imag
+        rest[clear] = ~(
+            (np.abs(mass - self._density[clear] * math.pi * radius**2) < _ALIKE * mass)
+            & (np.abs(signal - self._signal[clear] * mass) < _ALIKE * np.abs(signal))
+        )
+        stairs = within(self._centres[:, rest], radius * self._stairs[..., rest])
+        # A staircase's area is a little off. That ceases to matter as it comes to hold everything.
+        pairs[rest] = stairs * (1 + self._shortfall[rest] * (1 - stairs.real**2))
+        return pairs
+
+
+discs = lru_cache(maxsize=3)(Discs)

@@ -1,0 +1,62 @@
+"""How the coordinates 3 to d thin a ball. They are uniform, and the cube's walls cut the ball.
+
+Let G(r) be the chance that those coordinates lie within r of a centre z. The votes depend on z
+only through G, so a few typical centres stand for all: one for each stratum of G at every r.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.stats import qmc
+
+from ..._arrays import Floats
+
+_SHARES = np.array([1, 3, 8, 16, 18, 12, 6]) / 64
+"""The strata, from the centres in a corner to those in the middle."""
+
+_CENTRES = 256
+_LOG_RADII = np.linspace(np.log(2e-3), np.log(24), 200)
+
+
+def shares(d: int) -> Floats:
+    return _SHARES if d > 2 else np.ones(1)
+
+
+def reach(d: int, metric: str, stratum: int, radius: Floats) -> Floats:
+    """G at each radius."""
+    if d == 2:
+        return np.ones_like(radius)
+    logs = np.log(np.maximum(radius, 1e-300))
+    level = np.interp(logs, _LOG_RADII, _strata(d - 2, metric)[stratum])
+    return np.exp(np.minimum(level + (d - 2) * logs, 0))
+
+
+@lru_cache(maxsize=32)
+def _strata(extra: int, metric: str) -> Floats:
+    """log(G(r)/r^extra) for each stratum. The strata keep the mean and the variance of log G."""
+    centres = qmc.Sobol(extra, scramble=False).random(_CENTRES) + 0.5 / _CENTRES
+    logs = np.sort(np.log(_levels(centres, metric)), axis=0)
+    counts = (_SHARES * _CENTRES).astype(int)
+    apart = logs - logs.mean(axis=0)
+    means = np.add.reduceat(apart, np.cumsum(counts) - counts) / counts[:, None]
+    means *= np.sqrt(logs.var(axis=0) / np.maximum(_SHARES @ means**2, 1e-300))
+    return logs.mean(axis=0) + means
+
+
+def _levels(centres: Floats, metric: str) -> Floats:
+    """G(r)/r^extra for each centre in [0, 1]^extra, at each tabulated radius."""
+    r = np.exp(_LOG_RADII)
+    walls = np.minimum(np.stack([1 - centres.T, 1 + centres.T], axis=1)[..., None] / r, 1)
+    if metric == "chebyshev":
+        return walls.mean(axis=1).prod(axis=0)
+    # One more coordinate, at r·sin θ from the centre, leaves r·cos θ for the earlier ones.
+    points, weights = np.polynomial.legendre.leggauss(8)
+    level, rows = walls[0].mean(axis=0), np.arange(_CENTRES)[:, None] * len(r)
+    for earlier, wall in enumerate(walls[1:], start=1):
+        logs, level, widest = np.log(level).ravel(), np.zeros_like(level), np.arcsin(wall)
+        for point, weight in zip((points + 1) / 2, weights / 4, strict=True):
+            left = np.log(np.cos(widest * point))
+            place = np.maximum(np.arange(len(r)) + left / (_LOG_RADII[1] - _LOG_RADII[0]), 0)
+            before = np.interp(rows + place, np.arange(len(logs)), logs)
+            level += weight * np.sum(widest * np.exp((earlier + 1) * left + before), axis=0)
+    return level

@@ -1,0 +1,157 @@
+"""The mass and the lean of balls about every node, on a ladder of radii."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from ..._arrays import Floats, Ints
+from ...distributions.margin import MarginDistribution
+from ...distributions.planar import PlanarDistribution
+from . import irrelevant
+from .discs import COARSE, FINE, MEDIUM, Care, discs
+from .sums import CELL
+
+SMALLEST = 1.5 * CELL
+STEP = math.log(1.2)
+"""The whole ladder starts at this radius, and rises by this step in log radius."""
+
+_RINGS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """``log_mass`` and ``lean`` have a row for each node and a column for each rung.
+
+    Rung j has the radius first·exp(j·step).
+    A band about the boundary has a mass like its width to the power ``band``, or less.
+    """
+
+    weight: Floats
+    signal: Floats
+    log_mass: Floats
+    lean: Floats
+    d: int
+    band: float
+    first: float
+    step: float
+
+    @property
+    def top(self) -> int:
+        return self.lean.shape[1] - 1
+
+    def thinned(self, count: int) -> "Ladder":
+        """About ``count`` of the nodes, for a first look."""
+        stride = len(self.weight) // count | 1
+        weight, signal, log_mass, lean = (
+            np.ascontiguousarray(one[::stride])
+            for one in (self.weight, self.signal, self.log_mass, self.lean)
+        )
+        return replace(self, weight=weight * stride, signal=signal, log_mass=log_mass, lean=lean)
+
+    def at(self, rung: float) -> tuple[Floats, Floats]:
+        """Mass and lean at one radius. Below the first rung the lean is that rung's."""
+        first, weights = _cubic(np.clip(rung, 0, self.top), self.top) if self.top else (0, [1])
+        log_mass, lean = (one[:, first : first + 4] @ weights for one in (self.log_mass, self.lean))
+        return np.exp(log_mass + self.d * self.step * min(rung, 0)), lean
+
+    def holding(self, mass: float) -> tuple[Floats, Floats]:
+        """The rung, not a whole number, and the lean of the ball of this mass about each node."""
+        if not self.top:
+            return np.zeros(len(self.weight)), self.lean[:, 0]
+        wanted, starts = math.log(mass), np.arange(len(self.weight)) * (self.top + 1)
+        below = np.clip(np.count_nonzero(self.log_mass < wanted, axis=1) - 1, 0, self.top - 1)
+        low, high = self.log_mass.take(starts + below), self.log_mass.take(starts + below + 1)
+        rise = np.maximum(high - low, 1e-12)
+
+        def read(table: Floats, rung: Floats) -> Floats:
+            first, weights = _cubic(rung, self.top)
+            return sum(table.take(starts + first + i) * weights[i] for i in range(4))
+
+        rung = below + np.clip((wanted - low) / rise, 0, 1)
+        rung = np.clip(rung + (wanted - read(self.log_mass, rung)) / rise, below, below + 1)
+        under = np.minimum(wanted - self.log_mass[:, 0], 0) / (self.d * self.step)
+        return rung + under, read(self.lean, rung)
+
+
+def _cubic(place: Floats, top: int) -> tuple[Ints, Floats]:
+    """The first of the four rungs around each place, and Lagrange's weights for them."""
+    first = np.clip(place.astype(np.intp) - 1, 0, top - 3)
+    a = place - first
+    b, c, d = a - 1, a - 2, a - 3
+    return first, np.array([b * c * d / -6, a * c * d / 2, a * b * d / -2, a * b * c / 6])
+
+
+@lru_cache(maxsize=1)
+def whole_ladder(P: PlanarDistribution, metric: str) -> Ladder:
+    """Few nodes, and every radius up to that of a ball which holds the whole cube."""
+    widest = 2.0 if metric == "chebyshev" else 2 * math.sqrt(P.d)
+    return _ladder(P, metric, COARSE, SMALLEST, STEP, math.log(widest / SMALLEST) + STEP)
+
+
+def part_ladder(P: PlanarDistribution, metric: str, low: float, high: float) -> Ladder:
+    """More nodes, on those of the whole ladder's rungs that span ``low`` to ``high``."""
+    low /= 10 if metric == "euclidean" and P.d > 2 else 1
+    first = SMALLEST * math.exp(STEP * max(0, math.floor(math.log(low / SMALLEST) / STEP - 0.5)))
+    return _ladder(P, metric, MEDIUM, first, STEP, max(math.log(high / first) + STEP / 2, 3 * STEP))
+
+
+def close_ladder(P: PlanarDistribution, metric: str, low: float, high: float) -> Ladder:
+    """Many nodes, and only the radii from ``low`` to ``high``."""
+    if metric == "euclidean" and P.d > 2:  # Its balls are mixtures of smaller discs.
+        low = high / math.exp(STEP * math.ceil(math.log(10 * high / low) / STEP))
+    low = max(low, SMALLEST)
+    span = math.log(max(high / low, 1))
+    return _ladder(P, metric, FINE, low, min(STEP, span / 5) if span > 1e-9 else STEP, span)
+
+
+def _ladder(
+    P: PlanarDistribution, metric: str, care: Care, first: float, step: float, span: float
+) -> Ladder:
+    about = discs(P, metric, care)
+    nodes = about.nodes
+    radii = first * np.exp(step * np.arange(math.ceil(span / step - 1e-9) + 1))
+    plane = np.column_stack([about.pairs(radius) for radius in radii])
+    shares = irrelevant.shares(P.d)
+    log_mass, lean = np.empty((2, len(shares), *plane.shape))
+    for stratum in range(len(shares)):
+        if P.d == 2 or metric == "chebyshev" or len(radii) == 1:
+            pairs, thinning = plane, irrelevant.reach(P.d, metric, stratum, radii)
+        else:
+            rings, thinning = _rings(P.d, stratum, radii)
+            pairs = plane @ rings
+        mass = np.maximum(pairs.real, 1e-100)
+        logs = np.log(mass) + np.log(np.maximum(thinning, 1e-300))
+        np.maximum.accumulate(np.minimum(logs, 0), axis=1, out=log_mass[stratum])
+        # Where rounding has swamped a ball's mass, the label at its centre is the best guess.
+        lean[stratum] = np.where(mass > 1e-14, pairs.imag / mass, nodes.signal[:, None])
+    return Ladder(
+        np.outer(shares, nodes.weight).ravel(),
+        np.tile(nodes.signal, len(shares)),
+        log_mass.reshape(-1, len(radii)),
+        np.clip(lean, -1, 1, out=lean).reshape(-1, len(radii)),
+        P.d,
+        min(P.alpha, 1) if isinstance(P, MarginDistribution) else 1,
+        first,
+        step,
+    )
+
+
+def _rings(d: int, stratum: int, radii: Floats) -> tuple[Floats, Floats]:
+    """A ball is a mixture of discs. Gives the mixing weights [disc, ball], and their totals.
+
+    Where the other coordinates lie r·cos θ from the centre, the disc has the radius r·sin θ.
+    """
+    angle = np.linspace(0, np.pi / 2, _RINGS + 1)
+    reach = irrelevant.reach(d, "euclidean", stratum, radii[:, None] * np.cos(angle))
+    chance = -np.diff(reach) / np.maximum(reach[:, :1], 1e-300)
+    squared = radii[:, None] ** 2 * (np.sin(angle[1:]) ** 2 + np.sin(angle[:-1]) ** 2) / 2
+    top = len(radii) - 1
+    first, weights = _cubic(
+        np.clip(np.log(squared / radii[0] ** 2) / (2 * math.log(radii[1] / radii[0])), 0, top), top
+    )
+    rings, ball = np.zeros((len(radii), len(radii))), np.arange(len(radii))[:, None]
+    for i in range(4):  # What is interpolated is the disc's mean density.
+        np.add.at(rings, (first + i, ball), chance * weights[i] * squared / radii[first + i] ** 2)
+    return rings, reach[:, 0]
