@@ -20,6 +20,7 @@ from .own_data import held_out_errors, held_out_map, held_out_tree, held_out_var
 from .penalties import oracle, penalty_growth
 from .profiles import control_envelope, measured_tail, tail_profile
 from .races import race, race_slopes
+from .rates import best_guarantees, ranking, winners
 from .region_maps import decision_regions
 from .rules import rule
 from .sketches import tree_sketches
@@ -33,6 +34,7 @@ from .variables import variable_use
 __all__ = [
     "Figure",
     "balance",
+    "best_guarantees",
     "bound_against_n",
     "bridge_penalties",
     "bridge_risks",
@@ -62,6 +64,7 @@ __all__ = [
     "pruning_errors",
     "race",
     "race_slopes",
+    "ranking",
     "risk_against_s",
     "risk_on_parts",
     "rule",
@@ -75,4 +78,5 @@ __all__ = [
     "validation_curve",
     "variable_use",
     "variance_ratio",
+    "winners",
 ]
