@@ -15,6 +15,7 @@ from .comparison import compare
 from .counting import class_counts, tree_classes
 from .curves import curve, curve_slopes, points_needed, risk_against_s
 from .figure3 import figure3_decay, figure3_lines
+from .floor import floor_curves, slalom
 from .histogram import cells
 from .own_data import held_out_errors, held_out_map, held_out_tree, held_out_variables
 from .penalties import oracle, penalty_growth
@@ -51,6 +52,7 @@ __all__ = [
     "failure_map",
     "figure3_decay",
     "figure3_lines",
+    "floor_curves",
     "guide_against_n",
     "held_out_errors",
     "held_out_map",
@@ -69,6 +71,7 @@ __all__ = [
     "risk_on_parts",
     "rule",
     "schedule",
+    "slalom",
     "split_map",
     "tail_profile",
     "tree",
