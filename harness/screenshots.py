@@ -5,41 +5,52 @@ projector and on a phone.
 """
 
 import argparse
+import io
+from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
-from playwright.sync_api import Browser, ViewportSize
+import numpy as np
+from PIL import Image
+from playwright.sync_api import Browser, Page
 
-from ui.lessons.course import LESSONS
-from ui.topics import TOPICS
+from ui.lessons import library
+from ui.topics.catalogue import TOPICS
 
-from .browser import LECTURE_HALL, PATIENCE_MS, chromium, wait_until_idle
+from .browser import chromium, open_chart, visitor, wait_until_idle, wait_until_ready
 from .server import ROOT, serve
 
-PHONE: ViewportSize = {"width": 390, "height": 1900}
-FOR_THE_DOCS = {
-    "histogram": "histogram?boundary=wave&n=1000&s=0.2",
-    "lesson": "lessons?lesson=critical",
-}
-_PAINT_MS = 1500
+_FRAME_MS = 110
+_STEPS = 12
 
 
-def take(
-    browser: Browser,
-    url: str,
-    path: Path,
-    viewport: ViewportSize = LECTURE_HALL,
-    scheme: Literal["light", "dark"] = "light",
-) -> None:
-    with browser.new_context(viewport=viewport, color_scheme=scheme) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        page = context.new_page()
-        page.goto(url)
-        page.locator(".st-key-menu").wait_for()
-        wait_until_idle(page)
-        page.get_by_test_id("stSkeleton").first.wait_for(state="detached")
-        page.wait_for_timeout(_PAINT_MS)
-        page.screenshot(path=path)
+def _drag(page: Page, grip: str, path: list[tuple[float, float]]) -> list[Image.Image]:
+    """Drag an element through these offsets in pixels, and give a picture of each step."""
+    box = page.locator(grip).bounding_box()
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    pictures = []
+    for across, down in np.concatenate([np.linspace(*leg, _STEPS) for leg in pairwise(path)]):
+        page.mouse.move(x + across, y + down)
+        wait_until_ready(page)
+        pictures.append(Image.open(io.BytesIO(page.screenshot())).resize((960, 540)))
+    page.mouse.up()
+    return pictures
+
+
+def _animation(browser: Browser, url: str, path: Path) -> None:
+    with visitor(browser) as page:
+        open_chart(page, f"{url}/margins?boundary=wave&n=300&noise=-0.55,0.62,0.35,1,4")
+        pictures = [
+            *_drag(page, '[data-handle="noise-1"]', [(0, 0), (190, 215), (0, 0)]),
+            *_drag(page, '[data-handle="wave"]', [(0, 0), (70, -45), (0, 0)]),
+        ]
+    palette = pictures[0].convert("RGB").quantize(128)
+    first, *rest = (
+        one.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE) for one in pictures
+    )
+    first.save(path, save_all=True, append_images=rest, duration=_FRAME_MS, loop=0)
 
 
 def _everything() -> dict[str, str]:
@@ -48,8 +59,20 @@ def _everything() -> dict[str, str]:
         for topic in TOPICS
         for view in topic.views
     }
-    lessons = {f"lesson-{lesson.key}": f"lessons?lesson={lesson.key}" for lesson in LESSONS}
+    lessons = {
+        f"lesson-{one.key}": f"lessons?lesson={one.key}" for one in library.current().lessons
+    }
     return views | lessons | {topic.slug: topic.slug for topic in TOPICS if not topic.views}
+
+
+def _take(page: Page, url: str, path: Path) -> None:
+    page.goto(url)
+    page.locator(".st-key-menu").wait_for()
+    wait_until_idle(page)
+    if not url.endswith("glossary"):
+        wait_until_ready(page)
+    page.screenshot(path=path)
+    page.evaluate("sessionStorage.clear()")
 
 
 def main() -> None:
@@ -59,12 +82,19 @@ def main() -> None:
     target = folder or ROOT / "docs" / "images"
     target.mkdir(parents=True, exist_ok=True)
     with serve() as server, chromium() as browser:
-        for name, address in (_everything() if folder else FOR_THE_DOCS).items():
-            url = f"{server.url}/{address}"
-            take(browser, url, target / f"{name}.png")
-            if folder:
-                take(browser, url, target / f"{name}-dark.png", scheme="dark")
-                take(browser, url, target / f"{name}-phone.png", PHONE)
+        if not folder:
+            _animation(browser, server.url, target / "drag.gif")
+            with visitor(browser) as page:
+                _take(page, f"{server.url}/lessons?lesson=critical", target / "lesson.png")
+            return
+        for look, tab in {
+            "": visitor(browser),
+            "-dark": visitor(browser, color_scheme="dark"),
+            "-phone": visitor(browser, phone=True, viewport={"width": 360, "height": 1500}),
+        }.items():
+            with tab as page:
+                for name, address in _everything().items():
+                    _take(page, f"{server.url}/{address}", target / f"{name}{look}.png")
 
 
 if __name__ == "__main__":

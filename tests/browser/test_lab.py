@@ -1,191 +1,196 @@
-"""The dashboard in Chromium, used as a class would use it."""
+"""The lab in Chromium: the picture follows the hand, and only the user changes a setting."""
 
-import io
-import re
-from urllib.parse import urlsplit
-from xml.etree import ElementTree
+import random
+from contextlib import ExitStack
 
-import pandas as pd
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
-import core
-from harness.browser import PATIENCE_MS, open_chart, visitor, wait_for_chart, wait_until_idle
-from ui.lessons.course import LESSONS
-from ui.topics import TOPICS
-
-expect.set_options(timeout=PATIENCE_MS)
-
-
-def sentence(page):
-    return page.locator(".st-key-takeaway")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).locator("visible=true").first.click()
-
-
-def move_gamma(page, key):
-    before = sentence(page).inner_text()
-    page.get_by_role("slider", name="γ").press(key)
-    expect(sentence(page)).not_to_have_text(before, use_inner_text=True)
-    wait_until_idle(page)
+from harness.browser import open_chart, wait_until_ready
+from harness.server import free_port, serve
+from tests.browser.driving import (
+    drag,
+    go_by_menu,
+    in_address,
+    press,
+    sentence,
+    sentence_of,
+    shown,
+    slider,
+    type_in,
+    watched,
+)
 
 
-def test_every_page_fits_a_projector_and_asks_no_other_host(page, server_url):
-    hosts, errors = set(), []
-    page.on("request", lambda sent: hosts.add(urlsplit(sent.url).netloc))
-    page.on("pageerror", errors.append)
-    open_chart(page, server_url)
-    for topic in TOPICS[1:]:
-        page.locator(".st-key-menu").get_by_text(topic.title).click()
-        expect(page).to_have_title(f"{topic.title} · Margin Lab")
-        wait_until_idle(page)
-        assert urlsplit(page.url).path == f"/{topic.slug}"
-        expect(page.get_by_test_id("stException")).to_have_count(0)
-        expect(page.locator(".katex-error")).to_have_count(0)
-        if topic.views:
-            wait_for_chart(page)
-            expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=0.99)
-            expect(sentence(page)).to_be_in_viewport(ratio=0.99)
-    assert hosts - {""} == {urlsplit(server_url).netloc}
-    assert not errors
+@pytest.fixture
+def page(browser):
+    with watched(browser) as tab:
+        yield tab
 
 
-@pytest.mark.parametrize("address", ["histogram", "near_far", "trees?view=errors", "rates"])
-def test_on_a_phone_no_legend_covers_an_axis(page, server_url, address):
-    page.set_viewport_size({"width": 390, "height": 844})
-    open_chart(page, f"{server_url}/{address}")
-    expect(page.locator(".legend")).to_have_count(1 if address == "rates" else 2)
-    for chart in page.locator(".js-plotly-plot:has(.legend):has(.xtitle)").all():
-        ticks, title, legend = (
-            chart.locator(part).first.bounding_box() for part in (".xtick", ".xtitle", ".legend")
-        )
-        assert ticks["y"] + ticks["height"] <= title["y"] + 1
-        assert title["y"] + title["height"] <= legend["y"] + 1
+def test_the_picture_follows_a_held_slider_and_ends_on_the_released_value(page, server_url):
+    open_chart(page, f"{server_url}/histogram?gamma=1&s=7&colour=red")
+    expect(page.locator(".ml-notices")).to_contain_text("must be a number from 0.02 to 1")
+    page.evaluate("window.first = document.querySelector('.ml-plot .main-svg')")
+    box, before = slider(page, "gamma").bounding_box(), sentence(page)
+    y = box["y"] + box["height"] / 2
+
+    def while_held():
+        assert float(shown(page)["gamma"]) > 2.5
+        assert sentence(page) != before
+
+    drag(
+        page, (box["x"] + box["width"] / 4, y), (box["x"] + box["width"] * 0.8, y), held=while_held
+    )
+    for _ in range(5):
+        page.keyboard.press("ArrowLeft")
+    gamma = slider(page, "gamma").input_value()
+    assert in_address(page)["gamma"] == gamma
+    assert sentence(page) == sentence_of(f"/histogram?gamma={gamma}")
+    assert page.evaluate("first.isConnected")  # Drawn in place.
+    expect(page.locator(".ml-notices")).to_be_hidden()
+
+    type_in(page, "n", "1,234")
+    type_in(page, "s", "0,123")
+    type_in(page, "seed", "4000000000")
+    type_in(page, "alpha", "9")
+    expect(page.get_by_text("Type a number from 0.2 to 4.")).to_be_visible()
+    typed = {"n": "1234", "s": "0.123", "seed": "4000000000", "alpha": "1"}
+    assert typed.items() <= shown(page).items()
 
 
-def test_a_link_reproduces_the_numbers_in_a_new_browser(page, browser, server_url):
-    open_chart(page, f"{server_url}/margins?boundary=wave&n=777")
-    move_gamma(page, "End")
-    page.locator(".st-key-menu").get_by_text("Histogram").click()
-    expect(sentence(page)).to_contain_text("approximation")
-    expect(page.get_by_role("slider", name="γ")).to_have_value("4")
-    press(page, "New sample")
-    expect(page).to_have_url(re.compile("seed=1"))
-    press(page, "Share")
-    expect(page.get_by_alt_text("The link as a QR code")).to_be_visible()
-    link = page.get_by_test_id("stCode").inner_text().strip()
-    assert link == page.url.replace("%2C", ",")
-    with visitor(browser) as other:
-        open_chart(other, link)
-        assert sentence(other).inner_text() == sentence(page).inner_text()
-    P = core.MarginDistribution(core.Wave(), gamma=4)
-    risk = core.cell_report(P, core.HistogramRule(0.25).fit(*P.sample(777, 1))).excess_risk
-    expect(sentence(page)).to_contain_text(f"{risk:.3g}")
+def test_settings_outlast_pages_reloads_and_back(page, server_url):
+    open_chart(page, f"{server_url}/trees")
+    page.get_by_role("button", name="New sample").dblclick()
+    assert shown(page)["penalty"] == "cv"
+    assert sentence(page) == sentence_of("/trees?seed=2")
+    slider(page, "penalty").press("Home")
+    page.get_by_text("More settings").click()
+    page.locator("select[name=criterion]").select_option("misclassification")
+    trees, entries = in_address(page), page.evaluate("history.length")
+    assert trees["penalty"] == "0"
 
+    go_by_menu(page, "Play", "Histogram")
+    assert in_address(page)["seed"] == "2"
+    slider(page, "s").press("End")
+    assert in_address(page)["s"] == "1"
+    page.reload()
+    assert shown(page)["s"] == "1"
+    go_by_menu(page, "Play", "Trees")
+    assert in_address(page) == trees | {"s": "1"}
+    assert page.evaluate("history.length") == entries + 2
 
-def test_back_undoes_a_move(page, server_url):
-    open_chart(page, f"{server_url}/rates")
-    expect(page).to_have_url(re.compile("gamma=1&"))
-    move_gamma(page, "Home")
-    expect(page).to_have_url(re.compile("gamma=0&"))
     page.go_back()
-    expect(sentence(page)).to_contain_text("0.444")
+    expect(page.locator("h1")).to_have_text("Histogram")
+    assert shown(page)["s"] == "1"
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Trees")
+    assert shown(page) == trees
 
 
-def test_each_kind_of_export(page, server_url):
-    def saved(button):
-        with page.expect_download() as download:
-            button.click()
-        return download.value.path().read_bytes()
-
-    open_chart(page, f"{server_url}/histogram")
-    press(page, "Export")
-    svg = ElementTree.fromstring(saved(page.get_by_role("button", name="SVG").last))
-    assert "true excess risk" in "".join(svg.itertext())
-    png = Image.open(io.BytesIO(saved(page.get_by_role("button", name="PNG").first)))
-    assert min(png.size) >= 1080
-    assert (169, 203, 238) in {colour for _, colour in png.convert("RGB").getcolors(10**6)}
-    table = pd.read_csv(io.BytesIO(saved(page.get_by_role("button", name="Numbers as CSV"))))
-    assert (table["positives"] + table["negatives"]).sum() == 500
-    expect(sentence(page)).to_contain_text(f"{table['cost'].sum():.3g}")
-
-
-def test_hovering_over_a_cell_gives_its_counts(page, server_url):
-    open_chart(page, f"{server_url}/histogram?s=1")
-    plot = page.locator(".st-key-chart_1 .nsewdrag")
-    side = plot.bounding_box()["width"]
-    plot.hover(position={"x": side / 4, "y": side / 4}, force=True)
-    X, y = core.MarginDistribution().sample(500, 0)
-    top_left = y[(X[:, 0] < 0) & (X[:, 1] >= 0)]
-    expect(page.locator(".hovertext")).to_contain_text(f"+1: {(top_left > 0).sum()}")
-    expect(page.locator(".hovertext")).to_contain_text(f"−1: {(top_left < 0).sum()}")
+def test_three_hasty_users_each_end_on_what_they_set(browser, server_url):
+    rng = random.Random(0)
+    with ExitStack() as stack:
+        pages = [stack.enter_context(watched(browser)) for _ in range(3)]
+        for page in pages:
+            open_chart(page, f"{server_url}/stage/trees?n=2000")
+        expected = [{"gamma": 1.0, "seed": 0} for _ in pages]
+        for _ in range(30):
+            user = rng.randrange(3)
+            if rng.random() < 0.4:
+                pages[user].get_by_role("button", name="New sample").dispatch_event("click")
+                expected[user]["seed"] += 1
+            else:
+                slider(pages[user], "gamma").press("ArrowRight")
+                expected[user]["gamma"] = round(expected[user]["gamma"] + 0.05, 2)
+        for page, wanted in zip(pages, expected, strict=True):
+            link = "/trees?n=2000&gamma={gamma}&seed={seed}".format(**wanted)
+            assert sentence(page) == sentence_of(link)
+            assert shown(page)["penalty"] == "cv"
 
 
-def test_a_sweep_plays_to_its_end(page, server_url):
-    open_chart(page, f"{server_url}/trees?n=100")
-    page.get_by_text("Play penalty").click()
-    page.locator(".updatemenu-button").first.click()
-    expect(page.locator(".gtitle")).to_contain_text("1 leaf:")
+def test_it_recovers_from_a_lost_network_a_busy_server_and_a_restart(page):
+    port = free_port()
+    with serve(port=port) as server:
+        open_chart(page, f"{server.url}/margins")
+        page.context.set_offline(True)
+        slider(page, "gamma").press("End")
+        expect(page.locator(".ml-trouble")).to_contain_text("No answer")
+        page.context.set_offline(False)
+        assert shown(page)["gamma"] == "4"
+
+        page.route("**/frame/**", lambda route: route.fulfill(status=503, json={"busy": True}))
+        slider(page, "alpha").press("End")
+        expect(page.locator(".ml-trouble")).to_contain_text("busy")
+        page.unroute("**/frame/**")
+        assert shown(page)["alpha"] == "4"
+    slider(page, "gamma").press("Home")
+    with serve(port=port):
+        assert sentence(page) == sentence_of("/margins?gamma=0&alpha=4")
+        expect(page.locator(".ml-trouble")).to_be_hidden()
 
 
-def test_presenter_mode_in_an_iframe(page, server_url):
-    page.goto(f"{server_url}/_stcore/health")
-    link = f"{server_url}/histogram?present=1&show=s&s=0.5&embed=true"
-    page.set_content(f'<iframe src="{link}" width="1260" height="700"></iframe>')
-    frame = page.frame_locator("iframe")
-    expect(frame.locator(".st-key-takeaway")).to_contain_text("16 cells")
-    expect(frame.locator(".js-plotly-plot")).to_have_count(1)
-    frame.get_by_role("slider").press("End")
-    expect(frame.locator(".st-key-takeaway")).to_contain_text("4 cells")
-    expect(frame.locator(".st-key-menu")).to_have_count(0)
-
-
-def test_every_lesson_and_on_into_the_lab(page, server_url):
-    open_chart(page, f"{server_url}/lessons")
-    for number, lesson in enumerate(LESSONS):
-        expect(page).to_have_url(re.compile(f"lesson={lesson.key}"))
-        expect(page.locator(".st-key-answer")).to_have_count(0)
-        right = lesson.answer(lesson.before.result, lesson.after.result)
-        guess = (right + number % 2) % len(lesson.choices)
-        press(page, lesson.choices[guess])
-        expect(page.locator(".st-key-answer")).to_contain_text(
-            "Not quite" if number % 2 else "Right"
-        )
-        wait_for_chart(page)
-        if lesson is not LESSONS[-1]:
-            press(page, "Next lesson")
-    open_chart(page, f"{server_url}/lessons?lesson=cell_size")
-    press(page, "It rises")
-    press(page, "Try it in the lab")
-    expect(page).to_have_url(re.compile(r"/histogram\?.*&s=0\.1&"))
-    expect(sentence(page)).to_contain_text("400 cells")
-
-
-@pytest.mark.parametrize("address", ["curves?view=race", "variables?view=figure3"])
-def test_a_study_streams_in_and_stops(page, server_url, address):
-    page.goto(f"{server_url}/{address}")
-    press(page, "Run")
-    expect(page.locator(".scatterlayer .trace").first).to_be_attached()
+def test_a_study_runs_on_a_click_stops_on_stop_and_is_kept(page, server_url):
+    bar = page.locator(".ml-study")
+    page.goto(f"{server_url}/curves?view=race&seed=901&repeats=20&race_n=16000&methods=tree")
+    expect(bar).to_contain_text("Press Run")
+    run = bar.get_by_role("button", name="Run")
+    box = run.bounding_box()
+    for _ in range(2):  # A slow double click.
+        page.mouse.click(box["x"] + 10, box["y"] + 10)
+        page.wait_for_timeout(400)
+    expect(page.locator(".ml-sentence")).to_be_visible()
+    expect(bar).to_have_attribute("data-study", "running")
     press(page, "Stop")
-    expect(page.get_by_text(re.compile(r"Stopped\. \d+% was done|Finished"))).to_be_visible()
-    expect(sentence(page)).to_be_visible()
+    expect(bar).to_have_attribute("data-study", "stopped")
+    kept, said = bar.locator("[role=status]").text_content(), sentence(page)
+    assert "100%" not in kept
+
+    page.get_by_role("tab", name="Decision regions").click()
+    type_in(page, "n", "60")
+    wait_until_ready(page)
+    press(page, "Run")
+    expect(bar).to_have_attribute("data-study", "finished")
+    regions, link = sentence(page), in_address(page)
+    page.get_by_role("tab", name="Race").click()
+    in_address(page)
+    page.reload()
+    expect(bar.locator("[role=status]")).to_have_text(kept)  # It made no progress meanwhile.
+    assert sentence(page) == said
+
+    query = "&".join(f"{name}={text}" for name, text in link.items())
+    page.goto(f"{server_url}/curves?{query}&present=1&show=n&picture=1")
+    assert sentence(page) == regions
+    assert "/stage/curves" in page.url
+    expect(page.locator(".ml-chart")).to_have_count(2)
 
 
-def test_an_upload_is_read_and_its_names_stay_text(page, server_url):
-    X, y = core.MarginDistribution(gamma=0).sample(120, seed=0)
-    rows = [
-        f"{a:.3f};{b:.3f};{'Ja' if label > 0 else 'NEIN'}"
-        for (a, b), label in zip(X, y, strict=True)
-    ]
-    text = "\r\n".join(["Messung;;", "", "<b>Größe</b>;$x$;Klasse", *rows]).replace(".", ",")
-    open_chart(page, f"{server_url}/your_data")
-    upload = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode("cp1252")}
-    page.locator("input[type=file]").set_input_files(upload)
-    page.locator(".st-key-remedies").get_by_role("combobox", name="encoding").click()
-    page.get_by_role("option", name=re.compile("1252")).click()
-    expect(page.get_by_text("The rules learn from 90 rows")).to_be_visible()
-    expect(page.locator(".xtitle")).to_have_text("<b>Größe</b>")
-    expect(page.locator(".ytitle")).to_have_text("$x$")
+def test_a_typed_eta_keeps_the_last_good_picture_and_goes_along(page, server_url):
+    open_chart(page, f"{server_url}/margins")
+    page.locator("select[name=boundary]").select_option("formula")
+    expect(slider(page, "gamma")).to_have_count(0)
+    box = page.locator("textarea[name=eta]")
+    box.fill("0.2 + 0.6*(x2 > x1)")
+    expect(page.locator(".ml-sentence")).to_contain_text("20.0%")
+    box.fill("0.2 + <b>x3</b>")
+    expect(page.locator(".ml-refusal")).to_contain_text("<b>x3</b>")
+    expect(page.locator(".ml-sentence")).to_contain_text("20.0%")
+    expect(page.locator(".ml-chart")).to_have_count(2)
+    box.fill("0.3 + 0.4*(x2 > x1)")
+    expect(page.locator(".ml-refusal")).to_be_hidden()
+    go_by_menu(page, "Compare", "Rates")
+    expect(page.locator(".ml-blank")).to_contain_text("a typed η declares none")
+    assert in_address(page)["eta"] == "0.3 + 0.4*(x2 > x1)"
+    page.locator("select[name=boundary]").select_option("line")
+    expect(page.locator(".ml-sentence")).to_contain_text("0.444")
+
+
+def test_on_a_phone_the_menu_fits_and_leads_everywhere(browser, server_url):
+    with watched(browser, phone=True, viewport={"width": 360, "height": 720}) as page:
+        open_chart(page, server_url)
+        expect(page.get_by_role("link", name="Start lesson 1")).to_be_in_viewport(ratio=1)
+        for group in page.get_by_test_id("stPopoverButton").all():
+            expect(group).to_be_in_viewport(ratio=1)
+        go_by_menu(page, "Learn", "Glossary")
+        rights = "[...document.querySelectorAll('.glossary *')].map(n => n.getBoundingClientRect())"
+        assert 300 < max(box["right"] for box in page.evaluate(rights)) <= 360

@@ -110,7 +110,11 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _text(name: str, value: Any) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int | float) or not str(value).strip():
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, str | int | float)
+        or not str(value).strip()
+    ):
         raise _Fault(name, f"`{name}` must be some text in quotes.")
     return str(value).strip()
 
@@ -138,4 +142,6 @@ def _prose_faults(name: str, text: str, scenes: dict[str, tuple[str, ...]]) -> I
         offered = quantities.offered(catalogue.follow(scenes[found["scene"].lower()][-1])[1])
         if found["name"].lower() not in offered:
             cause = f"that link has no number {as_code(found['name'])}."
-            yield _Fault(name, f"{cause} It has {', '.join(f'`{one}`' for one in offered)}.", found[0])
+            yield _Fault(
+                name, f"{cause} It has {', '.join(f'`{one}`' for one in offered)}.", found[0]
+            )

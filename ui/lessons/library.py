@@ -34,7 +34,9 @@ def current() -> Library:
 
 def _order(path: Path) -> list[str]:
     """Lesson 2 comes before lesson 10."""
-    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", path.name.lower())]
+    return [
+        part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", path.name.lower())
+    ]
 
 
 def _key(path: Path) -> str:

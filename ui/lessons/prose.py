@@ -32,7 +32,9 @@ def html(text: str, number: Callable[[str, str], float | None]) -> str:
 
     def button(found: re.Match[str]) -> str:
         term = term_of(found).replace('"', "&quot;")
-        return f'<button class="ml-term" data-term="{term}">{found["shown"] or found["term"]}</button>'
+        return (
+            f'<button class="ml-term" data-term="{term}">{found["shown"] or found["term"]}</button>'
+        )
 
     def paragraph(lines: str) -> str:
         safe = escape(NUMBER.sub(filled, " ".join(lines.split())), quote=False)

@@ -30,7 +30,7 @@ class _Scene:
 
     def __init__(self, address: str) -> None:
         self.topic, self.link = catalogue.follow(address)
-        self.view = self.link.view
+        self.address, self.view = address, self.link.view
 
     @cached_property
     def report(self) -> Any:
@@ -76,7 +76,9 @@ def _revealed(before: list[_Scene], after: list[_Scene]) -> list[Frame]:
     charts = [
         chart
         for scene in after
-        for chart in (scene.against(earlier[scene.view]) if scene.view in earlier else scene.charts())
+        for chart in (
+            scene.against(earlier[scene.view]) if scene.view in earlier else scene.charts()
+        )
     ]
     while len(charts) > _MOST_CHARTS and (kept := [one for one in charts if one.get("kept")]):
         charts = [one for one in charts if one is not kept[0]]

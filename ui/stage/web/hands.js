@@ -94,6 +94,8 @@ export class Hands {
       part.line = svg("g", { "data-handle": `${id}-line` });
       part.line.append(svg("path", { class: "ml-grip" }));
       if (ring) part.line.append(svg("path", { class: "ml-rim" }));
+      // Inside an SVG, touch-action does not keep a finger from scrolling the page.
+      part.line.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
       part.line.onpointerdown = (event) => this.drag(event, part, false);
     }
     return part;
