@@ -114,8 +114,12 @@ def _doubtful_cells(P: PlanarDistribution, grid: Grid, n: float) -> Weighted:
         values = np.minimum(values[1:], values[:-1])
         return np.minimum(values[:, 1:], values[:, :-1]).ravel()
 
+    signal = P.signal(*corners)
+    lean = np.maximum(np.maximum(least(signal), least(-signal)), 0)
     mass = least(P.density(*corners)) * cells.width * cells.height / _MARGIN_OF_SAFETY
-    doubtful = P.meets(cells) | ~surely_right(n * mass, least(np.abs(P.signal(*corners))))
+    doubtful = ~surely_right(n * mass, lean)
+    i, j = (grid.locate(x[~np.isnan(x)]) for x in P.outline())  # It may pass between the corners.
+    doubtful[i * grid.count + j] = True
     return cells.pick(doubtful), np.ones(np.count_nonzero(doubtful))
 
 

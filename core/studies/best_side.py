@@ -7,7 +7,6 @@ from itertools import groupby
 import numpy as np
 
 from .._grid import Grid
-from .._slopes import fit_line
 from ..analysis.cell_table import EVERY_CELL, HUNDREDTHS, CellTable, finest_side
 from ..analysis.expected import empty_cells_cost, expected_risks, tables_for
 from ..distributions.margin import MarginDistribution
@@ -58,26 +57,35 @@ class SideSearch:
         self.tables = dict(self.listed)
         self.risks: dict[Grid, float] = {}
         self.n = self.decade = 1
+        self.growth = 0.0
         self.count = 0.6  # The best 2/s at that n. This start leads to a fair guess at any other.
 
     def best(self, n: int) -> tuple[float, float]:
-        """The best s and its risk. Both are NaN if cells too fine to tabulate might do better."""
-        P, guess = self.P, self.count * (n / self.n) ** _growth(self.P)
+        """The best s and its risk. Both are NaN once it comes near the finest side of P."""
+        P, guess = self.P, self.count * (n / self.n) ** _growth(self.P, self.growth)
+        wanted = max(HUNDREDTHS[-1].count, _SPARSEST * n ** (1 / P.d))
+        allowed = 2 / finest_side(P) if finest_side(P) else math.inf
+        last_n = self.n
         self._start(n)
         self._try(list(_SCOUTS))
         self._try(self._hopeful())
-        wanted = max(HUNDREDTHS[-1].count, _SPARSEST * n ** (1 / P.d))
-        allowed = 2 / finest_side(P) if finest_side(P) else math.inf
         rungs = _FINE[: np.searchsorted(_FINE, min(wanted, allowed), side="right")]
+        if finest_side(P):  # Each table lists every cell. Every other rung costs under 1% of risk.
+            rungs = rungs[::2]
         ladder = [Grid(2 / count) for count in rungs]
         if self._least() > _POOR * P.totals[1]:
             self._try(ladder[-1:])
         if self.fitting:
             self._try_fitting(wanted)
         elif self._finer_could_win(_SCOUTS[-1]):
+            if guess > allowed:
+                return math.nan, math.nan
             self._walk(ladder, min(int(np.searchsorted(rungs, guess)), len(rungs) - 1))
         winner = self._winner()
-        self.count = min(2 / winner.s, n ** (1 / P.d))
+        count = min(2 / winner.s, n ** (1 / P.d))
+        if last_n > 1 and n > 2 * last_n:
+            self.growth = math.log(count / self.count) / math.log(n / last_n)
+        self.count = count
         if winner == ladder[-1] and allowed < wanted:
             return math.nan, math.nan
         if self.tables[winner].is_draft:
@@ -143,15 +151,13 @@ class SideSearch:
     def _reach(self, nearby: list[Grid]) -> int:
         """How many rungs away a lucky grid could win, as on a diagonal in step with the grid.
 
-        Luck is how far the approximation errors nearby stray from a power of s.
+        Luck is how far the approximation errors nearby stray from s^β. A typed η has no β.
         """
-        if len(nearby) < 3:
+        if len(nearby) < 3 or not isinstance(self.P, MarginDistribution):
             return 1
         sides = np.log([grid.s for grid in nearby])
         errors = np.log([self.tables[grid].approximation + 1e-300 for grid in nearby])
-        P = self.P
-        power = P.beta if isinstance(P, MarginDistribution) else fit_line(sides, errors).slope
-        luck = np.ptp(errors - power * sides)
+        luck = np.ptp(errors - self.P.beta * sides)
         return min(_FARTHEST, max(1, round(_REACH_OF_LUCK * math.sqrt(luck))))
 
 
@@ -167,10 +173,12 @@ def _listed(P: PlanarDistribution) -> tuple[dict[Grid, CellTable], list[Grid]]:
     return tables | dict(zip(coarse, tables_for(P, coarse, 1, draft=True), strict=True)), fitting
 
 
-def _growth(P: PlanarDistribution) -> float:
-    """The best 2/s grows about like n to this power. A typed η is guessed to have α = γ = 1.
+def _growth(P: PlanarDistribution, seen: float) -> float:
+    """The best 2/s grows about like n to this power: by the exponents, or else as last ``seen``.
 
-    Cells must also keep a few points each, so the power stays a little below 1/d.
+    Cells must keep a few points each, so the power stays a little below 1/d. It is seldom below
+    that of α = γ = 1 for a typed η, whatever a lucky grid suggests.
     """
-    alpha, gamma = (P.alpha, P.gamma) if isinstance(P, MarginDistribution) else (1, 1)
-    return 1 / max(alpha + 2 * gamma + P.d - 1, P.d + 0.1)
+    if isinstance(P, MarginDistribution):
+        return 1 / max(P.beta + P.gamma + P.d - 1, P.d + 0.1)
+    return min(max(seen, 1 / (P.d + 2)), 1 / (P.d + 0.1))

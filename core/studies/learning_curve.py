@@ -76,7 +76,7 @@ def exact_learning_curve(
     sides, risks = np.array([found[n] for n in sizes]).T
     columns = {"n": np.array(sizes), "s": sides, "excess_risk": risks}
     if side := finest_side(P):
-        reason = f"the best cells are finer than s = {side:.2g}, and too many to list"
+        reason = f"the best s comes near {side:.2g}, below which cells are too many to list"
         columns["why_not"] = np.where(np.isnan(risks), reason, "")
     return pd.DataFrame(columns, copy=False)
 

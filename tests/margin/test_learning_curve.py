@@ -151,7 +151,7 @@ def test_a_typed_eta_has_the_curves_of_the_family_member_that_it_spells(typed):
 def test_a_typed_etas_curve_ends_where_cells_are_too_many(typed):
     curve = core.exact_learning_curve(typed, [10**13, 100, 10**12])
     assert curve["excess_risk"].isna().tolist() == [True, False, True]
-    assert ["finer than s = 0.0039" in why for why in curve["why_not"]] == [True, False, True]
+    assert ["near 0.0039" in why for why in curve["why_not"]] == [True, False, True]
     with pytest.raises(ValueError, match=r"at least 0\.0039"):
         core.expected_excess_risk(typed, 100, 0.001)
     with pytest.raises(ValueError, match="needs declared exponents"):

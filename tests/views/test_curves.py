@@ -23,8 +23,8 @@ def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
     report = report_of("/curves")
     sentence = curves.describe(report)
     assert bold_numbers(sentence) == pytest.approx([0.5, 0.6, 0.6], abs=0.02)
-    assert "histogram 0.444, plug-in 0.333 (0.500 if" in sentence
-    assert "win at n = 10⁹, despite the lower guarantee: centred" in sentence
+    assert "histogram 0.444, plug-in 0.333 (0.500 for dense" in sentence
+    assert "win at n = 10⁹, despite the lower general guarantee: centred" in sentence
     h, s = report.window["h"].iloc[-1], report.histogram["s"].iloc[-1]
     assert f"{2 * h / s:.2g} times as wide" in sentence
     assert core.window_risk(report.P, 10**9, h) < core.expected_excess_risk(report.P, 10**9, s)

@@ -41,8 +41,10 @@ def _slope(report: Curves, rule: str) -> str:
         return f"none for {name}, whose risk is too small to measure at n = {_power(gone.min())}"
     if slope is None:
         return f"none for {name}, whose exact curve ends too soon"
-    early = f" (up to {_power(last)}, where its exact curve ends)" * (last < table["n"].max())
-    return f"**{round(slope, 2) + 0.0:.2f}** for {name}{early}".replace("-", "−")
+    said = f"**{round(slope, 2) + 0.0:.2f}** for {name}".replace("-", "−")
+    if last == table["n"].max():
+        return said
+    return f"{said} (from {_power(last / 1000)} to {_power(last)}, where its exact curve ends)"
 
 
 def _guarantees(report: Curves) -> str:
@@ -54,7 +56,7 @@ def _guarantees(report: Curves) -> str:
         report.dense_guarantee,
     )
     histogram, plug_in = ("none" if one is None else f"{one:.3f}" for one in (ours, theirs))
-    more = "" if dense is None else f" ({dense:.3f} if data are dense everywhere, as here)"
+    more = "" if dense is None else f" ({dense:.3f} for dense data, as here)"
     return f"Guaranteed: histogram {histogram}, plug-in {plug_in}{more}."
 
 
@@ -63,14 +65,18 @@ def _contest(report: Curves) -> str:
     if report.compared_n is None or not report.plug_in_wins:
         return ""
     ours, theirs = report.histogram_guarantee, report.plug_in_guarantee
-    despite = ", despite the lower guarantee" * bool(ours and theirs and theirs < ours - 1e-9)
+    despite = ""
+    if ours and theirs and theirs < ours - 1e-9:
+        despite = f", despite the lower {'general ' * bool(report.dense_guarantee)}guarantee"
     wins = f"The plug-in rules win at n = {_power(report.compared_n)}{despite}"
     cell, window = report.wide_cell_approximation, report.window_approximation
     if cell is None or window is None or report.window_widening is None or cell <= window:
         return wins + "."
+    larger_area = report.P.d == 2 and math.pi / 4 * report.window_widening**2 > 1
+    votes = " and hear more votes" * bool(larger_area)
     return (
         f"{wins}: centred on its point, a window follows the boundary better than a cell as wide, "
-        f"so it can be {figure(report.window_widening, 2)} times as wide as the best cell."
+        f"so it can be {figure(report.window_widening, 2)} times as wide as the best cell{votes}."
     )
 
 
@@ -82,7 +88,7 @@ def _histogram(report: Curves) -> str:
         floor = f"its approximation error, {figure(report.approximation)}"
         return f"With s fixed at {report.fixed_s:g}, no n takes the histogram below {floor}."
     if report.schedule == "theorem":
-        return "The theorem's s suits its huge constants, not this distribution. It is capped at 1."
+        return "The theorem's s suits its bound, not this distribution. It is capped at 1."
     if report.luck is not None and report.luck >= _LUCKY:
         return (
             f"The histogram's last grid is lucky: those beside it have at least "

@@ -153,10 +153,6 @@ def describe(report: Overview) -> str:
     )
 
 
-def slow(P: core.MarginDistribution, n: int, s: float, draft: bool) -> bool:
-    return heavy(P, n, s, draft) or P.d > 4
-
-
 OVERVIEW = View(
     "overview",
     "What is learnt, and how fast",
@@ -171,7 +167,7 @@ OVERVIEW = View(
     together=True,
     headline=Headline("points needed for 1%", lambda report: report.points_needed),
     drafts=({"draft": True},),
-    slow=slow,
+    slow=heavy,
 )
 
 TOPIC = Topic("", "Margin Lab", "", (OVERVIEW,))
