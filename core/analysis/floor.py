@@ -32,7 +32,7 @@ def minimax_floor(
     contrast: float = 0.9,
     width: float = 0.5,
 ) -> float:
-    """An expected excess risk that no rule beats with ``n`` points, on average over a slalom family.
+    """An expected excess risk that no rule beats with ``n`` points, on average over a family.
 
     The family is that of `hardest_slalom`, whose ``alpha``, ``gamma``, ``d``, ``contrast`` and
     ``width`` these are. It changes with n. Every rule has at least this risk on some member, and so
@@ -85,7 +85,7 @@ def slalom_risks(P: Slalom, ns: Iterable[int], *, average: bool = False) -> pd.D
 
     Columns: n; K; floor, which always bounds that average; histogram, at the cell side s; and
     window, in the sup-norm, at the radius h. The side is the best on average among half the
-    islands' spacing and whole multiples of it. The radius is 3ρ, the gap between two islands.
+    islands' spacing and a ladder of its whole multiples. The radius is 3ρ, the gap between islands.
     """
     if not isinstance(P, Slalom):
         raise ValueError(f"P must be a Slalom; got {P!r}.")

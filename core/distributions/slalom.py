@@ -80,7 +80,7 @@ class Slalom(Distribution):
         return float(self.contrast * min(1, self.rho / self.width) ** self.gamma)
 
     def eta(self, X: ArrayLike) -> Floats:
-        """η(x) for each row of X. In the empty channel it is ½ ± θ/2, by the side of the boundary."""
+        """η(x) for each row of X. All over the channel it is ½ ± θ/2, as on the islands."""
         points = _checks.points(X, self.d)
         _checks.in_cube(points)
         height, places = points[:, 1], (np.delete(points, 1, axis=1) + 1) * self.K / 2
@@ -94,7 +94,7 @@ class Slalom(Distribution):
         return (1 + side * np.where(np.abs(height) < 4 * self.rho, self.theta, shore)) / 2
 
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Ints]:
-        """Draw n points with labels ±1. With one ``seed``, other signs leave the points in place."""
+        """Draw n points with labels ±1. With one ``seed``, the signs move no point."""
         n = _checks.integer("n", n, 1)
         _checks.fits_in_memory(f"A sample of n = {n}, d = {self.d}", n * self.d, "Lower n or d.")
         places, coins = np.random.default_rng(_checks.integer("seed", seed, 0)).spawn(2)

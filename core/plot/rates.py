@@ -1,116 +1,172 @@
 """Guaranteed exponents: ranked, against γ, and as a map of who wins where."""
 
+import textwrap
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..theory.rates import RATES
+from .._arrays import Floats
+from ..theory.rates import families
 from . import style
-from .style import Figure
+from .style import Figure, Trace
 
 _STROKES = (("solid", 4), ("dash", 4), ("solid", 9), ("dot", 4))
 """Guarantees often coincide, so one line must show through another."""
 
-
-def ranked_rates(table: pd.DataFrame) -> Figure:
-    """From `guarantees`: a bar for each rate under its name; greyed ones give the reason."""
-    applies, place = table["applies"].to_numpy(), np.arange(len(table))
-    colours = [style.method_colour(method) for method in table["method"]]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": table["exponent"].to_numpy(),
-        "y": place,
-        "width": 0.3,
-        "marker": {
-            "color": np.where(applies, colours, style.translucent(style.GREY, 0.3)).tolist()
-        },
-        "hovertext": (table["formula"] + "<br>needs: " + table["assumptions"]).tolist(),
-        "hovertemplate": "%{hovertext}<extra></extra>",
-    }
-    words = [
-        f"<b>{row.exponent:.3f}</b>  {row.name}"
-        if row.applies
-        else f"✗ {row.name}: <i>{row.why_not.split(';')[0]}</i>"
-        for row in table.itertuples()
-    ]
-    names = [
-        style.line(np.zeros(rows.sum()), place[rows] - 0.44, "", style.GREY)
-        | {
-            "mode": "text",
-            "text": np.array(words)[rows].tolist(),
-            "textposition": "middle right",
-            "textfont": font,
-            "cliponaxis": False,
-            "hovertemplate": None,
-            "hoverinfo": "skip",
-        }
-        for rows, font in (
-            (applies, {"size": style.FONT_SIZE + 1}),
-            (~applies, {"size": style.FONT_SIZE - 2, "color": style.translucent(style.INK, 0.6)}),
-        )
-    ]
-    x = style.axis("guaranteed exponent", range=[0, 1.05 * max(table["exponent"].max(), 0.5)])
-    y = {"visible": False, "range": [len(table) - 0.6, -0.8]}
-    return style.quick_figure([bars, *names], x, y, room=(8, 16, 52), showlegend=False)
+_FLOOR = "Floor: no rule beats it on the class"
+_ALPHA, _GAMMA = "α, how empty the margin is", "γ, how far noise lingers"
+_TIE, _NO_COMPARISON = "#f2d45c", style.translucent(style.GREY, 0.22)
 
 
-def rates_against_gamma(curves: pd.DataFrame, gamma: float) -> Figure:
-    """From `guarantee_grid` at one α: each method's best guarantee, where it has one."""
-    traces = [
-        style.line(curves["gamma"], curves[method], name, style.method_colour(method), *stroke)
-        for (method, name), stroke in zip(_methods().items(), cycle(_STROKES))
-    ]
+def ranking(table: pd.DataFrame, floor: float | None = None) -> Figure:
+    """A bar for each guarantee that applies, from the ``table`` of `core.guarantees`.
+
+    Values derived here stand apart from published ones, with the ``floor`` of
+    `core.floor_exponent` if it is given. Rates that do not apply get their reason, and no bar.
+    """
+    published, derived, reasons = [], [], dict[str, list[str]]()
+    columns = ("name", "method", "exponent", "why_not", "derived", "formula", "assumptions")
+    for name, method, exponent, why_not, ours, formula, needs in zip(
+        *(table[column].tolist() for column in columns), strict=True
+    ):
+        if why_not:
+            reasons.setdefault(why_not.split(";")[0], []).append(name)
+        else:
+            short = name.removesuffix(" (derived here)")
+            bar = exponent, short, style.method_colour(method), f"{formula}<br>needs: {needs}"
+            (derived if ours else published).append(bar)
+    if floor is not None:
+        derived.append((floor, _FLOOR, style.ALERT, "β/(α+2γ+d−1)<br>A longer bar assumes more."))
+        derived.sort(key=lambda bar: -round(bar[0], 12))
+    bars, large, small, place = [], [], [], 0.0
+    for heading, group in (("Published", published), ("Derived here", derived)):
+        if not group:
+            continue
+        large.append((place, f"<b>{heading}</b>"))
+        for exponent, name, colour, hover in group:
+            place += 1
+            bars.append((place, exponent, colour, hover))
+            large.append((place, f" <b>{exponent:.3f}</b>  {name}"))
+        place += 1.1
+    for reason, names in reasons.items():
+        for line in textwrap.wrap(f"✗ {'; '.join(names)}: {reason}", 56, subsequent_indent="    "):
+            small.append((place, line))
+            place += 0.7
+    traces = [_words(large, style.FONT_SIZE), _words(small, style.FONT_SIZE - 3)]
+    longest = max([0.5, *(bar[1] for bar in bars)])
+    x = style.axis("guaranteed exponent", range=[0, 1.05 * longest], showgrid=False)
+    y = {"visible": False, "range": [max(place, 10) - 0.3, -0.6]}
+    title = "Guarantees, best first"
     return style.quick_figure(
-        traces,
-        style.axis("γ, how fast noise fades"),
-        style.axis("best exponent that applies", rangemode="tozero"),
-        [style.upright(gamma, f"γ = {gamma:g}")],
+        [*_bars(bars), *traces], x, y, (), (8, 8, 52), title, showlegend=False
     )
 
 
-def _methods() -> dict[str, str]:
-    return {
-        rate.method: style.METHOD_NAMES.get(rate.method, rate.method) for rate in RATES.values()
-    }
+def _bars(bars: list[tuple[Any, ...]]) -> list[Trace]:
+    if not bars:
+        return []
+    rows, exponents, colours, hovers = map(list, zip(*bars, strict=True))
+    fills = [style.translucent(colour, 0.3 * (colour != style.ALERT)) for colour in colours]
+    marker = {"color": fills, "line": {"color": colours, "width": 1.5}}
+    hover = {"hovertext": hovers, "hovertemplate": "%{hovertext}<extra></extra>"}
+    shape = {"type": "bar", "orientation": "h", "width": 0.86}
+    return [{"x": exponents, "y": rows, "marker": marker, **shape, **hover}]
 
 
-def winner_map(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
-    """From `guarantee_grid`: the method with the best guarantee, stronger for a larger lead."""
-    most = max(grid["lead"].max(), 1e-3)
-    names = _methods() | {"tie": "a tie"}
+def _words(lines: list[tuple[float, str]], size: int) -> Trace:
+    text = {"text": [words for _, words in lines], "textfont": {"size": size}, "cliponaxis": False}
+    at = np.zeros(len(lines)), [row for row, _ in lines]
+    return style.line(
+        *at, "", style.GREY, mode="text", textposition="middle right", **text, **style.QUIET
+    )
+
+
+def best_guarantees(grid: pd.DataFrame, gamma: float | None = None) -> Figure:
+    """Each method's best guarantee against γ, from a ``grid`` of `core.guarantee_grid` at one α.
+
+    ``gamma`` is marked. If the grid has been given a column floor, that is drawn too.
+    """
+    gammas = grid["gamma"].to_numpy()
+    lines = [
+        (method, name, style.method_colour(method), *stroke)
+        for (method, name), stroke in zip(families().items(), cycle(_STROKES))
+    ]
+    lines.append(("floor", "Floor (derived here)", style.ALERT, "dashdot", 2))
+    traces = [
+        style.line(gammas, values, *looks)
+        for column, *looks in sorted(lines, key=lambda line: -line[-1])
+        if column in grid and np.isfinite(values := grid[column].to_numpy()).any()
+    ]
+    marked = [] if gamma is None else [style.upright(gamma, f"γ = {gamma:g}")]
+    x = style.axis(_GAMMA, range=[gammas.min(), gammas.max()])
+    y = style.axis("best exponent that applies", rangemode="tozero")
+    return style.quick_figure(traces, x, y, marked, title="Each method's best guarantee")
+
+
+def winners(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
+    """The method with the best guarantee at each place of a ``grid`` from `core.guarantee_grid`.
+
+    Where fewer than two methods apply, the map says "no comparison". It shows the part where the
+    most methods compete, and the place (``alpha``, ``gamma``), which gets a star.
+    """
+    alphas, column = np.unique(grid["alpha"], return_inverse=True)
+    gammas, row = np.unique(grid["gamma"], return_inverse=True)
+    compared = grid["compared"].to_numpy()
+    contested = compared == compared.max() if compared.max() > 1 else compared >= 0
+    x, across = _window(alphas, column[contested], alpha)
+    y, up = _window(gammas, row[contested], gamma)
+    outcome, lead = (
+        np.full((len(gammas), len(alphas)), "", object),
+        np.zeros((len(gammas), len(alphas))),
+    )
+    outcome[row, column] = np.where(compared > 1, grid["winner"].to_numpy(), "")
+    lead[row, column] = grid["lead"].to_numpy().round(3)
+    alphas, gammas, outcome, lead = (
+        alphas[across],
+        gammas[up],
+        outcome[up, across],
+        lead[up, across],
+    )
+    looks = {key: (name, style.method_colour(key)) for key, name in families().items()}
+    looks |= {"tie": ("a tie", _TIE), "": ("no comparison", _NO_COMPARISON)}
     traces, labels = [], []
-    for winner, cells in grid.groupby("winner"):
-        if winner not in names:
+    for key, (name, colour) in looks.items():
+        if not (cells := outcome == key).any():
             continue
-        lead = grid.assign(lead=cells["lead"]).pivot(index="gamma", columns="alpha", values="lead")
-        colour = style.method_colour(str(winner))
-        scale = [[0, style.translucent(colour, 0.3)], [1, style.translucent(colour, 1)]]
-        traces += [
-            style.swatch(names[winner], colour),
-            {
-                "type": "heatmap",
-                "x": lead.columns.to_numpy(),
-                "y": lead.index.to_numpy(),
-                "z": lead.to_numpy(),
-                "zmin": 0,
-                "zmax": most,
-                "colorscale": scale,
-                "showscale": False,
-                "hoverongaps": False,
-                "hovertemplate": f"α = %{{x}}, γ = %{{y}}<br>{names[winner]}, lead %{{z:.3f}}"
-                "<extra></extra>",
-            },
-        ]
-        if len(cells) > 30 and winner != "tie":
-            offset = cells[["alpha", "gamma"]] - cells[["alpha", "gamma"]].median()
-            spot = cells.loc[(offset**2).sum(axis=1).idxmin()]
-            text = f"<b>{names[winner]}</b>"
-            labels.append(
-                {"x": spot["alpha"], "y": spot["gamma"], "text": text, "showarrow": False}
-            )
-    traces.append(style.marks([alpha], [gamma], "your α and γ", style.ALERT, "star", 20))
-    traces.append(style.swatch(f"pale to full: a lead of 0 to {most:.2f}", "rgba(0,0,0,0)"))
-    x = style.axis("α, how few points lie near the boundary", showgrid=False)
-    return style.figure(traces, x, style.axis("γ, how fast noise fades", showgrid=False), labels)
+        margin = " leads by %{z:.3f}" * (key in families())
+        area = {
+            "type": "heatmap", "x": _edges(alphas), "y": _edges(gammas),
+            "z": np.where(cells, lead, np.nan), "name": name,
+            "colorscale": [[0, colour], [1, colour]], "showscale": False, "hoverongaps": False,
+            "hovertemplate": f"α = %{{x:.3~g}}, γ = %{{y:.3~g}}<br>{name}{margin}<extra></extra>",
+        }  # fmt: skip
+        traces += [style.swatch(name, colour), area]
+        places = np.argwhere(cells)
+        i, j = places[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()]
+        if key and cells.mean() > 0.02:
+            ink = {"font": {"color": style.INK}, "bgcolor": "#ffffff", "showarrow": False}
+            labels.append({"x": alphas[j], "y": gammas[i], "text": name, **ink})
+    star = style.marks([alpha], [gamma], "your α and γ", style.ALERT, "star", 20, cliponaxis=False)
+    star["marker"]["line"] = {"color": "#ffffff", "width": 1.5}
+    axes = style.axis(_ALPHA, range=x, showgrid=False), style.axis(_GAMMA, range=y, showgrid=False)
+    return style.quick_figure(
+        [*traces, star], *axes, labels, title="The best guarantee at each α and γ"
+    )
+
+
+def _edges(places: Floats) -> Floats:
+    """The ends of the cells about rising places."""
+    steps = np.diff(places) if len(places) > 1 else np.array([0.1])
+    return np.append(
+        places - np.append(steps[0], steps)[: len(places)] / 2, places[-1] + steps[-1] / 2
+    )
+
+
+def _window(places: Floats, wanted: Floats, own: float) -> tuple[list[float], slice]:
+    """An axis range, and its places: the wanted ones, the user's own, and three on either side."""
+    wanted = np.append(wanted, np.abs(places - own).argmin())
+    part = slice(max(wanted.min() - 3, 0), wanted.max() + 4)
+    edges = _edges(places[part])
+    return [min(edges[0], own), max(edges[-1], own)], part

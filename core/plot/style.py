@@ -37,8 +37,6 @@ TEAL, VIOLET, GREEN, PINK, GOLD = "#0f9fa8", "#8a63e0", "#3f9e4d", "#d653a4", "#
 _STANDS_FOR = {"plug_in": "kernel", "window": "kernel"}
 """A family of rates, or an exact curve, takes the colour of the method that belongs to it."""
 
-METHOD_NAMES = {"histogram": "Histogram", "svm": "SVM", "plug_in": "Plug-in", "tree": "Tree"}
-
 QUIET: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None}
 """For a trace that says nothing when it is hovered."""
 

@@ -39,9 +39,9 @@ def family_slope(P: MarginDistribution) -> float | None:
 
 
 def plug_in_slope(P: MarginDistribution) -> tuple[float, str] | None:
-    """The slope that the tuned neighbours and window tend to under ``P``, and the bias that sets it.
+    """The slope that tuned neighbours and windows tend to under ``P``, and the bias behind it.
 
-    η is antisymmetric about the boundary, so a centred ball has no bias of first order. What is left
+    η is antisymmetric about the boundary, so a centred ball has no first-order bias. What is left
     is "curvature", of the boundary or of a noise region on it, with the slope 2β/(D + 2), and
     "clipping" by a wall of the cube or at a corner, with β(β + 1)/(2 + βD). The smaller one that is
     present is the limit. None if neither is, without lower control, unless α + 2γ > 1,

@@ -1,131 +1,221 @@
-"""Published guarantees, side by side."""
+"""Guarantees side by side, and the floor under them all."""
+
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 import core
-from core.plot import rates
-from core.plot.style import METHOD_NAMES
-from core.theory.rates import RATES
+from core.theory.rates import RATES, families
 
 from ..model import controls, presets
 from ..model.control_types import Several
-from ..model.presets import PLAIN, Preset
-from ..model.view import Result, Topic, Values, View
+from ..model.presets import Preset
+from ..model.view import Headline, Topic, View
+from .floor import FLOOR
 
+PUBLISHED = tuple(key for key in RATES if key != "staircase_tree")
 COMPARED = Several(
     "rates",
     "guarantees compared",
     "The ideal tree is left out at first: it is in neither paper.",
-    tuple(key for key in RATES if key != "staircase_tree"),
+    PUBLISHED,
     {key: rate.name for key, rate in RATES.items()},
 )
+_BOUND = r"Excess risk $\lesssim n^{-\text{exponent}}$. "
 
 
-def rank(P: core.MarginDistribution) -> Values:
+@dataclass(frozen=True)
+class Ranking:
+    """``lost`` is the histogram's exponent under lower control, where that fails. ``matched`` is
+    what [BS] gives it without lower control, where our β makes it more.
+    """
+
+    table: pd.DataFrame
+    curves: pd.DataFrame
+    gamma: float
+    beta: float
+    q: float | None
+    histogram_guarantee: float | None
+    tenfold: float | None
+    floor: float | None
+    lost: float | None
+    matched: float | None
+
+
+def rank(P: core.MarginDistribution) -> Ranking:
     table = core.guarantees(P)
-    return locals()
+    exponents = dict(zip(table["key"].tolist(), table["exponent"].tolist(), strict=True))
+    applying = table["key"].to_numpy()[table["applies"].to_numpy()].tolist()
+    own = next(
+        (exponents[key] for key in ("histogram", "histogram_no_control") if key in applying), None
+    )
+    gammas = (np.arange(41) / 10).tolist()
+    curves = core.guarantee_grid(P, [P.alpha], gammas, PUBLISHED)
+    floor = lost = matched = None
+    if P.has_lower_control:
+        floor = core.floor_exponent(P.alpha, P.gamma, P.d)
+        curves["floor"] = [core.floor_exponent(P.alpha, gamma, P.d) for gamma in gammas]
+    else:
+        lost = exponents["histogram"]
+        matched = exponents["plug_in_minimax"] if "plug_in_minimax" in applying else None
+    return Ranking(table, curves, P.gamma, P.beta, P.q, own, own and 10**own, floor, lost, matched)
 
 
-def vary_gamma(P: core.MarginDistribution) -> Values:
-    published = [key for key in core.rate_exponents(1, 1, 2) if key != "staircase_tree"]
-    curves = core.guarantee_grid(P, [P.alpha], np.arange(81) / 20, published)
-    return locals()
+def ranked_bars(report: Ranking) -> core.plot.Figure:
+    return core.plot.ranking(report.table, report.floor)
 
 
-def _describe_ranking(result: Result) -> str:
-    rows = result.table.set_index("key")
-    own, weak = rows.loc["histogram"], rows.loc["histogram_no_control"]
-    if own.applies:
+def against_gamma(report: Ranking) -> core.plot.Figure:
+    return core.plot.best_guarantees(report.curves, report.gamma)
+
+
+def _describe_ranking(report: Ranking) -> str:
+    own = report.histogram_guarantee
+    if report.lost is None:
         return (
-            f"The histogram rule is guaranteed the exponent **{own.exponent:.3f}**: ten times the "
-            f"data divides its bound by {10**own.exponent:.2f}. A longer bar is a better "
+            f"The histogram rule is guaranteed the exponent **{own:.3f}**: ten times the data "
+            f"divides its bound by {report.tenfold:.2f}. No rule can be guaranteed more than "
+            f"{report.floor:.3f} without assuming more (derived here). A longer bar is a better "
             "guarantee, and need not be a better classifier."
         )
-    left = (
-        f"Without it, **{weak.exponent:.3f}** is guaranteed."
-        if weak.applies
-        else (f"No other row applies either, because {weak.why_not}.")
-    )
+    lost = f"Critical noise breaks lower control, so the histogram's {report.lost:.3f} is lost."
+    rows = report.table.set_index("key")
+    if own is None:
+        return (
+            f"{lost} No other row applies either, because {rows.why_not['histogram_no_control']}."
+        )
+    left = f"{lost} Without it, **{own:.3f}** is guaranteed"
+    if not rows.derived["histogram_no_control"]:
+        return left + (", which matches the minimax plug-in rate." if report.matched else ".")
+    kept = f"our family keeps β = {report.beta:.3g} while q falls to {report.q:.3g}"
+    if report.matched is None:
+        return f"{left}. That is derived here, from a bound of [BS]: {kept}."
     return (
-        f"Critical noise breaks lower control, so the histogram's {own.exponent:.3f} is lost. "
-        f"{left}"
+        f"{left} (derived here). In [BS] it only matches the minimax plug-in rate, "
+        f"{report.matched:.3f}, because there β falls with q. It is higher here because {kept}."
     )
 
 
-def _sources(result: Result) -> str:
+def _sources(report: Ranking) -> str:
     rows = [
         f"| {row.name} | {row.formula} | {row.assumptions} | {row.why_not or 'yes'} | "
-        f"{row.source} |"
-        for row in result.table.itertuples()
+        f"{row.source}{'; this value is derived here' * row.derived} |"
+        for row in report.table.itertuples()
     ]
     return "\n".join(["| rule | exponent | needs | applies? | source |", "|---" * 5 + "|", *rows])
 
 
-_BOUND = r"Excess risk $\lesssim n^{-\text{exponent}}$. "
-
 RANKING = View(
     "ranking",
     "Ranking",
-    (rank, vary_gamma),
-    (lambda r: rates.ranked_rates(r.table), lambda r: rates.rates_against_gamma(r.curves, r.gamma)),
+    rank,
+    (ranked_bars, against_gamma),
     _describe_ranking,
     _BOUND + r"Here $\beta=\alpha+\gamma$, $\kappa=(1+\gamma)\beta$, and $q=\alpha/\gamma$ unless "
     "critical noise lowers it.",
     (controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
     presets=presets.NOISE[:3],
+    headline=Headline("histogram's guarantee", lambda report: report.histogram_guarantee),
     details=_sources,
     details_title="Formulas, assumptions and sources",
 )
 
 
-def compare(P: core.MarginDistribution, rates: tuple[str, ...]) -> Values:
+@dataclass(frozen=True)
+class Winners:
+    """``here`` is the grid's row at the user's α and γ, and ``chosen`` has the rates there."""
+
+    table: pd.DataFrame
+    here: pd.DataFrame
+    chosen: pd.DataFrame
+    alpha: float
+    gamma: float
+    d: int
+    lead: float | None
+    lower_control: bool
+
+
+def compare(P: core.MarginDistribution, rates: tuple[str, ...]) -> Winners:
     table = core.guarantee_grid(P, np.arange(2, 41) / 10, np.arange(41) / 10, rates)
-    here = core.guarantee_grid(P, [P.alpha], [P.gamma], rates).iloc[0]
-    return locals()
+    here = core.guarantee_grid(P, [P.alpha], [P.gamma], rates)
+    chosen = core.guarantees(P)
+    chosen = chosen[chosen["key"].isin(rates)]
+    lead = float(here["lead"].iloc[0]) if here["compared"].iloc[0] > 1 else None
+    return Winners(table, here, chosen, P.alpha, P.gamma, P.d, lead, P.has_lower_control)
 
 
-def _describe_winner(result: Result) -> str:
-    here = result.here
-    place = f"At α = {result.alpha:g}, γ = {result.gamma:g} and d = {result.d}"
-    present = {name: here[key] for key, name in METHOD_NAMES.items() if here[key] > 0}
-    ranked = sorted(present, key=present.__getitem__, reverse=True)
-    scores = ", ".join(f"{name} {present[name]:.3f}" for name in ranked)
-    if not present:
-        return f"{place}, none of the chosen guarantees applies. The map is blank where that is so."
-    if len(present) == 1:
-        return f"{place}, only one method has a chosen guarantee that applies: **{scores}**."
-    verdict = f"**{ranked[0]}** leads by {here.lead:.3f}"
-    if here.winner == "tie":
-        verdict = "first place is shared"
-    return f"{place}, {verdict}: {scores}. Hölder rates apply only up to γ = 1."
+def winner_map(report: Winners) -> core.plot.Figure:
+    return core.plot.winners(report.table, report.alpha, report.gamma)
 
 
-def _duel(name: str, own: str, rival: str, **values: float) -> Preset:
-    return Preset(name, PLAIN | {"rates": (own, rival)} | values)
+def _describe_winner(report: Winners) -> str:
+    place = f"At α = {report.alpha:g}, γ = {report.gamma:g} and d = {report.d}"
+    place += "," if report.lower_control else ", with critical noise,"
+    names, best, missing = families(), {}, {}
+    for row in report.chosen.itertuples():  # Best first, and those that apply before the others.
+        if row.applies:
+            best.setdefault(row.method, row)
+        elif row.method not in best:
+            missing.setdefault(row.method, row.why_not.split(";")[0])
+    scores = ", ".join(
+        f"{names[key]} {row.exponent:.3f}{' (derived here)' * row.derived}"
+        for key, row in best.items()
+    )
+    if report.lead is None:
+        only = f"only {scores} applies" if best else "none of the chosen guarantees applies"
+        reasons = "".join(f" {names[key]} has none: {why}." for key, why in missing.items())
+        return f"{place} there is **no comparison**: {only}.{reasons}"
+    first = next(iter(best.values()))
+    if not report.lead:
+        return f"{place} first place is **shared**: {scores}."
+    lead = f"{report.lead:.3f}" if report.lead >= 0.0005 else "a hair"
+    sentence = f"{place} **{names[first.method]}** leads by {lead}: {scores}."
+    if first.derived and first.key == "histogram_no_control":
+        sentence += (
+            " In [BS] it only matches the minimax plug-in rate, because there β falls with q. "
+            "Our family keeps β while q falls."
+        )
+    return sentence
+
+
+def _duel(name: str, rival: str) -> Preset:
+    return Preset(name, {"rates": ("histogram", rival)})
 
 
 COMPARISONS = (
-    Preset("All published", {"rates": COMPARED.default}),
-    _duel("vs SVM", "histogram", "svm"),
-    _duel("vs plug-in", "histogram", "plug_in"),
-    _duel("vs dense plug-in", "histogram", "plug_in_dense", alpha=0.4),
-    _duel("vs uniform tree", "histogram", "adaptive_tree_uniform"),
-    _duel("vs adaptive tree", "histogram", "adaptive_tree"),
-    _duel("vs minimax", "histogram", "plug_in_minimax"),
-    _duel("no lower control", "histogram_no_control", "plug_in_minimax"),
+    Preset("All published", {"rates": PUBLISHED}),
+    _duel("vs SVM", "svm"),
+    _duel("vs plug-in", "plug_in"),
+    _duel("vs dense plug-in", "plug_in_dense"),
+    _duel("vs uniform tree", "adaptive_tree_uniform"),
+    _duel("vs adaptive tree", "adaptive_tree"),
+    _duel("vs minimax", "plug_in_minimax"),
+    Preset(
+        "no lower control (sets critical noise)",
+        {"rates": ("histogram_no_control", "plug_in_minimax"), "noise": (presets.CRITICAL,)},
+    ),
+    Preset("Remove the noise", {"noise": ()}),
 )
-"""The comparisons of [BS], section 4."""
+"""The comparisons of [BS], section 4. One that changes the distribution says so in its name."""
 
 WINNERS = View(
     "winners",
     "Who wins where",
-    (compare,),
-    (lambda r: rates.winner_map(r.table, r.alpha, r.gamma),),
+    compare,
+    (winner_map,),
     _describe_winner,
-    _BOUND + "The lead is the best exponent less the next method's.",
+    _BOUND + "The lead is the best exponent less the next method's, where two or more apply.",
     (controls.GAMMA, controls.ALPHA, controls.D),
     more=(COMPARED,),
     presets=COMPARISONS,
+    headline=Headline("lead", lambda report: report.lead),
+    slow=True,
 )
 
-TOPIC = Topic("rates", "Rates", "Which rule has the best guarantee, and when?", (RANKING, WINNERS))
+TOPIC = Topic(
+    "rates",
+    "Rates",
+    "Which rule has the best guarantee, and can it be beaten?",
+    (RANKING, WINNERS, FLOOR),
+)

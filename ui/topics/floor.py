@@ -1,0 +1,144 @@
+"""The floor under every rule, and the slalom family that holds it up."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import pandas as pd
+
+import core
+
+from ..model import controls
+from ..model.control_types import Several
+from ..model.view import Headline, View
+from ..model.words import figure
+
+SHOWN = 12
+"""The islands that the map shows. Their signs repeat over the others."""
+
+FLIPS = Several(
+    "flips",
+    "flipped islands",
+    "Signs alternate at first. A tap on an island flips it.",
+    (),
+    {str(number): f"island {number}" for number in range(1, SHOWN + 1)},
+)
+
+
+@dataclass(frozen=True)
+class Floor:
+    """``curves`` are averages over all signs. ``member`` has the signs that are drawn."""
+
+    member: core.Slalom
+    flips: tuple[str, ...]
+    curves: pd.DataFrame
+    signs: pd.DataFrame
+    n: int
+    islands: int
+    gamma: float
+    floor: float
+    histogram_on_average: float
+    histogram_on_member: float
+    floor_exponent: float
+    histogram_guarantee: float
+
+
+@lru_cache(maxsize=64)
+def averages(
+    n: int, alpha: float, gamma: float, d: int, contrast: float, width: float
+) -> pd.DataFrame:
+    """The one row of the family that is hardest at this n."""
+    family = core.hardest_slalom(n, alpha, gamma, d, contrast, width)
+    return core.slalom_risks(family, [n], average=True)
+
+
+def floor(
+    n: int,
+    alpha: float,
+    gamma: float,
+    d: int,
+    contrast: float,
+    width: float,
+    flips: tuple[str, ...],
+) -> Floor:
+    sizes = sorted({n, *(10**power for power in range(1, 10))})
+    rows = {size: averages(size, alpha, gamma, d, contrast, width) for size in sizes}
+    K = rows[n]["K"].item()
+    numbers = range(1, min(K, SHOWN) + 1)
+    signs = [(-1) ** (1 + number + (str(number) in flips)) for number in numbers]
+    member = core.Slalom(K, tuple(signs), alpha, gamma, contrast, width, d)
+    return Floor(
+        member,
+        flips,
+        pd.concat(rows.values(), ignore_index=True),
+        pd.DataFrame({"island": numbers, "sign": signs}),
+        n,
+        member.islands,
+        gamma,
+        floor=rows[n]["floor"].item(),
+        histogram_on_average=rows[n]["histogram"].item(),
+        histogram_on_member=core.slalom_risks(member, [n])["histogram"].item(),
+        floor_exponent=core.floor_exponent(alpha, gamma, d),
+        histogram_guarantee=core.rate_exponents(alpha, gamma, d)["histogram"],
+    )
+
+
+def member_map(report: Floor) -> core.plot.Figure:
+    flipped = ({*report.flips} ^ {str(number)} for number in report.signs["island"])
+    taps = [",".join(sorted(one, key=int)) or "none" for one in flipped]
+    return core.plot.slalom(report.member, taps)
+
+
+def floor_and_rules(report: Floor) -> core.plot.Figure:
+    return core.plot.floor_curves(report.curves, report.n)
+
+
+def _describe(report: Floor) -> str:
+    below = ": the floor binds only the average" * (
+        report.histogram_on_member < report.floor * 0.999
+    )
+    if report.gamma > 1:
+        verdict = ", and since γ > 1 the histogram reaches it at its best s (derived here)"
+    elif report.gamma == 1:
+        verdict = ", which at γ = 1 the histogram reaches but for a logarithm (derived here)"
+    else:
+        verdict = ""
+    return (
+        f"Averaged over the signs of {report.islands:,} islands, no rule gets below "
+        f"**{figure(report.floor)}** with {report.n:,} points. The histogram averages "
+        f"{figure(report.histogram_on_average)}, and has {figure(report.histogram_on_member)} on "
+        f"this member{below}. Tap an island to flip it. "
+        f"The floor's exponent is **{report.floor_exponent:.3f}**{verdict}. "
+        f"[BS] guarantees the histogram {report.histogram_guarantee:.3f}."
+    )
+
+
+def _method(report: Floor) -> str:
+    return (
+        "The points do not depend on the signs, so only an island's own labels tell its sign, and "
+        "no rule reads them better than their majority. The floor is that vote's risk. It bounds "
+        "an average over this family, and not the risk on the distribution of the other pages.\n\n"
+        "The family changes with n: it has the number of islands that makes the floor highest. "
+        "Every member has the sliders' α and γ, with the same constants. The map shows the first "
+        "row of islands, or its start, and those signs repeat over the rest.\n\n"
+        "All risks are exact, and both rules are told the islands' spacing. The histogram takes "
+        "the best side among half that spacing and some of its multiples. The window is a cube whose "
+        "radius is the gap between islands, so it touches the floor where the shores are easy."
+    )
+
+
+FLOOR = View(
+    "floor",
+    "The floor",
+    floor,
+    (member_map, floor_and_rules),
+    _describe,
+    r"Derived here: averaged over the signs, every rule has an excess risk "
+    r"$\gtrsim n^{-\beta/(\alpha+2\gamma+d-1)}$, where $\beta=\alpha+\gamma$.",
+    (controls.N, controls.GAMMA, controls.ALPHA, controls.D),
+    more=(controls.CONTRAST, controls.WIDTH),
+    tapped=FLIPS,
+    headline=Headline("floor", lambda report: report.floor),
+    slow=True,
+    details=_method,
+    details_title="Why no rule beats it",
+)
