@@ -37,7 +37,8 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
         """Check a sample, set ``classes_``, and return X with the mask of the positive rows."""
-        points, labels = validate_data(self, X, y, dtype=np.float64)
+        ready = _is_sample(X, y)
+        points, labels = validate_data(self, X, y, skip_check_array=ready, dtype=np.float64)
         self.classes_ = _classes(labels)
         return points, labels == self.classes_[-1]
 
@@ -71,6 +72,16 @@ def _all_or_nothing(fit: Callable[..., Any]) -> Callable[..., Any]:
             raise
 
     return guarded
+
+
+def _is_sample(X: Any, y: Any) -> bool:
+    """Whether these are arrays such as ``sample`` gives, which need no costly conversion."""
+    return (
+        type(X) is type(y) is np.ndarray
+        and (X.dtype, X.ndim, y.dtype.kind, y.shape) == (np.float64, 2, "i", X.shape[:1])
+        and X.size > 0
+        and bool(np.isfinite(X).all())
+    )
 
 
 def _classes(y: NDArray[Any]) -> NDArray[Any]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Bools, Floats
+from ._words import folded
 
 _FAILED_FORMULAS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
 NO_LABEL = ("", "na", "n/a", "<na>", "nan", "null", "?", *_FAILED_FORMULAS)
@@ -30,6 +31,7 @@ _WITH_COMMA = _grammar(",", ".")
 _SIGN = f"[{_SPACES}]*[{SIGNS}][{_SPACES}]*"
 _UNSIGNING = (
     (rf"^\(([^-+−]*[{SIGNS}.,].*)\)$", r"-\1"),  # An accountant's minus.
+    (r"^([0-9][0-9.,]*)-$", r"-\1"),
     (rf"^([-+−]?){_SIGN}(.*[0-9])$|^(.*[0-9]){_SIGN}$", r"\1\2\3"),
 )
 
@@ -38,6 +40,7 @@ def is_number(cell: str) -> bool:
     """Whether one cell is a number under either decimal mark, with or without a sign."""
     if len(cell) > 400:
         return False
+    cell = cell if cell.isascii() else folded(cell)
     for pattern, bare in _UNSIGNING:
         cell = re.sub(pattern, bare, cell)
     return bool(re.fullmatch(f"{_WITH_POINT}|{_WITH_COMMA}", cell))
@@ -66,7 +69,10 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
         return grid(cells.str.contains(mark, regex=False))
 
     signs = {}
-    if cells.str.contains(f"[{SIGNS}(]").any():
+    if cells.str.contains("[０-９]").any():
+        for wide in "０１２３４５６７８９．，－＋％":
+            cells = cells.str.replace(wide, folded(wide), regex=False)
+    if cells.str.contains(f"[{SIGNS}(]|[0-9]-$").any():
         signs = {sign: found for sign in SIGNS if (found := having(sign)).any()}
         for pattern, bare in _UNSIGNING:
             cells = cells.str.replace(pattern, bare, regex=True)

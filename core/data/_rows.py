@@ -21,6 +21,7 @@ class Limits:
     """The most that will be read. ``unpacked`` is the bytes inside a workbook."""
 
     rows: int = sys.maxsize
+    columns: int = MAX_COLUMNS
     cells: int = sys.maxsize
     unpacked: int = 400_000_000
 
@@ -54,8 +55,8 @@ def rectangle(
     """Ragged rows and copies of the header are refused, unless ``drop``."""
     head = {}
     for row, cells in islice(records, HEAD_ROWS):
-        if len(cells) > MAX_COLUMNS:
-            raise too_wide()
+        if len(cells) > limits.columns:
+            raise too_wide(limits.columns)
         head[row] = [" ".join(cell.split()) for cell in cells]
     if not head:
         raise TableError("empty", "The table is empty.", "Choose a file with a header and rows.")

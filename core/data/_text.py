@@ -93,6 +93,6 @@ def text_records(text: str, separator: str) -> Records:
             yield row, [data.split(b"\n", row)[:row][-1][:200].decode(errors="replace")]
 
 
-def too_wide() -> TableError:
-    problem = f"The table has more than {MAX_COLUMNS:,} columns."
+def too_wide(most: int = MAX_COLUMNS) -> TableError:
+    problem = f"The table has more than {most:,} columns."
     return TableError("too_wide", problem, "Save it with fewer, or check separator=.")

@@ -3,10 +3,13 @@
 import unicodedata
 from collections.abc import Sequence
 
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+"""From the full-width forms of East Asian keyboards to ASCII."""
+
 
 def folded(text: str) -> str:
-    """The form that all spellings of a word share, whatever their case and spacing."""
-    return unicodedata.normalize("NFC", " ".join(text.split()).casefold())
+    """The form that all spellings of a word share, whatever their case, width and spacing."""
+    return unicodedata.normalize("NFC", " ".join(text.split()).translate(_NARROW).casefold())
 
 
 def quoted(value: object) -> str:

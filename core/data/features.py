@@ -25,9 +25,14 @@ def why_left_out(table: Table, column: Column) -> str:
     unnamed = not column.header and table.body.header_row > 0
     if column.kind == "text":
         many = unique or column.distinct > max(column.sampled / 2, 10)
-        if many or (column.distinct > 10 and _ID.search(column.name)):
-            return "names or identifiers"
-        return "" if read_words(table, column, None).nunique() > 1 else "one word throughout"
+        if many:
+            return "text that seldom repeats, as names do"
+        if column.distinct > 10 and _ID.search(column.name):
+            return "identifiers"
+        if column.distinct > 1:
+            return ""
+        varies = table.text(column).nunique() > 1 and read_words(table, column, None).nunique() > 1
+        return "" if varies else "one word throughout"
     values = table.values[:, column.place]
     if column.kind == "decimal" or (np.abs(np.modf(values)[0]) > 0).any():
         return ""
@@ -35,7 +40,7 @@ def why_left_out(table: Table, column: Column) -> str:
     if (unnamed and unique) or (counts and (values == np.arange(1, len(table) + 1)).all()):
         return "row numbers"
     if _ID.search(column.name) and (unique or column.distinct > 10):
-        return "names or identifiers"
+        return "identifiers"
     mostly_unique = column.distinct >= max(0.9 * column.sampled, 10)
     return "row numbers" if mostly_unique and _COUNTER.search(column.name) else ""
 
@@ -86,7 +91,7 @@ def _years(table: Table, column: Column) -> Floats:
     first, readings = written.dropna().iloc[0], []
     with warnings.catch_warnings(action="ignore"):
         forms = {guess_datetime_format(first, dayfirst=early) for early in (False, True)}
-    for form in {"ISO8601"} if re.match(r"\d{4}-", first) else forms - {None}:
+    for form in {"ISO8601"} if re.match(r"\d{4}[-/.]", first) else forms - {None}:
         dates = pd.to_datetime(written, format=form, errors="coerce", utc=True).dt
         day = dates.day_of_year - 1 + (dates.hour + dates.minute / 60 + dates.second / 3600) / 24
         years = (dates.year + day / (365 + dates.is_leap_year)).to_numpy(float)

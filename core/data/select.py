@@ -194,8 +194,7 @@ def _column_notes(
             many = column.kind == "text" and column.distinct > max(max_words, 2)
             kinds["many" if many else column.kind].append(column.name)
         elif column is not target and (column.header or column.kind != "empty"):
-            why = why_left_out(table, column) if len(left_out.get("not chosen", ())) < 1000 else ""
-            left_out[why or "not chosen"].append(column.name)
+            left_out[why_left_out(table, column) or "not chosen"].append(column.name)
     for why, names in left_out.items():
         undo = "" if why in ("empty", "mixed units") else "Use"
         yield Note(f"Left out ({why}): {listed(names)}.", undo, {"features": (*sources, *names)})

@@ -16,6 +16,7 @@ _MOST_POINTS = 3000
 _MOST_BARS = 8
 _MOST_SPOTS = 400
 _MARGIN = 0.03
+_FEW_VALUES = 12
 
 
 def _titles(fit: HeldOut) -> list[str]:
@@ -23,8 +24,15 @@ def _titles(fit: HeldOut) -> list[str]:
     return [f"{name} ({units[name]})" if name in units else name for name in fit.features]
 
 
+def _reach(levels: Floats) -> float:
+    """How far to spread the rows of a feature with few values, so that none hides another."""
+    return 0.3 * np.diff(levels).min() if 2 <= len(levels) <= _FEW_VALUES else 0.0
+
+
 def held_out_map(plane: HeldOutPlane) -> Figure:
     """A rule's cells or leaves under its training rows. Hovering one gives its counts.
+
+    Along a feature with few values, the rows are spread out, each within its own box.
 
     Parameters
     ----------
@@ -36,8 +44,10 @@ def held_out_map(plane: HeldOutPlane) -> Figure:
     rng, flat = np.random.default_rng(0), len(plane.features) == 1
     points = fit.X[list(plane.features)].to_numpy()
     points = np.column_stack([points, rng.random(len(points))]) if flat else points
-    low, high = points[~fit.is_test].min(axis=0), points[~fit.is_test].max(axis=0)
-    room = np.where(high > low, _MARGIN * (high - low), np.maximum(np.abs(low) / 10, 0.5))
+    levels = [np.unique(values) for values in points[~fit.is_test].T]
+    low, high = np.array([(one[0], one[-1]) for one in levels]).T
+    reach = np.array([_reach(one) for one in levels]) * (True, not flat)
+    room = np.where(high > low, _MARGIN * (high - low) + reach, np.maximum(np.abs(low) / 10, 0.5))
     start, end = low - room, high + room
 
     def in_square(values: Floats) -> Floats:
@@ -58,11 +68,18 @@ def held_out_map(plane: HeldOutPlane) -> Figure:
     }
     has_gaps = not is_tree and np.prod(far - near, axis=1).sum() < 4 - 1e-9
     drawn = rng.permutation(np.flatnonzero(plane.rows))[:_MOST_POINTS]
+    points = points[drawn]
+    for axis in np.flatnonzero(reach):
+        walls = np.unique([-np.inf, np.inf, *lower[:, axis], *upper[:, axis]])
+        values = points[:, axis]
+        after = walls.searchsorted(values, "left" if is_tree else "right")
+        ends = np.clip([values - reach[axis], values + reach[axis]], walls[after - 1], walls[after])
+        points[:, axis] = ends[0] + (ends[1] - ends[0]) * rng.uniform(0.05, 0.95, len(values))
     marks = [
         vector.ground(empty) * bool(has_gaps),
         *(vector.boxes(near[chosen], far[chosen], fill) for fill, chosen in fills.items()),
         vector.box_edges(near, far),
-        vector.points(in_square(points[drawn]), fit.y[drawn]),
+        vector.points(in_square(points), fit.y[drawn]),
     ]
     traces = [
         *(fill.swatch() for fill, chosen in fills.items() if chosen.any()),
@@ -82,7 +99,7 @@ def held_out_map(plane: HeldOutPlane) -> Figure:
         for box in spotted.itertuples()
     ]
     titles = dict(zip(fit.features, _titles(fit), strict=True))
-    axes = [style.plain(style.shorten(titles[name], 36)) for name in plane.features]
+    axes = [style.plain(style.shorten(titles[name], 28)) for name in plane.features]
     frame: dict[str, Any] = {
         "type": "linear", "showgrid": False, "constrain": "domain", "exponentformat": "power",
         "showline": True, "mirror": True, "linecolor": style.GREY,
@@ -92,6 +109,9 @@ def held_out_map(plane: HeldOutPlane) -> Figure:
     y = style.axis("rows, spread at random" if flat else axes[1], range=[bottom, top], **frame)
     y |= {"showticklabels": not flat, "scaleanchor": "x", "constraintoward": "top"}
     y["scaleratio"] = (right - left) / (top - bottom)
+    for axis, shown in zip(np.flatnonzero(reach), np.array([x, y])[reach > 0], strict=True):
+        shown["tickvals"] = levels[axis]
+        shown["title"]["text"] += ", spread out"
     title = f"What each {'leaf' if is_tree else 'cell'} says"
     if len(drawn) < plane.rows.sum():
         title += f" ({len(drawn):,} rows)"

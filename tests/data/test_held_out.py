@@ -1,8 +1,11 @@
+import io
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from core.analysis.held_out import held_out
+from core import held_out, held_out_plane, read_table
 from core.data.bundled import BUNDLED_DATA
 
 RNG = np.random.default_rng(0)
@@ -50,9 +53,53 @@ def test_held_out_rows_have_no_say_in_the_fit():
 
 
 def test_many_features_need_a_choice_for_the_histogram():
-    data = BUNDLED_DATA["wine"]
-    assert held_out(*data.load()).errors["method"].tolist() == ["majority", "tree"]
-    assert held_out(*data.load(), histogram_features=data.plane).histogram.features == data.plane
+    wine = read_table(io.BytesIO(BUNDLED_DATA["wine"].csv()), "cultivar", positive="class_1")
+    assert held_out(*wine).errors["method"].tolist() == ["majority", "tree"]
+    assert held_out(*wine, histogram_features=["hue"]).histogram.features == ("hue",)
+    assert held_out(X[["income", "age"]], y, histogram_features=1).histogram.features == ("age",)
+
+
+def test_gaps_are_filled_from_the_training_rows_alone():
+    test, gaps = held_out(X, y).is_test, np.arange(400) % 7 == 0
+    holed = X.assign(income=np.where(test, 1e9, X["income"]), flag=(X["age"] > 30) * 1.0)
+    holed.loc[gaps, ["income", "flag"]] = np.nan
+    seen = held_out(holed, y, missing="fill").X
+    assert set(seen["income"][gaps]) == {X["income"][~test & ~gaps].median()}
+    assert set(seen["flag"][gaps]) == {1}
+    assert holed["income"].isna().sum() == gaps.sum()
+
+
+@pytest.mark.parametrize("each", [3, 7, 20, 31])
+def test_stratified_folds_give_a_single_leaf_on_even_classes_one_half(each):
+    result = held_out(np.zeros((2 * each, 1)), ["a", "b"] * each, stratify=True)
+    assert result.pruning["cv_error"].tolist() == [0.5]
+
+
+@pytest.mark.parametrize(("low", "step"), [("0.1", "0.1"), ("2019.3", "0.07"), ("-7.7", "1.1")])
+def test_a_value_on_an_edge_is_in_the_cell_after_it(low, step):
+    edges = [float(Fraction(low) + k * Fraction(step)) for k in range(11)]
+    values = np.repeat(edges, 12)[:, None]
+    labels = np.repeat([*[0, 1] * 5, 1], 12)
+    histogram = held_out(values, labels, s=0.2).histogram
+    assert histogram.edges["x1"].tolist() == edges
+    assert (histogram.predict(values) == 2 * labels - 1).all()
+
+
+@pytest.mark.parametrize("rule", ["tree", "histogram"])
+@pytest.mark.parametrize("d", [1, 2, 4])
+def test_a_planes_boxes_hold_its_rows_and_say_what_the_rule_says(rule, d):
+    points = np.random.default_rng(d).uniform(10, 30, (600, d))
+    fit = held_out(points, ((points - 20) ** 2).mean(axis=1) < 30, s=0.6)
+    plane = held_out_plane(fit, rule)
+    rows = fit.X[plane.rows]
+    across, up = (rows[name].to_numpy() for name in (plane.features * 2)[:2])
+    says = getattr(fit, rule).predict(rows.to_numpy()) > 0
+    for box in plane.boxes.itertuples():
+        inside = (box.left <= across) & (across <= box.right) & (box.bottom <= up) & (up <= box.top)
+        assert inside.sum() == box.negatives + box.positives
+        assert (says[inside] == box.label).all()
+    assert plane.boxes[["negatives", "positives"]].to_numpy().sum() == len(rows)
+    assert bool(plane.others) == (d > 2)
 
 
 @pytest.mark.parametrize("scale", [0, 1, 1e150, 5e-324])
@@ -72,6 +119,8 @@ def test_tiny_tables_constant_columns_and_extreme_values(scale):
         ({"y": y[1:]}, "shape"),
         ({"y": np.zeros(400)}, "two classes; got 1"),
         ({"y": np.arange(400) == 0}, "2 rows of each class"),
+        ({"missing": "drop"}, "missing must"),
+        ({"histogram_features": 11}, "histogram_features must"),
         ({"s": 0}, "s must"),
         ({"test_share": 1}, "test_share must"),
         ({"histogram_features": ["height"]}, "histogram_features must"),

@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.data.labels import table_classes
-from core.data.read import read_table
-from core.data.table import parse_table
+from core import read_table
+from core.data import parse_table, select_columns
 
 PLAIN = "dose,weight,cured\n0.5,71.25,yes\n-1.75,80.5,no\n2.125,1200.5,yes\n"
 SEMICOLONS = PLAIN.replace(",", ";").replace(".", ",")
@@ -39,6 +38,12 @@ FORMS = {
     "european thousands": SEMICOLONS.replace("1200", "1.200"),
     "spaced thousands": SEMICOLONS.replace("1200", "1\u202f200"),
     "signs and exponents": PLAIN.replace("-", "−").replace("\n0.5", "\n+5E-1"),
+    "trailing minus": PLAIN.replace("-1.75", "1.75-"),
+    "accounts": PLAIN.replace("-1.75", "($1.75)").replace("\n0.5", "\n$0.50"),
+    "euros": SEMICOLONS.replace(";yes", " €;yes").replace(";no", "\u00a0€;no"),
+    "full width": PLAIN.replace("0.5,7", "０．５,7").replace("no", "ｎｏ"),
+    "units": PLAIN.replace("cured\n", "cured\n[mg],(kg),-\n"),
+    "row names": 'dose,weight,cured\n"a",0.5,71.25,yes\n"b",-1.75,80.5,no\n"c",2.125,1200.5,yes',
     "no last line end": PLAIN.strip(),
 }
 
@@ -59,9 +64,9 @@ def test_every_form_gives_the_same_table(form):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_the_preview_needs_no_label(form):
-    preview = parse_table(io.StringIO(FORMS[form])).preview(2)
-    assert preview[["dose", "weight"]].to_numpy().tolist() == [[0.5, 71.25], [-1.75, 80.5]]
+def test_parsing_needs_no_label(form):
+    chosen = select_columns(parse_table(io.StringIO(FORMS[form])), "cured")
+    assert_is_the_table(chosen.X, chosen.y)
 
 
 def test_paths_and_open_files(tmp_path):
@@ -75,10 +80,10 @@ def test_paths_and_open_files(tmp_path):
 def test_columns_say_what_they_hold():
     text = 'Survey,,,,\n\na,b,c,d,e\n1,2024-01-31,x,,"1,234"\nNA,2024-02-01,2,,5\ninf,,3,,6\n'
     table = parse_table(io.StringIO(text))
-    assert (table.titles, table.header_row, table.rows.tolist()) == (("Survey",), 3, [4, 5, 6])
+    body = table.body
+    assert (body.titles, body.header_row, body.rows.tolist()) == (("Survey",), 3, [4, 5, 6])
     assert [c.kind for c in table.columns] == ["number", "date", "text", "empty", "decimal"]
-    assert [c.missing for c in table.columns] == [1, 1, 0, 3, 0]
-    assert table.columns[0].infinite == 1
+    assert [c.distinct for c in table.columns] == [2, 2, 3, 0, 3]
     assert "'x' in row 4" in table.columns[2].reason
 
 
@@ -89,7 +94,9 @@ def test_numeric_labels_go_by_value():
 
 def test_classes_are_listed_with_their_commonest_spelling():
     table = parse_table(io.StringIO("x,y\n1,YES\n2,Yes\n3,Yes\n4,None\n5,\n"))
-    assert table_classes(table, "y").to_numpy().tolist() == [["none", "None", 1], ["yes", "Yes", 3]]
+    chosen = select_columns(table, "y", missing="drop")
+    assert chosen.classes[["spelling", "read"]].to_numpy().tolist() == [["None", 1], ["Yes", 3]]
+    assert "'Yes', 'YES'" in chosen.notes[1].text
 
 
 def test_headers_may_be_numbers_or_hold_commas():

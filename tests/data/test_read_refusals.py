@@ -28,6 +28,12 @@ REFUSALS = [
     ("x,y\n0,5,a\n1,a\n2,b\n", "ragged", None, {"bad_rows": "drop"}, [1, 2]),
     (GOOD + "3,c\n", "many_classes", "y", {"positive": "C"}, [1, 2, 3]),
     ("x,z,y\n1,0,7\n2,1,7.0\n", "one_class", "y", {"label": "z"}, [1, 2]),
+    ("x,y\n999,a\n1.022,b\n", "decimal", "x", {"decimal": ","}, [999, 1022]),
+    ("x,z,y\n1,5%,a\n2,0.07,b\n", "units", "z", {"features": ["x"]}, [1, 2]),
+    ("x,z,y\n1,$5,a\n2,€7,b\n", "units", "z", {"features": ["x"]}, [1, 2]),
+    ("x,y\n1,3\n2,5\n3,8\n", "many_classes", "y", {"at_least": 5}, [1, 2, 3]),
+    ("x,y\n1,a\n2,?\n", "missing", "y", {"spelling": "exact"}, [1, 2]),
+    ("x,y\nu,a\nv,b\n", "text", "x", {"text": "encode"}, [1, 0]),
     ("x;y\n1,234;a\n2;b\n", "decimal", "x", {"decimal": ","}, [1.234, 2]),
     ('x,y\n"1,234",a\n2,b\n', "decimal", "x", {"decimal": "."}, [1234, 2]),
     ("x;y\n1.234;a\n2;b\n", "decimal", "x", {"decimal": ","}, [1234, 2]),
@@ -82,7 +88,7 @@ def test_broken_files(text, cause):
 
 def test_dropped_rows_are_reported_by_their_number_in_the_file():
     table = parse_table(io.StringIO("Title\nx,y\n1,a\n\n2\nx,y\n3,b\n"), bad_rows="drop")
-    assert (table.rows.tolist(), table.dropped_rows.tolist()) == ([3, 7], [5, 6])
+    assert (table.body.rows.tolist(), table.body.dropped_rows.tolist()) == ([3, 7], [5, 6])
 
 
 def test_one_class_against_the_rest():
@@ -99,7 +105,13 @@ def test_one_class_against_the_rest():
         {"header_row": -1},
         {"header_row": 9},
         {"bad_rows": "keep"},
-        {"missing": "fill"},
+        {"missing": "guess"},
+        {"text": "drop"},
+        {"max_words": 0},
+        {"spelling": "any"},
+        {"at_least": 1},
+        {"units_row": "yes"},
+        {"sheet": "Data"},
         {"label": 1},
         {"label": None},
         {"features": []},

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -15,6 +16,7 @@ import core
 from core import HistogramRule, MarginDistribution, TrainValidateHistogram
 
 RULES = [HistogramRule, TrainValidateHistogram]
+SORTED_BY_SCIKIT_LEARN = pytest.mark.filterwarnings("ignore:The rows seem to be sorted")
 BEYOND_THE_CUBE = dict.fromkeys(
     [
         "check_classifier_data_not_an_array",
@@ -54,12 +56,14 @@ def vote_slowly(s, X, y, queries):
     return np.array([1 if votes[cell(x)] >= 0 else -1 for x in queries])
 
 
+@SORTED_BY_SCIKIT_LEARN
 @pytest.mark.parametrize("rule", RULES)
 def test_scikit_learn_conventions_with_clipping(rule):
     results = check_estimator(rule(outside="clip"), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 45
 
 
+@SORTED_BY_SCIKIT_LEARN
 @pytest.mark.parametrize("rule", RULES)
 def test_the_default_fails_only_where_data_leave_the_cube(rule):
     results = check_estimator(rule(), on_skip=None, expected_failed_checks=BEYOND_THE_CUBE)
@@ -149,3 +153,37 @@ def test_training_and_validation_redone_slowly(n, d, seed):
     assert rule.validation_errors_.tolist() == errors
     assert rule.s_ == max(s for s, error in zip(net, errors, strict=True) if error == min(errors))
     assert (rule.predict(X) == vote_slowly(rule.s_, X[:k], y[:k], X)).all()
+
+
+def test_probabilities_are_the_shares_in_each_cell():
+    X = [[-0.9], [-0.8], [-0.7], [0.1], [0.2], [0.9]]
+    rule, queries = HistogramRule(0.5).fit(X, list("aabbaa")), [[-1], [-0.2], [0.3], [1]]
+    shares = rule.predict_proba(queries)
+    assert shares[:, 1] == pytest.approx([1 / 3, 0.5, 0.5, 0])
+    assert (rule.classes_[shares.argmax(axis=1)] == rule.predict(queries)).all()
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_refusal_gives_the_value_and_advice_that_works(rule):
+    X, y = MarginDistribution().sample(200)
+    fitted = rule().fit(X, y)
+    X[3, 1] = 1.0000001
+    with pytest.raises(ValueError, match=r"got 1\.0000001 at X\[3, 1\]") as refusal:
+        fitted.fit(X, y)
+    with pytest.raises(NotFittedError):
+        fitted.predict(X[:1])
+    assert "MinMaxScaler((-1, 1), clip=True)" in str(refusal.value)
+    pipeline = make_pipeline(MinMaxScaler((-1, 1), clip=True), rule())
+    assert GridSearchCV(pipeline, {}, scoring="roc_auc").fit(50 * X, y).best_score_ > 0.7
+
+
+@pytest.mark.parametrize("by", ["label", "column 0"])
+def test_sorted_rows_get_a_warning_and_shuffling_mends_them(by):
+    P = MarginDistribution()
+    X, y = P.sample(2000)
+    order = np.argsort(y if by == "label" else X[:, 0], kind="stable")
+    with pytest.warns(UserWarning, match=f"sorted by {by}.*shuffle=True") as caught:
+        misled = TrainValidateHistogram().fit(X[order], y[order])
+    assert caught[0].filename == __file__
+    mended = TrainValidateHistogram(shuffle=True).fit(X[order], y[order])
+    assert core.excess_risk(P, mended).value < 0.02 < core.excess_risk(P, misled).value

@@ -1,7 +1,9 @@
-"""The page for a user's own data: remedies, limits, names and privacy."""
+"""The page for a user's own data: what it settles, asks and says, and what it keeps apart."""
 
 import io
 import re
+import threading
+from html import unescape
 from pathlib import Path
 
 import numpy as np
@@ -11,192 +13,258 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import core
-from core.data.bundled import BUNDLED_DATA
-from core.data.export import to_csv
-from core.plot import own_data, raster
-from ui import limits
-from ui.own_data import pipeline, planes
-from ui.own_data.choices import Upload
-from ui.own_data.remedies import as_markdown
-from ui.own_data.script import script
+from core.data import BUNDLED_DATA, Limits
+from core.plot import style
+from tests.plot.pixels import shows
+from ui.model import limits
+from ui.own_data import settling, workspace
+from ui.own_data.sources import Upload
 from ui.own_data.views import VIEWS
-from ui.own_data.workspace import Workspace
+from ui.own_data.work import Outcome, work
+from ui.runtime import tables
+from ui.stage.drawing import to_json
 
 PAGE = str(Path(__file__).parents[2] / "pages" / "your_data.py")
+TABLES = Path(__file__).parents[1] / "data" / "tables"
 HOSTILE = ["<b>x</b>", "![a](x.png)", "$x$", "%{y}", "=1+1", ":red[x]", 'it\'s "q" `t`']
 
 
 def csv(header="a,b,y", row="{i},{j},{y}", extra="", encoding="utf-8"):
-    rows = [row.format(i=i, j=i * 7 % 10, y="Yes" if i > 19 else "No") for i in range(40)]
+    rows = [row.format(i=i, j=i * 7 % 10, y="Yes" if i % 13 > 6 else "No") for i in range(40)]
     return "\n".join([header, *rows, extra]).encode(encoding)
 
 
+def opened(**query):
+    app = AppTest.from_file(PAGE, default_timeout=60)
+    app.query_params.update(query)
+    return app.run()
+
+
 def uploaded(content, app=None, name="data.csv"):
-    if app is None:
-        app = AppTest.from_file(PAGE, default_timeout=60)
-        app.session_state["own_data"] = opened(b"")[0]  # Saves fitting the bundled data first.
-        app.run()
+    app = app or opened(data="none")
     app.file_uploader[0].set_value((name, content, "text/csv")).run()
     assert not app.exception
     return app
 
 
-def widget(widgets, label):
+def widget(app, label):
+    widgets = (*app.selectbox, *app.button, *app.number_input, *app.multiselect)
     return next(one for one in widgets if one.label.startswith(label))
 
 
 def text(app):
-    return "\n".join(one.value for one in (*app.markdown, *app.warning))
+    marked = [one.proto.body for one in app.get("html") if not one.proto.body.startswith("<style")]
+    plain = [unescape(re.sub("<.*?>", " ", one, flags=re.S)) for one in marked]
+    return " ".join(" ".join([*plain, *(one.value for one in (*app.markdown, *app.info))]).split())
 
 
 def is_fitted(app):
-    return not app.exception and not app.warning and len(app.get("plotly_chart")) == 1
+    return not app.exception and not app.warning and len(app.get("download_button")) == 1
 
 
-def opened(content, **choices):
-    space = Workspace()
-    space.receive(Upload("it's.csv", content))
-    space.choose(**choices)
-    return space, pipeline.run(space)
+def worked(content, **choices):
+    if isinstance(content, pd.DataFrame):
+        content = content.to_csv(index=False).encode()
+    return work(Upload("it's.csv", content), choices)
 
 
-def from_frame(X, y, **choices):
-    return opened(X.assign(label=y).to_csv(index=False).encode(), label="label", **choices)
-
-
-def test_opens_with_a_picture_and_has_every_view():
-    app = AppTest.from_file(PAGE, default_timeout=60).run()
+def test_opens_with_a_picture_and_keeps_each_sets_class():
+    app = opened()
     for key in VIEWS:
         app.session_state["own_data"].view = key
         assert is_fitted(app.run())
-        assert "η and the true risk are unknown here" in text(app)
-    assert is_fitted(widget(app.selectbox, "data set").select("Iris flowers").run())
+    widget(app, "data set").select("Iris flowers").run()
+    assert widget(app, "one class against").value == "versicolor"
+    assert "virginica 50 50 not versicolor" in text(app)
+    assert (app.query_params["data"], app.query_params["view"]) in [
+        ("iris", key),
+        (["iris"], [key]),
+    ]
 
 
-REMEDIES = {
+QUESTIONS = {
     "encoding": (csv("é,b,y", encoding="cp1252"), "utf-8", "encoding", "Western (Windows-1252)"),
     "separator": (csv("a b y", "{i} {j} {y}"), "No commas", "separator", "space"),
-    "decimal": (csv("a;y", "1{i},250;{y}"), "` a `", "decimal mark", "comma (0,5)"),
-    "header": (csv("0.5,1.5,No"), "holds numbers", "header row", "no header"),
-    "classes": (csv(extra="1,1,Maybe"), "3 classes", "one class against", "Yes"),
-    "one class": (csv("a,y,k", "{i},{y},1").replace(b"Yes", b"1").replace(b"No", b"0"),
-                  "only one class", "label column", "y"),
-    "missing": (csv(extra="1,,No"), "` b `", "Drop incomplete", "1 incomplete row"),
-    "infinite": (csv(extra="1,inf,No"), "infinite", "Drop incomplete", "1 incomplete row"),
-    "ragged": (csv(extra="1,2"), "Row 42", "Drop ragged", "1 ragged or repeated row"),
-    "header again": (csv(extra="a,b,y"), "repeats", "Drop ragged", "Rows dropped: ` 42 `"),
-    "text": (csv(row="{i},w{i},{y}"), "` b `", "Leave out ` b `", "1 column (` b `)"),
-    "dates": (csv("a,d,t,y", "{i},2020-01-1{j},w,{y}"), "a date", "Leave out all", "2 columns"),
-    "unnamed": (csv(",b,y"), "no name", "Leave out", "1 column (` column 1 `)"),
-    "twins": (csv("a,a,y"), "repeated", "Keep such", "learn from 30 rows"),
-}  # fmt: skip
+    "decimal": ((TABLES / "thousands.csv").read_bytes(), "'1.022'", "decimal", "comma (0,5)"),
+    "ragged": (csv(extra="1,2\n" * 9), "Row 42", "ragged rows", "drop all"),
+    "one class": (csv("a,y,k", "{i},{y},1"), "only one class", "label column", "y"),
+}
 
 
-@pytest.mark.parametrize(("content", "problem", "label", "then"), REMEDIES.values(), ids=REMEDIES)
-def test_each_problem_has_a_remedy_on_the_page(content, problem, label, then):
+@pytest.mark.parametrize(("content", "problem", "label", "then"), QUESTIONS.values(), ids=QUESTIONS)
+def test_each_question_can_be_answered_on_the_page(content, problem, label, then):
     app = uploaded(content)
-    assert problem in app.warning[0].value
-    remedy = widget([*app.selectbox, *app.checkbox, *app.button], label)
-    remedy.set_value(then if remedy.type == "selectbox" else True).run()
+    if label == "label column":
+        widget(app, label).select("k").run()
+    assert problem in text(app)
+    assert not is_fitted(app)
+    assert is_fitted(widget(app, label).select(then).run())
+
+
+DONE = {
+    "gaps": (csv(extra="1,,No"), "No 23 23", "Drop those rows", "No 23 22"),
+    "no label": (csv(extra="1,1,?"), "1 row(s) have no label", "Make it a class", "? 1 1"),
+    "case": (csv(extra="1,1,NO"), "are one class: 'No', 'NO'", "Keep them apart", "NO 1 1"),
+    "ragged": (csv(extra="1,2"), "row(s) 42", "Show the fault", "Row 42 stops"),
+    "words": (csv(row="{i},w{j},{y}"), "Words became features", "Leave out", "(not chosen): 'b'"),
+    "dates": (csv(row="{i},2020-01-1{j},{y}"), "(dates or times): 'b'", "Use", "became years"),
+    "identifier": (csv("Id,b,y"), "(identifiers): 'Id'", "Use", "has 40 rows"),
+    "units": (csv("a,b,y\ncm,kg,"), "taken as units", "It is data", "has 41 rows"),
+    "no header": (csv("0.5,1.5,No"), "has 41 rows", "Row 1 is the header", "has 40 rows"),
+    "giveaway": (csv(row="{i},{y},{y}"), "one column alone: 'b'", "Leave out", "(not chosen): 'b'"),
+}
+
+
+@pytest.mark.parametrize(("content", "said", "undo", "then"), DONE.values(), ids=DONE)
+def test_the_page_fits_at_once_says_what_it_did_and_can_undo_it(content, said, undo, then):
+    app = uploaded(content)
     assert is_fitted(app)
-    assert remedy.type == "selectbox" or then in text(app)
+    assert said in text(app)
+    assert then in text(widget(app, undo).click().run())
+    assert said not in text(app)
 
 
-@pytest.mark.parametrize("content", [b"", b"a,y\n", b'a,y\n"1"x,2\n', b"a,y\n1,p\n2,q\n2,q\n"])
+@pytest.mark.parametrize("path", sorted(TABLES.iterdir()), ids=lambda path: path.stem)
+def test_every_faulty_table_fits_with_all_its_rows_or_asks(path):
+    outcome = worked(path.read_bytes())
+    if path.stem == "thousands":
+        assert outcome.refusal.cause == "decimal"
+    else:
+        expected = [15] * 3 if path.stem.startswith("class_") else [20] * 2
+        assert (outcome.refusal, outcome.classes["rows used"].tolist()) == (None, expected)
+
+
+def test_a_class_that_dropping_removes_is_named():
+    outcome = worked((TABLES / "class_gaps.csv").read_bytes(), missing="drop")
+    assert "every row of 'placebo'" in outcome.warnings[0].text
+    assert outcome.classes.to_numpy().tolist()[-1] == ["placebo", 15, 0, "(no rows left)"]
+
+
+def test_a_numeric_label_is_cut_where_the_user_says():
+    app = uploaded(csv("a,b,quality", "{i},{i},{j}"))
+    assert "4 4 4 quality < 5 5 4 4 quality ≥ 5" in text(app)
+    assert "6 4 4 quality < 7 7 4 4 quality ≥ 7" in text(widget(app, "or cut").set_value(7).run())
+    assert "2 4 4 not 3 3 4 4 3" in text(widget(app, "one class against").select("3").run())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"a,y\n", b'a,y\n"1"x,2\n', b"a,y\n1,p\n2,q\n2,q\n", b"a,y\n1,\n2,\n", b"a,\n1,"],
+)
 def test_hopeless_files_get_a_message(content):
-    assert uploaded(content).warning
+    assert isinstance(worked(content).refusal, ValueError)
 
 
 def test_limits(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_TABLE_VALUES", 79)
-    app = uploaded(csv())
-    assert "40 rows allow 1" in app.warning[0].value
-    assert is_fitted(widget(app.button, "Use the first").click().run())
-    monkeypatch.undo()
-    wide = pd.DataFrame(np.ones((2, limits.MAX_P + 1))).add_prefix("x")
-    assert from_frame(wide, ["p", "q"])[1].refusal.allowed == limits.MAX_P
-    assert "has 200,001 rows" in str(opened(b"a,y\n" + b"1,p\n" * (limits.MAX_N + 1))[1].refusal)
-    monkeypatch.setattr(pipeline, "parse_table", None)
-    assert "limit is 200,000 rows" in str(opened(b"a,y\n" + b"1,p\n" * 10**6)[1].refusal)
-    assert "20 MB" in str(opened(bytes(20 * 2**20 + 1))[1].refusal)
+    assert "20 MB" in str(worked(bytes(20 * 2**20 + 1)).refusal)
+    assert "200,000 rows" in str(worked(b"a,y\n" + b"1,p\n" * 10**6).refusal)
+    assert "10,000 columns" in str(worked(b"a," * 10_001).refusal)
+    monkeypatch.setattr(limits, "MAX_TABLE_VALUES", 4 * 40)
+    assert len(worked(csv(row="{i},w{j},{y}")).features) == 4
+    outcome = worked(csv("a,b,c,d,e,y", "{i},{j},1,1,1,{y}"))
+    assert (len(outcome.features), "first 4 columns" in outcome.warnings[0].text) == (4, True)
+    monkeypatch.setattr(settling, "LIMITS", Limits(cells=119))
+    assert "119 cells" in str(worked(csv()).refusal)
 
 
 def test_a_new_file_starts_afresh_and_sessions_share_nothing():
     first = uploaded(csv("secret,b,y", extra="1,,No"))
-    assert is_fitted(widget(first.checkbox, "Drop incomplete").check().run())
-    second = AppTest.from_file(PAGE, default_timeout=60).run()
-    assert second.session_state["own_data"].upload is None
-    assert is_fitted(uploaded(csv("c,d,z"), second))
-    assert "secret" not in str([one.options for one in second.selectbox])
-    assert "secret" in widget(first.run().selectbox, "label column").options
-    assert "missing value" in uploaded(csv("e,f,g", extra="1,,No"), first).warning[0].value
+    widget(first, "Drop those rows").click().run()
+    assert "secret" not in text(uploaded(csv("c,d,z")))
+    assert "They are left out" in text(first.run())
+    assert "median" in text(uploaded(csv("e,f,g", extra="1,,No"), first))
+    assert "secret" not in text(first)
 
 
-def test_each_stage_runs_once_for_each_choice():
-    space, before = opened(csv())
-    assert pipeline.run(space).fit is before.fit
-    space.choose(seed=1)
-    after = pipeline.run(space)
-    assert after.table is before.table
-    assert after.fit is not before.fit
+def test_a_lost_or_removed_file_is_never_replaced_by_another_table():
+    app = opened(file="mine.csv")
+    assert "Upload ` mine.csv ` again" in text(app)
+    assert not is_fitted(app)
+    assert is_fitted(uploaded(csv(), app, "mine.csv"))
+    app.file_uploader[0].clear().run()
+    assert "No table is open" in text(app)
+    assert app.session_state["own_data"].upload is None
 
 
-def outside_code(markdown):
-    return re.sub(r"(`+) .*? \1(?!`)", "", markdown)
+def test_a_run_that_was_overtaken_cannot_pass_its_result_off_as_the_new_files(monkeypatch):
+    started, overtaken = threading.Event(), threading.Event()
+
+    def slowly(function, source, choices):
+        started.set()
+        overtaken.wait(30)
+        return Outcome(rows=len(source.content))
+
+    monkeypatch.setattr(tables, "run", slowly)
+    old, new = Upload("same.csv", b"old"), Upload("same.csv", b"newer")
+    space = workspace.Workspace(None, old.name, old)
+    thread = threading.Thread(target=space.outcome, args=(old, {}))
+    thread.start()
+    started.wait(30)
+    space.upload = new
+    space.choose(old.key, {"label": "from a widget of the old file"})
+    overtaken.set()
+    thread.join()
+    assert (space.choices(new), space.outcome(new, {}).rows) == ({}, 5)
+    assert space.outcome(new, {}) is space.outcome(new, {})
 
 
 @pytest.mark.parametrize("name", HOSTILE)
 def test_names_stay_text(name):
-    X = pd.DataFrame({name: np.arange(40.0), "b": 1.0, "c": 2.0})
-    y = np.where(X[name] > 19, name, "other")
-    fit = from_frame(X, y, histogram_features=("b", "c", name))[1].fit
-    for view in VIEWS.values():
-        shown = view.show(fit)
-        assert name not in outside_code(shown.sentence)
-        assert not re.search(r"<b>x|\$x\$|%\{y\}", go.Figure(shown.chart.to_dict()).to_json())
-        exported = pd.read_csv(io.BytesIO(to_csv(shown.table())), header=None, dtype=str)
+    frame = pd.DataFrame({name: np.arange(40.0), "b": 1.0, "c": [name, "z"] * 20})
+    frame["y"] = np.where(frame[name] > 19, name, "other")
+    for shown in worked(frame, histogram_features=("b", "c is z", name)).views.values():
+        assert name not in unescape(re.sub("<code>.*?</code>", "", shown.frame["sentence"]))
+        for chart in shown.frame["charts"]:
+            go.Figure({"data": chart["data"], "layout": chart["layout"]})
+            drawn = to_json([chart["data"], chart["layout"] | {"meta": None}]).decode()
+            assert not re.search(r"<b>x|\$x\$|%\{y\}", drawn)
+        exported = pd.read_csv(io.BytesIO(shown.csv), header=None, dtype=str)
         assert not exported.stack().str.startswith("=").any()
-    problem = as_markdown(from_frame(X.assign(**{name: name}), y)[1].refusal.problem)
-    assert outside_code(problem) == "Column  has  in row 2: text, not a number."
-    assert problem.count(name) == 2
+    if "<" in name:
+        app = uploaded(frame.to_csv(index=False).encode(), name=name)
+        assert not [one for one in app.get("html") if name in one.proto.body]
 
 
-@pytest.mark.parametrize("source", [*BUNDLED_DATA, "upload"])
-def test_the_code_reproduces_the_errors(source, tmp_path, monkeypatch):
+@pytest.mark.parametrize("bundled", [False, True])
+def test_each_views_code_prints_its_sentences_numbers_and_its_csv(
+    bundled, tmp_path, monkeypatch, capsys
+):
     rng = np.random.default_rng(0)
-    X = pd.DataFrame(rng.random((90, len(HOSTILE))), columns=HOSTILE).mask(lambda X: X > 0.99)
-    space, _ = from_frame(X, rng.integers(3, size=90), positive=0, missing="drop", s=0.5, seed=3)
+    X = pd.DataFrame(rng.random((120, len(HOSTILE))), columns=HOSTILE).mask(lambda X: X > 0.98)
+    X = X.assign(word=rng.choice(HOSTILE[:3], 120), y=(3 * X["$x$"]).round())
+    upload = Upload("it's.csv", b"Title\n" + X.to_csv(index=False).encode() + b"1,2\n")
     monkeypatch.chdir(tmp_path)
-    Path(space.source.name).write_bytes(space.source.content)
-    if source != "upload":
-        space.open(BUNDLED_DATA[source])
-    progress, made = pipeline.run(space), {}
-    exec(script(space.source, space.choices, progress.table), made)
-    pd.testing.assert_frame_equal(made["table"], progress.fit.result.errors)
+    Path(upload.name).write_bytes(upload.content)
+    source = BUNDLED_DATA["wine"] if bundled else upload
+    for shown in work(source, {"seed": 3, "branch": "R"}).views.values():
+        exec(shown.script, {"__name__": "__main__"})
+        printed = dict(re.findall(r"^(\w+) = ([\d.]+)$", capsys.readouterr().out, re.M))
+        values = np.array([*printed.values()], dtype=float)
+        words = re.sub(
+            r"<code>.*?</code>( and \d+ more)?|with 1 to|<.*?>", "", shown.frame["sentence"]
+        )
+        for number, percent in re.findall(r"(\d+(?:\.\d+)?)(%?)", words):
+            near = np.abs(values - float(number) / (100 if percent else 1)) <= 5e-4
+            assert near.any(), (number, words)
+        exported = pd.read_csv(io.BytesIO(shown.csv))
+        assert exported.loc[0, list(printed)].tolist() == pytest.approx(values)
+        assert exported["table"].nunique() > 1
 
 
-@pytest.mark.parametrize("features", [1, 2, 4])
-def test_the_maps_show_what_the_rules_say(features):
-    X, y = core.MarginDistribution(core.Circle(), d=4).sample(600, seed=0)
-    X = pd.DataFrame(X[:, :features] * 50 + 7).add_prefix("x")
-    fit = from_frame(X, y, histogram_features=tuple(X), s=0.5)[1].fit
-    train = fit.X[~fit.result.is_test]
-    rules = {planes.cell_plane: fit.result.histogram, planes.leaf_plane: fit.result.tree}
-    for draw, rule in rules.items():
-        plane = draw(fit)
-        left, right, bottom, top = plane.extent
-        shares = (plane.points - (left, bottom)) / (right - left, top - bottom)
-        across, up = (shares * raster.SIZE).astype(int).T
-        rows = train.set_index(plane.names[0], drop=False).loc[plane.points[:, 0]]
-        under = plane.pixels[up, across]
-        agrees = (under == own_data.NEGATIVE) == (rule.predict(rows.to_numpy()) < 0)
-        assert agrees[under != own_data.EDGE].mean() > 0.99
+@pytest.mark.parametrize("rule", ["tree", "histogram"])
+def test_the_maps_are_the_right_way_up(rule):
+    X = pd.DataFrame(np.random.default_rng(0).uniform((10, 500), (30, 900), (500, 2)))
+    y = np.where((X[0] > 25) & (X[1] < 700), "in", "out")
+    plane = core.held_out_plane(core.held_out(X, y, s=0.5), rule)
+    bare = core.plot.held_out_map(type(plane)(**vars(plane) | {"rows": plane.rows & False}))
+    assert plane.features == ("0", "1") or rule == "tree"
+    for point in [(27, 560), (27, 840), (12, 560), (12, 840)]:
+        colour = style.NEGATIVE_FILL if point == (27, 560) else style.POSITIVE_FILL
+        assert shows(bare, *(point[int(name)] for name in plane.features), colour)
 
 
 @pytest.mark.parametrize("values", [[5.0] * 4, [1e-300, 2e-300] * 2, [1e15, 1e15 + 1] * 2])
 def test_the_smallest_tables_have_every_view(values):
-    fit = from_frame(pd.DataFrame({"a": values}), ["p", "q"] * 2)[1].fit
-    for view in VIEWS.values():
-        shown = view.show(fit)
-        assert "nan" not in shown.sentence
-        assert len(shown.table())
+    views = worked(pd.DataFrame({"a": values, "y": ["p", "q"] * 2})).views
+    assert list(views) == list(VIEWS)
+    assert not any("nan" in shown.frame["sentence"] for shown in views.values())

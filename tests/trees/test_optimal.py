@@ -74,3 +74,8 @@ def test_without_the_solver_the_message_says_how_to_get_it(monkeypatch):
         OptimalTree().fit([[0], [1]], [0, 1])
     with pytest.raises(ImportError, match="pycontree"):
         greedy_optimal_study(MarginDistribution())
+
+
+def test_thresholds_and_shares_follow_the_pruned_tree():
+    tree = OptimalTree(1).fit([[1.2], [1.2], [1.2], [1.4]], ["a", "a", "b", "b"])
+    assert tree.predict_proba([[1.3], [1.31]])[:, 1] == pytest.approx([1 / 3, 1])

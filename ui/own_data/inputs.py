@@ -97,7 +97,9 @@ class Inputs:
     def undo(self, note: Note, number: int) -> None:
         """The button of a note. Its key follows the choices, so a second click finds no button."""
         key = f"{self._key('undo')}_{number}_{hash(repr(self.choices))}"
-        st.button(note.undo, key, on_click=self.space.choose, args=(self.key, note.changes))
+        st.button(
+            note.undo, key, None, self.space.choose, (self.key, note.changes), type="tertiary"
+        )
 
     def _key(self, name: str) -> str:
         return f"{self.place}_{name}_{self.key}"
@@ -135,8 +137,9 @@ class Inputs:
     def _several(self, name: str, label: str, options: list[str], **more: Any) -> None:
         if name in self.outcome.settled:
             key, store = f"{self._key(name)}_{hash(tuple(options))}", self._store(name)
-            binding = bound(key, list(self.outcome.settled[name]), lambda new: store(tuple(new)))
-            st.multiselect(label, options, **more, **binding)
+            shown = [] if self.choices.get(name) == () else list(self.outcome.settled[name])
+            binding = bound(key, shown, lambda new: store(tuple(new)))
+            st.multiselect(label, options, placeholder=_FOUND, **more, **binding)
 
     def _features(self) -> None:
         label = self.outcome.settled.get("label")

@@ -43,25 +43,28 @@ def show(topic: Topic) -> None:
     with side:
         inputs.source(space)
     space.write_address()
-    with main:
-        head = st.container(horizontal=True, vertical_alignment="center")
-        head.title(topic.title, width="content")
-        if (source := space.source) is None:
-            st.info(_request(space.file_name))
-            return
-        with head:
-            _tabs(space)
-        choices = space.choices(source)
-        try:
-            with head.container(width="content"), st.spinner("Reading and fitting…"):
-                outcome = space.outcome(source, choices)
-        except Unavailable as failure:
-            _say(str(failure), "warning")
+    head = main.container(horizontal=True, vertical_alignment="center")
+    head.title(topic.title, width="content")
+    if (source := space.source) is None:
+        main.info(_request(space.file_name))
+        return
+    with head:
+        _tabs(space)
+    if not space.has_shown(source):  # Or another table's results would stay up during the wait.
+        main, side = main.empty(), side.empty()
+    choices = space.choices(source)
+    try:
+        with head.container(width="content"), st.spinner("Reading and fitting…"):
+            outcome = space.outcome(source, choices)
+    except Unavailable as failure:
+        with main.container():
+            _say(str(failure), "refusal")
             st.button("Try again")
-            return
-        widgets = Inputs(space, source.key, choices, outcome, "side")
+        return
+    widgets = Inputs(space, source.key, choices, outcome, "side")
+    with main.container(gap="xsmall"):
         _body(replace(widgets, place="main"), source)
-    with side:
+    with side.container(gap="xsmall"):
         _controls(widgets, source)
 
 
@@ -81,12 +84,12 @@ def _tabs(space: workspace.Workspace) -> None:
 
 
 def _say(text: str, look: str = "note") -> None:
-    st.html(f'<p class="own-{look}">{escape(text)}</p>')
+    st.html(f'<p class="own-{look}">{escape(text)}</p>', width="content")
 
 
 def _notes(widgets: Inputs, notes: Sequence[Note], look: str) -> None:
     for number, note in enumerate(notes):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"own_{look}_{number}"):
             _say(note.text, look)
             if note.undo:
                 replace(widgets, place=look).undo(note, number)
@@ -128,10 +131,8 @@ def _question(widgets: Inputs, refusal: ValueError) -> None:
         if known and known.column in features and len(features) > 1:
             rest = tuple(name for name in features if name != known.column)
             widgets.undo(Note("", "Leave that column out", {"features": rest}), 0)
-    st.caption(known.remedy if known and _QUESTIONS.get(known.cause) == () else _CORRECT)
-
-
-_CORRECT = "Or correct the file, and upload it again."
+    hopeless = known and _QUESTIONS.get(known.cause) == ()
+    st.caption(known.remedy if known and hopeless else "Or correct the file, and upload it again.")
 
 
 def _about(source: Source, outcome: Outcome) -> str:

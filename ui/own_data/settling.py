@@ -13,8 +13,8 @@ from core.data import Limits, Note, Selection, Table, labels, listed, parse_tabl
 from ..model import limits
 from .sources import READING, Choices
 
-LIMITS = Limits(rows=limits.MAX_N, cells=2 * limits.MAX_TABLE_VALUES, unpacked=40_000_000)
-"""A table may have more cells than a fit takes values, since columns can be left out."""
+LIMITS = Limits(limits.MAX_N, 10 * limits.MAX_P, 2 * limits.MAX_TABLE_VALUES, unpacked=40_000_000)
+"""A table may have more columns and cells than a fit takes, since columns can be left out."""
 
 _MOST_WORDS = 50
 _FEW_NUMBERS = 5

@@ -191,7 +191,7 @@ _VIEWS = (
         "the training rows, and each fold has its share of each class.",
     ),
     _view(
-        "Chosen variables", variables, (variable_bars,), _variable_sentence,
+        "Variables", variables, (variable_bars,), _variable_sentence,
         "Up to eight features are drawn. An unused one may still carry signal, and a used one may "
         "not: a new split of the rows can change the list.",
     ),

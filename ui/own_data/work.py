@@ -102,10 +102,10 @@ def _preview(table: Table) -> pd.DataFrame:
     for column in dict.fromkeys([*table.columns[: _PREVIEW_COLUMNS - 1], table.columns[-1]]):
         if column.kind in ("number", "stray"):
             values = table.values[:_PREVIEW_ROWS, column.place]
-            cells = [f"{one:.15g} {column.unit}" if one == one else "(gap)" for one in values]
+            cells = ["(gap)" if pd.isna(one) else f"{one:.15g}" for one in values]
         else:
             cells = table.text(column)[:_PREVIEW_ROWS].str[:60].tolist()
-        shown[column.name] = cells
+        shown[f"{column.name} ({column.unit})" if column.unit else column.name] = cells
     return pd.DataFrame(shown, table.body.rows[:_PREVIEW_ROWS])
 
 

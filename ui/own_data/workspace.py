@@ -77,6 +77,9 @@ class Workspace:
         merged: dict[str, Any] = {**kept, **changes}
         self._choices[key] = {name: one for name, one in merged.items() if one is not None}
 
+    def has_shown(self, source: Source) -> bool:
+        return self._last is not None and self._last[0] == source.key
+
     def outcome(self, source: Source, choices: Choices) -> Outcome:
         """Wait for the result. A user has one table in the queue at a time, and only the latest."""
         with self._turn:

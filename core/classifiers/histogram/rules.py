@@ -11,7 +11,6 @@ from sklearn.utils import check_random_state
 
 from ... import _checks
 from ..._arrays import Bools, Floats
-from ..._boxes import LabelledBoxes
 from ..._grid import Grid
 from .._binary import BinaryClassifier
 from ..votes import plus_wins
@@ -51,9 +50,6 @@ class _Histogram(BinaryClassifier):
                 'Or pass outside="clip" to use the nearest cell.'
             )
         return X
-
-    def _boxes(self) -> LabelledBoxes:
-        return self._cells.boxes()
 
 
 def _vote(cells: CellCounts, X: Floats) -> Bools:
@@ -138,8 +134,9 @@ def _warn_if_sorted(X: Floats, positive: Bools, k: int) -> None:
     marks = np.column_stack([positive, X.mean(axis=0) < X])
     first, total = marks[:k].sum(axis=0), marks.sum(axis=0)
     tails = hypergeom.cdf([first, k - first], len(X), [total, len(X) - total], k)
-    if (unlike := tails.min(axis=0) < _BY_CHANCE / tails.size).any():
-        what = "label" if unlike[0] else f"column {unlike.argmax() - 1}"
+    if tails.min() < _BY_CHANCE / tails.size:
+        most = tails.min(axis=0).argmin()
+        what = f"column {most - 1}" if most else "label"
         warnings.warn(
             f"The rows seem to be sorted by {what}. TV-HR trains on the first {k:,} and validates "
             "on the rest, so the two parts must be alike. Pass shuffle=True.",

@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils.validation import check_is_fitted
 
 from ..._arrays import Floats, Ints
-from ..._boxes import LabelledBoxes
 from .._binary import BinaryClassifier
 from .nodes import TreeNodes, leaves_of
 
@@ -40,7 +38,3 @@ class TreeClassifier(BinaryClassifier):
         """The share of each of ``classes_`` among the training rows in each row's leaf."""
         leaves = self.apply(X)
         return self._shares(self.nodes_.positives, self.nodes_.negatives)[leaves]
-
-    def _boxes(self) -> LabelledBoxes:
-        check_is_fitted(self)
-        return self.nodes_._leaf_boxes(self.n_features_in_)

@@ -62,15 +62,6 @@ class TreeNodes:
             upper[left, column] = lower[left + 1, column] = self.threshold[parents]
         return lower, upper
 
-    def _leaf_boxes(self, n_features: int) -> LabelledBoxes:
-        return leaf_boxes(self, n_features)
-
-    def _summed_upwards(self, at_leaves: Floats) -> Floats:
-        return summed_upwards(self, at_leaves)
-
-    def _leaves_of(self, X: Floats) -> Ints:
-        return leaves_of(self, X)
-
 
 def row_count(nodes: TreeNodes) -> int:
     """The number of training rows."""

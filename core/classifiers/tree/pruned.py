@@ -158,10 +158,6 @@ class PrunedTree(TreeClassifier):
         self.nodes_ = subtree(self._grown, self._split_steps <= step)
         return self
 
-    @property
-    def _n_rows(self) -> int:
-        return row_count(self._grown)
-
 
 def _split_errors(
     X: Floats, positive: Bools, split: tuple[Ints, Ints], rule: tuple[bool, int], penalties: Floats
