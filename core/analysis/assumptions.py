@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..distributions.margin import MarginDistribution, check_distribution
+from ..distributions.margin import MarginDistribution, check_declared
 from ..theory.assumptions import ASSUMPTIONS
 
 
@@ -13,7 +13,7 @@ def check_assumptions(P: MarginDistribution) -> pd.DataFrame:
     fails_at (the points where it fails), plain_name, and by_construction (every
     MarginDistribution meets it).
     """
-    check_distribution(P)
+    check_declared(P, "check_assumptions")
     verdicts = [(one, one.check(P)) for one in ASSUMPTIONS.values()]
     return pd.DataFrame(
         {

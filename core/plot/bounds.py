@@ -37,9 +37,9 @@ def balance(terms: Balance, at: float | None = None, excess_risk: float | None =
     if excess_risk is not None and excess_risk > _FLOOR:
         traces.append(style.line(x[[0, -1]], [excess_risk] * 2, "true risk", style.TEAL, "dot"))
     # Steep terms leave the chart, so that the place where they meet stays large.
-    peaks = [values.max() for values in drawn.values()]
-    span = [*peaks, total.min() / 30, excess_risk or 0]
-    y = style.log_axis("excess risk", np.minimum(span, 1000 * total.min()), _FLOOR)
+    least = terms.least if math.isfinite(terms.least) else total.min()
+    span = [total.min() / 30, min(total.max(), 100 * least), 2 * least, excess_risk or 0]
+    y = style.log_axis("excess risk", span, _FLOOR)
     if (start := max(terms.allowed[0], x[0])) < (end := min(terms.allowed[1], x[-1])):
         low, high = 10 ** np.array(y["range"])
         name = f"allowed {terms.length}"

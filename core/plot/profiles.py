@@ -44,7 +44,11 @@ def tail_profile(profile: Profile) -> Figure:
     if profile.declared is not None:
         rise = profile.declared * np.log10(level / level[0]) + logs[0]
         name = f"declared slope, {symbol} = {profile.declared:.3g}"
-        traces.append(style.line(level, 10 ** np.minimum(rise, 3), name, style.ALERT, "dash", 2.5))
+        traces.append(
+            style.line(
+                level, 10 ** np.minimum(rise, 3), name, style.ALERT, "dash", 2.5, **style.QUIET
+            )
+        )
     axes = style.log_axis(x_title, level), style.log_axis(y_title, 10**logs)
     return style.quick_figure(traces, *axes, title=title)
 
@@ -61,11 +65,15 @@ def control_envelope(table: pd.DataFrame, constants: MarginConstants) -> Figure:
         style.band(distance, least, greatest, "values taken", style.TEAL),
         style.line(distance, least, "", style.TEAL, width=2),
         style.line(distance, greatest, "", style.TEAL, width=2),
-        style.line(distance, constants.c_uc * power, "upper control", style.VIOLET, "dash"),
+        style.line(
+            distance, constants.c_uc * power, "upper control", style.VIOLET, "dash", **style.QUIET
+        ),
     ]
     if math.isfinite(constants.c_lc):
         traces.append(
-            style.line(distance, power / constants.c_lc, "lower control", style.GOLD, "dot")
+            style.line(
+                distance, power / constants.c_lc, "lower control", style.GOLD, "dot", **style.QUIET
+            )
         )
     x = style.log_axis("Δ, the distance to the other class", distance)
     y = style.log_axis("|2η − 1|, how sure a label is", [least.min() / 2, 1])
@@ -92,6 +100,10 @@ def measured_tail(measured: MeasuredExponents, exponent: str = "alpha") -> Figur
         traces.append(style.marks(level, value, name, *look))
     if slope is not None and math.isfinite(slope):
         line = value[0] * (level / level[0]) ** slope
-        traces.append(style.line(level, line, f"slope {symbol} = {slope:.2f}", style.ALERT, "dash"))
+        traces.append(
+            style.line(
+                level, line, f"slope {symbol} = {slope:.2f}", style.ALERT, "dash", **style.QUIET
+            )
+        )
     axes = style.log_axis(x_title, table["level"]), style.log_axis(y_title, table["value"])
     return style.quick_figure(traces, *axes, title=title)

@@ -1,5 +1,7 @@
 """The near/far split on the map, and the risk on its parts."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 from contourpy import ContourGenerator, LineType, contour_generator
@@ -13,12 +15,12 @@ from .style import Figure, Trace
 NEAR, FAR = style.VIOLET, style.GREEN
 R_AXIS = "r, how far near reaches"
 
-_NEAR_ONLY = vector.Fill("near", "#cdb9f5")
+_NEAR_ONLY = vector.Fill("near only", "#cdb9f5")
 _BOTH = vector.Fill("both", "#d3ecd2", "\\", "#b394ef")
-_FAR_ONLY = vector.Fill("far", "#d3ecd2")
+_FAR_ONLY = vector.Fill("far only", "#d3ecd2")
 _NEITHER = vector.Fill("neither", "#ffffff", ".", style.GREY)
 
-_NODES = np.linspace(-1, 1, 61)
+_NODES = np.linspace(-1, 1, 51)
 _STRIPS = 100
 """Strips to a unit of x₁. Points of the boundary move to the nearest, by a pixel at most."""
 
@@ -41,19 +43,23 @@ def split_map(
         parts[maps.WRONG] = cells["wrong"].to_numpy().reshape(near.shape)
     drawn = {fill: chosen for fill, chosen in parts.items() if chosen.any()}
     marks = [vector.cells(chosen, edges, fill) for fill, chosen in drawn.items()]
-    traces = [*(fill.swatch() for fill in drawn), *maps.boundary(P), *_distance_lines(P, split.r)]
+    traces = [*(fill.swatch() for fill in drawn), *maps.boundary(P)]
+    if contours := _contours(P):
+        traces += _level(contours, split.r, "Δ = r", "dash")
+        traces += _level(contours, 3 * split.r, "Δ = 3r", "dot")
     image = vector.layer([*marks, vector.cell_edges(edges)])
     return maps.square(traces, [image], title="Near and far cells")
 
 
-def _distance_lines(P: PlanarDistribution, r: float) -> list[Trace]:
+@lru_cache(maxsize=2)
+def _contours(P: PlanarDistribution) -> ContourGenerator | None:
+    """The level lines of Δ, or None if there is no boundary."""
     x1, x2 = P.outline()
     if not (inside := np.isfinite(x1)).any():
-        return []
+        return None
     # With the sign of the class, Δ is smooth across the boundary, and so interpolates well.
     field = np.copysign(_distance(x1[inside], x2[inside]), P.signal(*np.meshgrid(_NODES, _NODES)))
-    contours = contour_generator(_NODES, _NODES, field, line_type=LineType.ChunkCombinedNan)
-    return [*_level(contours, r, "Δ = r", "dash"), *_level(contours, 3 * r, "Δ = 3r", "dot")]
+    return contour_generator(_NODES, _NODES, field, line_type=LineType.ChunkCombinedNan)
 
 
 def _distance(x1: Floats, x2: Floats) -> Floats:

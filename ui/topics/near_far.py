@@ -1,6 +1,7 @@
 """The split of the cells into those near the boundary and those far from it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -27,10 +28,18 @@ class SplitCells:
     excess_risk: float
 
 
-def split_cells(P: core.PlanarDistribution, n: int, s: float, r: float, seed: int) -> SplitCells:
+@lru_cache(maxsize=1)  # Moving r changes none of this.
+def learn(
+    P: core.PlanarDistribution, n: int, s: float, seed: int
+) -> tuple[np.ndarray, np.ndarray, core.HistogramRule, core.CellReport]:
     X, y = P.sample(n, seed=seed)
     rule = core.HistogramRule(s=s).fit(X, y)
-    split, found = core.near_far_split(P, s, r), core.cell_report(P, rule)
+    return X, y, rule, core.cell_report(P, rule)
+
+
+def split_cells(P: core.PlanarDistribution, n: int, s: float, r: float, seed: int) -> SplitCells:
+    X, y, rule, found = learn(P, n, s, seed)
+    split = core.near_far_split(P, s, r)
     cells = found.table.assign(near=split.near.ravel(), far=split.far.ravel())
     return SplitCells(P, X, y, rule, split, cells, s, r, found.excess_risk)
 
@@ -55,7 +64,7 @@ def near_and_far(
     learnt = split_cells(P, n, s, r, seed)
     along = sorted({*np.geomspace(0.01, 1, radii).round(4).tolist(), s / 2, s, r})
     parts = core.split_risks(P, learnt.rule, along)
-    here = parts.iloc[along.index(r)]
+    here = dict(zip(parts, parts.to_numpy()[along.index(r)], strict=True))
     return Split(
         **vars(learnt),
         parts=parts,
@@ -116,7 +125,7 @@ SPLIT = View(
     r"Near, $N_r$: $\Delta\le 3r$ all over the cell. Far, $F_r$: $\Delta\ge r$ all over it. "
     r"$\Delta$ is the sup-norm distance to the other class.",
     (controls.R, controls.S, controls.GAMMA, controls.N, controls.SEED),
-    opens={"s": 0.1, "r": 0.1, "n": 2000},
+    opens={"s": 0.1, "r": 0.15, "n": 2000},
     sweeps=(Sweep(controls.R, sorted({*(np.geomspace(1, 100, 25).round() / 100).tolist()})),),
     headline=Headline("excess risk on the far cells", lambda report: report.far_risk),
     drafts=({"radii": 7},),

@@ -12,7 +12,7 @@ from ...model import controls
 from ...model.control_types import Choice
 from ...model.view import Headline, View
 from ...model.words import figure
-from ..near_far import SplitCells, slice_note, split_cells, split_map
+from ..near_far import SPLIT, SplitCells, slice_note, split_cells, split_map
 
 CONSTANTS = Choice(
     "bound_constants",
@@ -62,17 +62,20 @@ class Variance(SplitCells):
 def far_variance(P: core.MarginDistribution, n: int, s: float, r: float, seed: int) -> Variance:
     learnt, theorem = split_cells(P, n, s, r, seed), core.HistogramBound(core.margin_constants(P))
     table = core.split_risks(P, learnt.rule, [r, *np.geomspace(0.01, 1, 31)])
-    table = table[["r", "far", "far_disagreement", "far_signal"]].assign(
-        limit=table["r"].map(theorem.variance_factor)
+    limit = table["r"].map(theorem.variance_factor)
+    table = table[["r", "far", "far_disagreement"]].assign(
+        limit=limit,
+        variance_bound=limit * table["far"],
+        worst_ratio=1 / table["far_signal"],
+        sample_ratio=table["far_disagreement"] / table["far"].where(table["far"] > 0),
     )
-    table["variance_bound"] = table["limit"] * table["far"]
     here = table.iloc[0]
     return Variance(
         **vars(learnt),
         ratios=table[1:].reset_index(drop=True),
         limit=here["limit"],
-        worst_ratio=1 / here["far_signal"] if here["far_signal"] > 0 else None,
-        sample_ratio=here["far_disagreement"] / here["far"] if here["far"] else None,
+        worst_ratio=here["worst_ratio"] if here["worst_ratio"] > 0 else None,
+        sample_ratio=here["sample_ratio"] if here["far"] else None,
     )
 
 
@@ -106,7 +109,7 @@ VARIANCE = View(
     r"[BS] Lemma 3.4: far cells meet Massart's condition, $|2\eta-1|\ge r^\gamma/c_{LC}$. So there "
     r"the variance $P(f\neq f^*)$ is at most $c_{LC}/r^\gamma$ times the excess risk.",
     (controls.R, controls.S, controls.GAMMA, controls.N, controls.SEED),
-    opens={"s": 0.1, "r": 0.1, "n": 2000},
+    opens=SPLIT.opens,
     headline=Headline("limit on variance ÷ excess risk", lambda report: report.limit),
     slow=True,
     unavailable=needs_lower_control,
@@ -192,7 +195,7 @@ BALANCE = View(
     r"$+\,32c_1(8^{d+1}s^{-d}+\tau)/(r^\gamma n)$: approximation, near and far.",
     (CONSTANTS, controls.S, controls.N, controls.GAMMA, controls.ALPHA, controls.SEED),
     more=(controls.R, controls.TAU),
-    opens=VARIANCE.opens,
+    opens=SPLIT.opens,
     headline=Headline("sum at the best allowed r", lambda report: report.least_total),
     slow=True,
     unavailable=needs_lower_control,
@@ -205,7 +208,7 @@ class Bound:
     curve: pd.DataFrame
     first_useful_n: float
     rate: float
-    percent_of_samples: float
+    share_of_samples: float
 
 
 def along_n(theorem: core.HistogramBound, first_useful_n: float) -> pd.DataFrame:
@@ -221,8 +224,8 @@ def bound_as_n_grows(P: core.MarginDistribution, tau: float) -> Bound:
     curve = core.exact_learning_curve(P, ns, s="theorem", tau=tau).merge(theorem.against_n(ns))
     first = theorem.first_useful_n()
     rate = core.rate_exponents(P.alpha, P.gamma, P.d)["histogram"]
-    percent = math.floor(1e4 - 2e4 * math.exp(-tau)) / 100
-    return Bound(along_n(theorem, first), curve, first, rate, percent)
+    share = math.floor(1e4 - 2e4 * math.exp(-tau)) / 1e4
+    return Bound(along_n(theorem, first), curve, first, rate, share)
 
 
 def bound_against_n(report: Bound) -> core.plot.Figure:
@@ -243,7 +246,7 @@ def _describe_bound(report: Bound) -> str:
     words = first_useful(report.first_useful_n)
     if math.isfinite(report.first_useful_n):
         words += (
-            f" It then holds for at least {report.percent_of_samples:g}% of samples, and falls "
+            f" It then holds for at least {report.share_of_samples:.2%} of samples, and falls "
             f"like $n^{{-{report.rate:.3f}}}$."
         )
     return f"{words} The true curve uses the same s, capped at 1."

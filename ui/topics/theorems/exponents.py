@@ -1,5 +1,6 @@
 """The exponents as slopes: beside the declared ones, or measured alone for a typed η."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -33,55 +34,45 @@ _SYMBOLS = {
 
 
 @dataclass(frozen=True)
-class Declared:
-    """A tail of the family, followed to very small scales."""
+class Slope:
+    """A tail of the family is followed to tiny scales. Any other exponent is read off a grid.
 
-    P: core.MarginDistribution
+    ``summary`` is that of the grid, and ``measured`` is None there unless the slopes agree.
+    """
+
+    P: core.PlanarDistribution
     exponent: str
-    profile: core.Profile
-    constants: core.MarginConstants
-    tail: pd.DataFrame
-    measured: float | None
-    declared: float | None
-    gap: float
-    smallest_scale: float
-
-
-@dataclass(frozen=True)
-class Measured:
-    """An exponent read off a grid. It is None unless its slopes agree."""
-
-    exponent: str
-    found: core.MeasuredExponents
+    found: core.Profile | core.MeasuredExponents
     points: pd.DataFrame
-    summary: pd.DataFrame
+    summary: pd.DataFrame | None
     measured: float | None
     declared: float | None
+    gap: float | None
 
 
-def measure(P: core.PlanarDistribution, profile: str) -> Declared | Measured:
-    exponent, in_family = EXPONENT_OF[profile], isinstance(P, core.MarginDistribution)
+def measure(P: core.PlanarDistribution, profile: str) -> Slope:
+    exponent = EXPONENT_OF[profile]
     if isinstance(P, core.MarginDistribution) and exponent != "gamma":
-        tail, constants = core.margin_profile(P, profile), core.margin_constants(P)
-        slopes, smallest = (tail.measured, tail.declared), tail.table["level"].min()
-        return Declared(P, exponent, tail, constants, tail.table, *slopes, tail.gap, smallest)
-    found, declared = core.measure_exponents(P), getattr(P, exponent) if in_family else None
-    return Measured(exponent, found, found.table, found.summary, getattr(found, exponent), declared)
+        tail = core.margin_profile(P, profile)
+        return Slope(P, exponent, tail, tail.table, None, tail.measured, tail.declared, tail.gap)
+    found = core.measure_exponents(P)
+    slopes = getattr(found, exponent), P.gamma if isinstance(P, core.MarginDistribution) else None
+    return Slope(P, exponent, found, found.table, found.summary, *slopes, None)
 
 
-def tail(report: Declared | Measured) -> core.plot.Figure:
-    if isinstance(report, Declared):
-        return core.plot.tail_profile(report.profile)
+def tail(report: Slope) -> core.plot.Figure:
+    if isinstance(report.found, core.Profile):
+        return core.plot.tail_profile(report.found)
     return core.plot.measured_tail(report.found, report.exponent)
 
 
-def _describe_declared(report: Declared) -> str:
+def _describe_declared(report: Slope) -> str:
     if report.declared is None or report.measured is None:
         return (
             "A critical centre lies on the boundary or on another one. The formula for q does not "
             "hold there, so no q is declared."
         )
-    if math.isinf(report.declared):
+    if report.gap:
         return (
             f"|2η − 1| never falls below {figure(report.gap)}, so there are no points under that "
             "level. This is Massart's condition: **q = ∞**."
@@ -93,12 +84,20 @@ def _describe_declared(report: Declared) -> str:
     )
     if not math.isclose(report.measured, report.declared, rel_tol=0.1):
         words += " That is its limit, and the slope has not settled at the scales drawn."
+        if report.exponent == "q" and report.measured < report.declared and _overlap(report.P):
+            words += " Critical regions that overlap act as one flatter region."
     return words
 
 
-def _describe_measured(report: Measured) -> str:
+def _overlap(P: core.PlanarDistribution) -> bool:
+    regions = P.critical_regions if isinstance(P, core.MarginDistribution) else []
+    pairs = itertools.permutations(regions, 2)
+    return any(math.dist(one.center, other.center) < other.radius for one, other in pairs)
+
+
+def _describe_measured(report: Slope, summary: pd.DataFrame) -> str:
     symbol = _SYMBOLS[report.exponent]
-    rows = report.summary[report.summary["exponent"].str.endswith(report.exponent)]
+    rows = summary[summary["exponent"].str.endswith(report.exponent)]
     low, high = rows["smallest_scale"].min(), rows["largest_scale"].max()
     scales = f"{'|2η − 1|' if symbol == 'q' else 'distances'} from {figure(low)} to {figure(high)}"
     declared = "" if report.declared is None else f" The family declares {report.declared:.2f}."
@@ -115,20 +114,20 @@ def _describe_measured(report: Measured) -> str:
     )
 
 
-def _describe(report: Declared | Measured) -> str:
-    if isinstance(report, Declared):
+def _describe(report: Slope) -> str:
+    if report.summary is None:
         return _describe_declared(report)
-    return _describe_measured(report)
+    return _describe_measured(report, report.summary)
 
 
-def _details(report: Declared | Measured) -> str:
-    if isinstance(report, Declared):
-        return constants_table(report.constants)
+def _details(report: Slope) -> str:
+    if isinstance(report.P, core.MarginDistribution):
+        return constants_table(core.margin_constants(report.P))
     rows = [
         f"| {_SYMBOLS[row.exponent]} | "
         + (f"none: {row.why_not}".replace("|", r"\|") if row.why_not else figure(row.value))
         + f" | {figure(row.smallest_scale)} to {figure(row.largest_scale)} |"
-        for row in report.summary.itertuples()
+        for row in pd.DataFrame(report.summary).itertuples()
     ]
     return "\n".join(["| exponent | measured | at the scales |", "|---|---|---|", *rows])
 
