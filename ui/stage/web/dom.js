@@ -67,6 +67,9 @@ export function dialog(root, title, ...content) {
   return inner;
 }
 
+/** The target of a link to the lab: from inside a course page, a new tab. */
+export const OUTWARD = window.top === window ? "_self" : "_blank";
+
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 

@@ -15,10 +15,12 @@ function literal(text) {
 
 function wrapped(parts, joint, letters) {
   const pieces = parts.flatMap((part) => part.match(new RegExp(`.{1,${letters}}`, "gsu")) ?? []);
-  return pieces.reduce((lines, piece) => {
+  const lines = [];
+  for (const piece of pieces) {
     const fits = lines.length && lines.at(-1).length + joint.length + piece.length <= letters;
-    return fits ? lines.with(-1, lines.at(-1) + joint + piece) : [...lines, piece];
-  }, []);
+    lines.push(fits ? lines.pop() + joint + piece : piece);
+  }
+  return lines;
 }
 
 function forSlide(chart, title, settings) {
@@ -67,15 +69,16 @@ async function asPng(source, width, height) {
   return canvas.toDataURL();
 }
 
-/** A title box, and SVG and PNG buttons for each of a frame's charts. */
-export function figureButtons(frame, name) {
+/** A title box, and buttons for each chart. A draft may still sharpen before one is pressed. */
+export function figureButtons(picture, name) {
   const title = el("input", { type: "text", placeholder: "Title (optional)", maxLength: 120 });
   title.setAttribute("aria-label", "Title of the figure");
-  const rows = frame.charts.map((chart, place) => {
+  const rows = picture.frame.charts.map((chart, place) => {
     const saver = (format) =>
       button("", format.toUpperCase(), async (event) => {
         if (event.detail > 1) return;
-        const slide = forSlide(chart, title.value.trim(), frame.settings ?? []);
+        const { charts, settings = [] } = picture.frame;
+        const slide = forSlide(charts[place], title.value.trim(), settings);
         const svg = await withFoot(slide);
         const image = format === "svg" ? svg : await asPng(svg, slide.width, slide.height);
         save(image, `${name}-${place + 1}.${format}`);

@@ -1,6 +1,6 @@
 // The lessons: read, predict, then see. In the lab, on the stage, or from a file.
 import { Charts } from "./charts.js";
-import { arrange, button, decode, dialog, el, encode, fill, recall, remember, say } from "./dom.js";
+import { OUTWARD, arrange, button, decode, dialog, el, encode, fill, recall, remember, say } from "./dom.js";
 import { Feed } from "./feed.js";
 import { unpacked } from "./file.js";
 import { present, share } from "./share.js";
@@ -130,7 +130,7 @@ export class Lessons {
     const href = this.root && frame.lab && new URL(frame.lab, this.root);
     return [
       next && button(".ml-primary", "Next lesson", once(() => this.go(next.value))),
-      href && el("a.ml-button", { href, target: "_top" }, "Try it in the lab"),
+      href && el("a.ml-button", { href, target: OUTWARD }, "Try it in the lab"),
       frame.choices && button("", lookingBack ? "Back to the answer" : "Look back", once(look)),
       frame.choices && button("", "Ask again", once(() => this.guess(null))),
       frame.source && !lookingBack && el("span.ml-note", {}, `Source: ${frame.source}`),

@@ -8,7 +8,7 @@ export class Still {
     this.node = node;
     this.picture = new Picture((value) => this.options.onTap(value));
     const save = button(".ml-tool", "Save the pictures", () =>
-      dialog(node, "Export", figureButtons(this.picture.frame, this.options.name)),
+      dialog(node, "Export", figureButtons(this.picture, this.options.name)),
     );
     node.append(this.picture.view, this.picture.words, el("nav.ml-tools", {}, save));
     this.update(options);

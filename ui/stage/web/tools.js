@@ -1,5 +1,5 @@
 // What a view can be taken away as. Each tool describes the frame that is on screen.
-import { button, copyable, decode, dialog, el, encode, save, say } from "./dom.js";
+import { OUTWARD, button, copyable, decode, dialog, el, encode, save, say } from "./dom.js";
 import { figureButtons } from "./figure.js";
 import { present, share } from "./share.js";
 import { ticks } from "./widgets.js";
@@ -50,7 +50,7 @@ export class Tools {
         lab.player.pause();
         if (lab.shown) open.call(this);
       });
-    this.toLab = el("a.ml-tool", { target: "_top" }, "Full lab ↗");
+    this.toLab = el("a.ml-tool", { target: OUTWARD }, "Full lab ↗");
     const tools = lab.onStage
       ? [tool("Share", this.share), tool("Export", this.export), this.toLab]
       : ["Share", "Present", "Export", "Code"].map((words) => tool(words, this[words.toLowerCase()]));
@@ -134,7 +134,7 @@ export class Tools {
     dialog(
       node,
       "Export",
-      figureButtons(frame, name),
+      figureButtons(picture, name),
       el("section", {}, el("h3", {}, "Data"), el("div.ml-chips", {}, data)),
       el(
         "section",
