@@ -11,7 +11,7 @@ NOTEBOOK = Path(__file__).parents[1] / "examples" / "own_race.ipynb"
 CLAIMS = """
 assert core.race_ranking(rows)["method"].tolist()[::3] == ["quadratic", "straight line"]
 slopes = core.race_slopes(rows).set_index("method")["slope"]
-assert abs(slopes["straight line"]) < 0.15 < 0.5 < slopes["quadratic"]
+assert abs(slopes["straight line"]) < 0.15 < slopes.drop("straight line").min()
 print(core.__file__)
 """
 

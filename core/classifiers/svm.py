@@ -1,6 +1,6 @@
 """The Gaussian-kernel support vector machine, tuned on its training sample."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -36,38 +36,45 @@ class GaussianSVM(BinaryClassifier):
         points, positive = self._training_data(X, y)
         n, unit = len(points), spread(points)
         splits = folds(n, self.cv, self.random_state)
-        _checks.fits_in_memory(f"Tuning an SVM on {n} rows", 3 * n**2, "Use fewer rows.")
+        _checks.fits_in_memory(f"Tuning an SVM on {n} rows", 4 * n**2, "Use fewer rows.")
+
+        squares, fewest = cdist(points, points, "sqeuclidean"), n
+        gram = lru_cache(maxsize=1)(lambda width: _kernel(squares, unit * width))
 
         @cache
         def loss(width: float, cost: float) -> tuple[int, float]:
-            gram, scores = _kernel(points, points, unit * width), np.zeros(n)
+            nonlocal fewest
+            scores, errors = np.zeros(n), 0
             for train, held in splits:
-                columns = gram.take(train, axis=1)
-                weights, offset = _solve(columns[train], positive[train], cost)
-                scores[held] = columns[held] @ weights + offset
+                rows = gram(width)[train]
+                weights, offset = _solve(rows.take(train, axis=1), positive[train], cost)
+                scores[held] = (weights @ rows)[held] + offset
+                errors += int(np.sum(plus_wins(scores[held]) != positive[held]))
+                if errors > fewest:  # It cannot win, since each search holds the best so far.
+                    return errors, np.inf
+            fewest = errors
             hinge = np.maximum(0, 1 - np.where(positive, scores, -scores))
-            return int(np.sum(plus_wins(scores) != positive)), round(float(hinge.sum()), 6)
+            return errors, round(float(hinge.sum()), 6)
 
         width = min(WIDTHS, key=lambda one: loss(one, 4.0))
         cost = min(COSTS, key=lambda one: loss(width, one))
         nearby = [one for one in WIDTHS if width / 2 <= one <= 2 * width]
         self.width_, self.C_ = unit * min(nearby, key=lambda one: loss(one, cost)), cost
-        weights, self._offset = _solve(_kernel(points, points, self.width_), positive, cost)
+        weights, self._offset = _solve(_kernel(squares, self.width_), positive, cost)
         self._support, self._weights = points[weights != 0], weights[weights != 0]
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         points = self._query_points(X)
         scores = [
-            _kernel(points[block], self._support, self.width_) @ self._weights
+            _kernel(cdist(points[block], self._support, "sqeuclidean"), self.width_) @ self._weights
             for block in blocks(len(points), len(self._support) + 1)
         ]
         return self._labels(plus_wins(np.concatenate(scores) + self._offset))
 
 
-def _kernel(first: Floats, second: Floats, width: float) -> Floats:
-    exponent = cdist(first, second, "sqeuclidean")
-    exponent *= -0.5 / width**2
+def _kernel(squares: Floats, width: float) -> Floats:
+    exponent = squares * (-0.5 / width**2)
     return np.exp(exponent, out=exponent)
 
 

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from .. import _checks
 from .._columns import check_columns
 from .._slopes import fit_line
 from ..analysis.risk import excess_risk
-from ..distributions.margin import MarginDistribution
+from ..distributions.planar import PlanarDistribution, check_planar
 from ._tree_tasks import MAX_REPETITIONS, in_chunks, integers, shuffled_fit
 from .learning_curve import exact_learning_curve
 from .parallel import study_of
@@ -25,7 +24,7 @@ _COLUMNS = ["method", "d", "repetition", "excess_risk", "s", "penalty", "leaves"
 
 
 def bridge_study(
-    P: MarginDistribution,
+    P: PlanarDistribution,
     n: int = 1000,
     ds: Iterable[int] = (2, 3, 5, 10, 30, 100, 300, 1000),
     repetitions: int = 10,
@@ -41,8 +40,7 @@ def bridge_study(
     A "tree" row is the cross-validated tree of one sample. Within a repetition every d has the
     same x₁, x₂ and labels, so that the differences come from the added variables.
     """
-    if not isinstance(P, MarginDistribution):
-        raise ValueError(f"P must be a MarginDistribution; got {P!r}.")
+    check_planar(P)
     n = _checks.integer("n", n, 2)
     dimensions = integers("ds", ds, 2)
     _checks.fits_in_memory("The largest sample", n * dimensions[-1], "Lower n or d.")
@@ -52,7 +50,7 @@ def bridge_study(
     # These trees are deeper than those of Figure 3, so each value counts double.
     chunks = in_chunks(fits, lambda fit: 2 * n * fit[0])
     tasks: list[tuple[Any, ...]] = [
-        *((_histogram_row, replace(P, d=d), n) for d in dimensions if d <= HISTOGRAM_MAX_D),
+        *((_histogram_row, P.with_dimension(d), n) for d in dimensions if d <= HISTOGRAM_MAX_D),
         *((_tree_rows, P, n, chunk, seed) for chunk in chunks),
     ]
     return study_of(operator.call, tasks, n_jobs, scheduler)
@@ -92,18 +90,18 @@ def bridge_trends(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(trends, columns=["quantity", "samples", "slope", "low", "high"])
 
 
-def _histogram_row(P: MarginDistribution, n: int) -> pd.DataFrame:
+def _histogram_row(P: PlanarDistribution, n: int) -> pd.DataFrame:
     best = exact_learning_curve(P, [n]).iloc[0]
     row = ("histogram", P.d, 0, best["excess_risk"], best["s"], np.nan, np.nan, np.nan)
     return pd.DataFrame([row], columns=_COLUMNS)
 
 
 def _tree_rows(
-    P: MarginDistribution, n: int, fits: list[tuple[int, int]], seed: int
+    P: PlanarDistribution, n: int, fits: list[tuple[int, int]], seed: int
 ) -> pd.DataFrame:
     rows = []
     for d, repetition in fits:
-        wider = replace(P, d=d)
+        wider = P.with_dimension(d)
         tree = shuffled_fit(wider, n, (repetition, seed))
         risk = excess_risk(wider, tree).value
         sizes = float(tree.n_leaves_), float((tree.nodes_.column >= 2).sum())

@@ -95,6 +95,14 @@ def test_irrelevant_variables_cost_the_histogram_far_more_than_the_tree():
     assert tree.loc[100, "excess_risk"] < risk / 5
 
 
+def test_a_typed_eta_gets_the_histogram_risks_of_the_same_built_in():
+    typed = core.CustomDistribution.from_formula("0.1 + 0.8 * (x2 > 0.37 * x1 + 0.11)")
+    built_in = MarginDistribution(core.Line(0.37, 0.11), gamma=0, contrast=0.8)
+    ours, theirs = (bridge_study(P, 60, (3, 12), 1).run() for P in (typed, built_in))
+    assert ours["d"].tolist() == [3, 3, 12]
+    assert ours["excess_risk"][0] == pytest.approx(theirs["excess_risk"][0], rel=0.02)
+
+
 def test_trends_are_those_of_whole_repetitions():
     ds, slopes = np.array([2, 10, 300]), np.array([0.1, 0.2, 0.6, 9])
     rows = pd.DataFrame({"method": "tree", "d": np.tile(ds, 4), "repetition": np.arange(12) // 3})

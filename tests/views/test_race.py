@@ -133,7 +133,7 @@ def test_estimates_within_their_errors_are_not_ranked():
         rows = pd.DataFrame(
             {"name": ["A", "B"], "excess_risk": [0.1, 0.11], "std_error": std_error}
         )
-        return REGIONS.says(call(REGIONS.compute, settings(), rows=rows))
+        return REGIONS.says(call(REGIONS.compute, settings(), rows=rows.assign(labels=None)))
 
     assert "A, level with B. Another" in sentence(0.01)
     assert "A. The highest is about **0.11**: B" in sentence(0.001)

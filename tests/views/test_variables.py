@@ -149,12 +149,15 @@ def test_the_bridge_reports_its_rows_at_every_stage():
     rows = study("bridge", **settings).run()
     for finished in (1, 4, 5, 6, len(rows) - 1):
         assert "too few" in show("bridge", rows[:finished], **settings)[1]
-    _, sentence, (risks, penalties) = show("bridge", rows, **settings)
+    result, sentence, (risks, penalties) = show("bridge", rows, **settings)
     exact = core.exact_learning_curve(distribution(DEFAULTS), [200])["excess_risk"][0]
     widest = rows[rows["d"] == 30]
     assert f"from **{exact:.2g} to" in sentence
     assert f"is at **{widest['excess_risk'].mean():.2g}**" in sentence
     assert f"{widest['noise_splits'].sum() / (widest['leaves'] - 1).sum():.0%}" in sentence
+    first = rows.query("method == 'tree' and d == 2")["excess_risk"].mean()
+    assert result.tree_last_growth == pytest.approx(widest["excess_risk"].mean() / first)
+    assert show("bridge", rows[:1], **settings)[0].histogram_growth is None
     assert list(risks.data[0]["x"]) == [2, 3, 5, 10]
     assert penalties.data[0]["y"][-1] == pytest.approx(widest["penalty"].mean())
     rising, flat = np.log(rows["d"]), rows.assign(penalty=0.1, excess_risk=0.1)

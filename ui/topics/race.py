@@ -184,6 +184,7 @@ class Regions:
     X: np.ndarray
     y: np.ndarray
     rules: pd.DataFrame
+    pictures: pd.Series
     methods: pd.DataFrame
     n: int
     per_chart: int
@@ -199,16 +200,17 @@ def regions(
     # The maps and the sample share two charts, since two can stack on a phone and one cannot.
     maps = 1 + sum(core.METHODS[key].reaches(n) for key in able(P, methods))
     X, y = P.sample(n, seed)
-    return Regions(P, X, y, rows, list_methods(P, methods), n, math.ceil(maps / 2))
+    rules = rows.drop(columns="labels")
+    return Regions(P, X, y, rules, rows["labels"], list_methods(P, methods), n, math.ceil(maps / 2))
 
 
 def first_maps(report: Regions) -> core.plot.Figure:
-    rules, sample = report.rules[: report.per_chart - 1], (report.X, report.y)
-    return core.plot.decision_regions(report.P, rules, sample, slots=report.per_chart)
+    rules = report.rules.assign(labels=report.pictures)[: report.per_chart - 1]
+    return core.plot.decision_regions(report.P, rules, (report.X, report.y), slots=report.per_chart)
 
 
 def other_maps(report: Regions) -> core.plot.Figure:
-    rules = report.rules[report.per_chart - 1 :]
+    rules = report.rules.assign(labels=report.pictures)[report.per_chart - 1 :]
     return core.plot.decision_regions(report.P, rules, slots=report.per_chart)
 
 

@@ -35,10 +35,14 @@ class Costs:
     means: pd.DataFrame
     trends: pd.DataFrame
     largest_d: int
+    # Excess risks as multiples of that at d = 2, or None until known: at d = 10, and the largest.
+    histogram_growth: float | None
+    tree_growth: float | None
+    tree_last_growth: float | None
 
 
 def simulate(
-    P: core.MarginDistribution, bridge_n: int, bridge_d: int, bridge_repeats: int, seed: int
+    P: core.PlanarDistribution, bridge_n: int, bridge_d: int, bridge_repeats: int, seed: int
 ) -> core.Study:
     ds = [d for d in (2, 3, 5, 10, 30, 100, 300) if d < bridge_d] + [bridge_d]
     return core.bridge_study(P, bridge_n, ds, bridge_repeats, seed=seed)
@@ -47,7 +51,14 @@ def simulate(
 def costs(rows: pd.DataFrame, bridge_d: int) -> Costs:
     means = core.bridge_means(rows)
     means["wasted_share"] = means["noise_splits"] / (means["leaves"] - 1)
-    return Costs(means, core.bridge_trends(rows), bridge_d)
+    risk = means.set_index(["method", "d"])["excess_risk"]
+
+    def growth(method: str, d: int) -> float | None:
+        known = (method, d) in risk and risk[method, 2] > 0
+        return risk[method, d] / risk[method, 2] if known else None
+
+    growths = growth("histogram", 10), growth("tree", 10), growth("tree", bridge_d)
+    return Costs(means, core.bridge_trends(rows), bridge_d, *growths)
 
 
 def risks(report: Costs) -> core.plot.Figure:

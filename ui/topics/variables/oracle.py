@@ -70,7 +70,7 @@ ORACLE = View(
     weigh,
     (terms, both_trees),
     _describe,
-    r"[GM] (3.5): mean excess risk $\le C\,\inf\,(\text{approximation}+\text{penalty})$ + a "
+    r"[GM] (3.5): mean excess risk $\le C\,\min_{\text{trees}}(\text{approximation}+\text{penalty})$ + a "
     r"remainder. The sum drawn is the bound's shape, **not the bound**.",
     CONTROLS,
     more=MORE,
@@ -78,7 +78,7 @@ ORACLE = View(
     slow=is_slow,
     details=lambda report: (
         "The bound is for the margin penalty with large enough constants. Its $C$ is not stated, "
-        "and its infimum runs over all trees, not only this pruning sequence. Here the "
+        "and its minimum runs over all trees, not only this pruning sequence. Here the "
         "approximation is the excess risk left if each leaf took its truly best label. "
         "Cross-validation is drawn with the linear penalty that it chose."
     ),
