@@ -28,37 +28,22 @@ class Client:
         self._cached: dict[str, ForwardMsg] = {}
         self._elements: list[Any] = []
         self._fragments: dict[str, str] = {}
-        self._timer: Any = None
 
     def shown(self, kind: str) -> list[Any]:
         """The elements of a kind, such as ``"plotly_chart"``, that the last run drew."""
         return [getattr(one, kind) for one in self._elements if one.WhichOneof("type") == kind]
-
-    @property
-    def is_polling(self) -> bool:
-        """Whether a fragment has asked to be rerun on a timer, as a running study's does."""
-        return self._timer is not None
 
     async def slide(self, label: str, value: float) -> None:
         state = WidgetState(id=self._widget("slider", label).id)
         state.double_array_value.data.append(value)
         await self.run(state, fragment=self._fragments[state.id])
 
-    async def click(self, label: str) -> None:
-        button = self._widget("button", label).id
-        await self.run(WidgetState(id=button, trigger_value=True), fragment=self._fragments[button])
-
-    async def poll(self) -> None:
-        """Wait for the fragment's timer, and rerun the fragment."""
-        await asyncio.sleep(self._timer.interval)
-        await self.run(fragment=self._timer.fragment_id)
-
     async def run(self, *changed: WidgetState, fragment: str = "") -> None:
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.page_script_hash = self._page, self._script_hash
         state.query_string, state.context_info.url = self._query, self._url
-        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment and not changed)
+        state.fragment_id = fragment
         state.widget_states.widgets.extend(changed)
         state.cached_message_hashes.extend(self._cached)
         await self._socket.send(request.SerializeToString())
@@ -87,23 +72,17 @@ class Client:
             case "new_session":
                 self._elements = []
                 self._script_hash = message.new_session.page_script_hash
-                if not message.metadata.run.fragment_ids:
-                    self._timer = None
             case "navigation":
                 self._script_hash = message.navigation.page_script_hash
             case "page_info_changed":
                 self._query = message.page_info_changed.query_string
             case "page_not_found":
                 raise PageError(f"There is no page {self._page!r}.")
-            case "auto_rerun":
-                self._timer = message.auto_rerun
-            case "stop_auto_rerun":
-                self._timer = None
             case "delta" if message.delta.HasField("new_element"):
                 element = message.delta.new_element
                 self._elements.append(element)
-                if (kind := element.WhichOneof("type")) in ("button", "slider"):
-                    self._fragments[getattr(element, kind).id] = message.delta.fragment_id
+                if element.WhichOneof("type") == "slider":
+                    self._fragments[element.slider.id] = message.delta.fragment_id
 
     def _widget(self, kind: str, label: str) -> Any:
         for widget in self.shown(kind):

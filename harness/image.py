@@ -56,7 +56,7 @@ def read_only_container() -> Iterator[list[str]]:
 def drive(server: Server) -> None:
     with chromium() as browser, visitor(browser) as page:
         open_chart(page, f"{server.url}/trees")
-        sentence = page.locator(".st-key-takeaway")
+        sentence = page.locator(".ml-sentence")
         before = sentence.inner_text()
         page.get_by_role("slider", name="γ").press("End")
         sentence.filter(has_not_text=before).wait_for()

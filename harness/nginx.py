@@ -21,15 +21,17 @@ def find_nginx() -> str | None:
 
 
 @contextmanager
-def proxy(server: Server) -> Iterator[Server]:
-    """nginx in front of a server that runs under `BASE_PATH`. Only the addresses are changed."""
+def proxy(*servers: Server) -> Iterator[Server]:
+    """nginx in front of servers that run under `BASE_PATH`. Only addresses and paths change."""
     nginx = find_nginx()
     if nginx is None:
         raise FileNotFoundError(MISSING)
     address = f"{HOST}:{free_port()}"
     site = (ROOT / "deploy" / "nginx.conf").read_text(encoding="utf-8")
     site = _swap(site, "listen 80;", f"listen {address};")
-    site = _swap(site, "127.0.0.1:8501", urlsplit(server.url).netloc)
+    replicas = "".join(f"server {urlsplit(server.url).netloc};" for server in servers)
+    site = _swap(site, "server 127.0.0.1:8501;", replicas)
+    site = _swap(site, "/var/cache/margin-lab", "cache")
     paths = "".join(f"{kind}_temp_path {kind};\n" for kind in _TEMPORARY)
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "nginx.conf")

@@ -1,86 +1,90 @@
-"""The dashboard under a base path, behind a real nginx with the example configuration."""
+"""Two servers under a base path, behind a real nginx with the example configuration."""
 
-import asyncio
-from urllib.parse import parse_qs, urlsplit
+import time
+from urllib.parse import urlsplit
 
 import pytest
 
 from deploy.healthcheck import is_healthy
 from harness import nginx
-from harness.browser import open_chart, visitor, wait_for_chart, wait_until_idle
-from harness.client import visit
+from harness.browser import open_chart, visitor, wait_for_chart, wait_until_ready
 from harness.server import serve
 
-TAKEAWAY = ".st-key-takeaway"
+RACE = "view=race&methods=histogram&race_n=125&repeats=2"
+SENTENCE = ".ml-sentence"
 
 
 @pytest.fixture(scope="module")
-def backend():
-    with serve(base_path=nginx.BASE_PATH) as server:
-        yield server
+def replicas():
+    with serve(base_path=nginx.BASE_PATH) as first, serve(base_path=nginx.BASE_PATH) as second:
+        yield first, second
 
 
 @pytest.fixture(scope="module")
 def url(unavailable, request):
     if nginx.find_nginx() is None:
         unavailable(nginx.MISSING)
-    with nginx.proxy(request.getfixturevalue("backend")) as front:
+    with nginx.proxy(*request.getfixturevalue("replicas")) as front:
         yield front.url
 
 
-def shared_link(page):
-    page.get_by_role("button", name="Share").click()
-    return page.get_by_test_id("stPopoverBody").locator("code").inner_text().strip()
+def test_frames_are_spread_over_both_servers_and_come_again_from_the_cache(url, replicas, get):
+    paths = [f"frame/margins?gamma={k / 10}" for k in range(20)]
+    first = [get(url, path) for path in paths]
+    assert {response.headers["X-Cache"] for response, _ in first} == {"MISS"}
+    assert all(len(replica.processes()) > 1 for replica in replicas)
+    time.sleep(2)
+    for path, (_, body) in zip(paths, first, strict=True):
+        response, again = get(url, path)
+        assert (response.headers["X-Cache"], again) == ("REVALIDATED", body)
 
 
-def test_a_shared_link_opens_the_same_numbers_for_another_visitor(url, page, browser):
-    open_chart(page, f"{url}/histogram?gamma=0.5&seed=7")
-    before = page.locator(TAKEAWAY).inner_text()
-    page.get_by_role("slider", name="γ").press("ArrowRight")
-    page.locator(TAKEAWAY).filter(has_not_text=before).wait_for()
-    wait_until_idle(page)
-    link = shared_link(page)
-
-    assert link.startswith(f"{url}/histogram?")
-    query = parse_qs(urlsplit(link).query)
-    assert (query["gamma"], query["seed"]) == (["0.55"], ["7"])
-    with visitor(browser) as other:
-        open_chart(other, link)
-        assert other.locator(TAKEAWAY).inner_text() == page.locator(TAKEAWAY).inner_text()
+def test_a_slow_frame_is_computed_outside_the_cache_and_then_enters_it(url, get):
+    (first, body), (second, again) = (get(url, "frame/histogram?gamma=3") for _ in range(2))
+    assert (first.headers.get("X-Cache"), second.headers.get("X-Cache")) == (None, "MISS")
+    assert '"charts"' in body
+    assert again == body
 
 
-def test_a_visit_stays_under_the_base_path_and_shows_no_developer_tools(url, page):
+def test_a_study_its_frames_and_its_numbers_meet_on_one_server(url, visiting):
+    async def scene(student):
+        lines = [line async for line in student.study(f"curves?{RACE}", "tab")]
+        assert lines[-1]["study"] == {"state": "finished", "done": 1, "place": 0, "note": ""}
+        pictures = [line for line in lines if "charts" in line]
+        for spelling in (f"{RACE}&r=0.{k}" for k in range(1, 10)):
+            frame = await student.frame(f"curves?{spelling}")
+            assert (frame["study"]["state"], frame["charts"]) == (
+                "finished",
+                pictures[-1]["charts"],
+            )
+            numbers = await student.get(f"take/curves/numbers?{spelling}", raise_for_status=True)
+            assert numbers.headers["Content-Disposition"].startswith("attachment")
+
+    visiting(url, scene)
+
+
+def test_a_visit_stays_under_the_base_path_and_its_link_reproduces_it(url, page, browser):
     asked, sockets = [], []
     page.on("request", lambda request: asked.append(request.url))
     page.on("websocket", lambda socket: sockets.append(socket.url))
-    open_chart(page, url)
-    assert shared_link(page).startswith(f"{url}/?")
-    page.keyboard.press("Escape")
-    page.locator(".st-key-menu a[href*='margins']").click()
-    page.wait_for_url(f"{url}/margins*")
-    wait_for_chart(page)
-    wait_until_idle(page)
+    open_chart(page, f"{url}/margins?gamma=0.5")
+    before = page.locator(SENTENCE).inner_text()
+    page.locator("input[type=range][name=gamma]").press("ArrowRight")
+    page.locator('.ml[data-link*="gamma=0.55"]').wait_for()
+    wait_until_ready(page)
+    page.wait_for_url(f"{url}/margins?*gamma=0.55*")
 
     assert sockets == [f"ws{url.removeprefix('http')}/_stcore/stream"]
     assert [one for one in asked if not one.startswith((url, "data:", "blob:"))] == []
     assert page.get_by_test_id("stAppDeployButton").count() == 0
-    if (menu := page.get_by_test_id("stMainMenu")).count():
-        menu.get_by_role("button").click()
-        page.get_by_test_id("stMainMenuPopover").wait_for()
-    for tool in ("Clear cache", "Rerun"):
-        assert page.get_by_text(tool, exact=True).count() == 0
-
-
-@pytest.mark.parametrize("address", ["near_far", "trees", "rates"])
-def test_pages_draw_over_the_websocket(url, address):
-    async def charts():
-        async with visit(url, address) as client:
-            return client.shown("plotly_chart")
-
-    assert asyncio.run(charts())
+    with visitor(browser) as other:
+        other.goto(f"{page.url}&present=1")
+        wait_for_chart(other)
+        assert other.url.startswith(f"{url}/stage/margins?")
+        assert other.locator(SENTENCE).inner_text() == page.locator(SENTENCE).inner_text() != before
 
 
 @pytest.mark.parametrize(("base", "healthy"), [("/lab/", True), ("", False), ("other", False)])
-def test_the_health_check_follows_the_base_path(backend, base, healthy):
-    flags = [f"--server.port={urlsplit(backend.url).port}", "--server.baseUrlPath", base]
+def test_the_health_check_follows_the_base_path(replicas, base, healthy):
+    flags = [f"--server.port={urlsplit(replicas[0].url).port}", "--server.baseUrlPath", base]
     assert is_healthy(flags) is healthy

@@ -1,14 +1,14 @@
-"""SIGTERM ends the server and its study workers, even in the middle of a study."""
+"""SIGTERM ends the server and its workers, even in the middle of a study."""
 
-import asyncio
+import subprocess
 import sys
-from contextlib import suppress
+import time
+from contextlib import aclosing, suppress
 from importlib.metadata import packages_distributions
 
 import psutil
 import pytest
 
-from harness.client import visit
 from harness.server import LAUNCHER, ROOT, serve
 
 
@@ -33,25 +33,53 @@ def slim_machine(tmp_path):
     return {"PYTHONPATH": str(tmp_path), "PATH": str(tmp_path)}
 
 
+def assert_all_end(family):
+    try:
+        deadline = time.monotonic() + 60
+        while any(map(is_alive, family)):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    finally:
+        for process in filter(is_alive, family):
+            process.kill()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM.")
-def test_sigterm_leaves_no_process_behind(slim_machine):
-    async def terminate_during_a_study(server):
-        async with visit(server.url, "variables?view=figure3") as client:
-            await client.click("Run")
-            while not any(bar.value for bar in client.shown("progress")):
-                assert client.is_polling, "The study ended before it was seen to run."
-                await client.poll()
+def test_sigterm_ends_an_open_study_and_leaves_no_process_behind(slim_machine, visiting):
+    async def terminate_during_a_study(visitor):
+        async with aclosing(
+            visitor.study("variables?view=figure3&figure3_size=full", "a")
+        ) as lines:
+            while not (await anext(lines)).get("charts"):
+                pass
             family = server.processes()
             server.process.terminate()
-            return family
+            return family, [line async for line in lines][-1]["study"]
 
     with serve(command=LAUNCHER, env=slim_machine) as server:
-        family = asyncio.run(terminate_during_a_study(server))
-        try:
-            assert server.process.wait(120) == 0
-            psutil.wait_procs(list(filter(is_alive, family)), timeout=2)
-            assert list(filter(is_alive, family)) == []
-            assert "Traceback" not in server.log()
-        finally:
-            for process in filter(is_alive, family):
-                process.kill()
+        family, last = visiting(server.url, terminate_during_a_study)
+        assert server.process.wait(120) == 0
+        assert_all_end(family)
+        assert last["state"] == "stopped"
+        assert "shutting down" in last["note"]
+        assert "Traceback" not in server.log()
+        # Streamlit's welcome, which would ask an outside service for an address, is not printed.
+        assert f"On this machine:  {server.url}" in server.log()
+        assert "You can now view" not in server.log()
+
+
+def test_a_busy_worker_ends_with_a_server_that_is_killed(tmp_path):
+    script = f"""
+import asyncio, functools
+from tests.runtime.work import mark_and_spin
+from ui.runtime.lane import Lane, Rules
+call = functools.partial(mark_and_spin, {str(tmp_path / "busy")!r})
+asyncio.run(Lane(Rules(1, 1, 1000, background=False)).run(call))
+"""
+    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT) as server:
+        while server.poll() is None and not (tmp_path / "busy").exists():
+            time.sleep(0.05)
+        workers = psutil.Process(server.pid).children()
+        server.kill()
+        assert len(workers) == 1
+        assert_all_end(workers)

@@ -1,15 +1,19 @@
 """The wheel holds the whole dashboard, and serves it from outside the checkout."""
 
-import asyncio
+import os
+import shutil
 import subprocess
 import sys
 import tomllib
 import zipfile
+from pathlib import Path
 
 import pytest
 
+from core import _launch
 from harness.client import visit
 from harness.server import ROOT, serve
+from tests.test_notebook import run_notebook
 
 
 @pytest.fixture(scope="module")
@@ -26,24 +30,55 @@ def test_the_wheel_installs_only_core_with_the_dashboard_inside(wheel):
         config = tomllib.loads(archive.read("core/_app/.streamlit/config.toml").decode())
     assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"core"}
     assert not [name for name in names if "__pycache__" in name]
-    assert {"core/_app/ui/style.css", "core/_app/pages/trees.py"} <= set(names)
+    files = [ROOT / "home.py", *(ROOT / "pages").glob("*.py"), *(ROOT / "ui").rglob("*.*")]
+    needed = {file.relative_to(ROOT).as_posix() for file in files if file.suffix != ".pyc"}
+    assert {f"core/_app/{name}" for name in needed} <= set(names)
     assert config["browser"]["gatherUsageStats"] is False
 
 
-def test_the_installed_command_serves_a_page_and_passes_flags_on(wheel, tmp_path):
-    site = tmp_path / "site"
+@pytest.fixture(scope="module")
+def site(wheel, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile"]
-    subprocess.run([*install, f"--target={site}", wheel], check=True, capture_output=True)
+    subprocess.run([*install, f"--target={folder}", wheel], check=True, capture_output=True)
+    # numba takes a cache for a source file of the same time and size, so nothing is compiled again.
+    kernels = Path("core", "classifiers", "tree")
+    shutil.copytree(ROOT / kernels, folder / kernels, dirs_exist_ok=True)
+    return folder
+
+
+def environment(site):
+    return {"PYTHONPATH": str(site)}
+
+
+def test_the_installed_command_serves_pages_and_frames_and_takes_flags(site, tmp_path, visiting):
     with (site / "core" / "_app" / "pages" / "histogram.py").open("a") as page:
-        page.write("print('the installed copy', flush=True)\n")
-    # The kernels are tested elsewhere. Left uncompiled, they keep this test quick.
-    env = {"PYTHONPATH": str(site), "NUMBA_DISABLE_JIT": "1"}
-    command = [str(site / "bin" / "margin-lab")]
+        page.write("import os; print('lessons in', os.environ['MARGIN_LAB_LESSONS'], flush=True)\n")
+    (tmp_path / "mine").mkdir()
+    command = [str(site / "bin" / "margin-lab"), "--lessons", "mine"]
 
-    async def charts(url):
-        async with visit(url, "histogram") as client:
-            return client.shown("plotly_chart")
+    async def scene(visitor):
+        async with visit(visitor.url, "histogram"):
+            return await visitor.frame("margins")
 
-    with serve(command=command, base_path="course/lab", cwd=tmp_path, env=env) as server:
-        assert asyncio.run(charts(server.url))
-        assert "the installed copy" in server.log()
+    with serve(command=command, base_path="my/lab", cwd=tmp_path, env=environment(site)) as server:
+        assert visiting(server.url, scene)["charts"]
+        assert f"lessons in {tmp_path / 'mine'}" in server.log()
+
+
+def test_the_installed_command_exports_a_file(site, tmp_path):
+    command = [site / "bin" / "margin-lab-export", "/variables?view=counting&show=count_p"]
+    env = os.environ | environment(site)
+    subprocess.run([*command, "--output", "a.html"], cwd=tmp_path, env=env, check=True)
+    assert "Plotly" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_the_example_notebook_runs_on_the_installed_package(site, tmp_path):
+    assert run_notebook(tmp_path, environment(site)).is_relative_to(site)
+
+
+def test_a_missing_folder_of_lessons_is_refused(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(sys, "argv", ["margin-lab", "--lessons", str(tmp_path / "none")])
+    with pytest.raises(SystemExit):
+        _launch.main()
+    assert "must name a folder" in capsys.readouterr().err

@@ -46,7 +46,7 @@ class Lane:
         self._line: list[asyncio.Future[Process]] = []
         self._last_line: list[asyncio.Future[Process]] = []
         self._serving = 0
-        self._closed = False
+        self.closed = False
 
     @property
     def waiting(self) -> int:
@@ -73,7 +73,7 @@ class Lane:
         """Start the workers that are kept or waited for, and have at ``least`` this many."""
         needed = max(least, self.rules.kept, self._serving - len(self._idle) + self.waiting)
         for _ in range(min(needed, self.rules.workers) - self._serving - len(self._starting)):
-            if not self._closed:
+            if not self.closed:
                 self._starting.add(asyncio.create_task(self._start()))
 
     async def ready(self) -> None:
@@ -82,7 +82,7 @@ class Lane:
         await asyncio.gather(*self._starting)
 
     async def close(self) -> None:
-        self._closed = True
+        self.closed = True
         for pending in (*self._starting, *self._idle.values()):
             pending.cancel()
         self._idle.clear()
@@ -100,7 +100,7 @@ class Lane:
             if process.alive:
                 return process
             self._retire(process)
-        if self._closed or len(line) >= self.rules.queue:
+        if self.closed or len(line) >= self.rules.queue:
             raise Busy
         line.append(turn := asyncio.get_running_loop().create_future())
         self.grow()

@@ -1,6 +1,7 @@
 """Where other devices can reach this machine. It reads the interfaces, and sends nothing."""
 
 import socket
+import sys
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import psutil
 from starlette.requests import Request
 
 EVERYWHERE = (None, "", "0.0.0.0", "::")
+_CONNECTIONS = 10_240
 _CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via")
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vboxnet", "vmnet", "vmware", "virtualbox", "podman")
@@ -31,6 +33,17 @@ def local_hosts(listening_on: str | None) -> list[str]:
         if not ((address := ip_address(one.address)).is_loopback or address.is_link_local)
     ]
     return [host for *_, host in sorted(found)]  # A VPN's tunnel comes last.
+
+
+def allow_many_connections() -> None:
+    """Each is an open file, and unless asked, macOS allows only 256 and Linux 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _CONNECTIONS if hard == resource.RLIM_INFINITY else min(_CONNECTIONS, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def is_at_this_machine(request: Request) -> bool:

@@ -82,8 +82,8 @@ class Process:
     def kill(self) -> None:
         self._killed = True
         self._calls.close()
-        with suppress(ProcessLookupError):
-            self._child.kill()
+        with suppress(psutil.NoSuchProcess):
+            self._usage.kill()
 
     async def ended(self) -> None:
         await self._child.wait()

@@ -57,6 +57,7 @@ class Server:
     async def lifespan(self, _app: object) -> AsyncIterator[None]:
         hall = self.service.hall
         print(f"Starting Margin Lab, build {self.release}.", flush=True)
+        network.allow_many_connections()
         try:
             await hall.open()
             _on_request_to_stop(hall.close)

@@ -102,11 +102,12 @@ class Service:
                 if status["done"] != shown and (run.done or is_last):
                     try:
                         picture = await self.frame(order, run)
-                    except Busy:
-                        await asyncio.sleep(1)
-                        continue
-                    except Failed as failure:
-                        status |= {"state": "stopped", "done": shown or 0, "note": str(failure)}
+                    except (Busy, Failed) as error:
+                        if isinstance(error, Busy) and not self.hall.heavy.closed:
+                            await asyncio.sleep(1)
+                            continue
+                        note = str(error) or run.note
+                        status |= {"state": "stopped", "done": shown or 0, "note": note}
                         yield orjson.dumps({"study": status}) + b"\n"
                         return
                     line = picture.plain(closing(request.head | {"study": status}))

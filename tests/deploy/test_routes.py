@@ -1,0 +1,100 @@
+"""The routes of a real server."""
+
+import asyncio
+import json
+import re
+from contextlib import aclosing
+from urllib.parse import parse_qsl
+
+import pytest
+
+from ui.stage import frames
+
+LONG_STUDY = "variables?view=figure3&figure3_size=full&flip=0.15"
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+@pytest.mark.parametrize(
+    "address", ["?draft=0", "margins?gamma=2", "margins?GAMMA=2.0&alpha=<b>&file=mine.csv"]
+)
+def test_a_frame_is_that_of_its_link(get, server_url, address, encoding):
+    page, _, query = address.partition("?")
+    wanted = frames.request(page, dict(parse_qsl(query)))
+    response, body = get(server_url, f"frame/{address}", headers={"Accept-Encoding": encoding})
+    assert response.headers.get("Content-Encoding", "identity") == encoding
+    assert json.loads(body) == json.loads(wanted.order.build()) | wanted.head
+
+
+def test_a_copy_is_confirmed_only_within_its_release(get, server_url):
+    first, _ = get(server_url, "frame/margins?gamma=2")
+    assert first.headers["Cache-Control"] == "no-cache"
+    tag = first.headers["ETag"]
+    for sent, status in ((tag, 304), (tag.replace('W/"', 'W/"0'), 200)):
+        again, _ = get(server_url, "frame/margins?gamma=2", headers={"If-None-Match": sent})
+        assert again.status == status
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "words"),
+    [
+        ("frame/nowhere", 404, "no page"),
+        ("frame/your_data?file=mine.csv", 404, "no page"),
+        ("stage/nowhere", 404, "no page"),
+        ("stage/assets/app.py", 404, "no such file"),
+        ("take/margins/everything", 404, "to take"),
+        ("take/curves/numbers?view=race&seed=404", 400, "Run"),
+        ("stage/qr?text=" + "x" * 4000, 400, "too long"),
+        ("study/curves?view=race", 405, "Method"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_request_gets_its_reason(get, server_url, path, status, words):
+    response, body = get(server_url, path)
+    assert response.status == status
+    assert words in json.loads(body)["error"]
+
+
+@pytest.mark.parametrize(
+    ("path", "leads_to"),
+    [
+        ("trees?n=50&present=1&embed=true", "/stage/trees?n=50&present=1&embed=true"),
+        ("?Present=1", "/stage/home?Present=1"),
+        ("trees?present=0", None),
+        ("your_data?present=1", None),
+    ],
+)
+def test_presenter_links_lead_to_the_stage(get, server_url, path, leads_to):
+    response, _ = get(server_url, path, allow_redirects=False)
+    assert response.headers.get("Location") == leads_to
+
+
+def test_the_stage_may_be_framed_and_its_assets_kept(get, server_url):
+    response, page = get(server_url, "stage/histogram")
+    assert not {"X-Frame-Options", "Content-Security-Policy"} & set(response.headers)
+    names = re.findall(r"assets/[\w.]+", page)
+    assert len(names) == 3
+    for name in names:
+        asset, _ = get(server_url, f"stage/{name}")
+        assert "immutable" in asset.headers["Cache-Control"]
+
+
+def test_a_server_on_loopback_offers_no_other_address(get, server_url):
+    assert json.loads(get(server_url, "stage/address")[1]) == {"hosts": []}
+
+
+def test_stop_states_the_share_of_the_rows_that_are_kept(visiting, server_url):
+    async def scene(visitor):
+        assert (await visitor.frame(LONG_STUDY))["study"]["state"] == "idle"
+        async with aclosing(visitor.study(LONG_STUDY, "tab")) as stream:
+            while not (await anext(stream)).get("charts"):
+                pass
+            await visitor.withdraw(LONG_STUDY, "tab")
+            lines = [line async for line in stream]
+        await asyncio.sleep(0.3)
+        return lines[-1]["study"], await visitor.frame(LONG_STUDY)
+
+    last, reloaded = visiting(server_url, scene)
+    assert last == reloaded["study"]
+    assert last["state"] == "stopped"
+    assert 0 < last["done"] < 1
+    assert reloaded["charts"]
