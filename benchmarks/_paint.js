@@ -1,37 +1,51 @@
-// Times the next key press. window.painted resolves to the milliseconds until the frame that
-// follows the last change to any chart, once the script has ended and the charts are at rest.
+// Times the next key press or move of the mouse. window.painted resolves, once the page is at rest,
+// to the milliseconds until its first new picture and until its last.
 () => {
-  const REST_MS = 500;
+  const REST_MS = 300;
   const PATIENCE_MS = 60000;
+  const lab = document.querySelector(".ml");
   const app = document.querySelector('[data-testid="stApp"]');
-  const inChart = (node) => node.parentElement?.closest(".js-plotly-plot");
-  let pressed, painted, unpainted = 0, busy = performance.now();
+  const stop = new AbortController();
+  const paints = [];
+  let moved;
+  let unpainted = 0;
+  let busy = performance.now();
 
-  addEventListener("keydown", (event) => (pressed = event.timeStamp), { capture: true, once: true });
-  const observer = new MutationObserver((changes) => {
-    if (pressed === undefined || !changes.some((change) => inChart(change.target))) return;
+  for (const kind of ["keydown", "pointermove"]) {
+    const options = { capture: true, signal: stop.signal };
+    addEventListener(kind, (event) => (moved ??= event.timeStamp), options);
+  }
+  const drawn = () => {
+    if (moved === undefined) return;
     unpainted++;
     // A task that is queued from an animation frame runs after that frame is painted.
     requestAnimationFrame(() =>
       setTimeout(() => {
         unpainted--;
-        painted = busy = performance.now();
+        paints.push((busy = performance.now()) - moved);
       }),
     );
-  });
-  observer.observe(app, { subtree: true, childList: true, attributes: true });
+  };
+  // The lab says when all charts of a frame are drawn. On a page of Streamlit's own charts, a run
+  // gives one picture, which is complete with the last change to any chart.
+  const inChart = (change) => change.target.parentElement?.closest(".js-plotly-plot");
+  const observer = new MutationObserver((changes) => changes.some(inChart) && drawn());
+  if (lab) addEventListener("ml-painted", drawn, { signal: stop.signal });
+  else observer.observe(app, { subtree: true, childList: true, attributes: true });
+  const idle = () => (lab ? lab.dataset.state === "ready" : app.dataset.testScriptState === "notRunning");
 
   const armed = performance.now();
   window.painted = new Promise((resolve, reject) => {
     const timer = setInterval(() => {
       const now = performance.now();
-      if (unpainted || app.dataset.testScriptState !== "notRunning") busy = now;
-      const done = painted !== undefined && now - busy > REST_MS;
+      if (unpainted || !idle()) busy = now;
+      const done = paints.length && now - busy > REST_MS;
       if (!done && now - armed < PATIENCE_MS) return;
       clearInterval(timer);
       observer.disconnect();
-      if (done) resolve(painted - pressed);
-      else reject(new Error("No chart changed after the key press."));
+      stop.abort();
+      if (done) resolve([paints.at(lab ? 0 : -1), paints.at(-1)]);
+      else reject(new Error("No chart changed after the move."));
     }, 50);
   });
 }

@@ -1,96 +1,84 @@
-"""Load the histogram page with a class. Run: python -m benchmarks.classroom
+"""Load one page with a hall of students. Run: python -m benchmarks.classroom
 
-Each user has a real websocket on loopback, and moves γ every 2 to 3 s to a value not seen before.
-A wait lasts from the request until the page's last message. The yardstick is one user's median.
-The last row adds one user who runs races and one who runs Figure 3, and its yardstick is the 95th
-percentile of the same class without them. The clients share the machine with the server.
+Each student moves γ every 2 to 3 s: to a value not seen before, or from one shared link to any of
+the slider's steps. A move asks for a draft, and then for the full frame until the next move.
+"First" is the wait for the first picture, and its 95th percentile is set against one student's
+median. "Full" gives the share of moves that got their full frame in time, and its median wait.
+The peer is the release in which each move is a Streamlit rerun, which has no drafts.
+The clients share the machine with the server.
 """
 
-import asyncio
 import random
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from dataclasses import replace
 
 import numpy as np
 
-from harness.client import visit
+from harness.server import Server
 
-from ._servers import dashboard, options_parser, settle
-from ._users import FAILURES, Tally, researcher, student
+from ._servers import MAIN_PAGES, dashboard, megabytes, options_parser, rerun_dashboard, settle
+from ._users import STUDIES, Lecture, on_the_steps
 
-PAGE = "histogram"
-STUDIES = ("curves?view=race", "variables?view=figure3")
-CLASS_TARGET = 8
-STUDY_TARGET = 2
+WAIT_TARGET = 8
+MEMORY_TARGET = 1.2
 
 
-async def lecture(
-    url: str, rng: random.Random, users: int, seconds: float, studies: Sequence[str] = ()
-) -> Tally:
-    """The clock starts when everyone has the page, and every study has been started."""
-    tally = Tally()
-    async with AsyncExitStack() as stack, asyncio.TaskGroup() as group:
-        clients = []
-        for _ in range(users):
-            try:
-                clients.append(await stack.enter_async_context(visit(url, PAGE)))
-            except FAILURES as error:
-                tally.errors[repr(error)] += 1
-        researchers = []
-        for address in studies:
-            started = asyncio.Event()
-            researchers.append(group.create_task(researcher(url, address, tally, started)))
-            await started.wait()
-        await asyncio.gather(*(student(client, rng, seconds, tally) for client in clients))
-        for task in researchers:
-            task.cancel()
-    tally.errors.update(f"{name} made no progress." for name in studies if not tally.studies[name])
-    return tally
+def milliseconds(waits: Sequence[float], percentile: int) -> float:
+    return 1000 * float(np.percentile(waits, percentile)) if waits else np.nan
 
 
-def percentile(tally: Tally, which: int) -> float:
-    """In milliseconds."""
-    return 1000 * float(np.percentile(tally.waits, which)) if tally.waits else np.nan
-
-
-def report(label: str, tally: Tally, yardstick: float, target: str = "") -> None:
-    median, slow = percentile(tally, 50), percentile(tally, 95)
-    counts = f"{label:<14}{len(tally.waits):>7}{tally.errors.total():>8}"
-    print(f"{counts}{median:>11.0f}{slow:>9.0f}{slow / yardstick:>7.1f}  {target}", flush=True)
-    for name, runs in tally.studies.items():
-        print(f"  {name}: {runs:.2f} runs done")
-    for error, count in tally.errors.most_common():
-        print(f"  {count} × {error}")
+def table(server: Server, lectures: Sequence[Lecture], patience: float) -> bool:
+    """Returns whether all went without an error. The first lecture is the yardstick."""
+    rng, alone, sound = random.Random(0), 0.0, True
+    replace(lectures[0], users=4, seconds=0.01).give(server.url, rng)
+    settle(server, patience)
+    before = megabytes(server)
+    print(f"{'students':<22}{'moves':>6}{'busy':>6}{'first ms':>10}{'95th':>8}{'ratio':>7}", end="")
+    print(f"{'full':>7}{'full ms':>9}{'MB':>7}{'ratio':>7}")
+    for lecture in lectures:
+        settle(server, patience)
+        tally, after = lecture.give(server.url, rng), megabytes(server)
+        median, slow = milliseconds(tally.first, 50), milliseconds(tally.first, 95)
+        alone, moves = alone or median, len(tally.first)
+        label = f"{lecture.users} {'shared link' if lecture.values is on_the_steps else 'unseen'}"
+        label += " + studies" * bool(lecture.studies)
+        print(
+            f"{label:<22}{moves:>6}{tally.busy:>6}{median:>10.0f}{slow:>8.0f}{slow / alone:>7.1f}"
+            f"{len(tally.full) / max(moves, 1):>7.0%}{milliseconds(tally.full, 50):>9.0f}"
+            f"{after:>7.0f}{after / before:>7.2f}",
+            flush=True,
+        )
+        for name, runs in tally.studies.items():
+            print(f"  {name}: {runs:.2f} runs done")
+        for error, times in tally.errors.most_common():
+            print(f"  {times} × {error}")
+        sound &= not tally.errors
+    return sound
 
 
 def main() -> None:
     parser = options_parser(__doc__)
-    parser.add_argument("--users", type=int, nargs="+", default=[30, 100], help="class sizes")
-    parser.add_argument("--seconds", type=float, default=45, help="for each row")
-    parser.add_argument("--no-studies", action="store_true", help="leave out the last row")
+    parser.add_argument("--users", type=int, nargs="+", default=[200, 400], help="to unseen values")
+    parser.add_argument("--shared", type=int, nargs="*", default=[500, 1000], help="from one link")
+    parser.add_argument("--page", choices=MAIN_PAGES, default="histogram")
+    parser.add_argument("--seconds", type=float, default=15, help="for each row")
+    parser.add_argument("--no-studies", action="store_true", help="leave out the row with studies")
+    parser.add_argument("--no-peer", action="store_true", help="leave out the earlier release")
     options = parser.parse_args()
-    rng = random.Random(0)
+    one = Lecture(1, options.seconds, options.page)
+    apart = [replace(one, users=users) for users in options.users]
+    shared = [replace(one, users=users, values=on_the_steps) for users in options.shared]
+    studying = [] if options.no_studies else [replace(apart[0], studies=STUDIES)]
+    print(f"Targets: a ratio of waits ≤ {WAIT_TARGET}, and of memory ≤ {MEMORY_TARGET}.\n\nFrames")
     with dashboard() as server:
-
-        def run(users: int, studies: Sequence[str] = ()) -> Tally:
-            settle(server, options.settle)
-            return asyncio.run(lecture(server.url, rng, users, options.seconds, studies))
-
-        asyncio.run(lecture(server.url, rng, 1, 2))
-        print(f"{'users':<14}{'moves':>7}{'errors':>8}{'median ms':>11}{'95th ms':>9}{'ratio':>7}")
-        tallies = [run(1)]
-        alone = percentile(tallies[0], 50)
-        report("1", tallies[0], alone)
-        for users in options.users:
-            tallies.append(run(users))
-            report(str(users), tallies[-1], alone, f"≤ {CLASS_TARGET} × one user's median")
-        if not options.no_studies:
-            users = options.users[0]
-            tallies.append(run(users, STUDIES))
-            target = f"≤ {STUDY_TARGET} × the 95th without studies"
-            report(f"{users} + studies", tallies[-1], percentile(tallies[1], 95), target)
-    if any(tally.errors for tally in tallies):
-        raise SystemExit("Some users met errors.")
+        sound = table(server, [one, *apart, *shared, *studying], options.settle)
+    if not options.no_peer:
+        print("\nReruns")
+        with rerun_dashboard() as server:
+            floors = [replace(lecture, reruns=True) for lecture in (one, apart[0], *shared[:1])]
+            table(server, floors, options.settle)
+    if not sound:
+        raise SystemExit("Some students met errors.")
 
 
 if __name__ == "__main__":

@@ -1,68 +1,105 @@
-"""Time the γ slider, from key press to painted charts. Run: python -m benchmarks.slider
+"""Time a move, from the hand to painted charts. Run: python -m benchmarks.slider
 
-Each move is an arrow key in Chromium, to a distribution that the server has not seen. It ends with
-the frame after the last change to any chart on the page. The yardstick is a Streamlit app with one
-two-point chart and the same configuration, whose moves alternate with the page's.
+A move is an arrow key on γ in Chromium, to a distribution that the server has not seen. It ends
+when every chart shows the new value. "Full" runs on until a draft has become the full frame.
+The yardstick is a Streamlit app with one two-point chart. The peer is the release in which each
+move is a Streamlit rerun. The three take turns. The last row drags a noise region by the mouse.
 """
 
-from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
 from pathlib import Path
-from statistics import median
 
+import numpy as np
 from playwright.sync_api import Browser, Page
 
-from harness.browser import chromium, open_chart, visitor
-from harness.server import Server
+from harness.browser import chromium, visitor, wait_for_chart, wait_until_idle, wait_until_ready
 
-from ._servers import dashboard, options_parser, settle, two_points
+from ._servers import MAIN_PAGES, dashboard, options_parser, rerun_dashboard, settle, two_points
 
-PAGES = ("margins", "histogram", "near_far", "trees", "rates")
-TARGET = 3
-MOST_MOVES = 60
-"""The slider has no more steps to the right of where it starts."""
+TARGET = 1.2
+MOST_MOVES = 12
+"""The yardstick's slider has no more steps for five pages."""
 
-_WARM_UP_MOVES = 2
 _STOPWATCH = Path(__file__).with_name("_paint.js").read_text(encoding="utf-8")
 
+Move = Callable[[], tuple[float, float]]
 
-def move(page: Page) -> float:
-    """Milliseconds for one step of γ."""
-    page.get_by_role("slider", name="γ").first.focus()
+
+@contextmanager
+def opened(browser: Browser, url: str) -> Iterator[Page]:
+    with visitor(browser) as page:
+        page.goto(url)
+        wait_for_chart(page)
+        wait_until_idle(page)
+        if page.locator(".ml").count():
+            wait_until_ready(page)
+        yield page
+
+
+def timed(page: Page, act: Callable[[], None]) -> tuple[float, float]:
+    """Milliseconds to the first picture, and to the last."""
     page.evaluate(_STOPWATCH)
-    page.keyboard.press("ArrowRight")
+    act()
     return page.evaluate("window.painted")
 
 
-def measure(
-    browser: Browser, lab: Server, peer: Server, name: str, options: Namespace
-) -> tuple[float, float, float]:
-    """The page's median and slowest move, and the yardstick's median."""
-    # A contrast of its own keeps a page from finding another page's results in the cache.
-    address = f"{name}?gamma=0.5&contrast={0.9 - 0.001 * PAGES.index(name):g}"
-    if name == "trees":  # Among fewer points, a step may flip no label and so change no chart.
-        address += "&n=2000"
-    with visitor(browser) as page, visitor(browser) as plain:
-        open_chart(page, f"{lab.url}/{address}")
-        open_chart(plain, peer.url)
-        settle(lab, options.settle)
-        pairs = [(move(page), move(plain)) for _ in range(_WARM_UP_MOVES + options.moves)]
-    ours, theirs = zip(*pairs[_WARM_UP_MOVES:], strict=True)
-    return median(ours), max(ours), median(theirs)
+def pressing(page: Page, key: str = "ArrowRight") -> Move:
+    page.get_by_role("slider", name="γ").first.focus()
+    return partial(timed, page, partial(page.keyboard.press, key))
+
+
+def dragging(page: Page) -> Move:
+    handle = page.locator('[data-handle="noise-1"]')
+    handle.hover()
+    box, steps = handle.bounding_box(), count(1)
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.down()
+    return partial(timed, page, lambda: page.mouse.move(x + 8 * next(steps), y))
+
+
+def row(label: str, moves: int, ours: Move, plain: Move, *rerun: Move) -> None:
+    """The first round warms up, and does not count."""
+    rounds = [[move() for move in (ours, plain, *rerun)] for _ in range(1 + moves)]
+    (first, full), (yardstick, _), *peer = np.median(rounds[1:], axis=0)
+    earlier = "".join(f"{wait:>8.0f}{wait / yardstick:>7.2f}" for wait, _ in peer)
+    figures = f"{first:>7.0f}{full:>7.0f}{yardstick:>12.0f}{first / yardstick:>7.2f}"
+    print(f"{label:<14}{figures}{earlier}", flush=True)
 
 
 def main() -> None:
     parser = options_parser(__doc__)
-    parser.add_argument("--pages", nargs="+", choices=PAGES, default=PAGES)
-    parser.add_argument("--moves", type=int, default=15, help=f"per page, 1 to {MOST_MOVES}")
+    parser.add_argument("--pages", nargs="*", choices=MAIN_PAGES, default=list(MAIN_PAGES))
+    parser.add_argument("--moves", type=int, default=9, choices=range(1, MOST_MOVES + 1))
     options = parser.parse_args()
-    if not 1 <= options.moves <= MOST_MOVES:
-        parser.error(f"--moves must be from 1 to {MOST_MOVES}; got {options.moves}.")
-    with dashboard() as lab, two_points() as peer, chromium() as browser:
-        print(f"{'page':<10}{'median ms':>11}{'slowest':>9}{'two points':>12}{'ratio':>7}  target")
+    with (
+        dashboard() as lab,
+        rerun_dashboard() as earlier,
+        two_points() as minimal,
+        chromium() as browser,
+        opened(browser, minimal.url) as plain,
+    ):
+        print(f"Medians in ms. Target: a ratio to two points ≤ {TARGET}.")
+        print(
+            f"{'':<14}{'first':>7}{'full':>7}{'two points':>12}{'ratio':>7}{'rerun':>8}{'ratio':>7}"
+        )
         for name in dict.fromkeys(options.pages):
-            ours, slowest, theirs = measure(browser, lab, peer, name, options)
-            row = f"{name:<10}{ours:>11.0f}{slowest:>9.0f}{theirs:>12.0f}{ours / theirs:>7.2f}"
-            print(f"{row}  ≤ {TARGET}", flush=True)
+            # A contrast of its own keeps a page from finding another page's integrals in a cache.
+            address = f"{name}?gamma=0.5&contrast={0.9 - 0.001 * MAIN_PAGES.index(name):g}"
+            if name == "trees":  # Among fewer points, a step may flip no label and change no chart.
+                address += "&n=2000"
+            with (
+                opened(browser, f"{lab.url}/{address}") as page,
+                opened(browser, f"{earlier.url}/{address}") as old,
+            ):
+                settle(lab, options.settle)
+                settle(earlier, options.settle)
+                row(name, options.moves, pressing(page), pressing(plain), pressing(old))
+        with opened(browser, f"{lab.url}/margins?noise=-0.55,0.62,0.35,0.6,4") as page:
+            row("noise region", options.moves, dragging(page), pressing(plain, "ArrowLeft"))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,157 @@
+"""Find the costliest frame of every view. Run: python -m benchmarks.frames
+
+Each view is built with all its limits together, and at seeded random settings. Each frame has a
+new process, with caps on its time and memory. A study's frame includes its first chunk of rows.
+Time is processor time, and memory is what the frame adds to its process. The first rows set three
+hard links beside the release in which each move is a Streamlit rerun. It needs Linux.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+from collections.abc import Iterator
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from core.classifiers.tree.pruned import warm_up
+from ui.model import controls, links
+from ui.model.control_types import Choice, Control, Ladder, Number, Rows, Seed, Several
+from ui.model.view import View
+from ui.stage.orders import Order
+from ui.topics import catalogue
+
+from ._cost import Cost, cost
+from ._servers import rerun_source
+
+MOST_SECONDS, MOST_MEGABYTES = 5, 300
+HARD_TREES = (
+    "boundary=circle&d=10&n=200000&gamma=4&alpha=4&width=1.5",
+    "boundary=circle&d=10&n=2000&gamma=4&alpha=4&width=1.5",
+    "d=10&n=200000&noise=0,0,1,1,16",
+)
+CORNERS = ("highest", "lowest", "finest")
+"""The finest has every number at its highest, but for these, which cost more when they are low."""
+
+_COSTLY_WHEN_LOW = ("s", "r", "alpha", "gamma", "width", "penalty")
+_ROUGH_ETA = "0.5 + 0.5 * sin(40 * x1 * x2) * cos(31 * x2) * (x1^2 + x2^2 < 1.5)"
+
+
+def value(control: Control, corner: str, rng: random.Random) -> Any:
+    """A corner's value of a control, or a random one. Choices are always random."""
+    low = corner == "lowest" or (corner == "finest" and control.name in _COSTLY_WHEN_LOW)
+    match control:
+        case Number() | Ladder():
+            ends = (control.rungs[0], control.rungs[-1])
+            chosen = rng.choice([*ends, *rng.choices(control.rungs, k=2)])
+            return type(control.default)(ends[not low] if corner else chosen)
+        case Choice():
+            return rng.choice(list(control.options))
+        case Several():
+            return tuple(key for key in control.options if corner or rng.random() < 0.6)
+        case Seed():
+            return rng.randrange(Seed.COUNT)
+        case Rows():
+            return _rows(control, corner, rng)
+    if control is controls.PENALTY:
+        return 0.0 if low else None
+    return rng.choice([control.default, _ROUGH_ETA]) if control is controls.ETA else control.default
+
+
+def _rows(control: Rows, corner: str, rng: random.Random) -> tuple[Any, ...]:
+    """Places are random even at a corner, and spread from left to right, as a curve's must be."""
+    size = control.most if corner else rng.randint(control.fewest, control.most)
+    rows = []
+    for place in range(size):
+        x, y = round(2 * place / max(size - 1, 1) - 1, 2), round(rng.uniform(-0.9, 0.9), 2)
+        rest = [value(part, corner, rng) for part in control.parts[2:]]
+        rows.append(control.build([x, y, *rest]))
+    return tuple(rows)
+
+
+def queries(view: View[Any], corners: int, others: int, rng: random.Random) -> Iterator[str]:
+    shapes = [
+        key for key in controls.BOUNDARY.options if key != "formula" or not view.needs_exponents
+    ]
+    for corner in (*CORNERS * corners, *[""] * others):
+        settings = catalogue.DEFAULTS | {one.name: value(one, corner, rng) for one in view.carried}
+        settings["boundary"] = rng.choice(shapes)
+        yield links.encode({"view": view.key} | links.spelled(view.read(settings), settings))
+
+
+def measure(address: str) -> Cost:
+    topic, link = catalogue.follow(address)
+    assert not link.notices, link.notices
+    order = Order.of(topic, link)
+
+    def frame() -> bytes:
+        if order.is_study and set(order.frame()).isdisjoint({"unavailable", "refusal"}):
+            return order.build(next(iter(order.study())))
+        return order.build()
+
+    return cost(frame)
+
+
+def rerun_costs() -> list[Cost]:
+    with rerun_source() as folder:
+        command = [sys.executable, str(Path(__file__).with_name("_rerun_frame.py")), *HARD_TREES]
+        env = os.environ | {"PYTHONPATH": str(folder), "OPENBLAS_NUM_THREADS": "1"}
+        return [Cost(*one) for one in json.loads(subprocess.check_output(command, env=env))]
+
+
+def is_over(found: Cost) -> bool:
+    return bool(found.trouble) or found.seconds > MOST_SECONDS or found.megabytes > MOST_MEGABYTES
+
+
+def in_words(found: Cost) -> str:
+    return f"{found.seconds:>6.2f} s{found.megabytes:>6.0f} MB  {found.trouble}".rstrip()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--corners", type=int, default=1, help="tries at each corner of a view")
+    parser.add_argument("--random", type=int, default=3, help="random settings of a view")
+    parser.add_argument("--only", default="", help="the start of a name, such as trees-leaves")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--no-peer", action="store_true", help="leave out the earlier release")
+    options = parser.parse_args()
+    peer = [] if options.no_peer else rerun_costs()
+    threadpool_limits(1)
+    warm_up()
+    Order.of(*catalogue.follow("/trees")).build()
+    groups = {"hard links": [f"/trees?{query}" for query in HARD_TREES]} if peer else {}
+    for topic in catalogue.TOPICS:
+        for view in topic.views:
+            if (name := f"{topic.slug or 'home'}-{view.key}").startswith(options.only):
+                rng = random.Random(f"{options.seed} {name}")
+                asked = dict.fromkeys(queries(view, options.corners, options.random, rng))
+                groups[name] = [f"/{topic.slug}?{query}" for query in asked]
+    every = [address for group in groups.values() for address in group]
+    over = []
+    with get_context("fork").Pool(options.jobs, maxtasksperchild=1) as pool:
+        coming = pool.imap(measure, every)
+        for name, group in groups.items():
+            costs = {address: next(coming) for address in group}
+            over += [(address, found) for address, found in costs.items() if is_over(found)]
+            if name == "hard links":
+                for (address, ours), theirs in zip(costs.items(), peer, strict=True):
+                    print(f"{address}\n  frame {in_words(ours)}\n  rerun {in_words(theirs)}")
+                continue
+            seconds, megabytes, _ = map(max, zip(*costs.values(), strict=True))
+            print(f"{name:<24}at most{in_words(Cost(seconds, megabytes))}", flush=True)
+    print(
+        f"{len(over)} of {len(every)} frames fail, or pass {MOST_SECONDS} s or {MOST_MEGABYTES} MB."
+    )
+    for address, found in over:
+        print(f"{in_words(found)}\n  {address}")
+    raise SystemExit(bool(over))
+
+
+if __name__ == "__main__":
+    main()
