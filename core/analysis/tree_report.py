@@ -10,6 +10,7 @@ from ..classifiers.tree.nodes import leaf_boxes, summed_upwards
 from ..classifiers.tree.optimal import OptimalTree
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.planar import PlanarDistribution, check_planar
+from .leaf_costs import leaf_costs
 from .risk import check_dimension, is_positive
 
 FittedTree = PrunedTree | OptimalTree
@@ -43,7 +44,7 @@ def node_report(P: PlanarDistribution, tree: FittedTree) -> pd.DataFrame:
     if label[0] != nodes.label[0]:  # The tree saw only a label such as 0, and counted it as +1.
         positives, negatives = negatives, positives
     boxes = leaf_boxes(nodes, P.d)
-    positive, negative = P.box_costs(boxes.lower, boxes.upper)
+    positive, negative = leaf_costs(P, boxes.lower, boxes.upper)
     says = label[nodes.is_leaf]
     wrong = np.zeros(len(nodes), bool)
     wrong[nodes.is_leaf] = says * (positive - negative) < -1e-9 * (positive + negative)

@@ -16,7 +16,7 @@ class DeferredFigure(go.Figure):
     """A go.Figure whose constructor runs when one of its attributes is first missed."""
 
     def __getattr__(self, name: str) -> Any:
-        waiting = vars(self).pop("_waiting_parts", None)
+        waiting = self.__dict__.pop("_waiting_parts", None)
         if waiting is None:
             raise AttributeError(f"'Figure' object has no attribute {name!r}")
         super().__init__(waiting)
@@ -26,7 +26,7 @@ class DeferredFigure(go.Figure):
 def from_dict(given: Parts) -> go.Figure:
     """The figure of these dicts, which it shares until it is first used."""
     figure = DeferredFigure.__new__(DeferredFigure)
-    vars(figure)["_waiting_parts"] = given
+    figure._waiting_parts = given
     return figure
 
 

@@ -94,7 +94,7 @@ def tree(
         *_shares(boxes, nodes, tree_words.distinct(names, 14)),
         _text(words, {"size": size, "color": style.INK}),
         *_answers(top, boxes, size),
-        _hover(boxes.values(), notes),
+        hover_marks(np.reshape([*boxes.values()], (-1, 2, 2)).mean(axis=2), notes),
     ]
     x = {"visible": False, "range": [-WIDTH / scale / 2, WIDTH / scale / 2]}
     y = {"visible": False, "range": [0, height]}
@@ -240,7 +240,7 @@ def _text(words: Sequence[tuple[Extent, str]], font: dict[str, Any]) -> Trace:
     boxes, texts = zip(*words, strict=True)
     x, y = np.reshape(boxes, (-1, 2, 2)).mean(axis=2).T.round(1)
     look = {"mode": "text", "text": list(texts), "textfont": font, "cliponaxis": False}
-    return style.line(x, y, "", style.GREY, **look, **style.QUIET)
+    return style.line(x, y, "", style.GREY, **style.QUIET) | look
 
 
 def _answers(top: Card, boxes: dict[Card, Extent], size: int) -> list[Trace]:
@@ -251,13 +251,8 @@ def _answers(top: Card, boxes: dict[Card, Extent], size: int) -> list[Trace]:
     return [_text(sides, {"size": size})] if top.children else []
 
 
-def _hover(boxes: Iterable[Extent], notes: Sequence[str]) -> Trace:
-    return hover_marks(np.reshape([*boxes], (-1, 2, 2)).mean(axis=2), notes)
-
-
 def hover_marks(places: Floats, notes: Sequence[str]) -> Trace:
     """The spots' tooltips for a notebook, where Plotly gives them."""
     texts = [style.plain(note).replace("\n", "<br>") for note in notes]
-    look = {"meta": "hover", "opacity": 0, "hovertext": texts}
-    hidden = style.marks(places[:, 0], places[:, 1], "", style.GREY, **look)
-    return hidden | {"hovertemplate": "%{hovertext}<extra></extra>"}
+    hidden = style.marks(places[:, 0], places[:, 1], "", style.GREY, meta="hover", opacity=0)
+    return hidden | {"hovertext": texts, "hovertemplate": "%{hovertext}<extra></extra>"}

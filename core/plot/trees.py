@@ -57,7 +57,7 @@ def leaves(
         raise ValueError(f"report must be this tree's, of {len(nodes)} rows; got {len(report)}.")
     points, keys = maps.marks_over_a_rule(P, X, y)
     lower, upper = nodes.bounds(2)
-    in_slice = ((lower[:, 2:] < 0) & (upper[:, 2:] >= 0)).all(axis=1)
+    in_slice = np.asarray(((lower[:, 2:] < 0) & (upper[:, 2:] >= 0)).all(axis=1))
     lower, upper = np.clip(lower[:, :2], -1, 1), np.clip(upper[:, :2], -1, 1)
     shown = nodes.is_leaf & in_slice
     fills = {maps.SAYS_NEGATIVE: shown & (label < 0), maps.WRONG: shown & wrong}

@@ -1,12 +1,16 @@
 """A figure waits to be built, and is then a Plotly figure like any other."""
 
 import copy
+import inspect
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+import core
 from core.plot import style
 
 VALUES = np.arange(3.0)
@@ -44,3 +48,12 @@ def test_a_figure_is_validated_when_it_is_used():
 def test_each_line_of_a_title_gets_room():
     tops = [style.parts(chart(title=one))["layout"]["margin"]["t"] for one in ("", "a", "a<br>b")]
     assert np.diff(tops).min() > style.FONT_SIZE + 1
+
+
+def test_the_manual_lists_every_call_with_its_first_parameters():
+    manual = (Path(__file__).parents[2] / "docs" / "plots.md").read_text(encoding="utf-8")
+    listed = dict(re.findall(r"^\| `(\w+)\((.*?)\)` \|", manual, re.MULTILINE))
+    assert {*listed, "Figure"} == set(core.plot.__all__)
+    for name, parameters in listed.items():
+        taken = ", ".join(inspect.signature(getattr(core.plot, name)).parameters)
+        assert taken.startswith(parameters), name

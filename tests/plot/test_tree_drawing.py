@@ -176,7 +176,7 @@ def test_the_leaves_tell_their_counts_and_costs():
         assert vote == ("+1" if labels.sum() >= 0 else "−1")
         assert float(cost) == pytest.approx(costs[node], rel=0.05, abs=2e-4)
     root = core.node_report(P, fitted).iloc[0]
-    assert root["cost"] == pytest.approx(core.excess_risk(P, fitted).value, rel=1e-4)
+    assert root["cost"] == pytest.approx(core.excess_risk(P, fitted).value)
 
 
 @pytest.mark.parametrize("step", range(1, len(FULL.path_)))
@@ -229,7 +229,7 @@ def test_a_tree_that_saw_one_label_says_it(label):
     fitted = core.PrunedTree().fit(X[:5], [label] * 5)
     assert cards(core.plot.tree(fitted))[0]["words"][0] == ["0", "+1", "−1"][label]
     root = core.node_report(P, fitted).iloc[0]
-    assert root["cost"] == pytest.approx(core.excess_risk(P, fitted).value, rel=1e-4)
+    assert root["cost"] == pytest.approx(core.excess_risk(P, fitted).value)
     assert root["positives"] == 5 * (label > 0)
 
 
