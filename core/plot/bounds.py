@@ -46,7 +46,9 @@ def balance(terms: Balance, at: float | None = None, excess_risk: float | None =
         traces.insert(0, style.band([start, end], [low] * 2, [high] * 2, name, style.TEAL))
     if x[0] <= terms.balanced <= x[-1] and _pull_apart(drawn):
         height = np.exp(np.interp(np.log(terms.balanced), np.log(x), np.log(total)))
-        traces.append(style.marks([terms.balanced], [height], "balanced", style.ALERT, size=15))
+        mark = style.marks([terms.balanced], [height], "balanced", style.ALERT, size=15)
+        label = {"mode": "markers+text", "text": ["balanced"], "textposition": "top center"}
+        traces.append(mark | label | {"showlegend": False, "cliponaxis": False})
     notes = [] if at is None else [style.upright(at, f"{terms.length} = {at:g}", log=True)]
     title = "A guide: constants set to 1" if terms.is_guide else "The bound, with real constants"
     return style.quick_figure(
@@ -62,15 +64,15 @@ def _pull_apart(terms: dict[str, np.ndarray]) -> bool:
 def variance_ratio(table: pd.DataFrame, r: float | None = None) -> Figure:
     """Lemma 3.4: the variance on the far cells, for each unit of excess risk there, against r.
 
-    ``table`` is that of `split_risks`, with a column ``limit`` from
-    `HistogramBound.variance_factor`. ``r`` marks one split.
+    ``table`` has the columns r, far, far_disagreement and far_signal of `split_risks`, and a column
+    ``limit`` from `HistogramBound.variance_factor`. ``r`` marks one split.
     """
     radii, limit = table["r"].to_numpy(), table["limit"].to_numpy()
     worst = 1 / table["far_signal"].to_numpy()
     sample = (table["far_disagreement"] / table["far"].where(table["far"] > 0)).to_numpy()
     traces = [style.line(radii, limit, "the lemma's limit", style.ALERT, "dash")]
     if np.isfinite(worst).any():
-        traces.append(style.line(radii, worst, "worst far cell", FAR, width=4, mode="lines"))
+        traces.append(style.line(radii, worst, "worst far cell", FAR, width=4))
     if np.isfinite(sample).any():
         traces.append(style.marks(radii, sample, "this sample", style.TEAL, size=8))
     return style.quick_figure(

@@ -46,7 +46,9 @@ def test_the_drawn_terms_of_the_guide_cross_where_the_sentence_says(alpha, gamma
         assert (np.diff(up.y) > 0).all()
         assert (np.diff(down.y) < 0).all()
         crossing = np.exp(np.interp(0, np.log(up.y / down.y), np.log(up.x)))
-        assert numbers_in(sentence)[0] == pytest.approx(crossing, rel=0.005)
+        assert numbers_in(sentence.partition("balance at")[2])[0] == pytest.approx(
+            crossing, rel=0.005
+        )
         assert trace(figures[chart], "balanced").x[0] == pytest.approx(crossing)
 
 

@@ -116,6 +116,10 @@ def slice_note(report: SplitCells) -> str:
     return " The map marks the wrong cells of the slice where the other coordinates are zero."
 
 
+def is_slow(n: int, s: float) -> bool:
+    return n > 20_000 or s < 0.06
+
+
 SPLIT = View(
     "split",
     "Near and far cells",
@@ -129,7 +133,7 @@ SPLIT = View(
     sweeps=(Sweep(controls.R, sorted({*(np.geomspace(1, 100, 25).round() / 100).tolist()})),),
     headline=Headline("excess risk on the far cells", lambda report: report.far_risk),
     drafts=({"radii": 7},),
-    slow=lambda n, s: n > 20_000 or s < 0.05,
+    slow=is_slow,
 )
 
 TOPIC = Topic("near_far", "Near and far", "The split behind the histogram's proof.", (SPLIT,))

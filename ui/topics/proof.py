@@ -11,7 +11,7 @@ import core
 from ..model import controls
 from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import figure
-from .near_far import SPLIT, split_map
+from .near_far import SPLIT, is_slow, split_map
 from .theorems import bounds
 from .theorems.bounds import NearPlusFar, along_n, near_plus_far, terms_against_r, theorem_for
 
@@ -70,7 +70,7 @@ def _describe_rate(report: Rate) -> str:
         "A larger s raises approximation and lowers estimation. "
         f"{'In this guide they' if report.balance.is_guide else 'They'} balance at "
         f"s = {figure(report.balanced_s)}"
-        f"{'' if low <= report.balanced_s <= high else ', which the proof forbids at this n'}."
+        f"{'' if low <= report.balanced_s <= high else ', outside the allowed range'}."
     )
     rate = f"Balanced at every n, both fall like n to the power **−{report.rate:.3f}**"
     if math.isclose(report.rate, 0.5):
@@ -98,6 +98,7 @@ STEPS = (
         controls=(CONSTANTS, controls.R, controls.S, controls.N, controls.GAMMA),
         more=(controls.TAU, controls.SEED),
         sweeps=SPLIT.sweeps,
+        slow=lambda n, s, constants: constants == "real" or is_slow(n, s),
     ),
     View(
         "balance_s",

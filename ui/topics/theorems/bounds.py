@@ -63,7 +63,7 @@ def far_variance(P: core.MarginDistribution, n: int, s: float, r: float, seed: i
     learnt, theorem = split_cells(P, n, s, r, seed), core.HistogramBound(core.margin_constants(P))
     table = core.split_risks(P, learnt.rule, [r, *np.geomspace(0.01, 1, 31)])
     limit = table["r"].map(theorem.variance_factor)
-    table = table[["r", "far", "far_disagreement"]].assign(
+    table = table[["r", "far", "far_disagreement", "far_signal"]].assign(
         limit=limit,
         variance_bound=limit * table["far"],
         worst_ratio=1 / table["far_signal"],
@@ -95,7 +95,7 @@ def _describe_variance(report: Variance) -> str:
         sample = f"this sample's wrong cells {figure(report.sample_ratio)}"
     return (
         f"{lemma} The worst far cell reaches {figure(report.worst_ratio)}, and {sample}. So a "
-        "small risk forces a small variance, which gives them the fast rate 1/n."
+        "small risk forces a small variance, and at fixed r and s the fast rate 1/n."
         f"{slice_note(report)}"
     )
 
@@ -169,18 +169,17 @@ def _describe_balance(report: NearPlusFar) -> str:
     else:
         inside = report.s <= report.balanced_r <= report.largest_r
         choice = (
-            "A larger r raises the near term and lowers the far one. They balance at "
-            f"**r = {figure(report.balanced_r)}**{'' if inside else ', which the proof forbids'}."
+            f"A larger r raises the near term (now {figure(report.near_term)}) and lowers the far "
+            f"one ({figure(report.far_term)}). They balance at **r = {figure(report.balanced_r)}**"
+            f"{'' if inside else ', outside the allowed range'}."
         )
     true = f"this sample's true excess risk is {figure(report.excess_risk)}"
     if math.isinf(report.least_total):
         return f"{choice} It needs s ≤ r ≤ {figure(report.largest_r)}, so no r will do. Lower s."
-    best = (
-        f"At the best allowed r, with approximation, the {{}} is **{figure(report.least_total)}**"
-    )
+    best = f"With approximation, the least allowed {{}} is **{figure(report.least_total)}**"
     if report.balance.is_guide:
-        return f"{choice} {best.format('guide')}. A guide proves nothing; {true}."
-    empty = ", which says nothing, as no risk is above 1" if report.least_total >= 1 else ""
+        return f"{choice} {best.format('sum')}. That is only a guide; {true}."
+    empty = ", which says nothing" if report.least_total >= 1 else ""
     return f"{choice} {best.format('bound')}{empty}; {true}."
 
 
@@ -238,7 +237,7 @@ def schedule(report: Bound) -> core.plot.Figure:
 
 def first_useful(n: float) -> str:
     if math.isinf(n):
-        return "No n that a computer can write gives a proved bound below 1."
+        return "No n up to 10³⁰⁰ gives a proved bound below 1."
     return f"The theorem first says something, a proved bound below 1, at **n ≈ {figure(n, 2)}**."
 
 
