@@ -19,6 +19,9 @@ from .tree_layout import Card
 _MOST_SPOTS = 400
 """Only this many leaves have a tooltip on the map, the largest. The drawing reaches them all."""
 
+_MOST_FRAMES = 40
+"""If pruning cuts more branches than this at once, their outlines would hide the leaves."""
+
 
 def leaves(
     P: PlanarDistribution,
@@ -42,7 +45,7 @@ def leaves(
     X, y : the sample. It is drawn if d = 2 and it has at most 3,000 points.
     report : the tree's `core.node_report`, if that is at hand.
     branch : as for `tree`, for a map that stands beside that drawing. The map then outlines the
-        branch, and what pruning cuts next.
+        branch, and what pruning cuts next, if that is at most 40 branches.
     title : the words over the map.
     """
     check_planar(P)
@@ -79,7 +82,7 @@ def leaves(
         if top.path and in_slice[top.node]:
             marks.append(vector.frames(lower[[top.node]], upper[[top.node]], style.GREEN))
             traces.append(style.line([np.nan], [np.nan], "branch", style.GREEN, width=4))
-        if (cut := cut & in_slice & ~_under(nodes, cut)).any():
+        if 0 < (cut := cut & in_slice & ~_under(nodes, cut)).sum() <= _MOST_FRAMES:
             marks.append(vector.frames(lower[cut], upper[cut], style.VIOLET, dotted=True))
             traces.append(CUT_NEXT)
 

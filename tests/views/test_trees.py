@@ -1,6 +1,7 @@
 """The trees page: sentence, slider, table and charts all speak of one tree."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -75,6 +76,12 @@ def test_the_least_risk_and_the_choice_of_cross_validation_at_every_stop():
             moved.leaves != best
         )
         assert (f"picks {leaf_count(report.leaves)}" in sentence) == (moved.leaves != report.leaves)
+
+
+def test_a_tree_is_not_beaten_by_a_risk_that_reads_the_same():
+    _, report = shown("view=errors&penalty=0")
+    close = replace(report, excess_risk=0.01952, best_excess_risk=0.01948)
+    assert "the least in the sequence is a hair less" in trees.describe_errors(close)
 
 
 def test_a_link_opens_a_branch_and_a_bad_one_is_set_aside():

@@ -154,7 +154,9 @@ def describe_errors(report: Pruning) -> str:
     elif report.excess_risk <= report.best_excess_risk:
         sentence = f"{_kept(report)} {risk}, the least of any tree in the sequence."
     else:
-        best = f"{figure(report.best_excess_risk)}, at {leaf_count(report.best_leaves)}"
+        least = figure(report.best_excess_risk)
+        least = "a hair less" if least == figure(report.excess_risk) else least
+        best = f"{least}, at {leaf_count(report.best_leaves)}"
         sentence = f"{_kept(report)} {risk}; the least in the sequence is {best}."
     if report.leaves != report.validated_leaves:
         sentence += (
