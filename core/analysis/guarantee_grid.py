@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,8 @@ def guarantee_grid(
     ``keys`` picks rates, by default all. Columns: alpha, gamma; one for each method with its best
     exponent, NaN if none applies; the ``winner``, which may be "tie" or "none"; its ``lead`` over
     the next method, or over 0; and the number of methods ``compared``. Where that is 1, the winner
-    has no rival, and its lead is no comparison.
+    has no rival, and its lead is no comparison. ``derived`` names the methods whose exponent is
+    derived here, with spaces between.
     """
     check_declared(P, "A guarantee")
     keys, alphas, gammas = list(RATES if keys is None else keys), tuple(alphas), tuple(gammas)
@@ -36,9 +38,11 @@ def guarantee_grid(
     exponents = _exponents(replace(P, alpha=1, gamma=1), alphas, gammas, tuple(RATES.values()))
     methods = list(families())
     best = np.zeros((len(methods), len(alphas) * len(gammas)))
+    ours = np.zeros(best.shape, bool)
     for key in keys:
-        row = best[methods.index(RATES[key].method)]
-        np.maximum(row, exponents[key], out=row)
+        row, (exponent, derived) = methods.index(RATES[key].method), exponents[key]
+        ours[row] = np.where(exponent > best[row] + _TIE, derived, ours[row])
+        best[row] = np.maximum(best[row], exponent)
     second, first = np.sort(best, axis=0)[-2:]
     tie = first - second < _TIE
     shared = np.where(first > 0, "tie", "none")
@@ -50,6 +54,7 @@ def guarantee_grid(
             "winner": np.where(tie, shared, np.array(methods)[best.argmax(axis=0)]),
             "lead": (first - second) * ~tie,
             "compared": np.count_nonzero(best, axis=0),
+            "derived": [" ".join(compress(methods, flags)) for flags in ours.T.tolist()],
         }
     )
 
@@ -61,7 +66,10 @@ def _exponents(
     gammas: tuple[float, ...],
     rates: tuple[Rate, ...],
 ) -> dict[str, Floats]:
-    """Each rate's exponent at every place, or 0. P's own α and γ play no part."""
+    """Each rate's exponent at every place, or 0, and whether it is derived there.
+
+    P's own α and γ play no part.
+    """
     needed = {key for rate in rates for key in rate.needs}
     rows = []
     for here in (replace(P, alpha=alpha, gamma=gamma) for alpha in alphas for gamma in gammas):
@@ -69,6 +77,11 @@ def _exponents(
             Exponents.of(here),
             {key for key in needed if ASSUMPTIONS[key].why_not(here)},
         )
-        rows.append([rate.value(values) if unmet.isdisjoint(rate.needs) else 0 for rate in rates])
-    columns = np.array(rows, float).reshape(-1, len(rates)).T
+        rows.append(
+            [
+                (rate.value(values) * unmet.isdisjoint(rate.needs), rate.derived(values))
+                for rate in rates
+            ]
+        )
+    columns = np.array(rows, float).reshape(-1, len(rates), 2).transpose(1, 2, 0)
     return {rate.key: column for rate, column in zip(rates, columns, strict=True)}

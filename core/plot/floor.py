@@ -88,10 +88,11 @@ def floor_curves(table: pd.DataFrame, n: int | None = None) -> Figure:
         for column, name, colour, dash, width in (
             ("floor", "floor (derived here)", style.ALERT, "solid", 5),
             ("histogram", "histogram", style.method_colour("histogram"), "solid", 3),
-            ("window", "window", style.method_colour("window"), "dot", 3),
+            ("window", "window over one island", style.method_colour("window"), "dot", 3),
         )
     ]
     x = style.log_axis("n, each with its hardest family", sizes)
+    x |= {"dtick": 2, "tick0": 0} if "dtick" in x else {}
     y = style.log_axis("expected excess risk", table[["floor", "histogram", "window"]])
     marked = [] if n is None else [style.upright(n, f"n = {n:,}", log=True)]
     return style.quick_figure(traces, x, y, marked, title="Averaged over all signs")

@@ -15,7 +15,7 @@ from .style import Figure, Trace
 _STROKES = (("solid", 4), ("dash", 4), ("solid", 9), ("dot", 4))
 """Guarantees often coincide, so one line must show through another."""
 
-_FLOOR = "Floor: no rule beats it on the class"
+_FLOOR = "The floor under every rule"
 _ALPHA, _GAMMA = "α, how empty the margin is", "γ, how far noise lingers"
 _TIE, _NO_COMPARISON = "#f2d45c", style.translucent(style.GREY, 0.22)
 
@@ -91,9 +91,9 @@ def best_guarantees(grid: pd.DataFrame, gamma: float | None = None) -> Figure:
     gammas = grid["gamma"].to_numpy()
     lines = [
         (method, name, style.method_colour(method), *stroke)
-        for (method, name), stroke in zip(families().items(), cycle(_STROKES))
+        for (method, name), stroke in zip(_names(grid).items(), cycle(_STROKES))
     ]
-    lines.append(("floor", "Floor (derived here)", style.ALERT, "dashdot", 2))
+    lines.append(("floor", "Floor (derived)", style.ALERT, "dashdot", 2))
     traces = [
         style.line(gammas, values, *looks)
         for column, *looks in sorted(lines, key=lambda line: -line[-1])
@@ -129,7 +129,7 @@ def winners(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
         outcome[up, across],
         lead[up, across],
     )
-    looks = {key: (name, style.method_colour(key)) for key, name in families().items()}
+    looks = {key: (name, style.method_colour(key)) for key, name in _names(grid).items()}
     looks |= {"tie": ("a tie", _TIE), "": ("no comparison", _NO_COMPARISON)}
     traces, labels = [], []
     for key, (name, colour) in looks.items():
@@ -147,13 +147,23 @@ def winners(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
         i, j = places[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()]
         if key and cells.mean() > 0.02:
             ink = {"font": {"color": style.INK}, "bgcolor": "#ffffff", "showarrow": False}
-            labels.append({"x": alphas[j], "y": gammas[i], "text": name, **ink})
+            labels.append(
+                {"x": alphas[j], "y": gammas[i], "text": families().get(key, name), **ink}
+            )
     star = style.marks([alpha], [gamma], "your α and γ", style.ALERT, "star", 20, cliponaxis=False)
     star["marker"]["line"] = {"color": "#ffffff", "width": 1.5}
     axes = style.axis(_ALPHA, range=x, showgrid=False), style.axis(_GAMMA, range=y, showgrid=False)
     return style.quick_figure(
         [*traces, star], *axes, labels, title="The best guarantee at each α and γ"
     )
+
+
+def _names(grid: pd.DataFrame) -> dict[str, str]:
+    """The families' names, marked if any of their exponents in the grid is derived here."""
+    ours = " ".join(set(grid["derived"].tolist())).split()
+    return {
+        key: name + " (partly derived here)" * (key in ours) for key, name in families().items()
+    }
 
 
 def _edges(places: Floats) -> Floats:

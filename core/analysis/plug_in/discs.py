@@ -10,7 +10,7 @@ from ...distributions.margin import MarginDistribution
 from ...distributions.planar import PlanarDistribution
 from .nodes import level_nodes
 from .scan_lines import scan_nodes
-from .sums import SQUARE, Pairs, areas, ball_sums, staircases
+from .sums import SQUARE, BallSums, Pairs, areas, ball_sums, staircases
 
 
 class Care(NamedTuple):
@@ -43,20 +43,21 @@ class Discs:
         self._density, self._wall = P.density(*self._centres), 1 - np.abs(self._centres).max(axis=0)
         self._stairs = staircases(care.steps, self._order * math.sqrt(2) % 1)
         self._shortfall = math.pi / areas(self._stairs) - 1
-        self._known: dict[float, Pairs] = {}
+        self._known: dict[tuple[float, bool], Pairs] = {}
 
-    def pairs(self, radius: float) -> Pairs:
-        """The pair of the ball of this radius about each node."""
+    def pairs(self, radius: float, halved: bool = False) -> Pairs:
+        """The pair of the ball of this radius about each node, from the table or its half."""
         radius = float(f"{radius:.9g}")
-        if (found := self._known.get(radius)) is None:
+        if (found := self._known.get((radius, halved))) is None:
+            sums = ball_sums(self.P)
             found = np.empty(len(self._order), complex)
-            found[self._order] = self._measure(radius) / ball_sums(self.P).table[-1].real
+            found[self._order] = self._measure(sums.halved if halved else sums, radius)
             if len(self._known) < _KEPT:
-                self._known[radius] = found
+                self._known[radius, halved] = found
         return found
 
-    def _measure(self, radius: float) -> Pairs:
-        within = ball_sums(self.P).within
+    def _measure(self, sums: BallSums, radius: float) -> Pairs:
+        within = sums.within
         if self.metric == "chebyshev" or radius > math.sqrt(8):
             return within(self._centres, radius * SQUARE)
         pairs, rest = np.empty(len(self._order), complex), self._wall < radius

@@ -97,22 +97,35 @@ def part_ladder(P: PlanarDistribution, metric: str, low: float, high: float) -> 
     return _ladder(P, metric, MEDIUM, first, STEP, max(math.log(high / first) + STEP / 2, 3 * STEP))
 
 
-def close_ladder(P: PlanarDistribution, metric: str, low: float, high: float) -> Ladder:
+def close_ladder(
+    P: PlanarDistribution,
+    metric: str,
+    low: float,
+    high: float,
+    care: Care = FINE,
+    halved: bool = False,
+) -> Ladder:
     """Many nodes, and only the radii from ``low`` to ``high``."""
     if metric == "euclidean" and P.d > 2:  # Its balls are mixtures of smaller discs.
         low = high / math.exp(STEP * math.ceil(math.log(10 * high / low) / STEP))
     low = max(low, SMALLEST)
     span = math.log(max(high / low, 1))
-    return _ladder(P, metric, FINE, low, min(STEP, span / 5) if span > 1e-9 else STEP, span)
+    return _ladder(P, metric, care, low, min(STEP, span / 5) if span > 1e-9 else STEP, span, halved)
 
 
 def _ladder(
-    P: PlanarDistribution, metric: str, care: Care, first: float, step: float, span: float
+    P: PlanarDistribution,
+    metric: str,
+    care: Care,
+    first: float,
+    step: float,
+    span: float,
+    halved: bool = False,
 ) -> Ladder:
     about = discs(P, metric, care)
     nodes = about.nodes
     radii = first * np.exp(step * np.arange(math.ceil(span / step - 1e-9) + 1))
-    plane = np.column_stack([about.pairs(radius) for radius in radii])
+    plane = np.column_stack([about.pairs(radius, halved) for radius in radii])
     shares = irrelevant.shares(P.d)
     log_mass, lean = np.empty((2, len(shares), *plane.shape))
     for stratum in range(len(shares)):

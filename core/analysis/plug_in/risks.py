@@ -9,17 +9,18 @@ from scipy.special import betainc, betaincinv, ndtr
 
 from ... import _checks
 from ..._arrays import Floats
+from ...distributions.margin import MarginDistribution
 from ...distributions.planar import PlanarDistribution, check_planar
+from ..expected import MAX_D, MAX_N
 from ..majority import chance_of_negative
+from .discs import COARSE
 from .ladder import SMALLEST, Ladder, close_ladder, whole_ladder
 from .sums import CELL
 
-MAX_N = 10**15
-MAX_D = 100
+LEAST_RISK = 1e-14
+TOO_FINE = "the votes at the boundary turn on detail finer than the table of integrals"
 
-TOO_SMALL = "the votes near the boundary come from balls too small for the table of integrals"
-
-_BLUR = 0.3
+_BLUR = 0.22
 """The table gets what a ball of r cells adds to the risk wrong by a share of about (_BLUR/r)²."""
 
 
@@ -29,6 +30,7 @@ class Outcome(NamedTuple):
     ``radius`` is the typical one where mistakes are made, and nearly all are made between ``low``
     and ``high``. ``approximation`` is the risk of the same balls with endless data. ``doubt`` is
     the error that the table may cause, and ``nodes`` the number that share the risk, in effect.
+    ``votes`` is the typical number of labels in a ball.
     """
 
     risk: float
@@ -36,6 +38,7 @@ class Outcome(NamedTuple):
     approximation: float
     doubt: float
     nodes: float
+    votes: float
     low: float
     high: float
 
@@ -59,7 +62,9 @@ def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidea
     n, h = _checks.integer("n", n, 1, MAX_N), _checks.number("h", h, 0, ends="()")
     radius = min(max(h, SMALLEST), 2 * math.sqrt(P.d))
     found = window(close_ladder(P, metric, radius, radius), n, min(h, radius))
-    return _trusted(found, f"h = {h:g}", "Raise h.")
+    if not is_sound(P, metric, n, found):
+        raise _refusal(f"h = {h:g} and n = {n:,}", "Raise h or lower n.")
+    return found.risk
 
 
 def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclidean") -> float:
@@ -78,7 +83,9 @@ def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclide
     k = _checks.integer("k", k, 1, n)
     rough = neighbours(whole_ladder(P, metric), n, k)
     found = neighbours(close_ladder(P, metric, rough.low / 1.05, rough.high * 1.05), n, k)
-    return _trusted(found, f"k = {k:,} of n = {n:,}", "Raise k or lower n.")
+    if not is_sound(P, metric, n, found):
+        raise _refusal(f"k = {k:,} and n = {n:,}", "Raise k or lower n.")
+    return found.risk
 
 
 def check(P: PlanarDistribution, metric: str) -> None:
@@ -87,19 +94,39 @@ def check(P: PlanarDistribution, metric: str) -> None:
     _checks.one_of("metric", metric, ("euclidean", "chebyshev"))
 
 
-def _trusted(found: Outcome, setting: str, remedy: str) -> float:
-    if not found.resolved:
-        raise ValueError(f"The risk cannot be computed at {setting}: {TOO_SMALL}. {remedy}")
-    return found.risk
+def is_sound(P: PlanarDistribution, metric: str, n: int, found: Outcome) -> bool:
+    """Whether the table is fine enough for this outcome.
+
+    Many votes detect a small error in the lean. Where that may matter, a window of the same radius
+    is tried on a table of half the resolution, whose error is about four times as large.
+    """
+    share = CELL / found.radius
+    smooth = min(P.beta, 1) if isinstance(P, MarginDistribution) else 0
+    if not found.resolved or found.radius < SMALLEST:
+        return found.resolved
+    if share < 1 / 8 and found.votes * share ** (2 + 2 * smooth) < 1:
+        return True
+    radius = min(found.radius, 2 * math.sqrt(P.d))
+    fine, rough = (
+        window(close_ladder(P, metric, radius, radius, COARSE, halved), n, radius).risk
+        for halved in (False, True)
+    )
+    return abs(rough - fine) <= 0.025 * max(fine, found.risk) + LEAST_RISK
+
+
+def _refusal(setting: str, remedy: str) -> ValueError:
+    return ValueError(f"The risk cannot be computed at {setting}: {TOO_FINE}. {remedy}")
 
 
 def window(balls: Ladder, n: int, h: float, draft: bool = False) -> Outcome:
     rung = math.log(h / balls.first) / balls.step
     mass, lean = balls.at(rung)
-    if draft and n > 100:  # A window that holds nearly every point needs a slow sum.
+    if draft and n > 100:  # A window that holds nearly every point needs a longer sum.
         mass = np.minimum(mass, 1 - 17 / n)
     rungs = np.full(len(mass), rung)
-    return _outcome(balls, rungs, lean, lambda lean, rows: chance_of_negative(n, mass[rows], lean))
+    return _outcome(
+        balls, rungs, lean, n * mass, lambda lean, rows: chance_of_negative(n, mass[rows], lean)
+    )
 
 
 def neighbours(balls: Ladder, n: int, k: int, draft: bool = False) -> Outcome:
@@ -117,13 +144,17 @@ def neighbours(balls: Ladder, n: int, k: int, draft: bool = False) -> Outcome:
     count = 1 if draft or k > 5000 or k == n else 3 if k > 12 else 7
     points, weights = np.polynomial.hermite_e.hermegauss(count)
     masses = betaincinv(k + 1, n - k, ndtr(points)) if count > 1 else [(k + 1) / (n + 1)]
-    parts = [_outcome(balls, *balls.holding(mass), vote) for mass in masses]
+    parts = [_outcome(balls, *balls.holding(mass), k, vote) for mass in masses]
     mean = Outcome(*np.average(parts, axis=0, weights=weights).tolist())
     return mean._replace(low=parts[0].low, high=parts[-1].high)
 
 
 def _outcome(
-    balls: Ladder, rung: Floats, lean: Floats, vote: Callable[[Floats, object], Floats]
+    balls: Ladder,
+    rung: Floats,
+    lean: Floats,
+    votes: Floats | int,
+    vote: Callable[[Floats, object], Floats],
 ) -> Outcome:
     """Sum the mistakes. ``vote`` gives the chance of −1 at these leans, for these nodes."""
     chance, doubt = vote(lean, slice(None)), 0.0
@@ -146,6 +177,7 @@ def _outcome(
         float(np.abs(balls.weight) @ ((lean < 0) != negative)),
         doubt,
         float(1 / np.sum((cost / risk) ** 2)),
+        float(np.sum(cost * votes) / risk),
         costly.min(),
         costly.max(),
     )

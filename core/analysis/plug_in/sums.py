@@ -1,6 +1,6 @@
 """P_X and ∫(2η − 1) dP_X of many squares or discs in the plane, from one cumulated table."""
 
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,45 +60,57 @@ def _corners(steps: int) -> tuple[Ints, Ints, Floats]:
     )
 
 
-class BallSums:
-    """The cumulated pairs of a CELLS × CELLS grid, interpolated within its cells."""
+@lru_cache(maxsize=1)
+def ball_sums(P: PlanarDistribution) -> "BallSums":
+    cells = _cells(P)
+    table = np.zeros((CELLS + 1, CELLS + 1), complex)
+    # Linear interpolation is too high by a twelfth of the second difference, on average. That is
+    # taken off along each axis as it is cumulated.
+    for start in range(0, CELLS, 32):
+        strip, out = cells[start : start + 32], table[start + 1 : start + 33]
+        np.cumsum(strip, axis=1, out=out[:, 1:])
+        out[:, 1:-1] -= np.diff(strip, axis=1) * (1 / 12)
+    total = np.zeros(CELLS + 1, complex)
+    for row in range(1, CELLS + 1):
+        total += table[row]
+        table[row] = total - (table[min(row + 1, CELLS)] - table[row]) * (1 / 12)
+    table *= 1 / total[-1].real
+    return BallSums(table)
 
-    def __init__(self, P: PlanarDistribution) -> None:
-        cells = _cells(P)
-        table = np.zeros((CELLS + 1, CELLS + 1), complex)
-        # Linear interpolation is too high by a twelfth of the second difference, on average. That
-        # is taken off along each axis as it is cumulated.
-        for start in range(0, CELLS, 32):
-            strip, out = cells[start : start + 32], table[start + 1 : start + 33]
-            np.cumsum(strip, axis=1, out=out[:, 1:])
-            out[:, 1:-1] -= np.diff(strip, axis=1) * (1 / 12)
-        total = np.zeros(CELLS + 1, complex)
-        for row in range(1, CELLS + 1):
-            total += table[row]
-            table[row] = total - (table[min(row + 1, CELLS)] - table[row]) * (1 / 12)
-        self.table = table.ravel()
+
+class BallSums:
+    """The cumulated pairs of a square grid, interpolated within its cells."""
+
+    def __init__(self, table: Pairs) -> None:
+        self.table = table
+
+    @cached_property
+    def halved(self) -> "BallSums":
+        """The same on cells of twice the side. What that changes shows the table's error."""
+        table = self.table[::2, ::2].copy()
+        for view in (table, table.T):
+            view[1:-1] -= np.diff(view, 2, axis=0) / 16
+        return BallSums(table)
 
     def within(self, centres: Floats, steps: Floats) -> Pairs:
         """The pair of each staircase's part of the square. ``centres`` are [axis, staircase]."""
         i, j, sign = _corners(steps.shape[1])
+        flat, size = self.table.ravel(), len(self.table) - 1
         steps = np.broadcast_to(steps, (*steps.shape[:2], centres.shape[1]))
         found, batch = np.empty(centres.shape[1], complex), _BATCH // len(sign)
         for start in range(0, len(found), batch):
             part = slice(start, start + batch)
             edges = centres[:, None, part] + np.hstack([steps[..., part], -steps[..., part]])
-            places = np.clip((edges + 1) / CELL, 0, CELLS * (1 - 1e-15))
+            places = np.clip((edges + 1) * (size / 2), 0, size * (1 - 1e-15))
             column, row = cells = places.astype(np.intp)
             right, above = (places - cells).astype(complex)
-            at, right = (column * (CELLS + 1))[i] + row[j], right[i]
+            at, right = (column * (size + 1))[i] + row[j], right[i]
             left_low, left_high, right_low, right_high = (
-                self.table[step:].take(at, mode="clip") for step in (0, 1, CELLS + 1, CELLS + 2)
+                flat[step:].take(at, mode="clip") for step in (0, 1, size + 1, size + 2)
             )
             low, high = _between(left_low, right_low, right), _between(left_high, right_high, right)
             found[part] = (sign @ _between(low, high, above[j]).view(float)).view(complex)
         return found
-
-
-ball_sums = lru_cache(maxsize=1)(BallSums)
 
 
 def _between(first: Pairs, second: Pairs, share: Pairs) -> Pairs:

@@ -10,9 +10,9 @@ import pandas as pd
 
 from ... import _checks
 from ...distributions.planar import PlanarDistribution
-from ..expected import listed
+from ..expected import MAX_N, listed
 from .ladder import SMALLEST, STEP, Ladder, part_ladder, whole_ladder
-from .risks import MAX_N, TOO_SMALL, Outcome, check, neighbours, window
+from .risks import LEAST_RISK, TOO_FINE, Outcome, check, is_sound, neighbours, window
 
 RULES = {"neighbours": "k", "window": "h"}
 
@@ -23,7 +23,6 @@ _SHARP = 400
 """As bias takes over, the vote becomes a step, which takes more nodes to place. A risk is taken
 again on many nodes unless this many share it, times the share of bias in it."""
 
-_LEAST_RISK = 1e-14
 _ROUNDING = "the risk is below 10⁻¹⁴, where rounding takes over"
 
 _K_STEP = math.log(1.4)
@@ -47,12 +46,14 @@ def tuned_curve(
     best, risk = (_best_k, neighbours) if rule == "neighbours" else (_best_h, window)
     values: dict[int, Any] = {}
     found: dict[int, Outcome] = {}
-    why_not = TOO_SMALL
+    why_not = TOO_FINE
     for n in sorted(set(sizes)):
         if (value := best(some, few, n)) is None:
             break
-        if (outcome := risk(balls, n, value)).risk < _LEAST_RISK:
+        if (outcome := risk(balls, n, value)).risk < LEAST_RISK:
             why_not = _ROUNDING
+            break
+        if not is_sound(P, metric, n, outcome):
             break
         values[n], found[n] = value, outcome
     if sharp := {
