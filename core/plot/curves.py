@@ -46,18 +46,24 @@ def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk"
         trace = _joined(rows["n"], np.where(risk > 0, risk, np.nan), name, colour, symbol)
         traces.append(trace | _hover(rows))
         if len(last := np.flatnonzero(risk > 0)) and last[-1] + 1 < len(risk):
-            words = "then 0" if risk[last[-1] + 1] == 0 else "ends"
-            notes.append(_note(rows["n"].iloc[last[-1]], risk[last[-1]], words, "left", colour))
+            end, vanishes = (rows["n"].iloc[last[-1]], risk[last[-1]]), risk[last[-1] + 1] == 0
+            words = "then ≈ 0" if vanishes else "ends"
+            notes.append(_note(*end, words, "left", colour, above=not vanishes))
     n, risks = (np.concatenate([trace[axis] for trace in traces]) for axis in "xy")
     if guides and np.isfinite(risks).any() and n.max() > n.min():
-        lines, labels = _guides(n.min(), n.max(), np.nanmax(risks), np.nanmin(risks))
-        traces, notes = lines + traces, notes + labels
+        top = 3 * np.nanmax(risks)  # Clear of a curve that falls just as a guide does.
+        lines, labels = _guides(n.min(), n.max(), top, np.nanmin(risks))
+        traces, notes, risks = lines + traces, notes + labels, np.append(risks, top)
     x, y = style.log_axis(_N_AXIS, n), style.log_axis("true excess risk", risks)
     return style.quick_figure(traces, x, y, notes, title=title)
 
 
 def curve_slopes(
-    table: Tables, levels: Mapping[str, float] | None = None, *, title: str = "How fast it falls"
+    table: Tables,
+    levels: Mapping[str, float] | None = None,
+    *,
+    named: bool = True,
+    title: str = "How fast it falls",
 ) -> Figure:
     """The slope of each curve between neighbouring n.
 
@@ -66,12 +72,14 @@ def curve_slopes(
     table : as for `curve`.
     levels : slopes to draw across the chart, such as guarantees, by name. A name that starts with
         "histogram" or "plug-in" takes that method's colour.
+    named : whether the legend names the curves, which it need not do beside `curve`.
     title : the words over the chart.
     """
     traces, sizes = [], []
     for name, rows, colour, symbol in _entrants(table):
         sizes.append(n := rows["n"].to_numpy(float))
-        traces.append(_joined(np.sqrt(n[1:] * n[:-1]), local_slopes(rows), name, colour, symbol))
+        trace = _joined(np.sqrt(n[1:] * n[:-1]), local_slopes(rows), name, colour, symbol)
+        traces.append(trace | {"showlegend": named})
     n = np.concatenate(sizes)
     for place, (name, level) in enumerate((levels or {}).items()):
         colour = style.method_colour(name.partition(" ")[0].replace("-", "_"))
@@ -211,10 +219,10 @@ def _hover(rows: pd.DataFrame) -> Trace:
 def _guides(
     first: float, last: float, top: float, bottom: float
 ) -> tuple[list[Trace], list[dict[str, Any]]]:
-    """Lines from the top left corner of the curves, as far as the curves reach down or across."""
+    """Lines from the top left corner, as far as the curves reach down or across."""
     lines, labels = [], []
     for power, words in ((0.5, "n<sup>−1/2</sup>"), (1.0, "1/n")):
-        end = min(last, first * max(top / bottom, 2) ** (1 / power))
+        end = min(last, first * (top / bottom) ** (1 / power))
         ys = [top, top * (end / first) ** -power]
         lines.append(style.line([first, end], ys, "", style.GREY, "dot", 1.5) | style.QUIET)
         side = "left" if power < 1 else "right"

@@ -55,6 +55,8 @@ def _guarantees(report: Curves) -> str:
         report.plug_in_guarantee,
         report.dense_guarantee,
     )
+    if ours is None and theirs is None:
+        return "No guarantee applies."
     histogram, plug_in = ("none" if one is None else f"{one:.3f}" for one in (ours, theirs))
     more = "" if dense is None else f" ({dense:.3f} for dense data, as here)"
     return f"Guaranteed: histogram {histogram}, plug-in {plug_in}{more}."
@@ -107,7 +109,7 @@ def _histogram(report: Curves) -> str:
 
 def describe(report: Curves) -> str:
     ready = report.ready()
-    slopes = ", ".join(_slope(report, rule) for rule in ready)
+    slopes = "; ".join(_slope(report, rule) for rule in ready)
     waiting = " and ".join(_NAMES[rule] for rule in RULES if rule not in ready)
     parts = (
         f"Slopes from n = 10⁶ to 10⁹: {slopes}.",
@@ -164,7 +166,7 @@ EXACT = View(
     (risk_chart, slope_chart),
     describe,
     r"No sampling: a rule's mean excess risk is $\int|2\eta-1|\,P(\text{the vote at }x"
-    r"\text{ is wrong})\,dP_X$. The votes come from a cell, or from a ball about $x$.",
+    r"\text{ is wrong})\,dP_X$.",
     (
         controls.GAMMA,
         controls.ALPHA,
@@ -177,6 +179,7 @@ EXACT = View(
     headline=Headline("the histogram's slope", lambda report: report.histogram_slope),
     drafts=({"rules": 1}, {"rules": 2}),
     slow=True,
+    together=True,
     unavailable=no_theorem,
     details=details,
 )

@@ -153,4 +153,4 @@ def slope_chart(report: Curves) -> core.plot.Figure:
         "plug-in if dense": report.dense_guarantee,
     }
     held = {name: level for name, level in levels.items() if level is not None}
-    return core.plot.curve_slopes(report.ready(), held)
+    return core.plot.curve_slopes(report.ready(), held, named=not held)

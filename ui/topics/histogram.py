@@ -89,7 +89,7 @@ def describe(report: Cells) -> str:
 
 
 def heavy(P: core.MarginDistribution, n: int, s: float, draft: bool) -> bool:
-    """Whether a frame may take over about 50 ms. Noise, steep powers, d and bends each add to it."""
+    """Whether a frame may take over about 50 ms. Noise, steep powers, d and bends add to it."""
     burdens = len(P.noise) + (P.beta > 4) + (P.d > 4) + (not isinstance(P.boundary, core.Line))
     return not draft or n * P.d > 50_000 or s < 0.04 or burdens > 2
 
