@@ -19,9 +19,9 @@ def failure_map(P: PlanarDistribution, checks: pd.DataFrame) -> Figure:
     traces += maps.boundary(P)
     if spots := sorted({spot for places in failed["fails_at"] for spot in places}):
         x1, x2 = np.array(spots).T
-        traces.append(style.marks(x1, x2, "fails here", style.ALERT, "x", 22))
+        traces.append(style.marks(x1, x2, "fails here", style.ALERT, "x", 42))  # Clears a handle.
     marked = spots or failed["fails_on_boundary"].any()
-    title = "η, and where it fails" if marked else "η, with no place to mark"
+    title = "Where the assumption fails" if marked else "η, with no place to mark"
     return maps.square(traces, truth.eta_layers(P), title, {"map": "eta"})
 
 

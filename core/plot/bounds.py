@@ -14,7 +14,7 @@ _FLOOR = 1e-9
 """True values below this are drawn off the bottom of a logarithmic axis."""
 
 _TERMS = {
-    "approximation_term": ("approximation", style.GOLD, "dashdot"),
+    "approximation_term": ("approx.", style.GOLD, "dashdot"),
     "near_term": ("near term", NEAR, "solid"),
     "far_term": ("far term", FAR, "dash"),
     "estimation_term": ("estimation", style.PINK, "solid"),

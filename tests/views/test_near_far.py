@@ -12,11 +12,11 @@ from ui.model.view import call
 from ui.topics.catalogue import follow
 
 
-def look(address, **given):
+def look(address):
     """The report, the sentence and the figures of a link."""
     _, link = follow(address)
     assert not link.notices
-    report = call(link.view.compute, link.settings, **given)
+    report = call(link.view.compute, link.settings)
     return report, link.view.says(report), [plot(report) for plot in link.view.plots]
 
 
@@ -62,12 +62,10 @@ def test_the_gap_below_half_a_side_is_reported_only_when_it_is_there():
 
 @pytest.mark.parametrize("r", [0.01, 0.04, 0.2, 1])
 @pytest.mark.parametrize("s", [0.05, 0.37, 1])
-def test_the_parts_add_up_and_a_draft_says_the_same(s, r):
-    address = f"/near_far?s={s}&r={r}&boundary=wave"
-    report, sentence, _ = look(address)
+def test_the_parts_add_up(s, r):
+    report, _, _ = look(f"/near_far?s={s}&r={r}&boundary=wave")
     parts = report.near_risk + report.far_risk - report.overlap_risk + report.uncovered_risk
     assert parts == pytest.approx(report.excess_risk)
-    assert look(address, **follow(address)[1].view.drafts[0])[1] == sentence
 
 
 def test_it_opens_where_both_parts_carry_risk_and_the_chart_is_not_flat():

@@ -39,7 +39,7 @@ def test_the_drawn_terms_of_the_guide_cross_where_the_sentence_says(alpha, gamma
     query = f"alpha={alpha}&gamma={gamma}&n=20000&s=0.1"
     for step, chart, rising, falling in (
         ("balance_r", 1, "near term", "far term"),
-        ("balance_s", 0, "approximation", "estimation"),
+        ("balance_s", 0, "approx.", "estimation"),
     ):
         _, sentence, figures = look(f"/proof?view={step}&{query}")
         up, down = (trace(figures[chart], name) for name in (rising, falling))

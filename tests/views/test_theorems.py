@@ -52,7 +52,7 @@ def test_the_chart_of_q_shows_the_gap_at_gamma_zero(noise, gap):
     [
         "-0.55,0.62,0.35,1,16_-0.5,0.62,0.35,1,16",
         "-0.55,0.62,0.35,1,16_-0.54,0.62,1,1,16_-0.55,0.61,1,1,16",
-        "_".join(f"-0.550{k},0.62,1,1,16" for k in range(5)),
+        "_".join(f"-0.55{k},0.62,1,1,16" for k in range(6)),
         "0,0.12,1,1,16",
     ],
 )
@@ -61,7 +61,7 @@ def test_a_measured_q_is_the_declared_one_or_the_sentence_says_why_not(noise):
     agrees = report.measured == pytest.approx(report.declared, rel=0.1)
     assert agrees != ("has not settled" in sentence)
     assert agrees != ("overlap" in sentence)
-    assert agrees == (len(report.P.noise) < 5)
+    assert agrees == (len(report.P.noise) < 6)
 
 
 def test_a_typed_eta_gets_measured_exponents_with_their_scales():
@@ -116,7 +116,7 @@ def test_the_drawn_sum_has_all_three_terms_and_lies_above_the_true_risk(gamma, a
     for n, s in itertools.product((4, 200_000), (0.1, 0.9)):
         address = f"/theorems?view=balance&n={n}&s={s}&gamma={gamma}&alpha={alpha}"
         report, sentence, (figure, _) = look(address)
-        terms = [trace(figure, name).y for name in ("approximation", "near term", "far term")]
+        terms = [trace(figure, name).y for name in ("approx.", "near term", "far term")]
         total = trace(figure, "their sum")
         assert total.y == pytest.approx(sum(terms))
         assert total.y.min() > report.excess_risk

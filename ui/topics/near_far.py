@@ -58,11 +58,9 @@ class Split(SplitCells):
     uncovered_cells: int
 
 
-def near_and_far(
-    P: core.PlanarDistribution, n: int, s: float, r: float, seed: int, radii: int = 25
-) -> Split:
+def near_and_far(P: core.PlanarDistribution, n: int, s: float, r: float, seed: int) -> Split:
     learnt = split_cells(P, n, s, r, seed)
-    along = sorted({*np.geomspace(0.01, 1, radii).round(4).tolist(), s / 2, s, r})
+    along = sorted({*np.geomspace(0.01, 1, 25).round(4).tolist(), s / 2, s, r})
     parts = core.split_risks(P, learnt.rule, along)
     here = dict(zip(parts, parts.to_numpy()[along.index(r)], strict=True))
     return Split(
@@ -132,7 +130,6 @@ SPLIT = View(
     opens={"s": 0.1, "r": 0.15, "n": 2000},
     sweeps=(Sweep(controls.R, sorted({*(np.geomspace(1, 100, 25).round() / 100).tolist()})),),
     headline=Headline("excess risk on the far cells", lambda report: report.far_risk),
-    drafts=({"radii": 7},),
     slow=is_slow,
 )
 

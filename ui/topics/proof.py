@@ -66,11 +66,12 @@ def _needs_a_balance(P: core.MarginDistribution, constants: str) -> str:
 
 def _describe_rate(report: Rate) -> str:
     low, high = report.balance.allowed
+    outside = ", outside the allowed range" if low <= high else ", but no s is allowed at this n"
     choice = (
         "A larger s raises approximation and lowers estimation. "
         f"{'In this guide they' if report.balance.is_guide else 'They'} balance at "
         f"s = {figure(report.balanced_s)}"
-        f"{'' if low <= report.balanced_s <= high else ', outside the allowed range'}."
+        f"{'' if low <= report.balanced_s <= high else outside}."
     )
     rate = f"Balanced at every n, both fall like n to the power **−{report.rate:.3f}**"
     if math.isclose(report.rate, 0.5):

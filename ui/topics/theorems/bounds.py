@@ -122,6 +122,7 @@ class NearPlusFar(SplitCells):
 
     balance: core.Balance
     terms: pd.DataFrame
+    gamma: float
     approximation_term: float
     near_term: float
     far_term: float
@@ -146,6 +147,7 @@ def near_plus_far(
         **vars(learnt),
         balance=balance,
         terms=balance.table.merge(parts, how="left", on="r"),
+        gamma=P.gamma,
         approximation_term=theorem.approximation(s),
         near_term=theorem.near(n, s, r),
         far_term=theorem.far(n, s, r),
@@ -164,7 +166,7 @@ def true_parts(report: NearPlusFar) -> core.plot.Figure:
 
 
 def _describe_balance(report: NearPlusFar) -> str:
-    if report.P.gamma == 0:
+    if report.gamma == 0:
         choice = "At γ = 0 the far term is flat, so the smallest r allowed is best."
     else:
         inside = report.s <= report.balanced_r <= report.largest_r
