@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats
+from .._grid import Grid
 from ..classifiers.fitted import cells_of
 from ..classifiers.histogram.cells import CellCounts
 from ..classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
@@ -56,6 +58,12 @@ def _columns(P: PlanarDistribution, rule: FittedHistogram) -> tuple[CellCounts, 
     return cells, np.maximum(share.ravel(), _never_positive(rule))
 
 
+@lru_cache(maxsize=1)
+def _cell_integrals(P: PlanarDistribution, grid: Grid) -> Floats:
+    """They stay the same while the sample or the radius changes."""
+    return P.integrals(plane_cells(grid))
+
+
 def _never_positive(rule: FittedHistogram) -> bool:
     """Whether the rule saw only a label such as 0. It has no other to predict, even on a tie."""
     return not is_positive(rule, rule.classes_).any()
@@ -65,7 +73,7 @@ def cell_report(P: PlanarDistribution, rule: FittedHistogram) -> CellReport:
     """What each cell of the fitted histogram ``rule`` saw, says and costs under ``P``."""
     cells, share = _columns(P, rule)
     plane = plane_cells(cells.grid)
-    _, positive, negative = P.integrals(plane)
+    _, positive, negative = _cell_integrals(P, cells.grid)
     centres = np.zeros((len(share), P.d))
     centres[:, 0], centres[:, 1] = plane.centre
     positives, negatives = cells.at(centres)
@@ -104,7 +112,7 @@ def split_risks(
     cells, share = _columns(P, rule)
     given = [_checks.number("r", r, 0, ends="()") for r in listed("radii", radii, "r above 0")]
     plane = plane_cells(cells.grid)
-    mass, positive, negative = P.integrals(plane)
+    mass, positive, negative = _cell_integrals(P, cells.grid)
     cost, least = share * positive + (1 - share) * negative, np.minimum(positive, negative)
     plus, minus = P.classes(plane)  # A far cell touches one class at most.
     disagreement = mass * (plus * share + minus * (1 - share))

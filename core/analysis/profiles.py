@@ -1,6 +1,7 @@
 """The margin conditions of [BS] as curves, measured from a distribution."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ class Profile:
     ``kind`` says which tail, and ``table`` has the columns level and log10_mass. An infinite slope
     means that there is no mass below some level; for q that level is ``gap``, the least |2η − 1|,
     which is 0 otherwise. ``measured`` and ``declared`` are both None where q has no formula.
+    ``caveat`` says why they differ, if close critical centres are the cause.
     """
 
     kind: str
@@ -30,6 +32,7 @@ class Profile:
     measured: float | None
     declared: float | None
     gap: float = 0.0
+    caveat: str = ""
 
 
 def margin_tail(P: MarginDistribution) -> Tail:
@@ -71,7 +74,18 @@ def margin_profile(P: MarginDistribution, kind: str = "margin") -> Profile:
     else:
         measured = float(fit_line(np.log10(levels[[0, 8]]), logs[[0, 8]]).slope)
     rows = table.reset_index(drop=True)
-    return Profile(kind, rows, None if declared is None else measured, declared, gap)
+    if declared is None:
+        return Profile(kind, rows, None, None)
+    merged = kind == "noise" and measured < 0.95 * declared and _act_as_one(P, levels[8])
+    caveat = "critical centres lie so close together that they act as one flatter region here"
+    return Profile(kind, rows, measured, declared, gap, caveat if merged else "")
+
+
+def _act_as_one(P: MarginDistribution, level: float) -> bool:
+    """Whether |2η − 1| is below this level even midway between two critical centres."""
+    pairs = combinations((region.center for region in P.critical_regions), 2)
+    x1, x2 = np.array([np.mean(pair, axis=0) for pair in pairs]).reshape(-1, 2).T
+    return bool((np.abs(P.signal(x1, x2)) < level).any())
 
 
 def _least_signal(P: MarginDistribution, tail: Tail) -> float:
@@ -89,10 +103,10 @@ def _decades_to_settle(tail: Tail) -> float:
     options = np.array([24.0, 48, 96, 192, 288])
     levels = 10 ** -np.concatenate([options, options * 5 / 6])
     low, high = tail.log_below(levels).reshape(2, -1)
-    if np.isinf(low[-1]):
+    if np.isinf(low[-1]) or low[-1] == high[-1]:  # No mass, or only what has underflowed to 0.
         return float(options[0])
     slopes = (high - low) / options
-    settled = np.abs(slopes / slopes[-1] - 1) <= 0.005
+    settled = np.isclose(slopes, slopes[-1], rtol=0.005, atol=0)
     return float(options[np.argmax(np.logical_and.accumulate(settled[::-1])[::-1])])
 
 

@@ -10,8 +10,11 @@ from sklearn.utils.validation import check_is_fitted
 from .. import _checks
 from .._arrays import Bools, Floats
 from .._boxes import LabelledBoxes
-from ..classifiers.fitted import boxes_of, labels_of
+from ..classifiers.fitted import boxes_of, cells_of, labels_of
+from ..classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
+from ..classifiers.votes import vote
 from ..distributions.base import CrowdsPoints, Distribution, IntegratesBoxes, check_distribution
+from ..distributions.planar import PlanarDistribution
 from .leaf_costs import leaf_costs
 from .sklearn_tree import sklearn_boxes
 
@@ -44,11 +47,11 @@ def excess_risk(P: Distribution, classifier: Any, *, points: int = 2**16, seed: 
     """
     points, seed = check_points(points, seed)
     check_dimension(P, classifier)
-    if isinstance(P, IntegratesBoxes) and (read := _as_boxes(classifier)):
+    if isinstance(P, IntegratesBoxes) and (read := _as_boxes(P, classifier)):
         boxes, predictions = read
         positive, negative = leaf_costs(P, boxes.lower, boxes.upper)
         costs = np.where(is_positive(classifier, predictions), negative, positive)
-        return Risk(float(np.sum(costs * boxes.share)))
+        return Risk(max(0.0, float(np.sum(costs * boxes.share))))
 
     def wrong(X: Floats, weight: Floats) -> Bools:
         return is_positive(classifier, np.asarray(classifier.predict(X))) != (weight > 0)
@@ -64,12 +67,32 @@ def excess_risk(P: Distribution, classifier: Any, *, points: int = 2**16, seed: 
     return Risk(float(np.mean(estimates)), float(std_error(np.array(estimates), np.mean(grains))))
 
 
-def _as_boxes(classifier: Any) -> tuple[LabelledBoxes, Any] | None:
+def _as_boxes(P: IntegratesBoxes, classifier: Any) -> tuple[LabelledBoxes, Any] | None:
     """The classifier's boxes and its prediction on each, if it is made of boxes."""
-    boxes = boxes_of(classifier)
+    histogram = isinstance(classifier, HistogramRule | TrainValidateHistogram)
+    whole_cells = histogram and not isinstance(P, PlanarDistribution)
+    boxes = _whole_cells(P, classifier) if whole_cells else boxes_of(classifier)
     if boxes is None:
         return sklearn_boxes(classifier)
     return boxes, labels_of(classifier, boxes.labels > 0)
+
+
+def _whole_cells(P: IntegratesBoxes, rule: Any) -> LabelledBoxes:
+    """A histogram where every axis counts: +1 everywhere, taken back on the cells that say −1."""
+    cells = cells_of(rule)
+    space = np.full((1, cells.d), np.inf)
+    everywhere, on_cube = (np.sum(P.box_costs(-end, end)) for end in (space, np.sign(space)))
+    if rule.outside != "clip" and everywhere > on_cube * (1 + 1e-9):
+        raise ValueError(
+            "P has points outside the cube [-1, 1]^d, where this rule has no cells. Fit it with "
+            'outside="clip".'
+        )
+    first = cells.indices()[vote(cells.positives, cells.negatives) < 0]
+    lower = np.where(first > 0, cells.grid.edge(first), -np.inf)
+    upper = np.where(first + 1 < cells.grid.count, cells.grid.edge(first + 1), np.inf)
+    labels, share = np.repeat([[1, 1, -1], [1, -1, 1]], [1, len(first), len(first)], axis=1)
+    lower, upper = np.vstack([-space, lower, lower]), np.vstack([space, upper, upper])
+    return LabelledBoxes(lower, upper, labels, share.astype(float))
 
 
 def replicates(draw: Points, points: int, seed: int) -> Iterator[tuple[Floats, Floats]]:
@@ -83,7 +106,8 @@ def std_error(estimates: Floats, grain: Any) -> Floats:
     ``grain`` is the mean weight of a point in one estimate.
     """
     spread = estimates.std(axis=0, ddof=1) / np.sqrt(REPLICATES)
-    return np.where(spread > 1e-9 * grain, spread, max(grain / REPLICATES, np.finfo(float).tiny))
+    one_point = max(grain / REPLICATES, np.finfo(float).tiny)
+    return np.where(spread > 1e-12 * estimates.mean(axis=0), spread, one_point)
 
 
 def check_points(points: int, seed: int) -> tuple[int, int]:
@@ -109,6 +133,3 @@ def is_positive(classifier: Any, predictions: Floats) -> Any:
     if len(classes) == 2 or predictions.dtype.kind not in "biuf":
         return predictions == classes[-1]
     return predictions > 0
-
-
-_is_positive = is_positive

@@ -1,5 +1,7 @@
 """True risks along a tree's pruning sequence."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -96,7 +98,8 @@ def _estimates(P: Distribution, nodes: TreeNodes, points: int, seed: int) -> tup
     if isinstance(P, IntegratesBoxes):
         boxes = leaf_boxes(nodes, P.d)
         return leaf_costs(P, boxes.lower, boxes.upper).T[:, :, None], 0.0
-    costs, grains = [], []
+    costs: list[Any] = []
+    grains = []
     for X, weight in replicates(P.weighted_points, points, seed):
         bins = 2 * leaves_of(nodes, X) + (weight < 0)
         costs.append(np.bincount(bins, np.abs(weight), 2 * len(nodes)).reshape(-1, 2))

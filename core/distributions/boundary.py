@@ -101,11 +101,16 @@ def try_hooks(boundary: Boundary) -> None:
 
 
 def _try_tile(boundary: Boundary) -> None:
+    """Where g looks affine at a tile's corners and centre, it must be nearly so in between."""
     tiles, _ = Rectangles.square().cut_at(boundary.seams)
     tiles, _ = tiles.cut(max(boundary.tile, 1 / 128))
-    seen = np.vstack([boundary.g(*tiles.corners()), boundary.g(*tiles.centre)])
-    low, high = boundary.g_range(tiles)
-    if (np.ptp(seen, axis=0) < (high - low) / 2).any():
+    u, v = np.array([[0, 1, 0, 1, 0.5, 0.21, 0.68, 0.37], [0, 0, 1, 1, 0.5, 0.63, 0.17, 0.89]])[
+        ..., None
+    ]
+    g = boundary.g(tiles.left + u * tiles.width, tiles.bottom + v * tiles.height)
+    off = np.abs(g - g[0] - u * (g[1] - g[0]) - v * (g[2] - g[0]))
+    spread = np.ptp(g[:5], axis=0)
+    if ((off[:5].max(axis=0) < 0.01 * spread) & (off.max(axis=0) > 0.1 * spread)).any():
         raise ValueError(
             f"{type(boundary).__name__}.tile must be so short that g at a tile's corners and "
             f"centre shows how it varies there; got {boundary.tile:g}. Give a smaller tile."

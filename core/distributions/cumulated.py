@@ -1,7 +1,6 @@
 """Integrals over cells, cumulated along both axes, so that any rectangle is four look-ups."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -23,26 +22,18 @@ def cumulate(cells: Floats, axes: tuple[int, ...] = (1, 2)) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Cumulated:
-    """``table[:, i, j]`` holds the integrals over x₁ < −1 + i·side and x₂ < −1 + j·side.
+    """``table[:, i, j]`` holds the integrals over x₁ < ``edges[0][i]`` and x₂ < ``edges[1][j]``.
 
-    If ``edges`` are given for the two axes, they take the place of these even steps. Within a cell
-    the integrands count as constant.
+    Within a cell the integrands count as constant.
     """
 
     table: Floats
-    edges: tuple[Floats, Floats] | None = None
-
-    @property
-    def side(self) -> float:
-        return 2 / (self.table.shape[1] - 1)
+    edges: tuple[Floats, Floats]
 
     def _place(self, axis: int, x: Floats) -> tuple[Ints, Floats]:
         """The cell that holds each x, and how far into it x lies."""
         cells = self.table.shape[1 + axis] - 1
-        if self.edges is None:
-            place = (np.clip(x, -1, 1) + 1) / self.side
-        else:
-            place = np.interp(x, self.edges[axis], np.arange(cells + 1))
+        place = np.interp(x, self.edges[axis], np.arange(cells + 1))
         cell = np.minimum(place.astype(np.int64), cells - 1)
         return cell, place - cell
 
@@ -73,11 +64,3 @@ def cell_integrals(P: PlanarDistribution, size: int, care: float = 1) -> Floats:
     """The same for the size² equal cells of the square."""
     edges = np.linspace(-1, 1, size + 1)
     return grid_integrals(P, edges, edges, care)
-
-
-@lru_cache(maxsize=2)
-def cumulated(P: PlanarDistribution, size: int = 1024) -> Cumulated:
-    """The table of P_X and of (2η − 1) dP_X, on size² cells."""
-    cells = cell_integrals(P, size)
-    cells[1] -= cells[2]
-    return Cumulated(cumulate(cells[:2]))

@@ -21,11 +21,17 @@ if TYPE_CHECKING:
 _BEND = 0.008
 """How far g may be from affine on a tile, in proportion to its size there."""
 
+_SLIVER = 10
+"""A part of a tile beyond the boundary that is this many times thinner is a sliver."""
+
 _COVARIANCE = 0.006
 """How much the noise factor and the power of |g| may vary together on a closed-form tile."""
 
-_ROUNDS = 7
-"""Each round cuts by 3. A corner of the boundary never becomes affine, but becomes negligible."""
+_ROUNDS = 14
+"""Each round cuts by 3. A corner of the boundary never becomes affine, but becomes negligible.
+
+A tile there has a mass like side^(1 + α), so this is divided by that power, up to 2.
+"""
 
 _BATCH = 8192
 """Tiles at a time: small enough for the processor's cache."""
@@ -56,7 +62,9 @@ def integrate(
         (parents, owner, wide, tall), rounds = pending.pop()
         tiles, parent = parents.cut(wide, tall)
         owner, tried = owner[parent], tried + len(parent)
-        *values, wide, tall = _attempt(P, tiles, care, final=rounds == _ROUNDS)
+        *values, wide, tall = _attempt(
+            P, tiles, care, final=rounds * (1 + min(P.alpha, 1)) >= _ROUNDS
+        )
         totals[:, owner[0] : owner[-1] + 1] += [np.bincount(owner - owner[0], v) for v in values]
         if (again := np.flatnonzero(wide)).size:
             rest = _batches(tiles.pick(again), owner[again], wide[again], tall[again])
@@ -97,8 +105,12 @@ def _attempt(P: "MarginDistribution", tiles: Rectangles, care: float, final: boo
     power = max(abs(P.alpha + P.gamma - 1), abs(P.alpha - 1))
     kinked = (np.abs(size - P.width) < spread) & (P.gamma * spread > 0.004 * P.width)
     smooth = (spread * max(4, power + 1.5) < size) & ~kinked
-    done = bend <= _BEND / care * np.maximum(spread, size / max(1, power)) + 1e-15
+    straight = _BEND / care * np.maximum(spread, size / max(1, power))
+    # Where a tile's edge runs along the boundary, a slight bend decides how much lies beyond it.
+    clearance = np.maximum(np.minimum(across, up), np.abs(size - spread))
+    straight *= np.minimum(1, _SLIVER * clearance / (spread + 1e-300))
     longest = np.maximum(tiles.width, tiles.height)
+    done = bend <= straight + 1e-15
     finer = longest / 3
     # Where g is affine in x₂, narrow strips straighten a bend with far fewer tiles than squares.
     strips = ~done & P.boundary.affine_in_x2

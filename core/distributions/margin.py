@@ -187,6 +187,3 @@ def check_declared(P: object, what: str = "This") -> None:
             f"{what} needs declared exponents, so P must be a MarginDistribution; got "
             f"{reprlib.repr(P)}. For a CustomDistribution, core.measure_exponents measures them."
         )
-
-
-check_distribution = check_declared

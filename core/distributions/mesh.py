@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.ndimage import maximum_filter
 
 from .._arrays import Bools, Floats, Ints
 from . import quadrature
@@ -73,7 +74,8 @@ def build_mesh(field: Field, size: int) -> Mesh:
         field(boxes.left + u * boxes.width, boxes.bottom + v * boxes.height)
     )
     surprise = np.abs(found - means - np.sum(tilts * (place[:, None] - 0.5), axis=0))
-    rough |= (surprise > quadrature.tolerance(nine, typical)[[0, 1, 1]]).any(axis=0)
+    hidden = ~rough & (surprise > quadrature.tolerance(nine, typical)[[0, 1, 1]]).any(axis=0)
+    rough |= maximum_filter(hidden.reshape(shape), 3).ravel()  # A neighbour's point may miss it.
     hair = np.minimum(boxes.width, boxes.height) < _HAIR
     rough &= ~hair
 

@@ -4,6 +4,7 @@ import reprlib
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,6 +59,12 @@ class PlanarDistribution(Distribution):
         """(a₊, a₋) of the whole cube: the excess risk of always saying −1, and +1."""
         _, positive, negative = self.integrals(Rectangles.square())[:, 0]
         return float(positive), float(negative)
+
+    def with_dimension(self, d: int) -> Self:
+        """The same η and density in ``d`` dimensions. A seed keeps its x₁, x₂ and labels."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), d=_checks.integer("d", d, 2))  # The integrals carry over.
+        return other
 
     def eta(self, X: ArrayLike) -> Floats:
         """η(x) = P(y = 1 | x) for each row of X."""

@@ -101,7 +101,7 @@ class Rectangles(NamedTuple):
         return np.sqrt(across * across + up * up)
 
     def tiles_within(self, wide: Floats | float, tall: Floats | float) -> tuple[Ints, Ints]:
-        """How many columns and rows of equal tiles, at most ``wide`` by ``tall``, each one takes."""
+        """The columns and rows of equal tiles, at most ``wide`` by ``tall``, in each."""
         columns = np.maximum(np.ceil(self.width / wide - 1e-9), 1).astype(np.int64)
         return columns, np.maximum(np.ceil(self.height / tall - 1e-9), 1).astype(np.int64)
 

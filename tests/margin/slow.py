@@ -8,10 +8,11 @@ import itertools
 from dataclasses import replace
 
 import numpy as np
+from scipy.interpolate import pchip_interpolate
 from scipy.spatial import KDTree
 from scipy.stats import binom
 
-from core import Checker, Circle, Corner, Line, MarginDistribution, NoiseRegion, Wave
+from core import Checker, Circle, Corner, Line, MarginDistribution, NoiseRegion, Spline, Wave
 
 SHAPES = [Line(), Wave(), Circle(), Corner(), Checker()]
 
@@ -63,12 +64,19 @@ def _nodes(start, end, panels):
     return start + length * u, length * np.tile(w / 2, panels) / panels
 
 
+def spline_height(shape, x):
+    knots, heights = np.transpose(shape.points)
+    return pchip_interpolate(knots, heights, np.clip(x, knots[0], knots[-1]))
+
+
 def _sweeps(shape, left, right, bottom, top, panels):
     """Weight of each line, its range of g, the point at g = t, and the Jacobian c₀ + c₁t."""
-    if isinstance(shape, Line | Wave):
+    if isinstance(shape, Line | Wave | Spline):
         x, w = _nodes(left, right, panels)
         if isinstance(shape, Line):
             h = shape.slope * x + shape.offset
+        elif isinstance(shape, Spline):
+            h = spline_height(shape, x)
         else:
             h = shape.amplitude * np.sin(np.pi * shape.frequency * x)
         yield w, bottom - h, top - h, lambda t: (x, h + t), 1, 0
@@ -212,6 +220,8 @@ def boundary_points(shape, count):
         points = np.column_stack([u, shape.slope * u + shape.offset])
     elif isinstance(shape, Wave):
         points = np.column_stack([u, shape.amplitude * np.sin(np.pi * shape.frequency * u)])
+    elif isinstance(shape, Spline):
+        points = np.column_stack([u, spline_height(shape, u)])
     elif isinstance(shape, Circle):
         points = shape.radius * np.column_stack([np.cos(np.pi * u), np.sin(np.pi * u)])
     else:

@@ -160,3 +160,26 @@ def test_the_checklist_says_what_fails_and_where(P, failing):
     assert table.loc["lower_control", "fails_at"] == table.loc["ma2", "fails_at"] == where
     assert table.loc["ma2", "fails_on_boundary"] == (P.gamma > 0)
     assert not table.loc[table["holds"], "fails_on_boundary"].any()
+
+
+@pytest.mark.parametrize("apart", [0.05, 0.01])
+def test_close_critical_centres_are_measured_below_where_they_act_as_one(apart):
+    noise = tuple(core.NoiseRegion((x1, 0.62), 0.35, 1, 16) for x1 in (-0.55, apart - 0.55))
+    profile = core.margin_profile(core.MarginDistribution(noise=noise), "noise")
+    assert profile.measured == pytest.approx(2 / 16, rel=0.01)
+    assert not profile.caveat
+
+
+def test_centres_too_close_for_any_float_to_part_are_named_as_the_cause():
+    noise = tuple(core.NoiseRegion((-0.55 + k * 1e-5, 0.62), 1, 1, 16) for k in range(5))
+    profile = core.margin_profile(core.MarginDistribution(noise=noise), "noise")
+    assert profile.measured < profile.declared / 2
+    assert "act as one" in profile.caveat
+
+
+def test_at_a_jump_the_noise_profile_starts_at_the_least_signal():
+    P = core.MarginDistribution(gamma=0, noise=(core.NoiseRegion((0.5, -0.5), 0.3, 0.6, 2),))
+    profile = core.margin_profile(P, "noise")
+    assert (profile.gap, profile.measured) == (pytest.approx(0.9 * 0.4), np.inf)
+    assert len(profile.table) == 40
+    assert core.margin_profile(core.MarginDistribution(), "noise").gap == 0

@@ -152,3 +152,21 @@ def test_the_report_cell_by_cell():
     assert report.table["cost"].to_numpy() == close_to(cost)
     assert np.array_equal(report.table["wrong"], cost > other)
     assert report.estimation == close_to(np.maximum(cost - other, 0).sum())
+
+
+@pytest.mark.parametrize(
+    "box", [(0.130033, 0.817, -1, -0.07), (-0.246, 0.13 - 1e-9, -0.07 - 1e-11, -0.06986)]
+)
+def test_a_box_that_hugs_a_corner_where_the_density_is_unbounded(box):
+    P = MarginDistribution(Checker(), 0.2, 0, 0.6)
+    exact = slow.raw_integrals(P, np.array(box)[:, None], 20_000, 1)
+    total = slow.raw_integrals(P, slow.cells(2), 2000, 1)[0]
+    assert P.integrals(core.Rectangles(*np.array(box)[:, None]), care=1) == close_to(exact / total)
+
+
+@pytest.mark.parametrize("miss", [3e-5, 5e-4, 0.01])
+def test_a_sliver_beside_a_corner_counts_in_full(miss):
+    P = MarginDistribution(Corner((0.1, 0.3)), gamma=0, contrast=1)
+    box = np.array([[0.1 - miss], [1], [0.3 + 2 * miss], [1]])
+    wrong = P.integrals(core.Rectangles(*box), care=1)[2, 0]
+    assert wrong == pytest.approx(miss * (0.7 - 2 * miss) / 4, rel=0.002)

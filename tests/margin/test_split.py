@@ -99,13 +99,13 @@ def test_risk_and_disagreement_on_the_far_set_against_a_sample():
     ],
 )
 def test_a_tie_along_an_edge_or_ridge_takes_little_work(shape, s, r, monkeypatch):
-    boxes, meets = [], core.distributions.geometry.meets
+    boxes, meets = [], MarginDistribution.meets
 
-    def counted(boundary, some):
+    def counted(P, some):
         boxes.append(some.left.size)
-        return meets(boundary, some)
+        return meets(P, some)
 
-    monkeypatch.setattr(core.distributions.geometry, "meets", counted)
+    monkeypatch.setattr(MarginDistribution, "meets", counted)
     tracemalloc.start()
     split = near_far_split(MarginDistribution(shape), s, r)
     peak = tracemalloc.get_traced_memory()[1]
@@ -113,3 +113,15 @@ def test_a_tie_along_an_edge_or_ridge_takes_little_work(shape, s, r, monkeypatch
     assert split.near.any()
     assert 0 < sum(boxes) < 200_000
     assert peak < 20e6
+
+
+@pytest.mark.parametrize("s", [0.3, 0.04])
+def test_many_radii_at_once_are_each_radius_alone_and_the_parts_add_up(s):
+    P = MarginDistribution(Wave())
+    rule = core.HistogramRule(s).fit(*P.sample(500))
+    radii, cost = [0.4, 0.01, 0.1, 0.02, 0.1, 0.25, 1], core.cell_report(P, rule).table["cost"]
+    for r, row in zip(radii, core.split_risks(P, rule, radii).itertuples(), strict=True):
+        split = near_far_split(P, s, r)
+        assert (row.r, row.near_cells, row.far_cells) == (r, split.near.sum(), split.far.sum())
+        assert row.both == pytest.approx(cost[(split.near & split.far).ravel()].sum())
+        assert row.near + row.far - row.both + row.neither == pytest.approx(row.excess_risk)

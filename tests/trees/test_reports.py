@@ -3,6 +3,7 @@ import pytest
 
 from core.analysis.risk import excess_risk
 from core.analysis.tree_path import oracle_report, pruning_report
+from core.classifiers.fitted import boxes_of
 from core.classifiers.tree.pruned import PrunedTree
 from core.distributions.boundaries import Circle
 from core.distributions.designs import DESIGNS, QuadrantDesign
@@ -27,7 +28,7 @@ def test_each_row_is_what_that_subtree_gives_alone(P):
         )
         assert row.training_error == pytest.approx(1 - subtree.score(X, y))
         if hasattr(P, "box_costs"):
-            boxes = subtree._boxes()
+            boxes = boxes_of(subtree)
             least = np.minimum(*P.box_costs(boxes.lower, boxes.upper)).sum()
             assert row.approximation == pytest.approx(least, rel=1e-3, abs=1e-6)
 
