@@ -1,10 +1,8 @@
-"""Time the race and Figure 3 beside another checkout. Run: python -m benchmarks.studies FOLDER
+"""Time the race and Figure 3 beside the last release. Run: python -m benchmarks.studies
 
-FOLDER holds the release to compare with: git worktree add FOLDER 2446a9b. Both do each piece of
-work in turn, on one core, and the figures are processor times.
+Both do each piece of work in turn, on one core, and the figures are processor times.
 """
 
-import argparse
 import os
 import subprocess
 import sys
@@ -12,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from benchmarks._servers import rerun_source
 from ui.topics.race import CHOSEN, RACE_N, REPEATS
 
 ROOT = Path(__file__).parents[1]
@@ -36,6 +35,7 @@ for line in sys.stdin:
     print(time.process_time() - start, pd.util.hash_pandas_object(rows).sum(), flush=True)
 """
 
+ROUNDS = 5
 RELEASED_REPEATS = 10
 FIGURE3_SHARE = 1 / 200
 
@@ -64,13 +64,8 @@ def _start(folder: Path) -> subprocess.Popen[str]:
     return subprocess.Popen(command, cwd=folder, env=env, stdin=pipe, stdout=pipe, text=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--rounds", type=int, default=5)
-    options = parser.parse_args()
-    folders, seeds = (ROOT, options.folder), range(options.rounds)
-
+def compare(released: Path) -> None:
+    folders, seeds = (ROOT, released), range(ROUNDS)
     opening = f"{RACE_N.default}, 1, {CHOSEN.default}"
     rounds = [(f"race({opening}, {seed})", f"race(4000, 1, None, {seed})") for seed in seeds]
     (now, then), _ = in_turn(folders, rounds)
@@ -85,4 +80,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with rerun_source() as source:
+        compare(source)

@@ -1,4 +1,4 @@
-"""The example notebook runs, and shows what its text says."""
+"""The example notebook. tests/deploy/test_wheel.py runs it, on the installed wheel."""
 
 import os
 from pathlib import Path
@@ -27,11 +27,6 @@ def run_notebook(folder, env):
     assert len(shown) == 4
     assert not [one.text for one in outputs if one.get("name") == "stderr"]
     return Path(outputs[-1].text.strip())
-
-
-def test_it_runs_and_its_claims_hold(tmp_path):
-    root = NOTEBOOK.parents[1]
-    assert run_notebook(tmp_path, {"PYTHONPATH": str(root)}).is_relative_to(root)
 
 
 def test_it_is_stored_without_outputs():

@@ -92,7 +92,7 @@ def _contour(P: Distribution, reach: float) -> list[Trace]:
     at = np.linspace(-reach, reach, _CONTOUR_SIZE)
     eta = P.eta(support.slice_points(at, P.d)).reshape(len(at), len(at))
     line: Any = contour_generator(at, at, eta.T, line_type="ChunkCombinedNan").lines(0.5)[0][0]
-    return [] if line is None else maps.outlined(*line.T, "boundary")
+    return [] if line is None else maps.outlined(line[:, 0], line[:, 1], "boundary")
 
 
 def _grid(panels: list[_Panel], slots: int, outline: list[Trace], reach: float) -> Figure:

@@ -55,6 +55,6 @@ def figure3_decay(rows: pd.DataFrame) -> pd.DataFrame:
             n, mean, errors = at_p[["n", "penalty", "std_error"]].to_numpy().T
             if len(n) > 1:
                 slopes.append(fit_power(n, mean, errors))
-        slope, _, error = np.array(slopes or [[np.nan] * 3]).T
+        slope, _, error = np.array(slopes or [fit_line([], [])]).T
         decays.append((*key, -slope.mean(), np.linalg.norm(error) / len(error)))
     return pd.DataFrame(decays, columns=[*_DESIGN, "exponent", "std_error"])

@@ -45,8 +45,7 @@ def able(P: core.Distribution, methods: tuple[str, ...]) -> list[str]:
 def list_methods(P: core.Distribution, methods: tuple[str, ...]) -> pd.DataFrame:
     """Where each method stops, why it cannot run, and its guarantee if that applies to P."""
     listed = []
-    declared = isinstance(P, core.MarginDistribution)
-    rates = core.guarantees(P).set_index("key") if declared else None
+    rates = core.guarantees(P).set_index("key") if isinstance(P, core.MarginDistribution) else None
     for method in (core.METHODS[key] for key in methods):
         exponent, note = np.nan, "this distribution declares no α and γ"
         if rates is not None:

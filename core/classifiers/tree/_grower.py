@@ -17,7 +17,7 @@ class Grower:
 
     def __init__(self, X: Floats, positive: Bools, gini: bool, max_depth: int) -> None:
         n, p = X.shape
-        self._values = np.require(X.T, requirements="CAW")
+        self._values = np.require(X.T, requirements=["C", "A", "W"])
         self._positive = np.array(positive)
         self._entries = np.empty((p, n), np.uint32)
         self._tied = np.empty(p, np.bool_)

@@ -28,7 +28,7 @@ N = Ladder("greedy_n", controls.N.label, controls.N.help, 200, (10, 20, 50, 100,
 
 @dataclass(frozen=True)
 class Rivals:
-    P: core.Distribution
+    P: core.PlanarDistribution
     X: np.ndarray
     y: np.ndarray
     trees: dict[str, Any]
@@ -37,7 +37,7 @@ class Rivals:
     n: int
 
 
-def rivals(P: core.Distribution, greedy_n: int, depth: int, seed: int) -> Rivals:
+def rivals(P: core.PlanarDistribution, greedy_n: int, depth: int, seed: int) -> Rivals:
     X, y = P.sample(greedy_n, seed=seed)
     trees: dict[str, Any] = {"greedy": core.PrunedTree(penalty=0, max_depth=depth).fit(X, y)}
     try:
@@ -66,7 +66,7 @@ def optimal_map(report: Rivals) -> core.plot.Figure:
     return tree_map(report, "optimal")
 
 
-def _unavailable(P: core.Distribution, depth: int) -> str:
+def _unavailable(P: core.PlanarDistribution, depth: int) -> str:
     if not optimal_tree.optimal_tree_available():
         return optimal_tree.OPTIMAL_TREE_HINT
     if depth == 3 and P.d > 2:

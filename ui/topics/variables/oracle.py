@@ -70,8 +70,8 @@ ORACLE = View(
     weigh,
     (terms, both_trees),
     _describe,
-    r"[GM] (3.5): mean excess risk $\le C\,\min_{\text{trees}}(\text{approximation}+\text{penalty})$ + a "
-    r"remainder. The sum drawn is the bound's shape, **not the bound**.",
+    r"[GM] (3.5): mean excess risk $\le C\,\min_{\text{trees}}(\text{approximation}+"
+    r"\text{penalty})$ + a remainder. The sum drawn is the bound's shape, **not the bound**.",
     CONTROLS,
     more=MORE,
     headline=Headline("excess risk", lambda report: report.excess_risk),

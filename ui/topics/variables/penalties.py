@@ -55,13 +55,14 @@ def prices(
     here = {"leaves": leaves, "n": design_n, "p": p}
     ends = {"leaves": (1, design_n), "p": (3, 1000), "n": (10, 2000)}
     grids = {name: np.unique(np.geomspace(*ends[name], 60).round().astype(int)) for name in ends}
-    parts = [pd.DataFrame({"along": name, **here, name: grids[name]}) for name in grids]
-    curves = pd.concat(parts, ignore_index=True)
-    for name, price in penalties.items():
-        curves[name] = price(curves["leaves"], curves["n"], curves["p"])
-    second = curves[curves["along"] == against]
+    along = np.repeat(list(grids), [len(grid) for grid in grids.values()])
+    moving = np.concatenate(list(grids.values()))
+    sizes = {name: np.where(along == name, moving, here[name]) for name in here}
+    values = {name: price(**sizes) for name, price in penalties.items()}
+    curves = pd.DataFrame({"along": along, **sizes, **values})
     charges = (float(penalties[name](**here)) for name in ("margin", "vapnik"))
-    ratios = (second[name].max() / second[name].min() for name in ("margin", "vapnik"))
+    second = (values[name][along == against] for name in ("margin", "vapnik"))
+    ratios = (one.max() / one.min() for one in second)
     return Prices(curves, against, leaves, design_n, p, *charges, *ratios)
 
 
