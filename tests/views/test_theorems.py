@@ -59,8 +59,7 @@ def test_the_chart_of_q_shows_the_gap_at_gamma_zero(noise, gap):
 def test_a_measured_q_is_the_declared_one_or_the_sentence_says_why_not(noise):
     report, sentence, _ = look(f"/theorems?view=exponents&profile=noise&noise={noise}")
     agrees = report.measured == pytest.approx(report.declared, rel=0.1)
-    assert agrees != ("has not settled" in sentence)
-    assert agrees != ("overlap" in sentence)
+    assert agrees != ("act as one" in sentence)
     assert agrees == (len(report.P.noise) < 6)
 
 

@@ -1,6 +1,5 @@
 """The exponents as slopes: beside the declared ones, or measured alone for a typed η."""
 
-import itertools
 import math
 from dataclasses import dataclass
 
@@ -82,17 +81,11 @@ def _describe_declared(report: Slope) -> str:
         f"The slope at the left end measures **{report.measured:.2f}**. "
         f"The distribution declares **{symbol} = {report.declared:.2f}**."
     )
+    if isinstance(report.found, core.Profile) and report.found.caveat:
+        return f"{words} That is its limit, but {report.found.caveat}."
     if not math.isclose(report.measured, report.declared, rel_tol=0.1):
-        words += " That is its limit, and the slope has not settled at the scales drawn."
-        if report.exponent == "q" and report.measured < report.declared and _overlap(report.P):
-            words += " Critical regions that overlap act as one flatter region."
+        return f"{words} That is its limit, and the slope has not settled at the scales drawn."
     return words
-
-
-def _overlap(P: core.PlanarDistribution) -> bool:
-    regions = P.critical_regions if isinstance(P, core.MarginDistribution) else []
-    pairs = itertools.permutations(regions, 2)
-    return any(math.dist(one.center, other.center) < other.radius for one, other in pairs)
 
 
 def _describe_measured(report: Slope, summary: pd.DataFrame) -> str:
