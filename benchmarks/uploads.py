@@ -90,7 +90,7 @@ def run_uploads(url: str, users: int) -> float:
 
 def report(when: str, server: Server, waits: list[float]) -> None:
     own = psutil.Process(server.process.pid).memory_info().rss / 1e6
-    spread = np.percentile(waits, [50, 95, 100]) * 1000 if waits else []
+    spread = [1000 * np.percentile(waits, share) for share in (50, 95, 100) if waits]
     times = "".join(f"{one:>8.0f}" for one in spread)
     print(f"{when:<22}{own:>10.0f}{megabytes(server) - own:>9.0f}{times}", flush=True)
 

@@ -112,7 +112,7 @@ def _marks(point: Bools, comma: Bools, text: Bools) -> tuple[Bools, Bools]:
     A cell such as 0,5 has one reading and settles its column. A column with no such cell
     follows the other columns of numbers, if they agree.
     """
-    points, commas, words = (mask.any(axis=0) for mask in (point & ~comma, comma & ~point, text))
+    points, commas, words = np.array([m.any(0) for m in (point & ~comma, comma & ~point, text)])
     any_points, any_commas = (points & ~words).any(), (commas & ~words).any()
     return (
         ~commas & (points | (any_points and not any_commas)),

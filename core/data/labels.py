@@ -50,8 +50,8 @@ def read_words(table: Table, column: Column, spelling: str | None) -> pd.Series:
         if classes and all(re.fullmatch("[A-Z]{2,5}", word) for word in exact[~absent]):
             rows = np.bincount(codes)
             absent = absent & ~((exact == "NA") & (2 * rows >= rows[~absent].min()))
-    words = np.where(absent, None, exact if spelling == "exact" else loose)
-    return pd.Series(pd.array(words, dtype="str").take(codes), name=column.name)
+    words = pd.Series(exact if spelling == "exact" else loose, dtype="str").mask(absent)
+    return pd.Series(words.array.take(codes), name=column.name)
 
 
 def read_labels(table: Table, column: Column, spelling: str | None = None) -> pd.Series:

@@ -188,7 +188,7 @@ def _label_notes(written: pd.DataFrame, classes: pd.DataFrame, mode: str | None)
 def _column_notes(
     table: Table, target: Column, sources: dict[str, list[str]], max_words: int
 ) -> Iterator[Note]:
-    left_out, kinds = defaultdict(list), defaultdict(list)
+    left_out, kinds = defaultdict(list), defaultdict[str, list[str]](list)
     for column in table.columns:
         if column.name in sources:
             many = column.kind == "text" and column.distinct > max(max_words, 2)

@@ -5,11 +5,15 @@ import re
 import threading
 from html import unescape
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
 import core
@@ -17,7 +21,7 @@ from core.data import BUNDLED_DATA, Limits
 from core.plot import style
 from tests.plot.pixels import shows
 from ui.model import limits
-from ui.own_data import settling, workspace
+from ui.own_data import release, settling, workspace
 from ui.own_data.sources import Upload
 from ui.own_data.views import VIEWS
 from ui.own_data.work import Outcome, work
@@ -268,3 +272,21 @@ def test_the_smallest_tables_have_every_view(values):
     views = worked(pd.DataFrame({"a": values, "y": ["p", "q"] * 2})).views
     assert list(views) == list(VIEWS)
     assert not any("nan" in shown.frame["sentence"] for shown in views.values())
+
+
+def test_a_file_is_dropped_once_its_user_is_gone_and_not_before(monkeypatch):
+    files, dropped = MemoryUploadedFileManager(""), threading.Event()
+    files.add_file("session", UploadedFileRec("id", "a.csv", "text/csv", b"a,y"))
+    looks = iter([True, True])
+    server = SimpleNamespace(is_active_session=lambda session: next(looks, False))
+    context = SimpleNamespace(session_id="session", uploaded_file_mgr=files, session_state={"w": 1})
+    monkeypatch.setattr(release, "runtime", Mock(get_instance=lambda: server))
+    monkeypatch.setattr(release, "get_script_run_ctx", lambda: context)
+    monkeypatch.setattr(release, "st", Mock(get_option=lambda name: 0))
+    monkeypatch.setattr(release, "_LOOK_SECONDS", 0.01)
+    before = set(threading.enumerate())
+    release.watch("id", "w", dropped.set)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)
+    assert (dropped.is_set(), list(looks)) == (True, [])
+    assert (context.session_state, files.get_files("session", ["id"])) == ({}, [])

@@ -48,7 +48,7 @@ def _menu(
     label: str, options: Mapping[str, Any], value: Any, store: Callable[[Any], None], key: str
 ) -> None:
     def report(words: str | None) -> None:
-        if words in options:
+        if words is not None and words in options:
             store(options[words])
 
     shown = next((words for words, option in options.items() if option == value), None)
@@ -59,7 +59,7 @@ def _menu(
 def source(space: Workspace) -> None:
     """The data set and the uploader. They are drawn first, and stay alive while a table is read."""
     place = st.empty()
-    key = f"upload_{space.uploader}"
+    key = space.uploader
     file = st.file_uploader(
         "or upload a CSV or .xlsx file",
         key=key,
@@ -67,7 +67,7 @@ def source(space: Workspace) -> None:
         max_upload_size=limits.MAX_UPLOAD_MB,
         help=f"Up to {limits.MAX_N:,} rows. It stays in the server's memory, for you alone.",
     )
-    space.receive(file)
+    space.receive(file and st.session_state[key])  # ``file`` is a second copy of the bytes.
     options: dict[str, str | None] = {data.name: data.key for data in BUNDLED_DATA.values()}
     if space.upload:
         options[f"Your file: {space.upload.name}"] = None

@@ -25,9 +25,10 @@ def read(content: bytes, choices: Choices) -> Table:
     """Parse the file. It may have no header, and a few bad rows: more suggest a misreading."""
     if len(content) > limits.MAX_UPLOAD_MB * 2**20:
         raise ValueError(f"The file is over the limit of {limits.MAX_UPLOAD_MB} MB.")
-    given = {name: choices[name] for name in READING if name in choices}
+    given: dict[str, Any] = {"bad_rows": "drop"}
+    given |= {name: choices[name] for name in READING if name in choices}
     try:
-        table = parse_table(io.BytesIO(content), **{"bad_rows": "drop"} | given, limits=LIMITS)
+        table = parse_table(io.BytesIO(content), **given, limits=LIMITS)
     except core.TableError as error:
         if error.cause != "no_header" or "header_row" in choices:
             raise

@@ -8,7 +8,7 @@ import pandas as pd
 import core
 from core.data import Note, Table, select_columns, to_csv
 
-from ..model import limits, reports, script
+from ..model import reports, script
 from ..model.view import call
 from ..stage.drawing import Frame, drawn
 from . import settling
@@ -82,7 +82,7 @@ def _advance(source: Source, choices: Choices, outcome: Outcome) -> None:
         (outcome.warnings if note.grave else outcome.notes).append(note)
 
     plane = tuple(name for name in choices.get("histogram_features", ()) if name in chosen.X)
-    fitting = {"histogram_features": plane[: limits.MAX_D] or 2, "s": choices.get("s")}
+    fitting: dict[str, Any] = {"histogram_features": plane or 2, "s": choices.get("s")}
     fitting |= {"seed": choices.get("seed", 0), "missing": "fill", "stratify": True}
     fit = core.held_out(chosen.X, chosen.y, **fitting)
     assert fit.histogram

@@ -6,12 +6,12 @@ from typing import Any
 from uuid import uuid4
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.data import BUNDLED_DATA
 
 from ..runtime import tables
+from . import release
 from .sources import READING, Choices, Source, Upload
 from .views import VIEWS
 from .work import Outcome, work
@@ -34,6 +34,7 @@ class Workspace:
     view: str = next(iter(VIEWS))
     uploader: str = field(default_factory=lambda: uuid4().hex)
     _file_id: str = ""
+    _released: threading.Event = field(default_factory=threading.Event)
     _address: dict[str, str] = field(default_factory=dict)
     _choices: dict[str, Choices] = field(default_factory=dict)
     _last: tuple[str, Choices, Outcome] | None = None
@@ -53,12 +54,12 @@ class Workspace:
         if file and file.file_id != self._file_id:
             self.forget()
             self.upload, self._file_id = Upload(file.name, file.getvalue()), file.file_id
+            self._released = release.watch(file.file_id, self.uploader, self.forget)
             self.open(None)
 
     def forget(self) -> None:
         """Drop the file and all that came of it. No other table takes its place."""
-        if context := get_script_run_ctx():
-            context.uploaded_file_mgr.remove_file(context.session_id, self._file_id)
+        self._released.set()
         self._choices = {key: one for key, one in self._choices.items() if key in BUNDLED_DATA}
         self.upload, self.file_name, self._last = None, "", None
 

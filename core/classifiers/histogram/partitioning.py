@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ... import _checks
 from ..._grid import Grid
 from .._tuning import folds, whole_steps
 from ..splits import Splits, are_splits, listed_splits
@@ -33,7 +34,7 @@ class PartitioningRule(_Histogram):
         if are_splits(self.cv):
             splits = listed_splits(self.cv, points, positive)
         else:
-            splits = folds(n, self.cv, self.random_state)
+            splits = folds(n, _checks.integer("cv", self.cv, 2), self.random_state)
         for train, held in splits:
             known, queries = (points[train], positive[train]), points[held]
             for step, s in enumerate(self.candidates_):

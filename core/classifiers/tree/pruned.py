@@ -138,7 +138,9 @@ class PrunedTree(TreeClassifier):
         source = self.random_state
         if not isinstance(source, np.random.Generator | np.random.RandomState):
             source = np.random.default_rng(None if source is None else int(source))
-        return source.permutation(n).astype(np.int64, copy=False) % min(int(self.cv), n)
+        return source.permutation(n).astype(np.int64, copy=False) % min(
+            _checks.integer("cv", self.cv, 2), n
+        )
 
     def _select(self, penalty: float | Penalty) -> Self:
         path = self.path_
@@ -168,8 +170,9 @@ def _split_errors(
     train, held = split
     grown, strengths = Grower(X[train], positive[train], *rule).whole_tree()
     path, steps = trace_path(grown, strengths)
-    tallies = np.bincount(2 * leaves_of(grown, X[held]) + positive[held], minlength=2 * len(grown))
-    negatives, positives = summed_upwards(grown, tallies.reshape(-1, 2)[grown.is_leaf] * 1.0).T
+    bins = 2 * leaves_of(grown, X[held]) + positive[held]
+    tallies = np.bincount(bins, minlength=2 * len(grown)).astype(np.float64)
+    negatives, positives = summed_upwards(grown, tallies.reshape(-1, 2)[grown.is_leaf]).T
     errors = sum_over_leaves(grown, steps, np.where(grown.label > 0, negatives, positives))
     return errors[np.searchsorted(-path.penalties, -penalties)]
 
