@@ -41,7 +41,7 @@ QUIET: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None}
 """For a trace that says nothing when it is hovered."""
 
 FONT_SIZE = 15
-_PHONE_CHART_WIDTH = 366
+_PHONE_CHART_WIDTH = 340
 
 
 def method_colour(key: str) -> str:

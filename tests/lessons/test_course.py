@@ -160,3 +160,11 @@ def test_no_word_of_the_glossary_means_two_entries():
     for entry in (entry for entries in glossary.SECTIONS.values() for entry in entries):
         names = (entry.name, *entry.also, *filter(None, entry.symbol.split(", ")))
         assert {glossary.TERMS[name.casefold()].name for name in names} == {entry.name}
+
+
+def test_a_hundred_times_the_points_lower_the_floor_tenfold():
+    a, b = scenes("floor")
+    assert b.n == 100 * a.n
+    assert b.floor_exponent == 0.5 > b.histogram_guarantee
+    assert a.floor / b.floor == pytest.approx(10, rel=0.2)
+    assert LESSONS["floor"].choices[LESSONS["floor"].answer] == "About 10-fold"

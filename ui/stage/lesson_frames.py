@@ -91,7 +91,7 @@ class LessonOrder:
 
     lesson: Lesson
     slow = True
-    is_study = False
+    refines = is_study = False
 
     def frame(self) -> Frame:
         try:

@@ -71,6 +71,11 @@ class Order:
             return False  # It will be refused at once.
 
     @property
+    def refines(self) -> bool:
+        """Whether a draft of it is on screen already."""
+        return bool(self.view.drafts) and self.draft != 0
+
+    @property
     def _typed(self) -> bool:
         return ("boundary", "formula") in (*self.spelling, *(self.pinned or ()))
 

@@ -8,7 +8,16 @@ function presetChips(presets, lab) {
   const chips = presets.map(({ name, values }) => button(".ml-chip", name, () => lab.change(values)));
   const holds = ({ values }) =>
     Object.entries(values).every(([name, value]) => lab.settings.value(name) === value);
-  const sync = () => chips.forEach((chip, at) => chip.setAttribute("aria-pressed", holds(presets[at])));
+  // One that shapes only what is out of use, such as noise regions under a typed η, is not offered.
+  const acts = ({ values }) => {
+    const shaping = Object.keys(values).filter((name) => lab.settings.spec.shaping.includes(name));
+    return !shaping.length || shaping.some((name) => lab.settings.applies(name));
+  };
+  const sync = () =>
+    chips.forEach((chip, at) => {
+      chip.setAttribute("aria-pressed", holds(presets[at]));
+      chip.hidden = !acts(presets[at]);
+    });
   return { node: el("div.ml-chips", { hidden: !chips.length }, chips), sync };
 }
 
