@@ -8,23 +8,20 @@ from urllib.parse import parse_qsl
 
 from _cost import Cost, cost
 
-from core.classifiers.tree.pruned import warm_up
-
 compute, links, topics = (import_module(f"ui.{name}") for name in ("compute", "links", "topics"))
 
 
 def measure(query: str) -> Cost:
-    link = links.read(
-        next(one for one in topics.TOPICS if one.slug == "trees"), dict(parse_qsl(query))
-    )
+    trees = next(topic for topic in topics.TOPICS if topic.slug == "trees")
+    view, asked = trees.views[0], links.read(trees, dict(parse_qsl(query))).values
 
     def frame() -> list[str]:
-        result = compute.compute(link.view, link.settings)
-        return [chart(result).to_json() for chart in link.view.charts]
+        result = compute.compute(view, topics.DEFAULTS | asked)
+        return [chart(result).to_json() for chart in view.charts]
 
     return cost(frame)
 
 
-warm_up()
+import_module("core.classifiers.tree").warm_up()
 with get_context("fork").Pool(2, maxtasksperchild=1) as pool:
     print(json.dumps(pool.map(measure, sys.argv[1:], chunksize=1)))

@@ -133,23 +133,22 @@ def main() -> None:
                 asked = dict.fromkeys(queries(view, options.corners, options.random, rng))
                 groups[name] = [f"/{topic.slug}?{query}" for query in asked]
     every = [address for group in groups.values() for address in group]
-    over = []
+    over = 0
     with get_context("fork").Pool(options.jobs, maxtasksperchild=1) as pool:
         coming = pool.imap(measure, every)
         for name, group in groups.items():
             costs = {address: next(coming) for address in group}
-            over += [(address, found) for address, found in costs.items() if is_over(found)]
+            over += sum(map(is_over, costs.values()))
             if name == "hard links":
                 for (address, ours), theirs in zip(costs.items(), peer, strict=True):
                     print(f"{address}\n  frame {in_words(ours)}\n  rerun {in_words(theirs)}")
                 continue
             seconds, megabytes, _ = map(max, zip(*costs.values(), strict=True))
             print(f"{name:<24}at most{in_words(Cost(seconds, megabytes))}", flush=True)
-    print(
-        f"{len(over)} of {len(every)} frames fail, or pass {MOST_SECONDS} s or {MOST_MEGABYTES} MB."
-    )
-    for address, found in over:
-        print(f"{in_words(found)}\n  {address}")
+            for address, found in costs.items():
+                if is_over(found):
+                    print(f"  over:{in_words(found)}  {address}", flush=True)
+    print(f"{over} of {len(every)} frames fail, or pass {MOST_SECONDS} s or {MOST_MEGABYTES} MB.")
     raise SystemExit(bool(over))
 
 

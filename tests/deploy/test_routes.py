@@ -15,7 +15,13 @@ LONG_STUDY = "variables?view=figure3&figure3_size=full&flip=0.15"
 
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])
 @pytest.mark.parametrize(
-    "address", ["?draft=0", "margins?gamma=2", "margins?GAMMA=2.0&alpha=<b>&file=mine.csv"]
+    "address",
+    [
+        "?draft=0",
+        "lessons?lesson=critical",
+        "margins?gamma=2",
+        "margins?GAMMA=2.0&alpha=<b>&file=mine.csv",
+    ],
 )
 def test_a_frame_is_that_of_its_link(get, server_url, address, encoding):
     page, _, query = address.partition("?")

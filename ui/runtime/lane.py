@@ -83,9 +83,10 @@ class Lane:
 
     async def close(self) -> None:
         self.closed = True
-        for pending in (*self._starting, *self._idle.values()):
-            pending.cancel()
-        self._idle.clear()
+        for task in self._starting:
+            task.cancel()
+        while self._idle:
+            self._idle.popitem()[1].cancel()
         self._refuse_all(Busy)
         processes = list(self._all)
         for process in processes:
@@ -155,7 +156,7 @@ class Lane:
             self._serving += 1
             self._offer(process)
         finally:
-            self._starting.discard(asyncio.current_task())  # type: ignore[arg-type]
+            self._starting.discard(asyncio.current_task())
 
     def _refuse_all(self, error: type[Exception]) -> None:
         for line in (self._line, self._last_line):

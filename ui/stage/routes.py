@@ -20,7 +20,7 @@ from ..runtime.packing import Packed
 from ..runtime.process import Failed
 from . import documents, frames
 from .server import Server
-from .service import closing
+from .service import closing, study_of
 
 Result = TypeVar("Result")
 
@@ -87,10 +87,10 @@ class Routes:
     async def _frame(self, request: Request) -> Response:
         wanted = _read(request)
         order, first_stop = wanted.order, _FIRST_STOP in request.headers
-        if order.is_study:
+        if study := study_of(order):
             if first_stop:
                 return Response(headers={"X-Accel-Redirect": "@studies"})
-            frame, status = await _while_wanted(request, self._service.study_frame(order))
+            frame, status = await _while_wanted(request, self._service.study_frame(study))
             ending = closing(wanted.head | {"study": status})
             return _send(request, frame, _JSON, _NO_STORE, ending)
         ending = closing(wanted.head)
@@ -109,13 +109,13 @@ class Routes:
 
     async def _study(self, request: Request) -> Response:
         wanted = _read(request)
-        if not wanted.order.is_study:
+        if not (study := study_of(wanted.order)):
             raise ValueError("This view has no study to run.")
         ticket = request.query_params.get("ticket") or secrets.token_hex()
         if request.method == "DELETE":
-            self._service.hall.studies.withdraw(wanted.order.study_key, ticket)
+            self._service.hall.studies.withdraw(study.study_key, ticket)
             return Response(status_code=204)
-        return _Lines(self._service.follow(wanted, ticket), headers=_NO_STORE | _PUBLIC)
+        return _Lines(self._service.follow(study, wanted.head, ticket), headers=_NO_STORE | _PUBLIC)
 
     async def _take(self, request: Request) -> Response:
         try:

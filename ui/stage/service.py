@@ -18,6 +18,9 @@ from ..runtime.process import Failed
 from ..runtime.rows import call_with
 from ..runtime.studies import Run
 from . import documents, frames
+from .lesson_frames import Course, LessonOrder
+
+Order = frames.Order | LessonOrder
 
 _WARMING_PAGES = ("histogram", "trees", "margins")
 _HEARTBEAT_SECONDS = 15
@@ -38,13 +41,18 @@ def _packed(build: Callable[..., bytes], batches: Sequence[bytes] = ()) -> Packe
     return Packed.of(call_with(build, batches))
 
 
-def _unclosed(order: frames.Order, batches: Sequence[bytes]) -> Packed:
+def _unclosed(order: Order, batches: Sequence[bytes]) -> Packed:
     return Packed.of(call_with(order.build, batches).rstrip().removesuffix(b"}"))
 
 
 def closing(keys: dict[str, Any]) -> bytes:
     """What adds these keys to a frame from the service, and closes its JSON object."""
     return b"," + orjson.dumps(keys)[1:]
+
+
+def study_of(order: Order) -> frames.Order | None:
+    """The order itself, if it is that of a study."""
+    return order if isinstance(order, frames.Order) and order.is_study else None
 
 
 class Service:
@@ -54,18 +62,18 @@ class Service:
         self.hall = Hall(size, _prepare)
         self._lazy = size.lazy
 
-    def kept(self, order: frames.Order) -> Packed | None:
+    def kept(self, order: Order) -> Packed | None:
         return self.hall.results.kept((order, 0))
 
-    async def frame(self, order: frames.Order, run: Run | None = None) -> Packed:
+    async def frame(self, order: Order, run: Run | None = None) -> Packed:
         """A frame that awaits its `closing`. A study's frame shows the rows that it has now."""
         done, batches = (run.done, run.batches) if run else (0, ())
         build = partial(_unclosed, order, batches)
 
         async def compute() -> Packed:
             if batches or order.slow:
-                refines = bool(order.view.drafts) and order.draft != 0
-                return await self.hall.heavy.run(build, last=refines)
+                return await self.hall.heavy.run(build, last=order.refines)
+            assert isinstance(order, frames.Order)
             return await self.hall.quickly(build, kind=(order.page, order.key))
 
         return await self.hall.results.get((order, done), compute)
@@ -78,9 +86,9 @@ class Service:
         status = self._status(run)
         return await self.frame(order, run), status
 
-    async def takeaway(self, wanted: frames.Takeaway) -> Packed:
-        order = wanted.order
-        run = self.hall.studies.find(order.study_key) if order.is_study else Run()
+    async def takeaway(self, wanted: frames.Takeaway | Course) -> Packed:
+        order = study_of(wanted.order)
+        run = self.hall.studies.find(order.study_key) if order else Run()
         lane = self.hall.files if wanted.what == "file" else self.hall.heavy
         return await self._shared((wanted, run.done), lane, wanted.build, run.batches)
 
@@ -88,9 +96,11 @@ class Service:
         build = partial(_packed, partial(documents.qr, text))
         return await self.hall.results.get(("qr", text), lambda: self.hall.quickly(build, "qr"))
 
-    async def follow(self, request: frames.Request, ticket: str) -> AsyncIterator[bytes]:
+    async def follow(
+        self, order: frames.Order, head: dict[str, Any], ticket: str
+    ) -> AsyncIterator[bytes]:
         """Lines of JSON, until the study ends or the ticket is withdrawn."""
-        order, shown = request.order, None
+        shown = None
         with self.hall.studies.listen(order.study_key, order.study, ticket) as (run, listener):
             while True:
                 listener.news.clear()
@@ -110,7 +120,7 @@ class Service:
                         status |= {"state": "stopped", "done": shown or 0, "note": note}
                         yield orjson.dumps({"study": status}) + b"\n"
                         return
-                    line = picture.plain(closing(request.head | {"study": status}))
+                    line = picture.plain(closing(head | {"study": status}))
                     shown = status["done"]
                 yield line + b"\n"
                 if is_last:
