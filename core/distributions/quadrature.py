@@ -63,14 +63,16 @@ def shifts(boxes: Rectangles) -> Floats:
 def lattice_means(field: Field, boxes: Rectangles, budget: float) -> Floats:
     """The means of the three integrands on each rectangle, from about ``budget`` points in all."""
     count = len(boxes.left)
-    order = max(1, int(np.searchsorted(_FIBONACCI, budget / max(count, 1), "right")) - 1)
+    order = max(1, int(np.searchsorted(_FIBONACCI, budget / max(2 * count, 1), "right")) - 1)
     stride, points = _FIBONACCI[order - 1 : order + 1]
     k, means = np.arange(points), np.empty((3, count))
-    for start in range(0, count, _CHUNK // points):
-        part = slice(start, start + _CHUNK // points)
+    for start in range(0, count, _CHUNK // (2 * points)):
+        part = slice(start, start + _CHUNK // (2 * points))
         some = boxes.pick(part)
         across, up = shifts(some)[:, :, None]
         u, v = (k + across) / points, (k * stride / points + up) % 1
+        # With their mirror images they are exact for planes, and for a jump through the centre.
+        u, v = np.hstack([u, 1 - u]), np.hstack([v, 1 - v])
         x1 = some.left[:, None] + u * some.width[:, None]
         x2 = some.bottom[:, None] + v * some.height[:, None]
         means[:, part] = integrands(field(x1, x2)).mean(axis=2)

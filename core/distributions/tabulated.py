@@ -38,7 +38,7 @@ class Tabulated:
         """Rows P_X, a₊ and a₋ for each rectangle."""
         boxes = boxes.grown(0)
         count, area = len(boxes.left), boxes.width * boxes.height
-        budget = care * self.size**2 * max(1, count / _CHUNK / 2)
+        budget = care * self.size**2 * max(1, 2 * count / _CHUNK)
         tiny = (area < _TINY) & (np.maximum(boxes.width, boxes.height) <= 2 / self.size)
         result = np.empty((3, count))
         for start in range(0, count, _CHUNK):

@@ -185,3 +185,7 @@ def test_impossible_values_are_refused_with_their_place(eta, density, words):
 def test_other_refusals(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_a_jump_along_the_diagonals_of_fine_cells_halves_each():
+    assert core.approximation_error(typed("x2 > x1"), 0.008) == close_to(0.008 / 4)
