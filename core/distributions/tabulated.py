@@ -38,7 +38,7 @@ class Tabulated:
         """Rows P_X, a₊ and a₋ for each rectangle."""
         boxes = boxes.grown(0)
         count, area = len(boxes.left), boxes.width * boxes.height
-        budget = care * self.size**2 * max(1, 2 * count / _CHUNK)
+        budget = care * self.size**2 * max(1, count / _CHUNK / 2)
         tiny = (area < _TINY) & (np.maximum(boxes.width, boxes.height) <= 2 / self.size)
         result = np.empty((3, count))
         for start in range(0, count, _CHUNK):
@@ -59,7 +59,9 @@ class Tabulated:
         return result
 
     def _direct(self, boxes: Rectangles, budget: float) -> Floats:
-        budget = min(budget, 250 * len(boxes.left))
+        # 250 points are plenty for a piece. Below 60, its two classes' shares are too noisy.
+        count = len(boxes.left)
+        budget = min(250 * count, max(budget, min(60 * count, 4 * budget)))
         return quadrature.direct(self.field, boxes, self.typical, budget) / self.total
 
     def _cell(self, axis: int, x: Floats, ends: bool = False) -> Ints:
