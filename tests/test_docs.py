@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 import core
-from ui import limits, links
-from ui.lessons.course import LESSONS
-from ui.topics import TOPICS
+from ui.lessons import lesson, library, quantities
+from ui.model import limits
+from ui.stage.lesson_frames import LessonOrder
+from ui.topics import catalogue
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,8 +21,8 @@ def text(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def examples(name):
-    return re.findall(r"```python\n(.*?)```", text(name), re.DOTALL)
+def examples(name, language="python"):
+    return re.findall(rf"```{language}\n(.*?)```", text(name), re.DOTALL)
 
 
 def test_the_readme_s_example_prints_what_its_comments_say(capsys):
@@ -30,34 +31,62 @@ def test_the_readme_s_example_prints_what_its_comments_say(capsys):
     assert capsys.readouterr().out.split() == re.findall(r"# (\d\.\d+)", example)
 
 
-def test_the_guide_to_core():
-    guide = doctest.DocTestParser().get_doctest("\n".join(examples("docs/core.md")), {}, "", "", 0)
+@pytest.mark.parametrize("page", filter(examples, PAGES[1:]), ids=lambda page: page.name)
+def test_a_page_s_examples(page):
+    source = "\n".join(examples(page))
+    guide = doctest.DocTestParser().get_doctest(source, {"__name__": __name__}, page.name, "", 0)
     outcome = doctest.DocTestRunner().run(guide)
-    assert outcome.attempted > 20
+    assert outcome.attempted
     assert not outcome.failed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_files_that_are_named_exist(page):
-    linked = [page.parent / to for to in re.findall(r"\]\((?!http)([^#)]+)", text(page))]
+def test_files_and_headings_that_are_named_exist(page):
+    links = re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", text(page))
     named = [ROOT / path for path in re.findall(r"`((?:tests|ui|core)/[\w/]+\.\w+)`", text(page))]
-    assert [path for path in linked + named if not path.exists()] == []
+    assert [
+        path for path in [page.parent / to for to, _ in links] + named if not path.exists()
+    ] == []
+    for to, anchor in (link for link in links if link[1]):
+        headings = re.findall(r"(?m)^#+ (.*)", text(page.parent / to if to else page))
+        assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+
+
+def test_every_public_name_is_in_the_docs():
+    words = set(re.findall(r"\w+", " ".join(map(text, PAGES))))
+    assert sorted({*core.__all__, *core.plot.__all__} - words) == []
 
 
 def test_the_table_of_the_papers_names_real_functions_and_views():
-    rows = [row.split("|") for row in text("docs/papers.md").splitlines() if "`tests/" in row]
+    rows = [row.split(" | ") for row in text("docs/papers.md").splitlines() if "`tests/" in row]
     assert len(rows) > 20
-    for _, _, functions, address, _, _ in rows:
+    for _, functions, addresses, _ in rows:
         for name in re.findall(r"`(.+?)`", functions):
             assert callable(reduce(getattr, name.split("."), core))
-        slug, _, view = address.strip(" `/").partition("?view=")
-        topic = next(topic for topic in TOPICS if topic.slug == slug)
-        assert not view or not links.read(topic, {"view": view}).notices
+        for address in re.findall(r"`(.+?)`", addresses):
+            assert not catalogue.follow(address)[1].notices
 
 
-def test_the_teaching_guide_lists_every_view_lesson_and_limit():
+def test_the_teaching_guide_lists_every_view_and_limit():
     guide = text("docs/teaching.md")
-    for record in (*LESSONS, *(view for topic in TOPICS for view in topic.views)):
-        assert f"`{record.key}`" in guide
-    for limit in (limits.MAX_N, limits.MAX_P, limits.MAX_TABLE_VALUES, limits.MAX_SWEEP_N):
+    for view in (view for topic in catalogue.TOPICS for view in topic.views):
+        assert f"`{view.key}`" in guide
+    for limit in (limits.MAX_N, limits.MAX_P, limits.MAX_FORMULA_LENGTH):
         assert f" {limit:,} " in guide
+
+
+def test_the_guide_to_lessons_lists_ours_and_its_example_is_true():
+    guide = text("docs/lessons.md")
+    assert all(f"| `{one.key}` |" in guide for one in library.current().lessons)
+    (example,) = examples("docs/lessons.md", "toml")
+    said = LessonOrder(lesson.read("example", example.encode())).frame()["explanation"]
+    before, after = map(int, re.findall(r"\d+", said))
+    assert before < after
+
+
+def test_every_number_that_the_lesson_format_promises_is_there():
+    rows = re.findall(r"(?m)^\| `(/.*?)` \| (.*) \|", text("docs/lessons.md"))
+    assert len(rows) > 5
+    for address, names in rows:
+        offered = quantities.offered(catalogue.follow(address)[1])
+        assert set(re.findall(r"`(\w+)`", names)) <= set(offered), address

@@ -14,7 +14,8 @@ _FIELDS = (
     "bayes_risk", "excess_risk", "approximation", "estimation", "cell_count", "wrong_cells",
     "empty_cells", "best_s", "points_needed", "far_share", "leaves", "training_error",
     "histogram_guarantee", "plug_in_guarantee", "histogram_slope", "neighbours_slope",
-    "window_slope", "floor", "floor_exponent", "window_widening", "histogram_growth", "tree_growth", "tree_last_growth",
+    "window_slope", "window_widening", "floor", "floor_exponent", "histogram_growth", "tree_growth",
+    "tree_last_growth",
 )  # fmt: skip
 """A report that has one of these fields must keep it under that name."""
 

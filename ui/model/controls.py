@@ -104,13 +104,13 @@ ETA = Text(
     "η, the chance of +1",
     "Arithmetic on x1 and x2, with ^, comparisons and functions such as exp, sin, abs, min and "
     "max. It must stay between 0 and 1 on the square.",
-    "1 / (1 + exp(-6*(x2 - x1^2)))", limits.MAX_FORMULA_LENGTH, when=_TYPED,
+    core.EXAMPLE_FORMULAS["logistic"]["eta"], limits.MAX_FORMULA_LENGTH, when=_TYPED,
 )  # fmt: skip
 DENSITY = Text(
     "density",
     "density, where points fall",
     "Also a formula in x1 and x2. It is never negative, and need not add up to 1.",
-    "1", limits.MAX_FORMULA_LENGTH, when=_TYPED,
+    core.EXAMPLE_FORMULAS["logistic"]["density"], limits.MAX_FORMULA_LENGTH, when=_TYPED,
 )  # fmt: skip
 
 N = Ladder(

@@ -52,5 +52,5 @@ def page_spec(topic: Topic) -> dict[str, Any]:
         "views": [view_spec(view) for view in topic.views],
         "controls": used,
         "shaping": [one.name for one in controls.DISTRIBUTION],
-        "typed": _presets(getattr(presets, "TYPED", ())),
+        "typed": _presets(presets.TYPED),
     }
