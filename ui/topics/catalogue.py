@@ -1,31 +1,23 @@
 """Every page, in the order of the menu, and every control that their views declare."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from urllib.parse import parse_qsl, urlsplit
 
 from ..model import controls, links
 from ..model.control_types import Control
 from ..model.view import Topic
+from . import curves, histogram, home, margins, near_far, proof, rates, theorems, trees, variables
 
-
-def _topic(name: str) -> Topic:  # While the views are ported, a page that fails is left empty.
-    try:
-        return import_module(f"ui.topics.{name}").TOPIC
-    except Exception:
-        return Topic("" if name == "home" else name, name, "")
-
-
-HOME = _topic("home")
+HOME = home.TOPIC
 LESSONS = Topic("lessons", "Lessons", "Predict, then see. Five minutes each.")
 OWN_DATA = Topic("your_data", "Your data", "Fit both rules to a table of your own.")
 GLOSSARY = Topic("glossary", "Glossary", "Every symbol, in plain words and in each paper.")
 
 MENU = {
     "Learn": (LESSONS, GLOSSARY),
-    "Play": (_topic("margins"), _topic("histogram"), _topic("trees"), OWN_DATA),
-    "Compare": (_topic("curves"), _topic("rates"), _topic("variables")),
-    "Prove": (_topic("proof"), _topic("near_far"), _topic("theorems")),
+    "Play": (margins.TOPIC, histogram.TOPIC, trees.TOPIC, OWN_DATA),
+    "Compare": (curves.TOPIC, rates.TOPIC, variables.TOPIC),
+    "Prove": (proof.TOPIC, near_far.TOPIC, theorems.TOPIC),
 }
 TOPICS = (HOME, *(topic for group in MENU.values() for topic in group))
 
