@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._arrays import Floats
 from ...distributions.margin import MarginDistribution
 from ...distributions.planar import PlanarDistribution
-from .nodes import level_nodes
+from .nodes import NO_FOCUS, level_nodes
 from .scan_lines import scan_nodes
 from .sums import SQUARE, BallSums, Pairs, areas, ball_sums, staircases
 
@@ -22,38 +23,28 @@ class Care(NamedTuple):
     steps: int
 
 
-COARSE, MEDIUM, FINE = Care(1597, 6), Care(4181, 9), Care(6765, 11)
+SEARCH, CURVE, SINGLE = Care(1597, 6), Care(1597, 8), Care(4181, 11)
 
 _ALIKE = 0.02
 """A square of a disc's area stands for the disc, if it differs from its centre by this share."""
 
-_KEPT = 64
-"""The most radii whose results are kept."""
-
 
 class Discs:
-    def __init__(self, P: PlanarDistribution, metric: str, care: Care) -> None:
+    def __init__(self, P: PlanarDistribution, metric: str, care: Care, focus: Floats) -> None:
         self.P, self.metric = P, metric
-        self.nodes = (level_nodes if isinstance(P, MarginDistribution) else scan_nodes)(
-            P, care.nodes
-        )
-        x1, x2, _, signal = self.nodes
+        place = level_nodes if isinstance(P, MarginDistribution) else scan_nodes
+        self.nodes = place(P, care.nodes, focus)
+        x1, x2, _, signal = self.nodes[:4]
         self._order = np.lexsort((x2, np.round(32 * x1)))  # Neighbours read the same cells.
         self._centres, self._signal = np.array([x1, x2])[:, self._order], signal[self._order]
         self._density, self._wall = P.density(*self._centres), 1 - np.abs(self._centres).max(axis=0)
         self._stairs = staircases(care.steps, self._order * math.sqrt(2) % 1)
         self._shortfall = math.pi / areas(self._stairs) - 1
-        self._known: dict[tuple[float, bool], Pairs] = {}
 
     def pairs(self, radius: float, halved: bool = False) -> Pairs:
-        """The pair of the ball of this radius about each node, from the table or its half."""
-        radius = float(f"{radius:.9g}")
-        if (found := self._known.get((radius, halved))) is None:
-            sums = ball_sums(self.P)
-            found = np.empty(len(self._order), complex)
-            found[self._order] = self._measure(sums.halved if halved else sums, radius)
-            if len(self._known) < _KEPT:
-                self._known[radius, halved] = found
+        """The pair of the ball of this radius about each node, from the table or from its half."""
+        sums, found = ball_sums(self.P), np.empty(len(self._order), complex)
+        found[self._order] = self._measure(sums.halved if halved else sums, radius)
         return found
 
     def _measure(self, sums: BallSums, radius: float) -> Pairs:
@@ -76,4 +67,6 @@ class Discs:
         return pairs
 
 
-discs = lru_cache(maxsize=3)(Discs)
+@lru_cache(maxsize=1)
+def search_discs(P: PlanarDistribution, metric: str) -> Discs:
+    return Discs(P, metric, SEARCH, NO_FOCUS)

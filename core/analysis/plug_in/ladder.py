@@ -10,7 +10,7 @@ from ..._arrays import Floats, Ints
 from ...distributions.margin import MarginDistribution
 from ...distributions.planar import PlanarDistribution
 from . import irrelevant
-from .discs import COARSE, FINE, MEDIUM, Care, discs
+from .discs import Discs, search_discs
 from .sums import CELL
 
 SMALLEST = 1.5 * CELL
@@ -87,43 +87,20 @@ def _cubic(place: Floats, top: int) -> tuple[Ints, Floats]:
 def whole_ladder(P: PlanarDistribution, metric: str) -> Ladder:
     """Few nodes, and every radius up to that of a ball which holds the whole cube."""
     widest = 2.0 if metric == "chebyshev" else 2 * math.sqrt(P.d)
-    return _ladder(P, metric, COARSE, SMALLEST, STEP, math.log(widest / SMALLEST) + STEP)
+    return _ladder(search_discs(P, metric), SMALLEST, STEP, math.log(widest / SMALLEST) + STEP)
 
 
-def part_ladder(P: PlanarDistribution, metric: str, low: float, high: float) -> Ladder:
-    """More nodes, on those of the whole ladder's rungs that span ``low`` to ``high``."""
-    low /= 10 if metric == "euclidean" and P.d > 2 else 1
-    first = SMALLEST * math.exp(STEP * max(0, math.floor(math.log(low / SMALLEST) / STEP - 0.5)))
-    return _ladder(P, metric, MEDIUM, first, STEP, max(math.log(high / first) + STEP / 2, 3 * STEP))
-
-
-def close_ladder(
-    P: PlanarDistribution,
-    metric: str,
-    low: float,
-    high: float,
-    care: Care = FINE,
-    halved: bool = False,
-) -> Ladder:
-    """Many nodes, and only the radii from ``low`` to ``high``."""
-    if metric == "euclidean" and P.d > 2:  # Its balls are mixtures of smaller discs.
+def close_ladder(about: Discs, low: float, high: float, halved: bool = False) -> Ladder:
+    """Only the radii from ``low`` to ``high``."""
+    if about.metric == "euclidean" and about.P.d > 2:  # Its balls are mixtures of smaller discs.
         low = high / math.exp(STEP * math.ceil(math.log(10 * high / low) / STEP))
     low = max(low, SMALLEST)
     span = math.log(max(high / low, 1))
-    return _ladder(P, metric, care, low, min(STEP, span / 5) if span > 1e-9 else STEP, span, halved)
+    return _ladder(about, low, min(STEP, span / 3) if span > 1e-9 else STEP, span, halved)
 
 
-def _ladder(
-    P: PlanarDistribution,
-    metric: str,
-    care: Care,
-    first: float,
-    step: float,
-    span: float,
-    halved: bool = False,
-) -> Ladder:
-    about = discs(P, metric, care)
-    nodes = about.nodes
+def _ladder(about: Discs, first: float, step: float, span: float, halved: bool = False) -> Ladder:
+    P, metric, nodes = about.P, about.metric, about.nodes
     radii = first * np.exp(step * np.arange(math.ceil(span / step - 1e-9) + 1))
     plane = np.column_stack([about.pairs(radius, halved) for radius in radii])
     shares = irrelevant.shares(P.d)

@@ -1,8 +1,10 @@
 """Quadrature nodes for ∫ f·(2η − 1) dP_X, crowded where a plug-in rule makes its mistakes."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d, median_filter
 
 from ..._arrays import Floats
 from ...distributions.boundaries import Boundary
@@ -25,35 +27,64 @@ _PIECES = 64
 """A level curve is taken in this many pieces, to find its part in the square."""
 
 
+_BINS = 96
+NO_FOCUS = np.ones((2, 2, _BINS))
+"""For each half of the nodes, a focus has densities on [0, 1]: across and along the boundary."""
+
+
 class Nodes(NamedTuple):
-    """Σ weight·f(x₁, x₂) is the integral. ``signal`` is 2η − 1, and the weight has its sign."""
+    """Σ weight·f(x₁, x₂) is the integral. ``signal`` is 2η − 1, and the weight has its sign.
+
+    ``across``, ``along`` and ``half`` tell where in the lattice a node is, for `focus_on`.
+    """
 
     x1: Floats
     x2: Floats
     weight: Floats
     signal: Floats
+    across: Floats
+    along: Floats
+    half: Floats
 
 
-def level_nodes(P: MarginDistribution, count: int) -> Nodes:
+def focus_on(nodes: Nodes, cost: Floats) -> Floats:
+    """A focus that sends most of a new set of nodes to where these have found the ``cost``."""
+    bins = np.clip((np.array([nodes.across, nodes.along]) * _BINS).astype(int), 0, _BINS - 1)
+    found = [np.bincount(axis + _BINS * (nodes.half > 0), cost, 2 * _BINS) for axis in bins]
+    found = gaussian_filter1d(np.reshape(found, (2, 2, _BINS)).swapaxes(0, 1), 1.2) ** 0.75 + 1e-200
+    return 0.25 + 0.75 * found / found.mean(axis=2, keepdims=True)
+
+
+def focused(density: Floats, share: Floats) -> tuple[Floats, Floats]:
+    """Quantiles of one density of a focus, and their derivative."""
+    places = np.linspace(0, 1, 16 * _BINS + 1)
+    return _invert(places, np.interp(places, (np.arange(_BINS) + 0.5) / _BINS, density), share)
+
+
+def level_nodes(P: MarginDistribution, count: int, focus: Floats) -> Nodes:
     """A golden lattice over the level curves of g, with about ``count`` nodes on each side."""
-    places, crowding = _along(P.boundary)
-    pieces = _invert(places, crowding, np.linspace(0, 1, _PIECES + 1))[0]
+    places, crowding, unit = _along(P.boundary)
     index = np.arange(count)
     # Folding the lattice makes the integrand periodic along the curve.
     folded = np.abs(2 * ((index * GOLDEN + 0.137) % 1) - 1)
     sides = []
-    for reach in g_span(P.boundary):
-        offset, dt = graded(abs(reach), P.beta, (index + 0.5) / count)
+    for half, reach in enumerate(g_span(P.boundary)):
+        across, d_across = focused(focus[half, 0], (index + 0.5) / count)
+        offset, dt = graded(abs(reach), P.beta, across)
         t = np.copysign(offset, reach)
+        ends = focused(focus[half, 1], np.linspace(0, 1, _PIECES + 1))[0]
+        pieces = _invert(places, crowding, ends)[0]
         batches = np.array_split(np.array([t, folded]), 1 + count // 512, axis=1)
         share, kept = np.hstack([_inside(P.boundary, pieces, *batch) for batch in batches])
-        u, du = _invert(places, crowding, share)
+        along, d_along = focused(focus[half, 1], share)
+        u, du = _invert(places, crowding, along)
         x1, x2, area = level_points(P.boundary, t, u)
         signal = signal_at(P, t, x1, x2)
-        weight = offset ** (P.alpha - 1) * signal * area * dt * du * kept / count
-        sides.append(np.stack([x1, x2, weight, signal])[:, weight != 0])
-    x1, x2, weight, signal = np.concatenate(sides, axis=1)
-    return Nodes(x1, x2, weight * _area_unit(P.boundary) / normaliser(P), signal)
+        area = area * unit * (dt * d_across) * (du * d_along * kept) / count
+        weight = offset ** (P.alpha - 1) / normaliser(P) * signal * area
+        columns = np.broadcast_arrays(x1, x2, weight, signal, across, along, half)
+        sides.append(np.array(columns)[:, weight != 0])
+    return Nodes(*np.hstack(sides))
 
 
 def _inside(boundary: Boundary, ends: Floats, t: Floats, share: Floats) -> Floats:
@@ -98,8 +129,9 @@ def _invert(places: Floats, crowding: Floats, share: Floats) -> tuple[Floats, Fl
     return found, total[-1] / np.interp(found, places, crowding)
 
 
-def _along(boundary: Boundary) -> tuple[Floats, Floats]:
-    """Places u, and the density of nodes at each."""
+@lru_cache(maxsize=4)
+def _along(boundary: Boundary) -> tuple[Floats, Floats, float]:
+    """Places u, the density of nodes at each, and the boundary's `_area_unit`."""
     u = np.linspace(0, 1 - 1e-12, 4097)
     x1, x2, area = level_points(boundary, np.array([2e-3]), u)
     alive = area > 0
@@ -111,7 +143,9 @@ def _along(boundary: Boundary) -> tuple[Floats, Floats]:
     if np.hypot(x1[0] - x1[-1], x2[0] - x2[-1]) > 1e-6:
         ends += list(u[[0, -1]][alive[[0, -1]]])
     pull = sum(((np.abs(u - end) + _END) ** -2 for end in ends), np.zeros(len(u)))
-    return u, 1 + _PULL * pull / max(pull.mean(), 1e-300)
+    length = np.append(strides, strides[-1]).clip(np.median(strides), 20 * np.median(strides))
+    even = median_filter(length, 5)  # A jump between two arms is no length.
+    return u, even / even.mean() + _PULL * pull / max(pull.mean(), 1e-300), _area_unit(boundary)
 
 
 def _area_unit(boundary: Boundary) -> float:

@@ -13,8 +13,9 @@ from ...distributions.margin import MarginDistribution
 from ...distributions.planar import PlanarDistribution, check_planar
 from ..expected import MAX_D, MAX_N
 from ..majority import chance_of_negative
-from .discs import COARSE
+from .discs import SINGLE, Care, Discs, search_discs
 from .ladder import SMALLEST, Ladder, close_ladder, whole_ladder
+from .nodes import focus_on
 from .sums import CELL
 
 LEAST_RISK = 1e-14
@@ -29,18 +30,18 @@ class Outcome(NamedTuple):
 
     ``radius`` is the typical one where mistakes are made, and nearly all are made between ``low``
     and ``high``. ``approximation`` is the risk of the same balls with endless data. ``doubt`` is
-    the error that the table may cause, and ``nodes`` the number that share the risk, in effect.
-    ``votes`` is the typical number of labels in a ball.
+    the error that the table may cause. ``votes`` is the typical number of labels in a ball, and
+    ``costs`` has each node's part of the risk.
     """
 
     risk: float
     radius: float
     approximation: float
     doubt: float
-    nodes: float
     votes: float
     low: float
     high: float
+    costs: Floats
 
     @property
     def resolved(self) -> bool:
@@ -61,10 +62,11 @@ def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidea
     check(P, metric)
     n, h = _checks.integer("n", n, 1, MAX_N), _checks.number("h", h, 0, ends="()")
     radius = min(max(h, SMALLEST), 2 * math.sqrt(P.d))
-    found = window(close_ladder(P, metric, radius, radius), n, min(h, radius))
+    rough = window(close_ladder(search_discs(P, metric), radius, radius), n, min(h, radius))
+    found = window(second_look(P, metric, rough, SINGLE), n, min(h, radius))
     if not is_sound(P, metric, n, found):
         raise _refusal(f"h = {h:g} and n = {n:,}", "Raise h or lower n.")
-    return found.risk
+    return float(found.risk)
 
 
 def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclidean") -> float:
@@ -82,16 +84,24 @@ def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclide
     n = _checks.integer("n", n, 1, MAX_N)
     k = _checks.integer("k", k, 1, n)
     rough = neighbours(whole_ladder(P, metric), n, k)
-    found = neighbours(close_ladder(P, metric, rough.low / 1.05, rough.high * 1.05), n, k)
+    found = neighbours(second_look(P, metric, rough, SINGLE), n, k)
     if not is_sound(P, metric, n, found):
         raise _refusal(f"k = {k:,} and n = {n:,}", "Raise k or lower n.")
-    return found.risk
+    return float(found.risk)
 
 
 def check(P: PlanarDistribution, metric: str) -> None:
     check_planar(P)
     _checks.integer("d", P.d, 2, MAX_D)
     _checks.one_of("metric", metric, ("euclidean", "chebyshev"))
+
+
+def second_look(P: PlanarDistribution, metric: str, rough: Outcome, care: Care) -> Ladder:
+    """A ladder on new nodes, crowded where the search's nodes have found the mistakes."""
+    nodes = search_discs(P, metric).nodes
+    focus = focus_on(nodes, rough.costs.reshape(-1, len(nodes.weight)).sum(axis=0))
+    room = 1.05 if rough.low < rough.high else 1
+    return close_ladder(Discs(P, metric, care, focus), rough.low / room, rough.high * room)
 
 
 def is_sound(P: PlanarDistribution, metric: str, n: int, found: Outcome) -> bool:
@@ -108,7 +118,7 @@ def is_sound(P: PlanarDistribution, metric: str, n: int, found: Outcome) -> bool
         return True
     radius = min(found.radius, 2 * math.sqrt(P.d))
     fine, rough = (
-        window(close_ladder(P, metric, radius, radius, COARSE, halved), n, radius).risk
+        window(close_ladder(search_discs(P, metric), radius, radius, halved), n, radius).risk
         for halved in (False, True)
     )
     return abs(rough - fine) <= 0.025 * max(fine, found.risk) + LEAST_RISK
@@ -145,7 +155,9 @@ def neighbours(balls: Ladder, n: int, k: int, draft: bool = False) -> Outcome:
     points, weights = np.polynomial.hermite_e.hermegauss(count)
     masses = betaincinv(k + 1, n - k, ndtr(points)) if count > 1 else [(k + 1) / (n + 1)]
     parts = [_outcome(balls, *balls.holding(mass), k, vote) for mass in masses]
-    mean = Outcome(*np.average(parts, axis=0, weights=weights).tolist())
+    mean = Outcome(
+        *(np.average(field, axis=0, weights=weights) for field in zip(*parts, strict=True))
+    )
     return mean._replace(low=parts[0].low, high=parts[-1].high)
 
 
@@ -176,8 +188,8 @@ def _outcome(
         balls.first * math.exp(balls.step * (cost @ rung) / risk),
         float(np.abs(balls.weight) @ ((lean < 0) != negative)),
         doubt,
-        float(1 / np.sum((cost / risk) ** 2)),
         float(np.sum(cost * votes) / risk),
         costly.min(),
         costly.max(),
+        cost,
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._arrays import Floats
 from ...distributions.planar import PlanarDistribution
-from .nodes import GOLDEN, Nodes, graded
+from .nodes import GOLDEN, Nodes, focused, graded
 
 _LOOKS = 512
 """The points on a line at which the sign of 2η − 1 is tried."""
@@ -21,28 +21,30 @@ _REACHES = (0.01, 0.03, 0.1, 0.3, 1.0)
 jump from afar."""
 
 
-def scan_nodes(P: PlanarDistribution, count: int) -> Nodes:
+def scan_nodes(P: PlanarDistribution, count: int, focus: Floats) -> Nodes:
     """Some multiple of ``count`` nodes, which is larger for a winding boundary."""
     parts = []
-    for upright in (True, False):
-        fixed, moving, area = _lines(P, upright, count // _PER_LINE)
+    for upright in (False, True):
+        fixed, moving, area, *place = _lines(P, upright, count // _PER_LINE, focus[int(upright)])
         x1, x2 = (fixed, moving) if upright else (moving, fixed)
         area *= _flatness(P, x1, x2) if upright else 1 - _flatness(P, x1, x2)
         signal = P.signal(x1, x2)
         weight = area * signal * P.density(x1, x2)
-        parts.append(np.stack([x1, x2, weight, signal])[:, np.isfinite(weight) & (weight != 0)])
-    return Nodes(*np.concatenate(parts, axis=1))
+        columns = np.broadcast_arrays(x1, x2, weight, signal, *place, upright)
+        parts.append(np.array(columns)[:, np.isfinite(weight) & (weight != 0)])
+    return Nodes(*np.hstack(parts))
 
 
-def _lines(P: PlanarDistribution, upright: bool, lines: int) -> tuple[Floats, Floats, Floats]:
-    """Each node's line, its place on the line, and the area that it stands for."""
+def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Floats) -> tuple[Floats, ...]:
+    """Each node's line, its place on the line, its area, and its place across and along."""
 
     def positive(fixed: Floats, moving: Floats) -> Floats:
         fixed, moving = np.broadcast_arrays(fixed, moving)
         return (P.signal(fixed, moving) if upright else P.signal(moving, fixed)) > 0
 
-    angle = np.pi * (np.arange(lines) + 0.5) / lines  # Lines crowd at the walls, which cut balls.
-    fixed, width = -np.cos(angle), np.sin(angle) * np.pi / lines
+    along, d_along = focused(focus[1], (np.arange(lines) + 0.5) / lines)
+    # Lines crowd at the walls, which cut balls.
+    fixed, width = -np.cos(np.pi * along), np.sin(np.pi * along) * np.pi * d_along / lines
     looks = np.linspace(-1, 1, _LOOKS)
     signs = positive(fixed[:, None], looks)
     line, place = np.nonzero(signs[:, 1:] != signs[:, :-1])
@@ -56,18 +58,25 @@ def _lines(P: PlanarDistribution, upright: bool, lines: int) -> tuple[Floats, Fl
     after = np.append(np.where(same, middle, 1), 1)[: len(line)]
     each = int(np.clip(_PER_LINE * 2 * lines / max(len(line), 1), 2, _PER_LINE))
     share = (np.arange(each) + (line[:, None] * GOLDEN + 0.3) % 1) / each
-    offset, stretch = graded(1, 1.5, share)
+    across, d_across = focused(focus[0], share)
+    offset, stretch = graded(1, 1.5, across)
     nodes = [
-        (line[:, None], zero[:, None] + reach * offset, np.abs(reach) * stretch / each)
+        (
+            line[:, None],
+            zero[:, None] + reach * offset,
+            np.abs(reach) * stretch * d_across / each,
+            across,
+        )
         for reach in ((before - zero)[:, None], (after - zero)[:, None])
     ]
     clear = np.setdiff1d(np.arange(lines), line)[:, None]
     share = (np.arange(_PER_LINE) + (clear * GOLDEN + 0.3) % 1) / _PER_LINE
-    nodes.append((clear, 2 * share - 1, np.array(2 / _PER_LINE)))
-    owner, moving, length = np.hstack(
-        [np.reshape(np.broadcast_arrays(*one), (3, -1)) for one in nodes]
+    nodes.append((clear, 2 * share - 1, np.array(2 / _PER_LINE), np.array(1.0)))
+    owner, moving, length, across = np.hstack(
+        [np.reshape(np.broadcast_arrays(*one), (4, -1)) for one in nodes]
     )
-    return fixed[owner.astype(int)], np.clip(moving, -1, 1), width[owner.astype(int)] * length
+    line = owner.astype(int)
+    return fixed[line], np.clip(moving, -1, 1), width[line] * length, across, along[line]
 
 
 def _flatness(P: PlanarDistribution, x1: Floats, x2: Floats) -> Floats:

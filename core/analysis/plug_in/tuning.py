@@ -11,17 +11,17 @@ import pandas as pd
 from ... import _checks
 from ...distributions.planar import PlanarDistribution
 from ..expected import MAX_N, listed
-from .ladder import SMALLEST, STEP, Ladder, part_ladder, whole_ladder
-from .risks import LEAST_RISK, TOO_FINE, Outcome, check, is_sound, neighbours, window
+from .discs import CURVE
+from .ladder import SMALLEST, STEP, Ladder, whole_ladder
+from .risks import LEAST_RISK, TOO_FINE, Outcome, check, is_sound, neighbours, second_look, window
 
 RULES = {"neighbours": "k", "window": "h"}
 
 _FIRST_LOOK, _WALK = 300, 3200
 """The nodes on which the whole range of k or h is tried, and on which the walk downhill runs."""
 
-_SHARP = 400
-"""As bias takes over, the vote becomes a step, which takes more nodes to place. A risk is taken
-again on many nodes unless this many share it, times the share of bias in it."""
+_ENOUGH = 220
+"""A risk gets a second look unless, in effect, this many nodes share it."""
 
 _ROUNDING = "the risk is below 10⁻¹⁴, where rounding takes over"
 
@@ -44,25 +44,19 @@ def tuned_curve(
     balls = whole_ladder(P, metric)
     few, some = balls.thinned(_FIRST_LOOK), balls.thinned(_WALK)
     best, risk = (_best_k, neighbours) if rule == "neighbours" else (_best_h, window)
-    values: dict[int, Any] = {}
-    found: dict[int, Outcome] = {}
-    why_not = TOO_FINE
+    rows, why_not = {}, TOO_FINE
     for n in sorted(set(sizes)):
-        if (value := best(some, few, n)) is None:
+        value: Any = best(some, few, n)
+        if value is None:
             break
-        if (outcome := risk(balls, n, value)).risk < LEAST_RISK:
+        if (found := risk(balls, n, value)).risk < LEAST_RISK:
             why_not = _ROUNDING
             break
-        if not is_sound(P, metric, n, outcome):
+        if not is_sound(P, metric, n, found):
             break
-        values[n], found[n] = value, outcome
-    if sharp := {
-        n: one for n, one in found.items() if one.nodes * one.risk < _SHARP * one.approximation
-    }:
-        low, high = min(one.low for one in sharp.values()), max(one.high for one in sharp.values())
-        balls = part_ladder(P, metric, low, high)
-        found |= {n: risk(balls, n, values[n]) for n in sharp}
-    rows = {n: (values[n], one.risk, one.radius, one.approximation, "") for n, one in found.items()}
+        if np.sum((found.costs / found.risk) ** 2) > 1 / _ENOUGH:
+            found = risk(second_look(P, metric, found, CURVE), n, value)
+        rows[n] = (value, found.risk, found.radius, found.approximation, "")
     ended = (*[math.nan] * 4, why_not)
     columns = ["n", RULES[rule], "excess_risk", "radius", "approximation", "why_not"]
     return pd.DataFrame([(n, *rows.get(n, ended)) for n in sizes], columns=columns)
