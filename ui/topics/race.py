@@ -34,7 +34,7 @@ REPEATS = Number(
     "repeats",
     "samples of each size",
     "More samples narrow the bands and the intervals, and take longer.",
-    5, 2, 20, 1,
+    4, 2, 20, 1,
 )  # fmt: skip
 
 
