@@ -31,7 +31,7 @@ def test_the_readme_s_example_prints_what_its_comments_say(capsys):
     assert capsys.readouterr().out.split() == re.findall(r"# (\d\.\d+)", example)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES[1:]), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES[1:])], ids=lambda page: page.name)
 def test_a_page_s_examples(page):
     source = "\n".join(examples(page))
     guide = doctest.DocTestParser().get_doctest(source, {"__name__": __name__}, page.name, "", 0)

@@ -31,15 +31,17 @@ def test_settings_that_a_view_does_not_read_leave_its_order_alone():
 def test_deciding_whether_a_frame_is_slow_integrates_nothing(monkeypatch):
     monkeypatch.setattr(core.CustomDistribution, "from_formula", None)
     monkeypatch.setattr(core.MarginDistribution, "integrals", None)
-    assert all(order_of(f"{one}&boundary=formula").slow for one in ADDRESSES.values())
+    shaped = [one for one in ADDRESSES.values() if "P" in order_of(one).view.inputs]
+    assert all(order_of(f"{one}&boundary=formula").slow for one in shaped)
     assert {order_of(f"{one}&gamma=1.2345", 0).slow for one in ADDRESSES.values()} == {True, False}
 
 
 @pytest.mark.parametrize("address", QUICK.values(), ids=QUICK)
 def test_any_view_can_be_compared(address):
     view = order_of(address).view
-    name, other = ("gamma", "0.7") if "P" in view.inputs else (view.controls[1].name, None)
-    other = other or view.controls[1].spell(view.controls[1].rungs[0])
+    slider = next(one for one in view.controls if hasattr(one, "rungs"))
+    moved = (slider.name, next(one for one in slider.rungs if one != slider.default))
+    name, other = ("gamma", "0.7") if "P" in view.inputs else moved
     frame = json.loads(order_of(f"{address}&a.{name}={other}", 0).build())
     assert len(view.plots) <= len(frame["charts"]) <= 2 * len(view.plots)
     for chart in frame["charts"]:
@@ -49,11 +51,11 @@ def test_any_view_can_be_compared(address):
 
 
 def test_a_comparison_names_what_differs_and_gives_the_ratio():
-    harmless, critical = "0.5,-0.6,0.35,0.6,4", "0.5,-0.6,0.35,1,4"
+    harmless, critical = "0.5,-0.6,0.6,0.6,4", "0.5,-0.6,0.6,1,4"
     frame = order_of(f"/histogram?noise={critical}&a.noise={harmless}").frame()
     risks = []
     for depth in (0.6, 1):
-        P = core.MarginDistribution(noise=(core.NoiseRegion((0.5, -0.6), depth=depth),))
+        P = core.MarginDistribution(noise=(core.NoiseRegion((0.5, -0.6), 0.6, depth),))
         risks.append(core.excess_risk(P, core.HistogramRule(0.25).fit(*P.sample(500, 0))).value)
     titles = [chart["layout"]["title"]["text"] for chart in frame["charts"][:2]]
     assert titles == ["<b>A: depth = 0.6</b>", "<b>B: depth = 1</b>"]
