@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from harness.browser import PATIENCE_MS, wait_until_idle, wait_until_ready
 
-REPLACEMENTS = 8
+REPLACEMENTS = 6
 
 
 def upload(page, name, rows):

@@ -40,7 +40,7 @@ def show(topic: Topic) -> None:
     space.follow_address()
     st.html(_STYLE)
     main, side = st.container(key="own_data_page").columns([3.1, 1])
-    with side:
+    with side.container(gap="xsmall"):
         inputs.source(space)
     space.write_address()
     head = main.container(horizontal=True, vertical_alignment="center")
@@ -104,7 +104,7 @@ def _body(widgets: Inputs, source: Source) -> None:
     outcome, view = widgets.outcome, widgets.space.view
     with st.container(key="own_warnings", gap="xsmall"):
         _notes(widgets, outcome.warnings, "warning")
-    with st.container(key="own_result"):
+    with st.container(key="own_question" if outcome.refusal else "own_result"):
         if outcome.refusal:
             _question(widgets, outcome.refusal)
         else:
