@@ -19,7 +19,7 @@ from ..distributions.noise import damping, least_damping, smooth_side
 from ..distributions.rectangles import Rectangles
 from .majority import surely_right
 
-BLOCKS, DRAFT_BLOCKS = 4000, 600
+BLOCKS, DRAFT_BLOCKS = 6000, 600
 """The most blocks kept at one size. Beyond it, evenly spaced ones stand for their like.
 
 A draft only has to tell which of two s is better, and near the best s a miss costs little.
@@ -38,13 +38,13 @@ _BLOCKS_PER_STEP = 400
 """Offsets are compared in steps of a block's range of g, divided by the limit over this."""
 
 _JUMP = 3
-"""Blocks that are more steps apart than this never stand for each other."""
+"""A run of blocks that stand for each other ends at a gap of more steps than this."""
 
 _LIKE_SLOPE, _LIKE_NOISE, _FLOOR = 0.1, 0.15, 0.02
 """Blocks are alike if the logs of g's slope, and of the noise's factor plus 0.02, agree to this."""
 
-_ROOTS = np.sqrt([2, 3, 5, 7, 11])
-"""No two sums of whole multiples of these are equal, so one such sum tells five numbers apart."""
+_ROOTS = np.sqrt([2, 3, 5, 7])
+"""No two sums of whole multiples of these are equal, so one such sum tells four numbers apart."""
 
 _KINK = 0.1
 """Where |g| passes the width, |2η − 1| has a kink. It may change by this share across a block."""
@@ -173,9 +173,9 @@ def _rectangles(grid: Grid, i: Floats, across: Floats, j: Floats, up: Floats) ->
 def _kinds(
     P: MarginDistribution, blocks: Floats, whole: int, area: Rectangles, spread: Floats
 ) -> Floats:
-    """A number for each block, equal where size, weight, slope of g and noise are alike."""
+    """A number for each block, equal where size, slope of g and noise are alike."""
     sizes = np.where(blocks[[0, 2]] < whole, blocks[[1, 3]], 0)  # Cut-off cells are apart.
-    features = [*sizes, blocks[4], np.round(np.log(spread + 1e-300) / _LIKE_SLOPE)]
+    features = [*sizes, np.round(np.log(spread + 1e-300) / _LIKE_SLOPE)]
     if P.noise:
         features.append(np.round(np.log(damping(P.noise, *area.centre) + _FLOOR) / _LIKE_NOISE))
     return np.sum(_ROOTS[: len(features), None] * features, axis=0)
@@ -187,14 +187,16 @@ def _thinned(blocks: Floats, kinds: Floats, offset: Floats, most: int) -> Floats
     if run == 1:
         return blocks
     order = np.lexsort((offset, kinds))
-    blocks, end = blocks[:, order], len(order) // run * run
-    runs = blocks[:, :end].reshape(5, -1, run)
-    alike = kinds[order[:end:run]] == kinds[order[run - 1 :: run]]
-    alike &= offset[order[run - 1 :: run]] - offset[order[:end:run]] <= _JUMP
-    kept = runs[:, alike, run // 2]
-    kept[4] *= run
-    rest = runs[:, ~alike].reshape(5, -1), blocks[:, end:]
-    return np.concatenate([kept, *rest], axis=1)
+    place = np.arange(len(order))
+    new = (np.diff(kinds[order], prepend=np.nan) != 0) | (np.diff(offset[order], prepend=0) > _JUMP)
+    starts = np.flatnonzero((place - np.maximum.accumulate(place * new)) % run == 0)
+    # The block at the middle of a run's weight is kept. Of a pair, each is taken in turn.
+    weights = np.cumsum(blocks[4, order])
+    sums = np.add.reduceat(blocks[4, order], starts)
+    middles = np.cumsum(sums) - sums * (0.4 + 0.2 * (np.arange(len(sums)) % 2))
+    kept = blocks[:, order[np.searchsorted(weights, middles)]]
+    kept[4] = sums
+    return kept
 
 
 def _halved(blocks: Floats, axis: int) -> Floats:

@@ -28,7 +28,7 @@ def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
     h, s = report.window["h"].iloc[-1], report.histogram["s"].iloc[-1]
     assert f"{2 * h / s:.2g} times as wide" in sentence
     assert core.window_risk(report.P, 10**9, h) < core.expected_excess_risk(report.P, 10**9, s)
-    assert core.window_risk(report.P, 10**13, h) < core.approximation_error(report.P, 2 * h)
+    assert core.window_risk(report.P, 10**9, h) < core.approximation_error(report.P, 2 * h)
     assert names(exact.risk_chart(report)) == ["histogram", "neighbours", "window"]
 
 

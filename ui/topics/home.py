@@ -74,10 +74,9 @@ def draft_course(
 
 @lru_cache(maxsize=32)
 def course(P: core.PlanarDistribution, s: float | str) -> tuple[pd.DataFrame, core.PointsNeeded]:
-    """The curve up to 10⁶ points, or as far as it takes, through the size that is needed."""
+    """The curve up to 10⁶ points, and at the size that is needed, which may lie beyond."""
     needed = core.points_needed(P, TARGET, s)
-    beyond = [size for size in (10**7, 10**8, 10**9) if size < 10 * needed.n]
-    curve = core.exact_learning_curve(P, [*SIZES, *beyond], s)
+    curve = core.exact_learning_curve(P, SIZES, s)
     crossing = pd.DataFrame({"n": [needed.n], "s": needed.s, "excess_risk": needed.excess_risk})
     return pd.concat([curve, crossing]), needed
 
