@@ -58,9 +58,10 @@ class Ladder:
 
     def holding(self, mass: float) -> tuple[Floats, Floats]:
         """The rung, not a whole number, and the lean of the ball of this mass about each node."""
-        if not self.top:
-            return np.zeros(len(self.weight)), self.lean[:, 0]
         wanted, starts = math.log(mass), np.arange(len(self.weight)) * (self.top + 1)
+        under = np.minimum(wanted - self.log_mass[:, 0], 0) / (self.d * self.step)
+        if not self.top:
+            return under, self.lean[:, 0]
         below = np.clip(np.count_nonzero(self.log_mass < wanted, axis=1) - 1, 0, self.top - 1)
         low, high = self.log_mass.take(starts + below), self.log_mass.take(starts + below + 1)
         rise = np.maximum(high - low, 1e-12)
@@ -71,7 +72,6 @@ class Ladder:
 
         rung = below + np.clip((wanted - low) / rise, 0, 1)
         rung = np.clip(rung + (wanted - read(self.log_mass, rung)) / rise, below, below + 1)
-        under = np.minimum(wanted - self.log_mass[:, 0], 0) / (self.d * self.step)
         return rung + under, read(self.lean, rung)
 
 
