@@ -14,7 +14,7 @@ from .. import _checks
 from .._arrays import Floats
 from .._grid import Grid
 from .._slopes import fit_power
-from ..analysis.cell_table import finest_side
+from ..analysis.cell_table import HUNDREDTHS, finest_side
 from ..analysis.constants import margin_constants
 from ..analysis.expected import MAX_N, expected_excess_risk, expected_risks, listed, tables_for
 from ..analysis.majority import SMALLEST_RISK
@@ -153,6 +153,8 @@ def _schedule(
     if s == "best":
         return SideSearch(P).best
     if s != "theorem":
+        if side >= HUNDREDTHS[-1].s:  # Few enough cells that one table may serve every n.
+            return _best_among(P, [Grid(side)])
         return lambda n: (side, expected_excess_risk(P, n, side))
     check_declared(P, "The s of Theorem 3.6")
     theorem = HistogramBound(margin_constants(cast(MarginDistribution, P)), tau).schedule

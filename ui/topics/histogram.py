@@ -18,8 +18,8 @@ DRAFT_SIDES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0)
 
 
 @dataclass(frozen=True)
-class Cells:
-    """The first risks are this sample's. A draft has no best s."""
+class Learnt:
+    """A sample, what its cells say, and a curve of mean risks to set beside it."""
 
     P: core.PlanarDistribution
     X: np.ndarray
@@ -27,6 +27,12 @@ class Cells:
     learnt: core.CellReport
     cells: pd.DataFrame
     curve: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Cells(Learnt):
+    """The first risks are this sample's. A draft has no best s."""
+
     s: float
     excess_risk: float
     approximation: float

@@ -14,7 +14,7 @@ from ..model.limits import SMALLEST_S
 from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import figure, percent
 from .common import GROWING_N, slice_note
-from .histogram import heavy
+from .histogram import Learnt, heavy
 
 SIDE = Choice(
     "side",
@@ -32,15 +32,9 @@ DRAFT_SIDES = (1.0, 0.7, 0.5, 0.35, 0.25, 0.15, 0.1, 0.05)
 
 
 @dataclass(frozen=True)
-class Overview:
+class Overview(Learnt):
     """``points_needed`` is None if ``most_points`` are too few, or if a draft cannot tell."""
 
-    P: core.PlanarDistribution
-    X: np.ndarray
-    y: np.ndarray
-    learnt: core.CellReport
-    cells: pd.DataFrame
-    curve: pd.DataFrame
     side: str
     draft: bool
     n: int
