@@ -129,7 +129,7 @@ def exact_curves(
 ) -> Curves:
     histogram = one_curve(P, "histogram", s if schedule == "fixed" else schedule, tau)
     rivals = [one_curve(P, rule, "best", 1.0) for rule in RULES[1:rules]]
-    tables = [histogram, *rivals, None, None][:3]
+    tables: list[Any] = [histogram, *rivals, None, None][:3]
     slopes, ends = zip(*map(late_slope, tables), strict=True)
     found: dict[str, Any] = promises(P, schedule) | {"fixed_s": s if schedule == "fixed" else None}
     if len(sides := histogram["s"].dropna()) and schedule != "theorem":
