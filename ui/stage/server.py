@@ -44,11 +44,11 @@ class Server:
     def release(self) -> str:
         """A digest of all that a frame depends on, besides its link."""
         digest = hashlib.sha256(" ".join(map(version, _LIBRARIES)).encode())
-        lessons = os.environ.get("MARGIN_LAB_LESSONS")
-        for folder in filter(
-            None, (Path(core.__file__).parent, Path(__file__).parents[1], lessons)
-        ):
-            for file in sorted(Path(folder).rglob("*")):
+        folders = [Path(core.__file__).parent, Path(__file__).parents[1]]
+        if lessons := os.environ.get("MARGIN_LAB_LESSONS"):
+            folders.append(Path(lessons))
+        for folder in folders:
+            for file in sorted(folder.rglob("*")):
                 if file.suffix in _SOURCES and file.is_file():
                     digest.update(file.read_bytes())
         return digest.hexdigest()[:16]
