@@ -176,7 +176,10 @@ EXACT = View(
     ),
     more=(replace(controls.TAU, when={"schedule": ("theorem",)}),),
     presets=presets.NOISE[:3],
-    headline=Headline("the histogram's slope", lambda report: report.histogram_slope),
+    headline=Headline(
+        "the histogram's excess risk at n = 10⁹",
+        lambda report: report.histogram["excess_risk"].iloc[-1],
+    ),
     drafts=({"rules": 1}, {"rules": 2}),
     slow=True,
     together=True,
