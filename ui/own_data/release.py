@@ -3,10 +3,13 @@
 Streamlit keeps each file until its session is collected, and on a quiet server that never happens.
 """
 
+import ctypes
+import platform
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 import streamlit as st
 from streamlit import runtime
@@ -14,6 +17,14 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _LOOK_SECONDS = 5
+_M_MMAP_THRESHOLD = -3
+
+
+@cache
+def map_large_blocks() -> None:
+    """Have glibc return each freed block of over 1 MB. By default it learns to keep up to 32 MB."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
 
 
 def watch(file_id: str, widget: str, drop: Callable[[], None]) -> threading.Event:

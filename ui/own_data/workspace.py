@@ -121,5 +121,6 @@ def _bundled_outcome(key: str, choices: Choices) -> Outcome:
 
 def current() -> Workspace:
     if "own_data" not in st.session_state:
+        release.map_large_blocks()
         st.session_state["own_data"] = Workspace()
     return st.session_state["own_data"]
