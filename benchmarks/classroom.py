@@ -5,7 +5,8 @@ the slider's steps. A move asks for a draft, and then for the full frame until t
 "First" is the wait for the first picture, and its 95th percentile is set against one student's
 median. "Full" gives the share of moves that got their full frame in time, and its median wait.
 The peer is the release in which each move is a Streamlit rerun, which has no drafts.
-The clients share the machine with the server.
+The clients share the machine with the server. Studies start workers of their own, so the target
+for memory does not apply to their row.
 """
 
 import random

@@ -8,6 +8,7 @@ from contextlib import aclosing
 from functools import cache
 from typing import Any, TypeVar
 
+from cachetools import TTLCache, cached
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
@@ -167,6 +168,11 @@ class _Lines(StreamingResponse):
             await _while_wanted(Request(scope, receive), self.stream_response(send))
 
 
+# Reading a link is most of a cached frame's cost. It is kept briefly, as lessons can be edited.
+@cached(
+    TTLCache(maxsize=1000, ttl=2),
+    key=lambda request: (request.path_params["page"], request.scope["query_string"]),
+)
 def _read(request: Request) -> frames.Request:
     query = {name: text for name, text in request.query_params.items() if name != "ticket"}
     try:
