@@ -62,7 +62,7 @@ def hardest_slalom(
     # Once most islands are empty, a larger K only takes mass from them.
     low, high = 3.0, min(3 + 10 * n ** (1 / (P.alpha + P.d - 1)), 1e14)
     for _ in range(8):
-        tried = np.unique(np.round(np.geomspace(low, high, 120)))
+        tried = np.unique(np.round(np.geomspace(low, high, 120))).astype(float)
         best = int(_floors(P, n, tried).argmax())
         if len(tried) > high - low:
             break
@@ -153,11 +153,11 @@ def _columns(P: Slalom, span: float, average: bool) -> tuple[Floats, Floats, Flo
         held = np.ones_like(plus)
         for axis in range(axes):
             plus, held = (np.add.reduceat(one, range(0, P.K, whole), axis) for one in (plus, held))
-        kinds, count = np.unique((held + 1j * plus).ravel(), return_counts=True)
+        seen, count = np.unique((held + 1j * plus).ravel(), return_counts=True)
         return (
-            split * kinds.real / P.islands,
-            kinds.imag / kinds.real,
-            count * kinds.real / P.islands,
+            split * seen.real / P.islands,
+            seen.imag / seen.real,
+            count * seen.real / P.islands,
         )
     last, kinds = P.K % whole, []
     for cut in range(axes + 1 if last else 1):  # The axes on which the cell is the cut-off one.

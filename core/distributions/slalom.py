@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _checks
-from .._arrays import Floats, Ints
+from .._arrays import Bools, Floats, Ints
 from ._fields import keep_number
 from .base import Distribution, refuse_overrides
 from .power_law import PowerLaw
@@ -102,7 +102,7 @@ class Slalom(Distribution):
         self._place(X, where < self.island_mass)
         return X, np.where(label < self.eta(X), 1, -1)
 
-    def _place(self, X: Floats, on_island: Floats) -> None:
+    def _place(self, X: Floats, on_island: Bools) -> None:
         """Move uniform points onto the islands, or else onto the shores."""
         height, inner = X[:, 1].copy(), (4 * self.rho) ** self.alpha
         cubes, within = np.divmod((X[on_island] + 1) * self.K / 2, 1)

@@ -39,7 +39,11 @@ def slalom(P: Slalom, taps: Sequence[str] = ()) -> Figure:
         np.linspace(left, right, len(dips)), dips, "boundary", style.GREY, width=2
     )
     marks = ["<b>+</b>" if sign > 0 else "<b>−</b>" for sign in signs]
-    words = {"mode": "text", "text": marks, "textfont": {"size": style.FONT_SIZE + 3}}
+    words: dict[str, Any] = {
+        "mode": "text",
+        "text": marks,
+        "textfont": {"size": style.FONT_SIZE + 3},
+    }
     traces += [
         boundary | style.QUIET,
         style.line(centres, 2.2 * rho * signs, "", style.GREY, **words, **style.QUIET),

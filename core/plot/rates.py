@@ -26,7 +26,8 @@ def ranking(table: pd.DataFrame, floor: float | None = None) -> Figure:
     Values derived here stand apart from published ones, with the ``floor`` of
     `core.floor_exponent` if it is given. Rates that do not apply get their reason, and no bar.
     """
-    published, derived, reasons = [], [], dict[str, list[str]]()
+    published, derived = list[tuple[Any, ...]](), list[tuple[Any, ...]]()
+    reasons: dict[str, list[str]] = {}
     columns = ("name", "method", "exponent", "why_not", "derived", "formula", "assumptions")
     for name, method, exponent, why_not, ours, formula, needs in zip(
         *(table[column].tolist() for column in columns), strict=True
@@ -77,10 +78,8 @@ def _bars(bars: list[tuple[Any, ...]]) -> list[Trace]:
 
 def _words(lines: list[tuple[float, str]], size: int) -> Trace:
     text = {"text": [words for _, words in lines], "textfont": {"size": size}, "cliponaxis": False}
-    at = np.zeros(len(lines)), [row for row, _ in lines]
-    return style.line(
-        *at, "", style.GREY, mode="text", textposition="middle right", **text, **style.QUIET
-    )
+    trace = style.line(np.zeros(len(lines)), [row for row, _ in lines], "", style.GREY, mode="text")
+    return trace | text | style.QUIET | {"textposition": "middle right"}
 
 
 def best_guarantees(grid: pd.DataFrame, gamma: float | None = None) -> Figure:
@@ -89,7 +88,7 @@ def best_guarantees(grid: pd.DataFrame, gamma: float | None = None) -> Figure:
     ``gamma`` is marked. If the grid has been given a column floor, that is drawn too.
     """
     gammas = grid["gamma"].to_numpy()
-    lines = [
+    lines: list[tuple[Any, ...]] = [
         (method, name, style.method_colour(method), *stroke)
         for (method, name), stroke in zip(_names(grid).items(), cycle(_STROKES))
     ]

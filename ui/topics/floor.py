@@ -121,7 +121,8 @@ def _method(report: Floor) -> str:
         "Every member has the sliders' α and γ, with the same constants. The map shows the first "
         "row of islands, or its start, and those signs repeat over the rest.\n\n"
         "All risks are exact, and both rules are told the islands' spacing. The histogram takes "
-        "the best side among half that spacing and some of its multiples. The window is a cube whose "
+        "the best side among half that spacing and some of its "
+        "multiples. The window is a cube whose "
         "radius is the gap between islands, so it touches the floor where the shores are easy."
     )
 

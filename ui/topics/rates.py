@@ -1,6 +1,7 @@
 """Guarantees side by side, and the floor under them all."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -152,7 +153,7 @@ def winner_map(report: Winners) -> core.plot.Figure:
 def _describe_winner(report: Winners) -> str:
     place = f"At α = {report.alpha:g}, γ = {report.gamma:g} and d = {report.d}"
     place += "," if report.lower_control else ", with critical noise,"
-    names, best, missing = families(), {}, {}
+    names, best, missing = families(), dict[str, Any](), dict[str, str]()
     for row in report.chosen.itertuples():  # Best first, and those that apply before the others.
         if row.applies:
             best.setdefault(row.method, row)

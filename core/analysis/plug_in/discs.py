@@ -32,13 +32,15 @@ _ALIKE = 0.02
 class Discs:
     def __init__(self, P: PlanarDistribution, metric: str, care: Care, focus: Floats) -> None:
         self.P, self.metric = P, metric
-        place = level_nodes if isinstance(P, MarginDistribution) else scan_nodes
-        self.nodes = place(P, care.nodes, focus)
+        if isinstance(P, MarginDistribution):
+            self.nodes = level_nodes(P, care.nodes, focus)
+        else:  # In more dimensions balls are wider, and each node is taken several times.
+            self.nodes = scan_nodes(P, care.nodes // (1 if P.d == 2 else 2), focus)
         x1, x2, _, signal = self.nodes[:4]
         self._order = np.lexsort((x2, np.round(32 * x1)))  # Neighbours read the same cells.
         self._centres, self._signal = np.array([x1, x2])[:, self._order], signal[self._order]
         self._density, self._wall = P.density(*self._centres), 1 - np.abs(self._centres).max(axis=0)
-        self._stairs = staircases(care.steps, self._order * math.sqrt(2) % 1)
+        self._stairs = staircases(care.steps, self._order.astype(float) * math.sqrt(2) % 1)
         self._shortfall = math.pi / areas(self._stairs) - 1
 
     def pairs(self, radius: float, halved: bool = False) -> Pairs:

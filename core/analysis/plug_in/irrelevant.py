@@ -14,8 +14,8 @@ from ..._arrays import Floats
 _SHARES = np.array([1, 3, 8, 16, 18, 12, 6]) / 64
 """The strata, from the centres in a corner to those in the middle."""
 
-_CENTRES = 256
-_LOG_RADII = np.linspace(np.log(2e-3), np.log(24), 200)
+_CENTRES = 1024
+_LOG_RADII = np.linspace(np.log(2e-3), np.log(24), 160)
 
 
 def shares(d: int) -> Floats:

@@ -68,7 +68,7 @@ class Ladder:
 
         def read(table: Floats, rung: Floats) -> Floats:
             first, weights = _cubic(rung, self.top)
-            return sum(table.take(starts + first + i) * weights[i] for i in range(4))
+            return np.sum(table.take(starts + first + np.arange(4)[:, None]) * weights, axis=0)
 
         rung = below + np.clip((wanted - low) / rise, 0, 1)
         rung = np.clip(rung + (wanted - read(self.log_mass, rung)) / rise, below, below + 1)

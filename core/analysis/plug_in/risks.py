@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import betainc, betaincinv, ndtr
@@ -131,12 +131,14 @@ def _refusal(setting: str, remedy: str) -> ValueError:
 def window(balls: Ladder, n: int, h: float, draft: bool = False) -> Outcome:
     rung = math.log(h / balls.first) / balls.step
     mass, lean = balls.at(rung)
-    if draft and n > 100:  # A window that holds nearly every point needs a longer sum.
+    if draft and n >= 100:  # A window that holds nearly every point needs a longer sum.
         mass = np.minimum(mass, 1 - 17 / n)
-    rungs = np.full(len(mass), rung)
-    return _outcome(
-        balls, rungs, lean, n * mass, lambda lean, rows: chance_of_negative(n, mass[rows], lean)
-    )
+
+    def vote(lean: Floats, rows: Any) -> Floats:
+        batches = np.array_split(np.array([mass[rows], lean]), 1 + len(lean) // 8192, axis=1)
+        return np.concatenate([chance_of_negative(n, *batch) for batch in batches])
+
+    return _outcome(balls, np.full(len(mass), rung), lean, n * mass, vote)
 
 
 def neighbours(balls: Ladder, n: int, k: int, draft: bool = False) -> Outcome:
@@ -155,8 +157,8 @@ def neighbours(balls: Ladder, n: int, k: int, draft: bool = False) -> Outcome:
     points, weights = np.polynomial.hermite_e.hermegauss(count)
     masses = betaincinv(k + 1, n - k, ndtr(points)) if count > 1 else [(k + 1) / (n + 1)]
     parts = [_outcome(balls, *balls.holding(mass), k, vote) for mass in masses]
-    mean = Outcome(
-        *(np.average(field, axis=0, weights=weights) for field in zip(*parts, strict=True))
+    mean = Outcome._make(
+        np.average(field, axis=0, weights=weights) for field in zip(*parts, strict=True)
     )
     return mean._replace(low=parts[0].low, high=parts[-1].high)
 
@@ -166,7 +168,7 @@ def _outcome(
     rung: Floats,
     lean: Floats,
     votes: Floats | int,
-    vote: Callable[[Floats, object], Floats],
+    vote: Callable[[Floats, Any], Floats],
 ) -> Outcome:
     """Sum the mistakes. ``vote`` gives the chance of −1 at these leans, for these nodes."""
     chance, doubt = vote(lean, slice(None)), 0.0

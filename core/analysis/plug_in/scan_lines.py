@@ -6,7 +6,7 @@ nodes crowd towards every zero. Two weights that add up to 1 share each point be
 
 import numpy as np
 
-from ..._arrays import Floats
+from ..._arrays import Bools, Floats
 from ...distributions.planar import PlanarDistribution
 from .nodes import GOLDEN, Nodes, focused, graded
 
@@ -38,7 +38,7 @@ def scan_nodes(P: PlanarDistribution, count: int, focus: Floats) -> Nodes:
 def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Floats) -> tuple[Floats, ...]:
     """Each node's line, its place on the line, its area, and its place across and along."""
 
-    def positive(fixed: Floats, moving: Floats) -> Floats:
+    def positive(fixed: Floats, moving: Floats) -> Bools:
         fixed, moving = np.broadcast_arrays(fixed, moving)
         return (P.signal(fixed, moving) if upright else P.signal(moving, fixed)) > 0
 
@@ -56,7 +56,9 @@ def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Floats) -> t
     same, middle = line[1:] == line[:-1], (zero[1:] + zero[:-1]) / 2
     before = np.append(-1, np.where(same, middle, -1))[: len(line)]
     after = np.append(np.where(same, middle, 1), 1)[: len(line)]
-    each = int(np.clip(_PER_LINE * 2 * lines / max(len(line), 1), 2, _PER_LINE))
+    each = int(
+        np.clip(_PER_LINE * (2 if P.d == 2 else 1) * lines / max(len(line), 1), 2, _PER_LINE)
+    )
     share = (np.arange(each) + (line[:, None] * GOLDEN + 0.3) % 1) / each
     across, d_across = focused(focus[0], share)
     offset, stretch = graded(1, 1.5, across)

@@ -68,7 +68,7 @@ def _best_h(balls: Ladder, few: Ladder, n: int) -> float | None:
     return _least(
         lambda place: SMALLEST * math.exp(STEP * place),
         lambda h: window(few, n, h, draft=True),
-        lambda h: window(balls, n, h),
+        lambda h: window(balls, n, h, draft=True),
         range(balls.top, max(min(int(filled), balls.top) - 2, -3), -1),
     )
 
