@@ -221,7 +221,7 @@ def rate_exponents(alpha: float, gamma: float, d: int, q: float | None = None) -
 
     >>> rate_exponents(alpha=1, gamma=1, d=2)["svm"]
     0.4
-    >>> rate_exponents(alpha=1, gamma=1, d=2, q=0.5)["histogram_no_control"]
+    >>> round(rate_exponents(alpha=1, gamma=1, d=2, q=0.5)["histogram_no_control"], 3)
     0.375
     """
     alpha, gamma = _checks.number("alpha", alpha, 0, ends="()"), _checks.number("gamma", gamma, 0)
