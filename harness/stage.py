@@ -27,7 +27,7 @@ class Visitor:
         return await response.json(loads=orjson.loads)
 
     async def study(self, address: str, ticket: str) -> AsyncIterator[dict[str, Any]]:
-        """The lines of a study. Closing the iterator closes the connection, as a closed tab does."""
+        """The lines of a study. Closing the iterator hangs up, as a closed tab does."""
         url = f"{self.url}/study/{address}&ticket={ticket}"
         async with self.session.post(url, raise_for_status=True) as response:
             async for line in response.content:
