@@ -7,16 +7,19 @@ fit, so that most leaves are unions of its cells.
 """
 
 import math
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from .._arrays import Floats
-from ..distributions.base import IntegratesBoxes
+from ..classifiers.tree.nodes import TreeNodes, leaf_boxes
+from ..distributions.base import Distribution, IntegratesBoxes
 from ..distributions.cumulated import Cumulated, cumulate, grid_integrals
 from ..distributions.margin import MarginDistribution, typical_tile
 from ..distributions.rectangles import Rectangles
 
-_TILES_PER_LEAF, _MOST_TILES = 100, 2**20
+_TILES_PER_LEAF, _MOST_TILES = 100, 2**19
 """The budget for tiles, and for the table's cells. A fit spends the time of 30 tiles on a leaf."""
 
 _CARE = 1
@@ -24,6 +27,20 @@ _CARE = 1
 
 ROUNDING = 1e-14
 """What differences of cumulated costs can leave where the truth is 0."""
+
+
+def tree_costs(P: Distribution, nodes: TreeNodes) -> Floats:
+    """Columns a₊ and a₋, with a row for each leaf. ``P`` must integrate boxes."""
+    # The family is slow on a large tree, and is frozen, so its last answer can serve again.
+    return (_kept_costs if isinstance(P, MarginDistribution) else _tree_costs)(P, nodes)
+
+
+def _tree_costs(P: Any, nodes: TreeNodes) -> Floats:
+    boxes = leaf_boxes(nodes, P.d)
+    return leaf_costs(P, boxes.lower, boxes.upper).T
+
+
+_kept_costs = lru_cache(maxsize=2)(_tree_costs)
 
 
 def leaf_costs(P: IntegratesBoxes, lower: Floats, upper: Floats) -> Floats:

@@ -7,12 +7,12 @@ import pandas as pd
 
 from .._arrays import Floats
 from ..classifiers.fitted import grown_tree, labels_of
-from ..classifiers.tree.nodes import TreeNodes, leaf_boxes, leaves_of, row_count, summed_upwards
+from ..classifiers.tree.nodes import TreeNodes, leaves_of, row_count, summed_upwards
 from ..classifiers.tree.path import sum_over_leaves
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution, IntegratesBoxes
 from ..theory.penalties import LinearPenalty, Penalty
-from .leaf_costs import ROUNDING, leaf_costs
+from .leaf_costs import ROUNDING, tree_costs
 from .risk import check_dimension, check_points, is_positive, replicates, std_error
 
 
@@ -96,8 +96,7 @@ def _estimates(P: Distribution, nodes: TreeNodes, points: int, seed: int) -> tup
     Where the integrals are exact there is one estimate.
     """
     if isinstance(P, IntegratesBoxes):
-        boxes = leaf_boxes(nodes, P.d)
-        return leaf_costs(P, boxes.lower, boxes.upper).T[:, :, None], 0.0
+        return tree_costs(P, nodes)[:, :, None], 0.0
     costs: list[Any] = []
     grains = []
     for X, weight in replicates(P.weighted_points, points, seed):

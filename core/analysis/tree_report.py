@@ -5,12 +5,13 @@ import reprlib
 import numpy as np
 import pandas as pd
 
-from ..classifiers.fitted import labels_of, next_cuts
-from ..classifiers.tree.nodes import leaf_boxes, summed_upwards
+from .._arrays import Floats
+from ..classifiers.fitted import grown_ids, grown_tree, labels_of, next_cuts
+from ..classifiers.tree.nodes import summed_upwards
 from ..classifiers.tree.optimal import OptimalTree
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.planar import PlanarDistribution, check_planar
-from .leaf_costs import leaf_costs
+from .leaf_costs import tree_costs
 from .risk import check_dimension, is_positive
 
 FittedTree = PrunedTree | OptimalTree
@@ -20,6 +21,14 @@ def check_tree(tree: object) -> None:
     if not isinstance(tree, FittedTree) or not hasattr(tree, "nodes_"):
         got = reprlib.repr(tree)
         raise ValueError(f"tree must be a fitted PrunedTree or OptimalTree; got {got}.")
+
+
+def _leaf_costs(P: PlanarDistribution, tree: FittedTree) -> Floats:
+    """A tree that is hardly pruned shares the integrals of its `pruning_report`."""
+    nodes = tree.nodes_
+    if isinstance(tree, PrunedTree) and 8 * len(nodes) > len(grown := grown_tree(tree)[0]):
+        return summed_upwards(grown, tree_costs(P, grown))[grown_ids(tree)[nodes.is_leaf]]
+    return tree_costs(P, nodes)
 
 
 def node_report(P: PlanarDistribution, tree: FittedTree) -> pd.DataFrame:
@@ -43,8 +52,7 @@ def node_report(P: PlanarDistribution, tree: FittedTree) -> pd.DataFrame:
     label = np.where(is_positive(tree, labels_of(tree, nodes.label > 0)), 1, -1)
     if label[0] != nodes.label[0]:  # The tree saw only a label such as 0, and counted it as +1.
         positives, negatives = negatives, positives
-    boxes = leaf_boxes(nodes, P.d)
-    positive, negative = leaf_costs(P, boxes.lower, boxes.upper)
+    positive, negative = _leaf_costs(P, tree).T
     says = label[nodes.is_leaf]
     wrong = np.zeros(len(nodes), bool)
     wrong[nodes.is_leaf] = says * (positive - negative) < -1e-9 * (positive + negative)
