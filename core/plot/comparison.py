@@ -28,7 +28,8 @@ def compare(first: Figure, second: Figure, names: tuple[str, str] = ("A", "B")) 
             style.line([np.nan], [np.nan], labels[1], style.GREY),
         ]
         margin = b["margin"] | {"b": b["margin"]["b"] + 2 * _LEGEND_ROW}
-        traces = [*map(_pale, traces_a), *traces_b, *keys]
+        results = [one for one in traces_a if one.get("name") or one.get("hoverinfo") != "skip"]
+        traces = [*map(_pale, results), *traces_b, *keys]
         layout = b | shared | {"margin": margin, "showlegend": True}
         return [style.from_dict({"data": traces, "layout": layout})]
     return [

@@ -14,6 +14,8 @@ def _number(value: float) -> str:
 def _said(control: Control, value: Any) -> str:
     if isinstance(control, Choice):
         return f"{control.short}: {control.options[value]}"
+    if value is None:
+        return f"{control.short} cross-validated"
     if isinstance(control, Several):
         return f"{control.short}: {', '.join(control.options[key] for key in value) or 'none'}"
     shown = _number(value) if isinstance(value, int | float) else control.spell(value)

@@ -2,6 +2,7 @@
 import { arrange, el } from "./dom.js";
 import { Spots } from "./spots.js";
 
+const LEGEND_ROW_PX = 19;
 const PLOTLY_CONFIG = {
   displayModeBar: false,
   doubleClick: false,
@@ -48,6 +49,12 @@ class Chart {
     this.signature = signature;
     this.node.classList.toggle("ml-kept", Boolean(chart.kept));
     const { data, layout } = dressed(chart, { ...look, ...size, scale });
+    // A narrow map's legend takes one more row.
+    if (chart.layout.meta?.map && size.width < 450 * scale) layout.margin.b += LEGEND_ROW_PX * scale;
+    // Another kind of chart starts afresh, or an axis title may stay where the last one had it.
+    const kind = JSON.stringify([layout.xaxis?.type, layout.yaxis?.type, layout.yaxis?.title?.text]);
+    if (kind !== this.kind) Plotly.purge(this.plot);
+    this.kind = kind;
     this.plot.setAttribute("aria-label", plainText(chart.layout.title?.text ?? "A chart"));
     await Plotly.react(this.plot, data, layout, PLOTLY_CONFIG);
     this.chart = chart;
