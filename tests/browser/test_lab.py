@@ -3,7 +3,6 @@
 import random
 from contextlib import ExitStack
 
-import pytest
 from playwright.sync_api import expect
 
 from harness.browser import open_chart, wait_until_ready
@@ -20,12 +19,6 @@ from tests.browser.driving import (
     type_in,
     watched,
 )
-
-
-@pytest.fixture
-def page(browser):
-    with watched(browser) as tab:
-        yield tab
 
 
 def test_the_picture_follows_a_held_slider_and_ends_on_the_released_value(page, server_url):

@@ -26,12 +26,6 @@ from ui.stage import command
 from ui.topics import catalogue
 
 
-@pytest.fixture
-def page(browser):
-    with watched(browser) as tab:
-        yield tab
-
-
 def test_exports_and_code_give_what_is_on_screen(page, server_url):
     open_chart(page, f"{server_url}/histogram?gamma=2&n=200")
     report, dialog = report_of("/histogram?gamma=2&n=200"), page.locator("dialog")

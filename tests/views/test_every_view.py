@@ -201,12 +201,8 @@ def test_the_csv_holds_what_both_charts_draw(address):
             )
             if is_data and points > 2 and trace["type"] in ("scatter", "bar"):
                 along = "x" if trace.get("orientation") == "h" else "y"
-                assert (
-                    is_held(trace[along]) or (is_held(trace["x"]) and trace["mode"] == "markers")
-                ), (
-                    plot.__name__,
-                    trace.get("name"),
-                )
+                sideways = trace.get("mode") == "markers" and is_held(trace["x"])
+                assert is_held(trace[along]) or sideways, (plot.__name__, trace.get("name"))
     assert len(held)
 
 

@@ -25,7 +25,7 @@ def _holds_arrays(column: pd.Series) -> bool:
     return column.dtype == object and any(isinstance(cell, np.ndarray) for cell in column)
 
 
-def numbers(report: Any) -> dict[str, float]:
+def numbers(report: Any) -> dict[str, Any]:
     return {name: one for name, one in _parts(report).items() if isinstance(one, Real | np.bool_)}
 
 

@@ -73,7 +73,9 @@ def _sliders(link: Link) -> list[Control]:
     view = link.view
     if view.study:
         return []
-    usable = {one.name: one for one in view.read(link.settings) if isinstance(one, _SLIDERS)}
+    usable: dict[str, Control] = {
+        one.name: one for one in view.read(link.settings) if isinstance(one, _SLIDERS)
+    }
     if "show" not in link.display:
         return [usable[one.name] for one in view.controls if one.name in usable][:1]
     names = link.settings["show"]
