@@ -290,3 +290,13 @@ def test_a_file_is_dropped_once_its_user_is_gone_and_not_before(monkeypatch):
         thread.join(30)
     assert (dropped.is_set(), list(looks)) == (True, [])
     assert (context.session_state, files.get_files("session", ["id"])) == ({}, [])
+
+
+def test_a_widget_that_reports_nothing_changes_no_choice():
+    app = uploaded(csv("a,b,quality", "{i},{j},{j}"))
+    widget(app, "or cut").set_value(7).run()
+    widget(app, "features").set_value(["a"]).run()
+    before = text(app)
+    assert text(widget(app, "or cut").set_value(None).run()) == before
+    assert text(widget(app, "features").set_value([]).run()) == before
+    assert "(not chosen): 'a'" in text(widget(app, "features").set_value(["b"]).run())

@@ -38,17 +38,25 @@ _MENUS: dict[str, tuple[str, Mapping[str, Any]]] = {
 
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments that make a widget show ``value``, and hand the user's change to ``store``."""
+    """Arguments that make a widget show ``value``, and hand the user's change to ``store``.
+
+    A widget that a run has skipped can report None as a change, so None is never handed on.
+    """
+
+    def report() -> None:
+        if (new := st.session_state.get(key)) is not None:
+            store(new)
+
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+    return {"key": key, "on_change": report}
 
 
 def _menu(
     label: str, options: Mapping[str, Any], value: Any, store: Callable[[Any], None], key: str
 ) -> None:
-    def report(words: str | None) -> None:
-        if words is not None and words in options:
+    def report(words: str) -> None:
+        if words in options:
             store(options[words])
 
     shown = next((words for words, option in options.items() if option == value), None)
@@ -137,9 +145,12 @@ class Inputs:
     def _several(self, name: str, label: str, options: list[str], **more: Any) -> None:
         if name in self.outcome.settled:
             key, store = f"{self._key(name)}_{hash(tuple(options))}", self._store(name)
-            shown = [] if self.choices.get(name) == () else list(self.outcome.settled[name])
-            binding = bound(key, shown, lambda new: store(tuple(new)))
-            st.multiselect(label, options, placeholder=_FOUND, **more, **binding)
+            shown = [] if self.choices.get("emptied") == name else list(self.outcome.settled[name])
+            emptied = self._store("emptied")  # A skipped list can report itself empty, too.
+            binding = bound(key, shown, lambda new: store(tuple(new)) if new else emptied(name))
+            st.multiselect(
+                label, options, placeholder="unchanged until you pick", **more, **binding
+            )
 
     def _features(self) -> None:
         label = self.outcome.settled.get("label")

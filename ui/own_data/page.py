@@ -45,11 +45,11 @@ def show(topic: Topic) -> None:
     space.write_address()
     head = main.container(horizontal=True, vertical_alignment="center")
     head.title(topic.title, width="content")
+    with head:
+        _tabs(space)
     if (source := space.source) is None:
         main.info(_request(space.file_name))
         return
-    with head:
-        _tabs(space)
     if not space.has_shown(source):  # Or another table's results would stay up during the wait.
         main, side = main.empty(), side.empty()
     choices = space.choices(source)

@@ -16,6 +16,9 @@ from .sources import READING, Choices, Source, Upload
 from .views import VIEWS
 from .work import Outcome, work
 
+_BRIEF = ("branch", "emptied")
+"""The choices that any other one ends."""
+
 _OUTLAST = {"label": (*READING, "missing", "seed", "s"), "sheet": ()}
 """The choices that still mean something after one of these has changed."""
 
@@ -72,7 +75,7 @@ class Workspace:
 
     def choose(self, key: str, changes: Choices) -> None:
         """Change the choices about the source with this key. None hands one back to the page."""
-        kept = {name: one for name, one in self._choices.get(key, {}).items() if name != "branch"}
+        kept = {name: one for name, one in self._choices.get(key, {}).items() if name not in _BRIEF}
         for changed in _OUTLAST.keys() & changes.keys():
             kept = {name: one for name, one in kept.items() if name in _OUTLAST[changed]}
         merged: dict[str, Any] = {**kept, **changes}
