@@ -6,13 +6,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.interpolate import PchipInterpolator
 from sklearn.neighbors import KDTree, KNeighborsClassifier
 
 import core
 from core import Circle, Corner, Line, MarginDistribution, NoiseRegion, Spline, Wave
+from core.analysis.majority import chance_of_negative
+from core.analysis.plug_in import looks
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/plug_in.json").read_text("utf-8"))
 BENT = Spline(((-1, 0.2), (0, -0.3), (1, 0.4)))
+UPRIGHT = Spline(((-1, -0.6), (0.1, -0.7), (0.103, 0.7), (1, 0.5)))
 
 
 def built(row):
@@ -80,6 +84,73 @@ def test_against_scikit_learn(P, metric, k, h):
     error = np.std(costs, axis=0) / np.sqrt(len(costs))
     assert (error < 0.04 * np.array(exact)).all()
     assert (np.abs(np.mean(costs, axis=0) - exact) < 3.5 * error).all()
+
+
+def square_window_risk(primitive, x1, x2, g, area, n, h):
+    """At α = γ = 1 and 2η − 1 = g/2, from a function whose mixed derivative is g, with no table."""
+    (a, b), (c, d) = (np.clip([x - h, x + h], -1, 1) for x in (x1, x2))
+    size = (b - a) * (d - c)
+    lean = (primitive(b, d) - primitive(a, d) - primitive(b, c) + primitive(a, c)) / size / 2
+    negative = chance_of_negative(n, size.ravel() / 4, lean.ravel()).reshape(g.shape)
+    return np.sum(np.abs(g / 2 * (negative - (g < 0))) * area / 4)
+
+
+def crowded(low, high, count):
+    """Midpoints and widths of cells that shrink towards 0."""
+    edges = 1e-3 * np.sinh(np.linspace(*np.arcsinh([low / 1e-3, high / 1e-3]), count))
+    return (edges[1:] + edges[:-1]) / 2, np.diff(edges)
+
+
+def corner_risk(n, h):
+    def primitive(x1, x2):
+        less, more = np.sort([x1 + 0.23, x2 + 0.14], axis=0)
+        return less**2 * more / 2 - less**3 / 6
+
+    (u, du), (v, dv) = crowded(-0.77, 1.23, 500), crowded(-0.86, 1.14, 500)
+    u, v = np.meshgrid(u, v)
+    area = np.outer(dv, du)
+    return square_window_risk(primitive, u - 0.23, v - 0.14, np.minimum(u, v), area, n, h)
+
+
+def upright_risk(n, h):
+    f = PchipInterpolator(*np.transpose(UPRIGHT.points))
+    (u, du), (t, dt) = crowded(-1.1, 0.9, 900), crowded(-1.5, 1.5, 400)
+    x1, t = np.meshgrid(u + 0.1, t)
+    x2, below = f(x1) + t, f.antiderivative()
+    area = np.outer(dt, du) * (np.abs(x2) < 1)
+    x2 = np.clip(x2, -1, 1)
+    return square_window_risk(lambda a, b: a * b * b / 2 - below(a) * b, x1, x2, t, area, n, h)
+
+
+@pytest.mark.parametrize(
+    ("shape", "n", "truth"), [(Corner(), 10**9, corner_risk), (UPRIGHT, 10**7, upright_risk)]
+)
+def test_mistakes_that_gather_in_small_places(shape, n, truth):
+    P = MarginDistribution(shape, contrast=1, width=2)
+    row = core.exact_learning_curve(P, [n], rule="window", metric="chebyshev").iloc[0]
+    right = truth(n, row["h"])
+    assert row["excess_risk"] == pytest.approx(right, rel=0.01)
+    assert core.window_risk(P, n, row["h"], "chebyshev") == pytest.approx(right, rel=0.005)
+
+
+def test_neighbours_that_just_reach_a_wall():
+    # From a table of 2560² cells, on four times the nodes and radii that are 5% apart.
+    P = MarginDistribution(Line(0, 0.5), 2, 3)
+    assert core.neighbour_risk(P, 10**6, 47_981, "chebyshev") == pytest.approx(
+        2.1433e-13, rel=0.005, abs=0
+    )
+
+
+def test_too_few_nodes_end_the_curve_and_refuse_a_single_risk(monkeypatch):
+    few = {looks.Care(89, 6): 0.005}
+    monkeypatch.setattr("core.analysis.plug_in.tuning.CURVE", few)
+    monkeypatch.setattr("core.analysis.plug_in.risks.SINGLE", few)
+    P = MarginDistribution(Corner())
+    row = core.exact_learning_curve(P, [10**9], rule="window", metric="chebyshev").iloc[0]
+    assert np.isnan(row["excess_risk"])
+    assert "places too small" in row["why_not"]
+    with pytest.raises(ValueError, match=r"places too small.*Lower n"):
+        core.window_risk(P, 10**9, 0.024, "chebyshev")
 
 
 def test_the_extremes_of_k_and_h():

@@ -45,18 +45,23 @@ def _strata(extra: int, metric: str) -> Floats:
 
 def _levels(centres: Floats, metric: str) -> Floats:
     """G(r)/r^extra for each centre in [0, 1]^extra, at each tabulated radius."""
-    r = np.exp(_LOG_RADII)
+    # Single precision is ample, and its sines and logarithms are several times as quick.
+    r, centres = np.exp(_LOG_RADII).astype(np.float32), centres.astype(np.float32)
     walls = np.minimum(np.stack([1 - centres.T, 1 + centres.T], axis=1)[..., None] / r, 1)
     if metric == "chebyshev":
         return walls.mean(axis=1).prod(axis=0)
     # One more coordinate, at r·sin θ from the centre, leaves r·cos θ for the earlier ones.
     points, weights = np.polynomial.legendre.leggauss(8)
     level, rows = walls[0].mean(axis=0), np.arange(_CENTRES)[:, None] * len(r)
+    rungs, step = np.arange(len(r), dtype=np.float32), float(_LOG_RADII[1] - _LOG_RADII[0])
     for earlier, wall in enumerate(walls[1:], start=1):
         logs, level, widest = np.log(level).ravel(), np.zeros_like(level), np.arcsin(wall)
-        for point, weight in zip((points + 1) / 2, weights / 4, strict=True):
+        rise = np.diff(logs, append=logs[-1])
+        for point, weight in zip(((points + 1) / 2).tolist(), (weights / 4).tolist(), strict=True):
             left = np.log(np.cos(widest * point))
-            place = np.maximum(np.arange(len(r)) + left / (_LOG_RADII[1] - _LOG_RADII[0]), 0)
-            before = np.interp(rows + place, np.arange(len(logs)), logs)
+            place = np.maximum(rungs + left / step, 0)
+            below = np.floor(place)
+            at = rows + below.astype(np.intp)
+            before = logs.take(at) + (place - below) * rise.take(at)
             level += weight * np.sum(widest * np.exp((earlier + 1) * left + before), axis=0)
-    return level
+    return level.astype(float)

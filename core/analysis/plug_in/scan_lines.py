@@ -25,24 +25,26 @@ def scan_nodes(P: PlanarDistribution, count: int, focus: Floats) -> Nodes:
     """Some multiple of ``count`` nodes, which is larger for a winding boundary."""
     parts = []
     for upright in (False, True):
-        fixed, moving, area, *place = _lines(P, upright, count // _PER_LINE, focus[int(upright)])
+        fixed, moving, area, *place, line = _lines(
+            P, upright, count // _PER_LINE, focus[int(upright)]
+        )
         x1, x2 = (fixed, moving) if upright else (moving, fixed)
         area *= _flatness(P, x1, x2) if upright else 1 - _flatness(P, x1, x2)
         signal = P.signal(x1, x2)
         weight = area * signal * P.density(x1, x2)
-        columns = np.broadcast_arrays(x1, x2, weight, signal, *place, upright)
+        columns = np.broadcast_arrays(x1, x2, weight, signal, *place, upright, line)
         parts.append(np.array(columns)[:, np.isfinite(weight) & (weight != 0)])
     return Nodes(*np.hstack(parts))
 
 
 def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Floats) -> tuple[Floats, ...]:
-    """Each node's line, its place on the line, its area, and its place across and along."""
+    """Each node's line, its place on it, its area, its place across and along, and its row."""
 
     def positive(fixed: Floats, moving: Floats) -> Bools:
         fixed, moving = np.broadcast_arrays(fixed, moving)
         return (P.signal(fixed, moving) if upright else P.signal(moving, fixed)) > 0
 
-    along, d_along = focused(focus[1], (np.arange(lines) + 0.5) / lines)
+    along, d_along = focused(focus.mean(axis=0), (np.arange(lines) + 0.5) / lines)
     # Lines crowd at the walls, which cut balls.
     fixed, width = -np.cos(np.pi * along), np.sin(np.pi * along) * np.pi * d_along / lines
     looks = np.linspace(-1, 1, _LOOKS)
@@ -60,7 +62,7 @@ def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Floats) -> t
         np.clip(_PER_LINE * (2 if P.d == 2 else 1) * lines / max(len(line), 1), 2, _PER_LINE)
     )
     share = (np.arange(each) + (line[:, None] * GOLDEN + 0.3) % 1) / each
-    across, d_across = focused(focus[0], share)
+    across, d_across = focused(focus.mean(axis=1), share)
     offset, stretch = graded(1, 1.5, across)
     nodes = [
         (
@@ -78,7 +80,7 @@ def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Floats) -> t
         [np.reshape(np.broadcast_arrays(*one), (4, -1)) for one in nodes]
     )
     line = owner.astype(int)
-    return fixed[line], np.clip(moving, -1, 1), width[line] * length, across, along[line]
+    return fixed[line], np.clip(moving, -1, 1), width[line] * length, across, along[line], owner
 
 
 def _flatness(P: PlanarDistribution, x1: Floats, x2: Floats) -> Floats:

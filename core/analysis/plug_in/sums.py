@@ -127,13 +127,15 @@ def _cells(P: PlanarDistribution) -> Pairs:
         return mass + 1j * (positive - negative)
     # Away from a known boundary the value at a cell's centre will do, and is five times as quick.
     centres = (np.arange(CELLS) + 0.5) * CELL - 1
+    wider = np.concatenate([[-1], centres, [1]])
     cells, near = np.empty((CELLS, CELLS), complex), np.empty((CELLS, CELLS), bool)
     for start in range(0, CELLS, 32):
         rows = slice(start, start + 32)
-        x1, x2 = np.broadcast_arrays(centres[rows, None], centres)
+        x1, x2 = np.broadcast_arrays(wider[start : start + 34, None], centres)
         g = P.boundary.g(x1, x2)
+        change = np.abs(g[2:] - g[:-2]) / 2 + np.abs(np.gradient(g[1]))
+        x1, x2, g = x1[1:-1], x2[1:-1], g[1:-1]
         size = np.abs(g)
-        change = np.abs(np.diff(g[::31], axis=0)) / 31 + np.abs(np.gradient(g[0]))
         near[rows] = size <= _BAND * np.maximum(change, CELL)
         mass = np.maximum(size, CELL) ** (P.alpha - 1) * (CELL**2 / normaliser(P))
         cells[rows].real, cells[rows].imag = mass, mass * signal_at(P, g, x1, x2)
