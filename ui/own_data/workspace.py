@@ -6,6 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.data import BUNDLED_DATA
@@ -15,6 +16,8 @@ from . import release
 from .sources import READING, Choices, Source, Upload
 from .views import VIEWS
 from .work import Outcome, work
+
+_OPENING = {"data": next(iter(BUNDLED_DATA)), "view": next(iter(VIEWS))}
 
 _BRIEF = ("branch", "emptied")
 """The choices that any other one ends."""
@@ -31,14 +34,14 @@ class Workspace:
     a newer one has overtaken can finish, and still cannot put one table's results under another.
     """
 
-    data: str | None = next(iter(BUNDLED_DATA))
+    data: str | None = _OPENING["data"]
     file_name: str = ""
     upload: Upload | None = None
-    view: str = next(iter(VIEWS))
+    view: str = _OPENING["view"]
     uploader: str = field(default_factory=lambda: uuid4().hex)
     _file_id: str = ""
     _released: threading.Event = field(default_factory=threading.Event)
-    _address: dict[str, str] = field(default_factory=dict)
+    _followed: bool = False
     _choices: dict[str, Choices] = field(default_factory=dict)
     _last: tuple[str, Choices, Outcome] | None = None
     _turn: threading.Lock = field(default_factory=threading.Lock)
@@ -99,9 +102,10 @@ class Workspace:
             return outcome
 
     def follow_address(self) -> None:
-        """Take up an address that the page did not write: after a reload, a link or Back."""
-        if (asked := st.query_params.to_dict()) != self._address:
-            self._address = asked
+        """Take up the address of a link, a reload or Back. Any other run's may be out of date."""
+        context, is_new, self._followed = get_script_run_ctx(), not self._followed, True
+        if is_new or (context and context.is_history_navigation):
+            asked = st.query_params.to_dict()
             if asked.get("file"):
                 self.data, self.file_name = None, asked["file"][:255]
             elif asked.get("data") in (*BUNDLED_DATA, "none"):
@@ -112,9 +116,10 @@ class Workspace:
     def write_address(self) -> None:
         named = self.file_name and not self.data
         address = {"file": self.file_name} if named else {"data": self.data or "none"}
-        if (address := address | {"view": self.view}) != self._address:
+        address["view"] = self.view
+        # Spelling out what a bare address means anyway would add a Back press that does nothing.
+        if st.query_params or address != _OPENING:
             st.query_params.from_dict(address)
-            self._address = address
 
 
 @st.cache_resource(max_entries=40, show_spinner=False)
