@@ -29,7 +29,7 @@ lint: $(DEVELOPMENT)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
-	$(BIOME) lint --error-on-warnings
+	$(BIOME) ci --error-on-warnings --assist-enabled=false
 
 # Fails if any supported system would need a compiler.
 wheels: $(DEVELOPMENT)

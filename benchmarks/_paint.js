@@ -32,7 +32,8 @@
   const observer = new MutationObserver((changes) => changes.some(inChart) && drawn());
   if (lab) addEventListener("ml-painted", drawn, { signal: stop.signal });
   else observer.observe(app, { subtree: true, childList: true, attributes: true });
-  const idle = () => (lab ? lab.dataset.state === "ready" : app.dataset.testScriptState === "notRunning");
+  const idle = () =>
+    lab ? lab.dataset.state === "ready" : app.dataset.testScriptState === "notRunning";
 
   const armed = performance.now();
   window.painted = new Promise((resolve, reject) => {
@@ -48,4 +49,4 @@
       else reject(new Error("No chart changed after the move."));
     }, 50);
   });
-}
+};

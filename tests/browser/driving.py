@@ -31,8 +31,11 @@ def shown(page):
 
 def in_address(page):
     """The address bar's settings, once it has caught up with the frame."""
-    wait_until_ready(page)
-    page.wait_for_function("location.search.includes(document.querySelector('.ml').dataset.link)")
+    page.wait_for_function(
+        """link => Object.entries(link).every(
+            ([name, value]) => new URLSearchParams(location.search).get(name) === value)""",
+        arg=shown(page),
+    )
     return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
 
 

@@ -27,7 +27,10 @@ class Hand:
     def tap_at(self, place):
         if self.touch:
             self.page.wait_for_timeout(350)  # Or two taps are one double tap.
+        # A tap's click comes a moment after the finger has left.
+        self.page.evaluate("window.tapped = false; onclick = () => { tapped = true }; null")
         (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*place)
+        self.page.wait_for_function("tapped")
 
     def numbers(self, *names):
         return [float(shown(self.page)[name]) for name in names]

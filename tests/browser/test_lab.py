@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
-from harness.browser import open_chart, wait_until_ready
+from harness.browser import open_chart, wait_until_idle, wait_until_ready
 from harness.server import free_port, serve
 from tests.browser.driving import (
     drag,
@@ -121,6 +121,9 @@ def test_it_recovers_from_a_lost_network_a_busy_server_and_a_restart(page):
     with serve(port=port):
         assert sentence(page) == sentence_of("/margins?gamma=0&alpha=4")
         expect(page.locator(".ml-trouble")).to_be_hidden()
+        page.locator('[data-test-connection-state="CONNECTED"]').wait_for()
+        wait_until_idle(page)  # Streamlit's new session knows only the link that was first opened.
+        assert {"gamma": "0", "alpha": "4"}.items() <= in_address(page).items()
 
 
 def test_a_study_runs_on_a_click_stops_on_stop_and_is_kept(page, server_url):

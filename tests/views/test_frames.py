@@ -59,7 +59,7 @@ def test_a_comparison_names_what_differs_and_gives_the_ratio():
         risks.append(core.excess_risk(P, core.HistogramRule(0.25).fit(*P.sample(500, 0))).value)
     titles = [chart["layout"]["title"]["text"] for chart in frame["charts"][:2]]
     assert titles == ["<b>A: depth = 0.6</b>", "<b>B: depth = 1</b>"]
-    assert f"B's is <strong>{risks[1] / risks[0]:.3g} times</strong> A's" in frame["sentence"]
+    assert f"A's is <strong>{risks[0] / risks[1]:.3g} times</strong> B's" in frame["sentence"]
 
 
 def test_compared_curves_share_an_axis_that_holds_both():

@@ -50,9 +50,14 @@ class Chart {
     this.node.classList.toggle("ml-kept", Boolean(chart.kept));
     const { data, layout } = dressed(chart, { ...look, ...size, scale });
     // A narrow map's legend takes one more row.
-    if (chart.layout.meta?.map && size.width < 450 * scale) layout.margin.b += LEGEND_ROW_PX * scale;
+    if (chart.layout.meta?.map && size.width < 450 * scale)
+      layout.margin.b += LEGEND_ROW_PX * scale;
     // Another kind of chart starts afresh, or an axis title may stay where the last one had it.
-    const kind = JSON.stringify([layout.xaxis?.type, layout.yaxis?.type, layout.yaxis?.title?.text]);
+    const kind = JSON.stringify([
+      layout.xaxis?.type,
+      layout.yaxis?.type,
+      layout.yaxis?.title?.text,
+    ]);
     if (kind !== this.kind) Plotly.purge(this.plot);
     this.kind = kind;
     this.plot.setAttribute("aria-label", plainText(chart.layout.title?.text ?? "A chart"));

@@ -37,9 +37,16 @@ function forSlide(chart, title, settings) {
     const font = { size: 22, weight: 700 };
     const place = { x: 0.5, xanchor: "center", y: 1, yanchor: "top", yref: "container" };
     const text = head.map(literal).join("<br>");
-    layout.title = { ...place, xref: "container", pad: { t: head.length > 1 ? 30 : 14 }, font, text };
+    layout.title = {
+      ...place,
+      xref: "container",
+      pad: { t: head.length > 1 ? 30 : 14 },
+      font,
+      text,
+    };
   }
-  if (!head.length && layout.title?.y < 1) layout.title.y = 1 - ((1 - layout.title.y) * inner) / height;
+  if (!head.length && layout.title?.y < 1)
+    layout.title.y = 1 - ((1 - layout.title.y) * inner) / height;
   layout.legend = { ...layout.legend, y: below / height };
   Object.assign(margin, { t: margin.t + above, b: margin.b + below });
   return { figure: { data, layout }, width, height, foot };
@@ -47,7 +54,12 @@ function forSlide(chart, title, settings) {
 
 /** The SVG of a chart, with the lines of its foot added where no part of the chart can be. */
 async function withFoot({ figure, width, height, foot }) {
-  const markup = await Plotly.toImage(figure, { format: "svg", width, height, imageDataOnly: true });
+  const markup = await Plotly.toImage(figure, {
+    format: "svg",
+    width,
+    height,
+    imageDataOnly: true,
+  });
   const image = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
   foot.forEach((line, place) => {
     const text = document.createElementNS(image.namespaceURI, "text");

@@ -49,7 +49,9 @@ export class FileView {
     }
     const frame = await unpacked(this.frames[at]);
     if (at !== this.at || !(await this.picture.show(frame, { only: this.only }))) return;
-    this.foot.textContent = frame.settings ? `Made with Margin Lab. ${frame.settings.join("; ")}.` : "";
+    this.foot.textContent = frame.settings
+      ? `Made with Margin Lab. ${frame.settings.join("; ")}.`
+      : "";
     this.node.dataset.state = "ready";
   }
 }

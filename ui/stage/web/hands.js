@@ -34,7 +34,9 @@ export class Hands {
   get canAdd() {
     const { settings, offered } = this.lab;
     if (this.chart?.meta.map !== "eta" || !offered.includes("noise")) return false;
-    return settings.applies("noise") && settings.rows("noise").length < settings.spec.controls.noise.most;
+    return (
+      settings.applies("noise") && settings.rows("noise").length < settings.spec.controls.noise.most
+    );
   }
 
   tapMap(event) {
@@ -50,7 +52,9 @@ export class Hands {
     const handles = handlesOf(this.lab.settings, this.lab.offered);
     const parts = handles.map((handle) => this.place(handle));
     this.parts = new Map(parts.map((part) => [part.handle.id, part]));
-    const chosen = handles.find((one) => one.remove && String(one.row) === String(this.lab.selected));
+    const chosen = handles.find(
+      (one) => one.remove && String(one.row) === String(this.lab.selected),
+    );
     this.remover.hidden = !chosen;
     if (chosen) {
       this.remover.onclick = () => this.remove(chosen);
@@ -58,7 +62,10 @@ export class Hands {
       this.remover.classList.toggle("ml-flipped", chosen.x > 0.8);
       Object.assign(this.remover.style, position(chosen));
     }
-    arrange(this.lines, parts.flatMap((part) => part.line ?? []));
+    arrange(
+      this.lines,
+      parts.flatMap((part) => part.line ?? []),
+    );
     arrange(this.node, [this.lines, ...parts.map((part) => part.node), this.remover]);
     this.node.classList.toggle("ml-can-add", this.canAdd);
   }
@@ -95,7 +102,9 @@ export class Hands {
       part.line.append(svg("path", { class: "ml-grip" }));
       if (ring) part.line.append(svg("path", { class: "ml-rim" }));
       // Inside an SVG, touch-action does not keep a finger from scrolling the page.
-      part.line.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
+      part.line.addEventListener("touchstart", (event) => event.preventDefault(), {
+        passive: false,
+      });
       part.line.onpointerdown = (event) => this.drag(event, part, false);
     }
     return part;

@@ -119,7 +119,8 @@ export class Lab {
   /** A change by the user's hand, which takes over from Play. */
   change(values) {
     const { settings } = this;
-    const same = ([name, value]) => name in settings.spec.controls && settings.value(name) === value;
+    const same = ([name, value]) =>
+      name in settings.spec.controls && settings.value(name) === value;
     if (Object.entries(values).every(same)) return;
     this.player.stop();
     this.apply(values);

@@ -1,6 +1,18 @@
 // The lessons: read, predict, then see. In the lab, on the stage, or from a file.
 import { Charts } from "./charts.js";
-import { OUTWARD, arrange, button, decode, dialog, el, encode, fill, recall, remember, say } from "./dom.js";
+import {
+  OUTWARD,
+  arrange,
+  button,
+  decode,
+  dialog,
+  el,
+  encode,
+  fill,
+  recall,
+  remember,
+  say,
+} from "./dom.js";
 import { Feed } from "./feed.js";
 import { unpacked } from "./file.js";
 import { present, share } from "./share.js";
@@ -46,13 +58,19 @@ export class Lessons {
   }
 
   tools() {
-    const link = (prefix) => new URL(`${prefix}lessons?${encode({ lesson: this.key })}`, this.root).href;
+    const link = (prefix) =>
+      new URL(`${prefix}lessons?${encode({ lesson: this.key })}`, this.root).href;
     const tool = (words, open) => button(".ml-tool", words, () => this.key && open());
     const course = () => {
       const problem = el("p.ml-problem", { role: "alert", hidden: true });
       const address = () => new URL("take/lessons/file", this.root);
       const words = "Every lesson in one file, which opens with no network.";
-      const file = downloadButton("Save the course as HTML", address, "margin-lab-course.html", problem);
+      const file = downloadButton(
+        "Save the course as HTML",
+        address,
+        "margin-lab-course.html",
+        problem,
+      );
       dialog(this.node, "Export", el("p", {}, words), file, problem);
     };
     return el(
@@ -112,7 +130,13 @@ export class Lessons {
     fill(this.question, revealed ? "" : frame.question);
     // The second click of a double click would land on a button of the next screen.
     const once = (act) => (event) => event.detail < 2 && act();
-    const choices = (frame.choices ?? []).map((one) => button("", one, once(() => this.guess(one))));
+    const choices = (frame.choices ?? []).map((one) =>
+      button(
+        "",
+        one,
+        once(() => this.guess(one)),
+      ),
+    );
     arrange(this.buttons, guessed || frame.refusal ? this.waysOn(once) : choices);
     scrollToTop(this.node);
     if (revealed) this.verdict.focus({ preventScroll: true });
@@ -129,10 +153,20 @@ export class Lessons {
     };
     const href = this.root && frame.lab && new URL(frame.lab, this.root);
     return [
-      next && button(".ml-primary", "Next lesson", once(() => this.go(next.value))),
+      next &&
+        button(
+          ".ml-primary",
+          "Next lesson",
+          once(() => this.go(next.value)),
+        ),
       href && el("a.ml-button", { href, target: OUTWARD }, "Try it in the lab"),
       frame.choices && button("", lookingBack ? "Back to the answer" : "Look back", once(look)),
-      frame.choices && button("", "Ask again", once(() => this.guess(null))),
+      frame.choices &&
+        button(
+          "",
+          "Ask again",
+          once(() => this.guess(null)),
+        ),
       frame.source && !lookingBack && el("span.ml-note", {}, `Source: ${frame.source}`),
     ].filter(Boolean);
   }

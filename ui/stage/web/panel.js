@@ -5,7 +5,9 @@ import { WIDGETS } from "./widgets.js";
 
 /** A chip for each preset, lit while the settings are the preset's. */
 function presetChips(presets, lab) {
-  const chips = presets.map(({ name, values }) => button(".ml-chip", name, () => lab.change(values)));
+  const chips = presets.map(({ name, values }) =>
+    button(".ml-chip", name, () => lab.change(values)),
+  );
   const holds = ({ values }) =>
     Object.entries(values).every(([name, value]) => lab.settings.value(name) === value);
   // One that shapes only what is out of use, such as noise regions under a typed η, is not offered.
@@ -61,7 +63,11 @@ export class Panel {
     if (onStage) return names;
     const typed = names.includes("eta") ? ["boundary", "eta", "density"] : [];
     const touched = Object.keys(this.lab.places).filter((name) => names.includes(name));
-    const listed = [...typed, ...settings.view.front, ...touched.filter((name) => settings.rows(name).length)];
+    const listed = [
+      ...typed,
+      ...settings.view.front,
+      ...touched.filter((name) => settings.rows(name).length),
+    ];
     return [...new Set(listed)].filter((name) => names.includes(name));
   }
 
@@ -70,7 +76,10 @@ export class Panel {
     const names = [...this.widgets.keys()].filter((name) => settings.applies(name));
     const front = this.frontNames(names);
     const rest = names.filter((name) => !front.includes(name));
-    const nodes = (name) => [this.widgets.get(name).node, ...(name === "density" ? [this.examples.node] : [])];
+    const nodes = (name) => [
+      this.widgets.get(name).node,
+      ...(name === "density" ? [this.examples.node] : []),
+    ];
     arrange(this.front, front.flatMap(nodes));
     arrange(this.rest, rest.flatMap(nodes));
     this.more.hidden = !rest.length;

@@ -8,7 +8,9 @@ export class Picture {
     this.refusal = el("pre.ml-refusal", { role: "alert", hidden: true });
     this.blank = el("div.ml-blank", { hidden: true });
     this.sentence = el("div.ml-sentence", { "aria-live": "polite", hidden: true });
-    this.cover = button(".ml-cover", "Think first, then tap for the answer", () => this.hide(false));
+    this.cover = button(".ml-cover", "Think first, then tap for the answer", () =>
+      this.hide(false),
+    );
     this.formula = el("div.ml-formula");
     this.summary = el("summary");
     this.details = el("div.ml-details");
@@ -41,7 +43,9 @@ export class Picture {
       this.summary.textContent = frame.details_title ?? "";
       this.more.hidden = !frame.details;
     }
-    const stale = this.frame ? "\n\nThe picture is still that of the last setting that worked." : "";
+    const stale = this.frame
+      ? "\n\nThe picture is still that of the last setting that worked."
+      : "";
     say(this.refusal, frame.refusal && frame.refusal + stale);
     for (const node of [this.view, this.words]) node.classList.toggle("ml-stale", !!frame.refusal);
     return true;

@@ -82,7 +82,9 @@ function splineHandles(settings) {
     const outer = at === 0 || at === rows.length;
     if (rows.length >= most || right[0] - ends[at][0] < (outer ? 0.45 : 0.1)) return [];
     const tap = () => put(at, 0, [x, y]);
-    return [{ id: `add-${at}`, label: "Add a point here", text: "+", x, y, tap, adds: ["spline", at] }];
+    return [
+      { id: `add-${at}`, label: "Add a point here", text: "+", x, y, tap, adds: ["spline", at] },
+    ];
   });
   return [...adders, ...points];
 }
@@ -91,8 +93,13 @@ function splineHandles(settings) {
 export function withRegion(settings, at, region) {
   const { parts } = settings.spec.controls.noise;
   const old = settings.rows("noise")[at] ?? [];
-  const row = region.map((value, part) => (value === old[part] ? value : snapped(parts[part], value)));
-  return { noise: spellRows(settings.rows("noise").toSpliced(at, 1, row)), ...cutAt(settings, row) };
+  const row = region.map((value, part) =>
+    value === old[part] ? value : snapped(parts[part], value),
+  );
+  return {
+    noise: spellRows(settings.rows("noise").toSpliced(at, 1, row)),
+    ...cutAt(settings, row),
+  };
 }
 
 export function cutAt(settings, [x]) {

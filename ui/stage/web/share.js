@@ -13,7 +13,9 @@ function qrCode(root, link, isLocal) {
   const image = el("img.ml-qr", { alt: "A QR code of the stage's link" });
   image.src = new URL(`stage/qr?${encode({ text: link })}`, root);
   image.onerror = () =>
-    image.replaceWith(el("p", {}, "There is no QR code: the link is too long, or the server is away."));
+    image.replaceWith(
+      el("p", {}, "There is no QR code: the link is too long, or the server is away."),
+    );
   const network = `Phones must be on the same network as this computer, ${new URL(link).host}.`;
   return [image, isLocal && el("p.ml-note", {}, network)];
 }
@@ -23,7 +25,8 @@ export async function share(node, root, links) {
   const code = el("div.ml-qr-place");
   dialog(node, "Share", copyable(links.lab, "The link"), code);
   const addresses = await phoneAddresses(root, links.stage).catch(() => []);
-  const draw = (link) => code.replaceChildren(el("div", {}, qrCode(root, link, link !== links.stage)));
+  const draw = (link) =>
+    code.replaceChildren(el("div", {}, qrCode(root, link, link !== links.stage)));
   if (!addresses.length) {
     code.append(
       "This page's address works only on this computer, so a QR code of it would lead nowhere. " +

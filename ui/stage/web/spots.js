@@ -6,7 +6,13 @@ import { arrange, button, clamp, el, say } from "./dom.js";
 
 function cellAt({ edges, rows }, x, y) {
   const count = edges.length - 1;
-  const [i, j] = [x, y].map((at) => clamp(edges.findLastIndex((edge) => edge <= at), 0, count - 1));
+  const [i, j] = [x, y].map((at) =>
+    clamp(
+      edges.findLastIndex((edge) => edge <= at),
+      0,
+      count - 1,
+    ),
+  );
   const lines = rows.map(([label, values]) => `${label}: ${inWords(values[i * count + j])}`);
   return { box: [edges[i], edges[i + 1], edges[j], edges[j + 1]], text: lines.join("\n") };
 }
@@ -33,7 +39,8 @@ export class Spots {
   }
 
   lay(charts) {
-    const same = charts.length === this.charts.length && charts.every((one) => one.laid === one.chart);
+    const same =
+      charts.length === this.charts.length && charts.every((one) => one.laid === one.chart);
     if (same) return;
     this.charts = charts;
     this.clear();

@@ -12,10 +12,12 @@ function ticket() {
 
 function stateInWords({ state, done, place, note }) {
   const share = `${Math.floor(100 * (done ?? 0))}%`;
-  if (state === "waiting") return `Waiting for a free worker${place ? `: number ${place} in line` : ""}.`;
+  if (state === "waiting")
+    return `Waiting for a free worker${place ? `: number ${place} in line` : ""}.`;
   if (state === "running") return `Running: ${share}`;
   if (state === "finished") return "Finished.";
-  if (state === "stopped") return `${note || "Stopped."}${done ? ` The picture has ${share} of it.` : ""}`;
+  if (state === "stopped")
+    return `${note || "Stopped."}${done ? ` The picture has ${share} of it.` : ""}`;
   return "Press Run to start. You can stop at any time.";
 }
 

@@ -10,7 +10,9 @@ const LONGEST_NAME = 70;
 /** A file's name: the view, and the settings that are not defaults. A long one ends in a hash. */
 function fileName({ spec }, link) {
   const { view, ...parts } = decode(link);
-  const changed = Object.entries(parts).filter(([name, value]) => spec.controls[name]?.default !== value);
+  const changed = Object.entries(parts).filter(
+    ([name, value]) => spec.controls[name]?.default !== value,
+  );
   const full = [spec.slug || "home", view, ...changed.map((pair) => pair.join("="))].join("_");
   const safe = full.replaceAll(/[^\w.=,-]+/g, "-");
   if (safe === full && full.length <= LONGEST_NAME) return full;
@@ -21,7 +23,8 @@ function fileName({ spec }, link) {
 async function taken(address) {
   const response = await fetch(address).catch(() => null);
   if (response?.ok) return response;
-  if (!response || response.status === 503) throw new Error("The server is busy or away. Try again.");
+  if (!response || response.status === 503)
+    throw new Error("The server is busy or away. Try again.");
   throw new Error((await response.json()).error);
 }
 
@@ -53,7 +56,9 @@ export class Tools {
     this.toLab = el("a.ml-tool", { target: OUTWARD }, "Full lab ↗");
     const tools = lab.onStage
       ? [tool("Share", this.share), tool("Export", this.export), this.toLab]
-      : ["Share", "Present", "Export", "Code"].map((words) => tool(words, this[words.toLowerCase()]));
+      : ["Share", "Present", "Export", "Code"].map((words) =>
+          tool(words, this[words.toLowerCase()]),
+        );
     this.node = el("nav.ml-tools", { "aria-label": "Tools" }, tools);
   }
 
@@ -76,7 +81,10 @@ export class Tools {
 
   share() {
     const { node, root, display } = this.lab;
-    share(node, root, { lab: this.address("", this.answers), stage: this.address("stage/", display) });
+    share(node, root, {
+      lab: this.address("", this.answers),
+      stage: this.address("stage/", display),
+    });
   }
 
   options(wanted = () => true) {
@@ -105,7 +113,14 @@ export class Tools {
         ...(Number(picture.value) && { picture: picture.value }),
         ...(hidden.ticked().length && { answers: "hide" }),
       });
-    present(this.lab.node, link, el("h3", {}, "Controls to show"), shown.node, picture, hidden.node);
+    present(
+      this.lab.node,
+      link,
+      el("h3", {}, "Controls to show"),
+      shown.node,
+      picture,
+      hidden.node,
+    );
   }
 
   export() {
@@ -118,7 +133,9 @@ export class Tools {
       const address = () => this.address("take/", parts(), `/${what}`, frame.link);
       return downloadButton(words, address, name + ending, problem);
     };
-    const options = this.options((control) => !settings.view.is_study && SLIDERS.includes(control.kind));
+    const options = this.options(
+      (control) => !settings.view.is_study && SLIDERS.includes(control.kind),
+    );
     let order = options.slice(0, 1).map(([first]) => first);
     const sliders = ticks("sliders", options, (ticked) => {
       order = [...new Set([...order.filter((one) => ticked.includes(one)), ...ticked])].slice(-2);
