@@ -13,7 +13,7 @@ from .._boxes import LabelledBoxes
 from ._binary import BinaryClassifier
 from .histogram.cells import CellCounts
 from .histogram.rules import _Histogram
-from .tree._base import TreeClassifier
+from .tree.base import TreeClassifier
 from .tree.nodes import TreeNodes, kept_nodes, leaf_boxes
 from .tree.pruned import PrunedTree
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..classifiers.tree._base import TreeClassifier
+from ..classifiers.tree.base import TreeClassifier
 from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.designs import Design
 from ..theory.counting import Shape

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ..analysis.risk import check_dimension
-from ..classifiers.tree._base import TreeClassifier
+from ..classifiers.tree.base import TreeClassifier
 from ..distributions.designs import Design
 from . import style
 from .style import Figure

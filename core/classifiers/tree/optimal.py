@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from ... import _checks
 from ..._arrays import Bools, Floats
-from ._base import TreeClassifier
 from ._midpoint import midpoint
+from .base import TreeClassifier
 from .nodes import TreeNodes
 
 OPTIMAL_TREE_HINT = 'Optimal trees need pycontree. In a clone, run: pip install ".[optimal]"'

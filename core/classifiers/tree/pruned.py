@@ -13,7 +13,7 @@ from ... import _checks
 from ..._arrays import Bools, Floats, Ints
 from ...theory.penalties import LinearPenalty, Penalty
 from ..splits import Splits, are_splits, as_folds, listed_splits
-from ._base import TreeClassifier
+from .base import TreeClassifier
 from .nodes import leaves_of, row_count, subtree, summed_upwards
 from .path import PruningPath, sum_over_leaves, trace_path
 
