@@ -86,7 +86,7 @@ class _Tuner:
     def row(self, n: int) -> tuple[float, ...] | str:
         """The best value, its risk, its radius and its approximation; or why there are none."""
         best = _best_h if self.rule == "window" else _best_k
-        exact = None if self.search.mixed else partial(self.searched, n)
+        exact = None if self.search.mixed else partial(self.searched, n, draft=True)
         if (value := best(self.few, self.some, exact, n)) is None:
             return TOO_FINE
         if isinstance(found := self.settled(n, value, rough := self.searched(n, value)), str):
@@ -103,13 +103,13 @@ class _Tuner:
             return TOO_FINE
         return value, found.risk, found.radius, found.approximation
 
-    def searched(self, n: int, value: float) -> Outcome:
+    def searched(self, n: int, value: float, draft: bool = False) -> Outcome:
         """The outcome on the search's nodes."""
         if self.search.mixed:
             return self.risk(self.balls, n, value)
         if self.rule == "window":
-            return window(close_ladder(self.search, value, value), n, value)
-        return neighbours(replace(self.balls, about=self.search), n, int(value))
+            return window(close_ladder(self.search, value, value), n, value, draft)
+        return neighbours(replace(self.balls, about=self.search), n, int(value), draft)
 
     def settled(self, n: int, value: float, rough: Outcome) -> Outcome | str:
         """An outcome that can be trusted, or why there is none."""
@@ -191,7 +191,8 @@ def _least(
         if bend > 1e-9:
             tried.append(value(-slope / (2 * bend)))
             missed = math.log(full(tried[1]).risk + 1e-300) - level + slope**2 / (4 * bend)
-            if exact and best.low > WIDE and (abs(missed) > _OFF_PARABOLA or bend > _SHARP):
+            sharp = abs(missed) > _OFF_PARABOLA or bend > _SHARP
+            if exact and sharp and best.low > WIDE and best.risk > LEAST_RISK:
                 closer = minimize_scalar(
                     lambda place: math.log(exact(value(place)).risk + 1e-300),
                     bounds=(around[2], around[0]),
