@@ -84,7 +84,7 @@ def enough_step(
 
 
 def _by_node(about: Discs, found: Outcome) -> Floats:
-    return np.bincount(about.node, found.costs)
+    return np.asarray(np.bincount(about.node, found.costs), float)
 
 
 def within(about: Discs, found: Outcome, share: float) -> bool:
