@@ -5,6 +5,7 @@ import { button, el, save } from "./dom.js";
 const SLIDE = { colour: "#1b2330", paper: "#ffffff", family: "Helvetica, Arial, sans-serif" };
 const SCALE = 1.15;
 const MAP_SIDE = 560;
+const EDGE_PX = 16;
 const LINE_PX = 17;
 const LETTER_PX = 6.6;
 
@@ -26,6 +27,7 @@ function wrapped(parts, joint, letters) {
 function forSlide(chart, title, settings) {
   const { data, layout } = dressed(chart, { ...SLIDE, scale: SCALE });
   const { margin } = layout;
+  Object.assign(margin, { l: margin.l + EDGE_PX, r: margin.r + EDGE_PX });
   const isMap = layout.yaxis?.scaleanchor === "x";
   const width = Math.round(isMap ? MAP_SIDE + margin.l + margin.r : 960);
   const inner = isMap ? MAP_SIDE + margin.t + margin.b : 540;
