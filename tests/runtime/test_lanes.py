@@ -162,6 +162,30 @@ def test_light_work_passes_full_lanes_and_moves_over_if_it_turns_out_slow(run, u
         run(hall.close())
 
 
+def test_in_a_crowd_a_refinement_waits_for_a_lull(run, until, tmp_path):
+    hall = Hall(Size(1, lazy=True), bool)
+
+    async def scene():
+        worker = await hall.refine(os.getpid)
+        held = partial(work.wait_for_file, tmp_path / "go")
+        await hall.quickly(os.getpid, "light")
+        crowd = asyncio.gather(*(hall.quickly(held, "light") for _ in range(3)))
+        await until(lambda: hall.light.waiting == 2)
+        refined = asyncio.create_task(hall.refine(os.getpid))
+        await asyncio.sleep(0)
+        assert hall.heavy.working == 0
+        assert await hall.heavy.run(os.getpid) == worker  # It holds no worker meanwhile.
+        assert not refined.done()
+        (tmp_path / "go").touch()
+        await crowd
+        assert await refined == worker
+
+    try:
+        run(scene())
+    finally:
+        run(hall.close())
+
+
 def test_a_page_s_thread_has_its_table_read_in_a_worker(run, lane_of):
     async def in_a_thread(lane, *call):
         with tables.served_by(lane):

@@ -1,15 +1,18 @@
 """All of a server's workers, in lanes, so that no long work stands before a light frame."""
 
 import asyncio
+import math
 import os
+import time
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
 import joblib
 import psutil
 
-from .lane import Lane, Rules
+from .lane import Busy, Lane, Rules
 from .packing import Packed
 from .process import Overdue
 from .results import Results
@@ -17,6 +20,7 @@ from .studies import Studies
 
 Result = TypeVar("Result")
 
+_CROWDED_SECONDS, _LOOK_SECONDS = 3, 0.005
 _MB = 2**20
 _BYTES_PER_CORE = 800 * _MB
 
@@ -52,12 +56,16 @@ class Hall:
         self.results: Results[Packed] = Results(64 * _MB)
         self.studies = Studies(self.long, 64 * _MB, most_seconds=600, grace=10)
         self._overran: set[Hashable] = set()
+        self._crowded_at = -math.inf
+        self._turns, self._refining, self._most_refining = asyncio.Semaphore(half), 0, 200 * cores
 
     async def quickly(self, function: Callable[[], Result], kind: Hashable) -> Result:
         """Run what should be light. If it is not, it starts again among the heavy work.
 
         Calls of its ``kind`` then let all others go first, until one of them is light again.
         """
+        if self.light.waiting:
+            self._crowded_at = time.monotonic()
         try:
             result = await self.light.run(function, last=kind in self._overran)
         except Overdue:
@@ -65,6 +73,24 @@ class Hall:
             return await self.heavy.run(function)
         self._overran.discard(kind)
         return result
+
+    async def refine(self, function: Callable[[], Result]) -> Result:
+        """Run what improves a picture that is on screen already. All other heavy work goes first.
+
+        While light frames have to queue, it keeps to half the cores, and starts only in a lull.
+        Measured in a full hall, a low priority alone doubles the light frames' longer waits.
+        """
+        if self._refining >= self._most_refining:
+            raise Busy
+        crowded = time.monotonic() - self._crowded_at < _CROWDED_SECONDS
+        self._refining += 1
+        try:
+            async with self._turns if crowded else nullcontext():
+                while crowded and 2 * self.light.working >= self.light.rules.workers:
+                    await asyncio.sleep(_LOOK_SECONDS)
+                return await self.heavy.run(function, last=True)
+        finally:
+            self._refining -= 1
 
     async def open(self) -> None:
         await self.light.ready()

@@ -52,6 +52,10 @@ class Lane:
     def waiting(self) -> int:
         return len(self._line) + len(self._last_line)
 
+    @property
+    def working(self) -> int:
+        return self._serving - len(self._idle)
+
     async def run(self, function: Callable[[], Result], *, last: bool = False) -> Result:
         """Call a picklable function in a worker. With ``last``, all other calls go first."""
         with suppress(Died):  # It may have died while idle, through no fault of this call.
@@ -71,7 +75,7 @@ class Lane:
 
     def grow(self, least: int = 0) -> None:
         """Start the workers that are kept or waited for, and have at ``least`` this many."""
-        needed = max(least, self.rules.kept, self._serving - len(self._idle) + self.waiting)
+        needed = max(least, self.rules.kept, self.working + self.waiting)
         for _ in range(min(needed, self.rules.workers) - self._serving - len(self._starting)):
             if not self.closed:
                 self._starting.add(asyncio.create_task(self._start()))

@@ -72,7 +72,7 @@ class Service:
 
         async def compute() -> Packed:
             if batches or order.slow:
-                return await self.hall.heavy.run(build, last=order.refines)
+                return await (self.hall.refine if order.refines else self.hall.heavy.run)(build)
             assert isinstance(order, frames.Order)
             return await self.hall.quickly(build, kind=(order.page, order.key))
 
