@@ -88,7 +88,7 @@ def drag(page, start, end, touch=False, held=lambda: None):
     for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
         x, y = (a + share * (b - a) for a, b in zip(start, end, strict=True))
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    page.evaluate("new Promise(requestAnimationFrame)")
+    page.wait_for_timeout(150)  # A finger comes to rest before it lifts.
     held()
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     screen.detach()

@@ -97,6 +97,8 @@ export class Hands {
     }
     part.node.onkeydown = (event) => this.press(event, part.handle);
     part.node.onpointerdown = (event) => this.drag(event, part, true);
+    // Or a quick drag ends in an unseen fling, and the next tap only stops that.
+    part.node.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     if (ring || upright) {
       part.line = svg("g", { "data-handle": `${id}-line` });
       part.line.append(svg("path", { class: "ml-grip" }));
