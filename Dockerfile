@@ -9,7 +9,7 @@ COPY . /source
 # Compiled for a generic processor, the kernels also fit machines other than the one that builds.
 RUN pip install --no-deps /source \
     && NUMBA_CACHE_DIR=/opt/kernels NUMBA_CPU_NAME=generic \
-       python -I -c "from core.classifiers.tree.pruned import warm_up; warm_up()" \
+       python -I -m core.kernels \
     && chmod -R a+rX /opt/kernels \
     && install --mode=755 /source/deploy/entrypoint.sh /source/deploy/healthcheck.py /opt/
 

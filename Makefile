@@ -19,7 +19,7 @@ run: $(RUNTIME)
 
 # The kernels are compiled first, or every test process would compile them for itself.
 test: $(DEVELOPMENT)
-	$(BIN)/python -c "from core.classifiers.tree.pruned import warm_up; warm_up()"
+	$(BIN)/python -m core.kernels
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
 		$(BIN)/python -m pytest -n $(WORKERS) --dist loadfile $(FLAGS)
 

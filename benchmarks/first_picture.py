@@ -16,7 +16,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from playwright.sync_api import Browser
 
-from core.classifiers.tree.pruned import warm_up
+from core.kernels import warm_up
 from harness.browser import chromium, visitor, wait_for_chart, wait_until_ready
 from harness.server import LAUNCHER, Server, serve
 

@@ -19,7 +19,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from core.classifiers.tree.pruned import warm_up
+from core.kernels import warm_up
 from ui.model import controls, links
 from ui.model.control_types import Choice, Control, Ladder, Number, Rows, Seed, Several
 from ui.model.view import View

@@ -19,8 +19,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from core._arrays import Floats, Ints
 from core.classifiers.fitted import grown_tree
-from core.classifiers.tree.pruned import PrunedTree, warm_up
+from core.classifiers.tree.pruned import PrunedTree
 from core.distributions.designs import QuadrantDesign
+from core.kernels import warm_up
 
 SIZES = ((200, 1000), (100, 100), (10_000, 2))
 TARGET = 15

@@ -42,8 +42,8 @@ def site(wheel, tmp_path_factory):
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile"]
     subprocess.run([*install, f"--target={folder}", wheel], check=True, capture_output=True)
     # numba takes a cache for a source file of the same time and size, so nothing is compiled again.
-    kernels = Path("core", "classifiers", "tree")
-    shutil.copytree(ROOT / kernels, folder / kernels, dirs_exist_ok=True)
+    for kernels in (Path("core", "classifiers", "tree"), Path("core", "analysis", "plug_in")):
+        shutil.copytree(ROOT / kernels, folder / kernels, dirs_exist_ok=True)
     return folder
 
 

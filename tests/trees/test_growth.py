@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from core.classifiers.fitted import boxes_of, grown_tree
-from core.classifiers.tree.pruned import CRITERIA, PrunedTree, warm_up
+from core.classifiers.tree.pruned import CRITERIA, PrunedTree
+from core.kernels import warm_up
 
 
 def splits(nodes, node=0):

@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from core.classifiers.tree.pruned import warm_up
+from core.kernels import warm_up
 
 from ..runtime.hall import Hall, Size
 from ..runtime.lane import Busy, Lane

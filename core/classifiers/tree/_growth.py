@@ -13,7 +13,7 @@ from typing import Any
 
 from numpy import uint64 as u
 
-from ._jit import helper, kernel
+from ..._jit import helper, kernel
 from ._midpoint import midpoint
 from ._table import COLUMN, DEPTH, LEFT, POSITIVES, SIZE, START
 

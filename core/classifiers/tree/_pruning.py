@@ -10,7 +10,7 @@ from typing import Any
 from numba import types
 from numpy import uint64 as u
 
-from ._jit import helper, kernel
+from ..._jit import helper, kernel
 from ._table import COLUMN, LEFT, POSITIVES, SIZE
 
 Array = Any

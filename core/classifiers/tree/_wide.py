@@ -12,8 +12,8 @@ from typing import Any
 from numpy import float32, uint8
 from numpy import uint64 as u
 
+from ..._jit import helper, kernel
 from ._growth import add_children, new_node
-from ._jit import helper, kernel
 from ._table import POSITIVES, SIZE
 
 Array = Any

@@ -2,7 +2,6 @@
 
 import copy
 from dataclasses import replace
-from importlib import import_module
 from typing import Self
 
 import numpy as np
@@ -175,11 +174,6 @@ def _split_errors(
     negatives, positives = summed_upwards(grown, tallies.reshape(-1, 2)[grown.is_leaf]).T
     errors = sum_over_leaves(grown, steps, np.where(grown.label > 0, negatives, positives))
     return errors[np.searchsorted(-path.penalties, -penalties)]
-
-
-def warm_up() -> None:
-    """Compile every tree kernel, or load it from the cache, so that the first fit is quick."""
-    import_module("._grower", __package__)
 
 
 def _check_penalty(penalty: object) -> None:

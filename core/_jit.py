@@ -1,4 +1,4 @@
-"""How the tree kernels are compiled. Importing this module imports numba, which is slow."""
+"""How kernels are compiled. Importing this module imports numba, which is slow."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,0 +1,16 @@
+"""Compile every numba kernel, or load it from the disk cache. Run: python -m core.kernels"""
+
+from importlib import import_module
+
+_MODULES = ("core.classifiers.tree._grower",)
+"""Importing one of these compiles its kernels. The rest of `core` imports them at first use."""
+
+
+def warm_up() -> None:
+    """Get the kernels ready now, so that their first use is quick."""
+    for name in _MODULES:
+        import_module(name)
+
+
+if __name__ == "__main__":
+    warm_up()
