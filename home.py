@@ -14,4 +14,4 @@ with page.page(catalogue.HOME):
     with st.container(key="lead", horizontal=True, wrap=False, vertical_alignment="center"):
         page.link_to(catalogue.LESSONS, "Start lesson 1 →")
         st.markdown(IDEA, width="stretch")
-    stage.show_views(catalogue.HOME, lead=True)
+    stage.draw("home", lead=True)

@@ -1,6 +1,5 @@
 """The page /curves."""
 
 from ui.shell import stage
-from ui.topics import catalogue
 
-stage.show(catalogue.find("curves"))
+stage.show("curves")

@@ -1,6 +1,5 @@
 """The page /histogram."""
 
 from ui.shell import stage
-from ui.topics import catalogue
 
-stage.show(catalogue.find("histogram"))
+stage.show("histogram")

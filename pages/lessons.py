@@ -1,7 +1,5 @@
 """The page /lessons."""
 
-from ui.shell import page, stage
-from ui.topics import catalogue
+from ui.shell import stage
 
-with page.page(catalogue.LESSONS):
-    stage.mount("stage_lessons", kind="lessons")
+stage.show("lessons")

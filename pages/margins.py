@@ -1,6 +1,5 @@
 """The page /margins."""
 
 from ui.shell import stage
-from ui.topics import catalogue
 
-stage.show(catalogue.find("margins"))
+stage.show("margins")

@@ -1,6 +1,5 @@
 """The page /proof."""
 
 from ui.shell import stage
-from ui.topics import catalogue
 
-stage.show(catalogue.find("proof"))
+stage.show("proof")

@@ -1,6 +1,5 @@
 """The page /rates."""
 
 from ui.shell import stage
-from ui.topics import catalogue
 
-stage.show(catalogue.find("rates"))
+stage.show("rates")

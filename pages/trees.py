@@ -1,6 +1,5 @@
 """The page /trees."""
 
 from ui.shell import stage
-from ui.topics import catalogue
 
-stage.show(catalogue.find("trees"))
+stage.show("trees")

@@ -1,6 +1,5 @@
 """The page /variables."""
 
 from ui.shell import stage
-from ui.topics import catalogue
 
-stage.show(catalogue.find("variables"))
+stage.show("variables")

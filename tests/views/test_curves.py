@@ -75,8 +75,8 @@ def test_a_fixed_s_is_shown_and_has_no_guarantee():
     assert "histogram none" in sentence
     assert "histogram guarantee" not in names(exact.slope_chart(report))
     assert names(exact.risk_chart(report)) == ["histogram, s = 0.3"]
-    assert "s" in dict(order_of("/curves?schedule=fixed").spelling)
-    assert "s" not in dict(order_of("/curves").spelling)
+    assert "s" in dict(order_of("/curves?schedule=fixed").values)
+    assert "s" not in dict(order_of("/curves").values)
 
 
 def test_guarantees_are_given_only_where_they_hold():

@@ -129,6 +129,8 @@ def test_a_file_is_thinned_to_its_limit(tmp_path, monkeypatch):
         ("/histogram?show=s,n,gamma", "up to two sliders"),
         ("/histogram?show=penalty", "has the sliders"),
         ("/histogram?gamma=9", "from 0"),
+        ("/histogram?gamma=we Using you", "must be a number"),
+        ("/rates/?show=n", "has the sliders"),
         ("/nowhere", "The pages are"),
         ("/rates?boundary=formula", "typed η"),
     ],
@@ -149,4 +151,4 @@ def test_the_command_keeps_a_file_that_exists(tmp_path):
 def test_text_cannot_end_a_file_s_script():
     page = documents.file_page("</title>", {"title": "</script><!--"}).decode()
     assert json.loads(re.search('id="options">(.*?)</script>', page)[1])["title"] == "</script><!--"
-    assert "<title>&lt;/title&gt;</title>" in page
+    assert "<title>&lt;/title&gt; · Margin Lab</title>" in page

@@ -72,8 +72,9 @@ def test_a_bad_value_falls_back_with_a_notice_that_names_it(name, text):
     link = catalogue.read(HISTOGRAM, {name: text})
     assert link.settings == catalogue.DEFAULTS
     (notice,) = link.notices
-    assert f"`{name}`" in notice
-    assert len(notice) < 500
+    assert f"`{name}`" in notice.cause
+    assert len(notice.cause) < 400
+    assert catalogue.KNOWN[name].spell(link.settings[name])[:40] in notice.fallback
 
 
 def test_letter_case_and_spaces_do_not_matter():
@@ -116,5 +117,5 @@ def test_any_query_gives_a_link_to_the_same_frame(query):
     first = frames.request("histogram", query)
     again = frames.request("histogram", dict(parse_qsl(first.head["link"], keep_blank_values=True)))
     assert not again.head["notices"]
-    assert (again.head["link"], again.order.spelling) == (first.head["link"], first.order.spelling)
+    assert (again.head["link"], again.order.values) == (first.head["link"], first.order.values)
     assert again.order.pinned == first.order.pinned

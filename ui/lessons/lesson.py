@@ -16,7 +16,7 @@ MOST_BYTES = 100_000
 _REQUIRED = ("format", "title", "before", "after", "text", "question", "choices", "answer",
              "explanation")  # fmt: skip
 _KEYS = (*_REQUIRED, "source")
-_PROSE = ("text", "question", "explanation")
+PROSE = ("text", "question", "explanation")
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _checked(key: str, values: dict[str, Any]) -> Lesson:
     for name in (name for name in _REQUIRED if name not in values):
         example = f"`format = {FORMAT}`" if name == "format" else f"a line for `{name}`"
         raise _Fault(name, f"the file ends without `{name}`. Add {example}.")
-    words = {name: _text(name, values[name]) for name in ("title", *_PROSE)}
+    words = {name: _text(name, values[name]) for name in ("title", *PROSE)}
     scenes = {name: _links(name, values[name]) for name in ("before", "after")}
     choices = tuple(_text("choices", one) for one in _listed(values["choices"]))
     plain = [choice.casefold() for choice in choices]
@@ -95,7 +95,7 @@ def _checked(key: str, values: dict[str, Any]) -> Lesson:
         raise _Fault("choices", '`choices` must list 2 to 6 different answers, as in ["a", "b"].')
     if (answer := _text("answer", values["answer"]).casefold()) not in plain:
         raise _Fault("answer", "`answer` must repeat the right one of the choices, word for word.")
-    for name in _PROSE:
+    for name in PROSE:
         for fault in _prose_faults(name, words[name], scenes):
             raise fault
     source = _text("source", values["source"]) if values.get("source") else ""
@@ -127,9 +127,9 @@ def _links(name: str, value: Any) -> tuple[str, ...]:
         try:
             notices = catalogue.follow(address)[1].notices
         except ValueError as unknown:
-            notices = [as_code(unknown, 250)]
+            raise _Fault(name, as_code(unknown, 250), address) from None
         if notices:
-            raise _Fault(name, notices[0].partition(" Using ")[0], address)
+            raise _Fault(name, notices[0].cause, address)
     return links
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
+from . import markup
 from .control_types import Choice, Control, Number, Settings, Several
 from .view import Topic, View
 from .words import as_code
@@ -29,9 +30,20 @@ def page_controls(known: Iterable[Control]) -> tuple[Control, ...]:
     )
 
 
+@dataclass(frozen=True)
+class Notice:
+    """Why a part of a link cannot be used, and what a page does instead. Both are Markdown."""
+
+    cause: str
+    fallback: str = ""
+
+    def html(self) -> str:
+        return markup.html(f"{self.cause} {self.fallback}")
+
+
 @dataclass
 class Link:
-    """What a link asks for, and a notice in Markdown for each part that could not be used.
+    """What a link asks for, and a notice for each part that could not be used.
 
     ``settings`` has a value for every control, and ``pinned`` is setting A, if there is one.
     ``display`` spells those of show, picture and answers that the link gave.
@@ -41,7 +53,7 @@ class Link:
     settings: dict[str, Any]
     pinned: dict[str, Any] | None
     display: dict[str, str]
-    notices: list[str]
+    notices: list[Notice]
 
     def query(self) -> dict[str, str]:
         """Every value that the view carries, spelled out, so that no default can change it."""
@@ -59,25 +71,24 @@ def spelled(controls: Iterable[Control], settings: Settings) -> dict[str, str]:
 
 def parse(
     query: Mapping[str, str], known: Mapping[str, Control]
-) -> tuple[dict[str, Any], list[str]]:
+) -> tuple[dict[str, Any], list[Notice]]:
     """The values that a query gives, and notices. A bad value falls back to its default."""
     given, notices = {}, []
     for written, text in query.items():
         name = written.strip().lower()
         if (control := known.get(name.removeprefix(PINNED))) is None:
             if name not in _STREAMLIT_S_OWN:
-                notices.append(f"The link's {as_code(written)} is not a setting, and is ignored.")
+                cause = f"The link's {as_code(written)} is not a setting."
+                notices.append(Notice(cause, "It is ignored."))
             continue
         try:
             given[name] = control.parse(text)
         except ValueError as allowed:
             given[name] = control.default
-            notices.append(
-                f"The link gives `{name}` as {as_code(text)}, but it must be {allowed}. "
-                f"Using {as_code(control.spell(control.default))}."
-            )
+            cause = f"The link gives `{name}` as {as_code(text)}, but it must be {allowed}."
+            notices.append(Notice(cause, f"Using {as_code(control.spell(control.default))}."))
     if (more := len(notices) - _MOST_NOTICES) > 0:
-        notices[_MOST_NOTICES:] = [f"{more} more parts of the link could not be used."]
+        notices[_MOST_NOTICES:] = [Notice(f"{more} more parts of the link could not be used.")]
     return given, notices
 
 

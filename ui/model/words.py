@@ -18,7 +18,11 @@ def figure(value: float, digits: int = 3) -> str:
     if rounded == 0 or 1e-4 <= abs(rounded) < 1e6:
         return f"{rounded:,g}".replace("-", "−")
     mantissa, power = f"{rounded:.{digits - 1}e}".split("e")
-    return f"{float(mantissa):g}×10{str(int(power)).translate(_RAISED)}".replace("-", "−")
+    return f"{float(mantissa):g}×{power_of_ten(int(power))}".replace("-", "−")
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_RAISED)
 
 
 def percent(share: float) -> str:

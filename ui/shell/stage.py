@@ -6,8 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..model.view import Topic
-from ..stage import documents, drawing, specs
+from ..stage import documents, drawing, frames
 from .page import page
 
 _LOADER = Path(__file__).with_name("loader.js").read_text(encoding="utf-8")
@@ -23,15 +22,16 @@ def mount(key: str, **options: Any) -> str | None:
     return component(key=key, data=data | options, on_tapped_change=lambda: None).tapped
 
 
-def show_views(topic: Topic, lead: bool = False) -> None:
-    """A topic's views. With ``lead``, the page has a title of its own above them."""
-    mount(f"stage_{topic.slug}", spec=specs.page_spec(topic), lead=lead)
+def draw(name: str, lead: bool = False) -> None:
+    """What the script draws of a page. With ``lead``, the page has its own title above that."""
+    found = frames.find(name)
+    mount(f"stage_{found.topic.slug}", **found.options(), lead=lead)
 
 
-def show(topic: Topic) -> None:
-    """A whole page that holds only its views."""
-    with page(topic):
-        show_views(topic)
+def show(name: str) -> None:
+    """A whole page that the script draws."""
+    with page(frames.find(name).topic):
+        draw(name)
 
 
 def show_frame(frame: Mapping[str, Any], name: str, key: str) -> str | None:

@@ -5,13 +5,10 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from ..lessons import library
 from ..topics import catalogue
-from . import standalone
-from .lesson_frames import Course
-from .orders import Order
+from . import frames
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -44,13 +41,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _file(address: str) -> bytes:
-    if catalogue.is_lessons(urlsplit(address).path.rstrip("/").rpartition("/")[2]):
-        found = library.current()
-        if found.problems:
-            raise ValueError(" ".join(found.problems))
-        return Course(found.lessons).build()
-    topic, link = catalogue.follow(address)
-    if link.notices:  # A page shows these beside its picture. A file would hide them.
-        raise ValueError(" ".join(notice.partition(" Using ")[0] for notice in link.notices))
-    rows = Order.of(topic, link).study().run() if link.view.study else None
-    return standalone.view_file(topic, link, rows)
+    name, query = catalogue.split(address)
+    page = frames.find(name)
+    if faults := page.faults(query):
+        raise ValueError(" ".join(faults))
+    file = page.takeaway("file", query)
+    study = frames.study_of(file.order)
+    return file.build(study.study().run() if study else None)

@@ -14,9 +14,7 @@ from typing import Any
 
 import segno
 
-from ..topics import catalogue
 from .drawing import to_json
-from .specs import page_spec
 
 _WEB = Path(__file__).with_name("web")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
@@ -81,7 +79,7 @@ def _page(title: str, options: Mapping[str, Any], head: str, script: str) -> str
 <html lang="en" class="ml-page">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{html.escape(title)}</title>
+<title>{html.escape(title)} · Margin Lab</title>
 <link rel="icon" href="data:,">
 {head}
 <body>
@@ -96,18 +94,15 @@ mount(document.getElementById("stage"), JSON.parse(document.getElementById("opti
 """
 
 
-def stage_page(page: str) -> str:
+def stage_page(title: str, options: Mapping[str, Any]) -> str:
     """The page at /stage/<page>, which needs no Streamlit session."""
-    topic = catalogue.LESSONS if catalogue.is_lessons(page) else catalogue.find(page)
     names = asset_names()
     head = (
         f'<link rel="stylesheet" href="assets/{names["stage.css"]}">\n'
         f'<script defer src="assets/{names["plotly.js"]}"></script>'
     )
-    content = {"spec": page_spec(topic)} if topic.views else {"kind": "lessons"}
-    options = {"mode": "stage", "root": "../", **content}
     script = f'import {{ mount }} from "./assets/{names["stage.js"]}";'
-    return _page(f"{topic.title} · Margin Lab", options, head, script)
+    return _page(title, {"mode": "stage", "root": "../", **options}, head, script)
 
 
 def file_page(title: str, options: Mapping[str, Any]) -> bytes:

@@ -1,26 +1,47 @@
-"""What the routes ask for: a frame, or something to take away."""
+"""What the routes ask of a page: a frame, or something to take away."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
-import pandas as pd
-
-from core.data.export import to_csv
-
-from ..lessons import library
-from ..model import links, markup, reports, script
+from ..model.view import Topic
 from ..topics import catalogue
-from . import lesson_frames, standalone
-from .lesson_frames import Course, LessonOrder
+from .lesson_frames import Course, LessonOrder, LessonPage
 from .orders import Order
+from .view_page import Takeaway, ViewPage
 
-_KINDS = {
-    "code": ("py", "text/x-python; charset=utf-8"),
-    "numbers": ("csv", "text/csv; charset=utf-8"),
-    "sample": ("csv", "text/csv; charset=utf-8"),
-    "file": ("html", "text/html; charset=utf-8"),
+AnyOrder = Order | LessonOrder
+AnyTakeaway = Takeaway | Course
+
+
+class Page(Protocol):
+    """A page that the browser's script draws. It declares how its links are read."""
+
+    @property
+    def topic(self) -> Topic: ...
+
+    def options(self) -> dict[str, Any]:
+        """What the script is started with."""
+
+    def read(self, query: Mapping[str, str], draft: int | None) -> tuple[dict[str, Any], AnyOrder]:
+        """The parts of a `Request`."""
+
+    def faults(self, query: Mapping[str, str]) -> list[str]:
+        """What the page would warn of, and its file would hide."""
+
+    def takeaway(self, what: str, query: Mapping[str, str]) -> AnyTakeaway:
+        """A file to build. A ValueError lists the kinds that there are."""
+
+
+_PAGES: dict[str, Page] = {
+    page.topic.slug or "home": page
+    for page in (*(ViewPage(one) for one in catalogue.TOPICS if one.views), LessonPage())
 }
+
+
+def find(page: str) -> Page:
+    """The page at this address. A ValueError lists those that there are."""
+    return catalogue.look_up(page, _PAGES)
 
 
 @dataclass(frozen=True)
@@ -28,65 +49,20 @@ class Request:
     """``head`` holds what may differ between equal orders: the full link, and its notices."""
 
     head: dict[str, Any]
-    order: Order | LessonOrder
+    order: AnyOrder
 
 
 def request(page: str, query: Mapping[str, str]) -> Request:
     """Read a link to a page. ``draft=k`` asks for one of the view's quick drafts."""
     asked = dict(query)
     draft = {str(place): place for place in range(10)}.get(asked.pop("draft", ""))
-    if catalogue.is_lessons(page):
-        return Request(*lesson_frames.read(asked))
-    topic = catalogue.find(page)
-    link = catalogue.read(topic, asked)
-    head = {
-        "link": links.encode(link.query()),
-        "display": link.display,
-        "notices": [markup.html(notice) for notice in link.notices],
-    }
-    return Request(head, Order.of(topic, link, draft))
+    return Request(*find(page).read(asked, draft))
 
 
-@dataclass(frozen=True)
-class Takeaway:
-    """A file made from a link: its code, its numbers, its sample, or a page that works offline."""
-
-    what: str
-    order: Order
-    query: tuple[tuple[str, str], ...]
-
-    @property
-    def filename(self) -> str:
-        kind = "-sample" * (self.what == "sample")
-        return f"{self.order.page or 'home'}-{self.order.key}{kind}.{_KINDS[self.what][0]}"
-
-    @property
-    def media_type(self) -> str:
-        return _KINDS[self.what][1]
-
-    def build(self, rows: pd.DataFrame | None = None) -> bytes:
-        order = self.order
-        if self.what == "code":
-            return script.script(order.view, order.settings[-1], kept=order.settings[:-1]).encode()
-        if self.what == "file":
-            topic = catalogue.find(order.page)
-            return standalone.view_file(topic, catalogue.read(topic, dict(self.query)), rows)
-        found = order.reports(rows)
-        if self.what == "sample" and not hasattr(found[0], "y"):
-            raise ValueError("This view draws no sample.")
-        tables = [*map(reports.sample if self.what == "sample" else reports.as_one_table, found)]
-        if len(tables) == 1:
-            return to_csv(tables[0])
-        return to_csv(
-            pd.concat(tables, keys=["A", "B"], names=["setting", None]).reset_index("setting")
-        )
+def takeaway(page: str, what: str, query: Mapping[str, str]) -> AnyTakeaway:
+    return find(page).takeaway(what, query)
 
 
-def takeaway(page: str, what: str, query: Mapping[str, str]) -> Takeaway | Course:
-    if catalogue.is_lessons(page) and what == "file":
-        return Course(library.current().lessons)
-    if what not in _KINDS:
-        raise ValueError(f"There is no {what[:40]!r} to take. Ask for one of {', '.join(_KINDS)}.")
-    topic = catalogue.find(page)
-    link = catalogue.read(topic, query)
-    return Takeaway(what, Order.of(topic, link), tuple((link.query() | link.display).items()))
+def study_of(order: AnyOrder) -> Order | None:
+    """The order itself, if it is that of a study."""
+    return order if isinstance(order, Order) and order.is_study else None

@@ -11,8 +11,8 @@ import pandas as pd
 import core
 
 from ..lessons import glossary, library, prose, quantities
-from ..lessons.lesson import Lesson
-from ..model import captions, links, markup
+from ..lessons.lesson import PROSE, Lesson
+from ..model import captions, links
 from ..model.control_types import Choice
 from ..topics import catalogue
 from . import documents, drawing
@@ -91,7 +91,7 @@ class LessonOrder:
 
     lesson: Lesson
     slow = True
-    refines = is_study = False
+    refines = False
 
     def frame(self) -> Frame:
         try:
@@ -107,7 +107,7 @@ class LessonOrder:
             scene = (before if name == "before" else after)[-1]
             return quantities.value(quantity, scene.link, scene.report)
 
-        texts = {name: getattr(lesson, name) for name in ("text", "question", "explanation")}
+        texts = {name: getattr(lesson, name) for name in PROSE}
         terms = {prose.term_of(one) for text in texts.values() for one in prose.TERM.finditer(text)}
         return {name: prose.html(text, number) for name, text in texts.items()} | {
             "choices": lesson.choices,
@@ -121,23 +121,6 @@ class LessonOrder:
 
     def build(self, rows: pd.DataFrame | None = None) -> bytes:
         return drawing.to_json(self.frame())
-
-
-def read(query: Mapping[str, str]) -> tuple[dict[str, Any], LessonOrder]:
-    """The head and the order of a link to /lessons."""
-    found = library.current()
-    lessons = {one.key: one for one in found.lessons}
-    choice = Choice("lesson", "", "", found.lessons[0].key, dict.fromkeys(lessons, ""))
-    given, notices = links.parse(query, {**catalogue.KNOWN, "lesson": choice})
-    lesson = lessons[given.get("lesson", choice.default)]
-    problems = [f"A lesson was left out: {problem}" for problem in found.problems]
-    head = {
-        "link": links.encode({"lesson": lesson.key}),
-        "notices": [markup.html(notice) for notice in (*notices, *problems)],
-        "lessons": [[one.key, one.title] for one in found.lessons],
-        "edition": zlib.crc32(repr(lesson).encode()),  # So that an edited lesson is fetched anew.
-    }
-    return head, LessonOrder(lesson)
 
 
 @dataclass(frozen=True)
@@ -159,4 +142,38 @@ class Course:
             "lessons": [[one.key, one.title] for one in self.lessons],
             "frames": [documents.packed(LessonOrder(one).frame()) for one in self.lessons],
         }
-        return documents.file_page("Lessons · Margin Lab", options)
+        return documents.file_page(catalogue.LESSONS.title, options)
+
+
+class LessonPage:
+    """The `Page` of the lessons."""
+
+    topic = catalogue.LESSONS
+
+    def options(self) -> dict[str, Any]:
+        return {"kind": "lessons"}
+
+    def read(
+        self, query: Mapping[str, str], draft: int | None
+    ) -> tuple[dict[str, Any], LessonOrder]:
+        found = library.current()
+        lessons = {one.key: one for one in found.lessons}
+        choice = Choice("lesson", "", "", found.lessons[0].key, dict.fromkeys(lessons, ""))
+        given, notices = links.parse(query, {**catalogue.KNOWN, "lesson": choice})
+        notices += [links.Notice(f"A lesson was left out: {one}") for one in found.problems]
+        lesson = lessons[given.get("lesson", choice.default)]
+        head = {
+            "link": links.encode({"lesson": lesson.key}),
+            "notices": [notice.html() for notice in notices],
+            "lessons": [[one.key, one.title] for one in found.lessons],
+            "edition": zlib.crc32(repr(lesson).encode()),  # An edited lesson is then fetched anew.
+        }
+        return head, LessonOrder(lesson)
+
+    def faults(self, query: Mapping[str, str]) -> list[str]:
+        return list(library.current().problems)
+
+    def takeaway(self, what: str, query: Mapping[str, str]) -> Course:
+        if what != Course.what:
+            raise ValueError(f"The lessons have no {what[:40]!r} to take. Ask for {Course.what}.")
+        return Course(library.current().lessons)

@@ -9,13 +9,14 @@ import core
 
 from ..model import captions, markup
 from ..model.control_types import Settings
-from ..model.links import Link, spelled
+from ..model.links import Link
 from ..model.view import Topic, View, call, parameters
 from ..topics import catalogue
 from . import drawing
 from .drawing import Frame
 
-Spelling = tuple[tuple[str, str], ...]
+Values = tuple[tuple[str, Any], ...]
+"""The settings that a view reads, in a form that can be hashed."""
 
 _NEEDS_EXPONENTS = (
     "This view rests on the exponents α and γ, and a typed η declares none: they can only be "
@@ -33,18 +34,18 @@ class Order:
 
     page: str
     key: str
-    spelling: Spelling
-    pinned: Spelling | None = None
+    values: Values
+    pinned: Values | None = None
     draft: int | None = None
 
     @classmethod
     def of(cls, topic: Topic, link: Link, draft: int | None = None) -> Self:
-        def spell(settings: Settings) -> Spelling:
-            return tuple(spelled(link.view.read(settings), settings).items())
+        def read(settings: Settings) -> Values:
+            return tuple((one.name, settings[one.name]) for one in link.view.read(settings))
 
-        pinned = None if link.pinned is None else spell(link.pinned)
+        pinned = None if link.pinned is None else read(link.pinned)
         draft = draft if draft in range(len(link.view.drafts)) else None
-        return cls(topic.slug, link.view.key, spell(link.settings), pinned, draft)
+        return cls(topic.slug, link.view.key, read(link.settings), pinned, draft)
 
     @property
     def view(self) -> View[Any]:
@@ -54,9 +55,7 @@ class Order:
     def settings(self) -> list[Settings]:
         """Setting A if there is one, and then the setting that moves."""
         return [
-            catalogue.DEFAULTS | {name: catalogue.KNOWN[name].parse(text) for name, text in one}
-            for one in (self.pinned, self.spelling)
-            if one is not None
+            catalogue.DEFAULTS | dict(one) for one in (self.pinned, self.values) if one is not None
         ]
 
     @property
@@ -77,7 +76,7 @@ class Order:
 
     @property
     def _typed(self) -> bool:
-        return ("boundary", "formula") in (*self.spelling, *(self.pinned or ()))
+        return ("boundary", "formula") in (*self.values, *(self.pinned or ()))
 
     @property
     def _drafted(self) -> dict[str, Any]:
@@ -92,8 +91,8 @@ class Order:
         return self.view.study is not None
 
     @property
-    def study_key(self) -> tuple[str, str, Spelling]:
-        return self.page, self.key, self.spelling
+    def study_key(self) -> tuple[str, str, Values]:
+        return self.page, self.key, self.values
 
     def study(self) -> core.Study:
         view, (settings,) = self.view, self.settings

@@ -3,8 +3,8 @@
 import asyncio
 import secrets
 import zlib
-from collections.abc import Coroutine
-from contextlib import aclosing
+from collections.abc import Coroutine, Iterator
+from contextlib import aclosing, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -21,7 +21,7 @@ from ..runtime.packing import Packed
 from ..runtime.process import Failed
 from . import documents, frames
 from .server import Server
-from .service import closing, study_of
+from .service import closing
 
 Result = TypeVar("Result")
 
@@ -80,7 +80,7 @@ class Routes:
         if asked.get("present") != "1":
             return None
         try:
-            frames.request(page, {})
+            frames.find(page)
         except ValueError:
             return None
         return RedirectResponse(f"{self._base}/stage/{page or 'home'}?{request.url.query}")
@@ -88,7 +88,7 @@ class Routes:
     async def _frame(self, request: Request) -> Response:
         wanted = _read(request)
         order, first_stop = wanted.order, _FIRST_STOP in request.headers
-        if study := study_of(order):
+        if study := frames.study_of(order):
             if first_stop:
                 return Response(headers={"X-Accel-Redirect": "@studies"})
             frame, status = await _while_wanted(request, self._service.study_frame(study))
@@ -101,16 +101,15 @@ class Routes:
         if request.headers.get("if-none-match") == tag:
             return Response(status_code=304, headers=headers | _PUBLIC)
         if (kept := self._service.kept(order)) is None:
-            if (
-                first_stop and order.slow
-            ):  # While nginx fills its cache, it hides a client's leaving.
+            # While nginx fills its cache, it hides a client's leaving.
+            if first_stop and order.slow:
                 return Response(headers={"X-Accel-Redirect": "@uncached"})
             kept = await _while_wanted(request, self._service.frame(order))
         return _send(request, kept, _JSON, headers, ending)
 
     async def _study(self, request: Request) -> Response:
         wanted = _read(request)
-        if not (study := study_of(wanted.order)):
+        if not (study := frames.study_of(wanted.order)):
             raise ValueError("This view has no study to run.")
         ticket = request.query_params.get("ticket") or secrets.token_hex()
         if request.method == "DELETE":
@@ -119,20 +118,17 @@ class Routes:
         return _Lines(self._service.follow(study, wanted.head, ticket), headers=_NO_STORE | _PUBLIC)
 
     async def _take(self, request: Request) -> Response:
-        try:
+        with _or_not_found():
             wanted = frames.takeaway(**request.path_params, query=request.query_params)
-        except ValueError as unknown:
-            raise HTTPException(404, str(unknown)) from None
         made = await _while_wanted(request, self._service.takeaway(wanted))
         headers = {"Content-Disposition": f'attachment; filename="{wanted.filename}"'}
         return _send(request, made, wanted.media_type, headers | _NO_STORE)
 
     async def _stage(self, request: Request) -> Response:
-        try:
-            page = Packed.of(documents.stage_page(request.path_params["page"]).encode())
-        except ValueError as unknown:
-            raise HTTPException(404, str(unknown)) from None
-        return _send(request, page, "text/html", {"Cache-Control": "no-cache"})
+        with _or_not_found():
+            page = frames.find(request.path_params["page"])
+        content = Packed.of(documents.stage_page(page.topic.title, page.options()).encode())
+        return _send(request, content, "text/html", {"Cache-Control": "no-cache"})
 
     async def _asset(self, request: Request) -> Response:
         try:
@@ -175,8 +171,14 @@ class _Lines(StreamingResponse):
 )
 def _read(request: Request) -> frames.Request:
     query = {name: text for name, text in request.query_params.items() if name != "ticket"}
-    try:
+    with _or_not_found():
         return frames.request(request.path_params["page"], query)
+
+
+@contextmanager
+def _or_not_found() -> Iterator[None]:
+    try:
+        yield
     except ValueError as unknown:
         raise HTTPException(404, str(unknown)) from None
 

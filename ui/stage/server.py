@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import hashlib
-import os
 import signal
 import threading
 import webbrowser
@@ -42,12 +41,9 @@ class Server:
 
     @cached_property
     def release(self) -> str:
-        """A digest of all that a frame depends on, besides its link."""
+        """A digest of all that a frame depends on, besides its link and a teacher's lesson."""
         digest = hashlib.sha256(" ".join(map(version, _LIBRARIES)).encode())
-        folders = [Path(core.__file__).parent, Path(__file__).parents[1]]
-        if lessons := os.environ.get("MARGIN_LAB_LESSONS"):
-            folders.append(Path(lessons))
-        for folder in folders:
+        for folder in (Path(core.__file__).parent, Path(__file__).parents[1]):
             for file in sorted(folder.rglob("*")):
                 if file.suffix in _SOURCES and file.is_file():
                     digest.update(file.read_bytes())

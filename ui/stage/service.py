@@ -18,9 +18,8 @@ from ..runtime.process import Failed
 from ..runtime.rows import call_with
 from ..runtime.studies import Run
 from . import documents, frames
-from .lesson_frames import Course, LessonOrder
-
-Order = frames.Order | LessonOrder
+from .frames import AnyOrder, AnyTakeaway
+from .orders import Order
 
 _WARMING_PAGES = ("histogram", "trees", "margins")
 _HEARTBEAT_SECONDS = 15
@@ -41,18 +40,13 @@ def _packed(build: Callable[..., bytes], batches: Sequence[bytes] = ()) -> Packe
     return Packed.of(call_with(build, batches))
 
 
-def _unclosed(order: Order, batches: Sequence[bytes]) -> Packed:
+def _unclosed(order: AnyOrder, batches: Sequence[bytes]) -> Packed:
     return Packed.of(call_with(order.build, batches).rstrip().removesuffix(b"}"))
 
 
 def closing(keys: dict[str, Any]) -> bytes:
     """What adds these keys to a frame from the service, and closes its JSON object."""
     return b"," + orjson.dumps(keys)[1:]
-
-
-def study_of(order: Order) -> frames.Order | None:
-    """The order itself, if it is that of a study."""
-    return order if isinstance(order, frames.Order) and order.is_study else None
 
 
 class Service:
@@ -62,10 +56,10 @@ class Service:
         self.hall = Hall(size, _prepare)
         self._lazy = size.lazy
 
-    def kept(self, order: Order) -> Packed | None:
+    def kept(self, order: AnyOrder) -> Packed | None:
         return self.hall.results.kept((order, 0))
 
-    async def frame(self, order: Order, run: Run | None = None) -> Packed:
+    async def frame(self, order: AnyOrder, run: Run | None = None) -> Packed:
         """A frame that awaits its `closing`. A study's frame shows the rows that it has now."""
         done, batches = (run.done, run.batches) if run else (0, ())
         build = partial(_unclosed, order, batches)
@@ -73,12 +67,12 @@ class Service:
         async def compute() -> Packed:
             if batches or order.slow:
                 return await (self.hall.refine if order.refines else self.hall.heavy.run)(build)
-            assert isinstance(order, frames.Order)
+            assert isinstance(order, Order)
             return await self.hall.quickly(build, kind=(order.page, order.key))
 
         return await self.hall.results.get((order, done), compute)
 
-    async def study_frame(self, order: frames.Order) -> tuple[Packed, dict[str, Any]]:
+    async def study_frame(self, order: Order) -> tuple[Packed, dict[str, Any]]:
         """The frame of the rows kept, and the study's status when it had just those rows."""
         run = self.hall.studies.find(order.study_key)
         if run.state != "finished" and not self._lazy:
@@ -86,8 +80,8 @@ class Service:
         status = self._status(run)
         return await self.frame(order, run), status
 
-    async def takeaway(self, wanted: frames.Takeaway | Course) -> Packed:
-        order = study_of(wanted.order)
+    async def takeaway(self, wanted: AnyTakeaway) -> Packed:
+        order = frames.study_of(wanted.order)
         run = self.hall.studies.find(order.study_key) if order else Run()
         lane = self.hall.files if wanted.what == "file" else self.hall.heavy
         return await self._shared((wanted, run.done), lane, wanted.build, run.batches)
@@ -96,9 +90,7 @@ class Service:
         build = partial(_packed, partial(documents.qr, text))
         return await self.hall.results.get(("qr", text), lambda: self.hall.quickly(build, "qr"))
 
-    async def follow(
-        self, order: frames.Order, head: dict[str, Any], ticket: str
-    ) -> AsyncIterator[bytes]:
+    async def follow(self, order: Order, head: dict[str, Any], ticket: str) -> AsyncIterator[bytes]:
         """Lines of JSON, until the study ends or the ticket is withdrawn."""
         shown = None
         with self.hall.studies.listen(order.study_key, order.study, ticket) as (run, listener):

@@ -55,8 +55,9 @@ def view_file(topic: Topic, link: Link, rows: pd.DataFrame | None = None) -> byt
         if sum(len(packed[one]) for one in places) <= room or affordable < 1:
             break
         affordable *= 0.8
+    title = f"{topic.title}: {view.title}"
     options = {
-        "title": f"{topic.title}: {view.title}",
+        "title": title,
         "view": view_spec(view),
         "display": link.display,
         "source": f"/{topic.slug}?{links.encode(link.query())}",
@@ -66,7 +67,7 @@ def view_file(topic: Topic, link: Link, rows: pd.DataFrame | None = None) -> byt
         ],
         "frames": [packed[one] for one in places],
     }
-    return documents.file_page(f"{options['title']} · Margin Lab", options)
+    return documents.file_page(title, options)
 
 
 def _sliders(link: Link) -> list[Control]:

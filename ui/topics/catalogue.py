@@ -1,12 +1,15 @@
 """Every page, in the order of the menu, and every control that their views declare."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
 from ..model import controls, links
 from ..model.control_types import Control
 from ..model.view import Topic
 from . import curves, histogram, home, margins, near_far, proof, rates, theorems, trees, variables
+
+Found = TypeVar("Found")
 
 HOME = home.TOPIC
 LESSONS = Topic("lessons", "Lessons", "Predict, then see. Five minutes each.")
@@ -29,30 +32,38 @@ CONTROLS: dict[str, Control] = {control.name: control for control in _DECLARED}
 KNOWN = CONTROLS | {one.name: one for one in links.page_controls(CONTROLS.values())}
 DEFAULTS = {name: control.default for name, control in KNOWN.items()}
 
-_WITH_VIEWS = {topic.slug: topic for topic in TOPICS if topic.views} | {"home": HOME}
+_WITH_VIEWS = {topic.slug or "home": topic for topic in TOPICS if topic.views}
 
 
-def is_lessons(page: str) -> bool:
-    return page.strip("/").lower() == LESSONS.slug
+def look_up(page: str, pages: Mapping[str, Found]) -> Found:
+    """What ``pages`` has for this address. A ValueError lists those that there are."""
+    if (name := page.strip("/").lower() or "home") not in pages:
+        known = ", ".join(pages)
+        raise ValueError(f"There is no page {page[:40]!r} with charts. The pages are {known}.")
+    return pages[name]
 
 
 def find(page: str) -> Topic:
-    """The page with views at this address. A ValueError lists those that there are."""
-    if (topic := _WITH_VIEWS.get(page.strip("/").lower())) is None:
-        pages = ", ".join(filter(None, _WITH_VIEWS))
-        raise ValueError(f"There is no page {page[:40]!r} with charts. The pages are {pages}.")
-    return topic
+    """The page with views at this address."""
+    return look_up(page, _WITH_VIEWS)
 
 
 def read(topic: Topic, query: Mapping[str, str]) -> links.Link:
     return links.read(topic, query, KNOWN)
 
 
-def follow(address: str) -> tuple[Topic, links.Link]:
-    """The page and settings of a link such as "/histogram?s=0.1", with a host and base or not.
+def split(address: str) -> tuple[str, dict[str, str]]:
+    """The page and the query of a link such as "/histogram?s=0.1", with a host and base or not.
 
-    A path that ends in a slash is the home page's.
+    A path that ends in a slash, and not in a page's name, is the home page's.
     """
     parts = urlsplit(address.strip())
-    topic = find(parts.path.rpartition("/")[2])
-    return topic, read(topic, dict(parse_qsl(parts.query, keep_blank_values=True)))
+    page = parts.path.rstrip("/").rpartition("/")[2]
+    is_base = parts.path.endswith("/") and all(page.lower() != one.slug for one in TOPICS)
+    return "" if is_base else page, dict(parse_qsl(parts.query, keep_blank_values=True))
+
+
+def follow(address: str) -> tuple[Topic, links.Link]:
+    """The page with views that a link leads to, and its settings."""
+    page, query = split(address)
+    return (topic := find(page)), read(topic, query)

@@ -8,7 +8,7 @@ import core
 from ..model import controls, presets
 from ..model.control_types import Choice
 from ..model.view import Headline, Topic, View
-from ..model.words import figure
+from ..model.words import figure, power_of_ten
 from .exact import RULES, Curves, exact_curves, risk_chart, slope_chart
 from .race import RACE, REGIONS
 
@@ -31,7 +31,7 @@ _FEW_CELLS = 10
 
 
 def _power(n: float) -> str:
-    return "10" + str(round(math.log10(n))).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return power_of_ten(round(math.log10(n)))
 
 
 def _slope(report: Curves, rule: str) -> str:

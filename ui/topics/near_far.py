@@ -11,6 +11,7 @@ import core
 from ..model import controls
 from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import count, figure
+from .common import slice_note
 
 
 @dataclass(frozen=True)
@@ -106,12 +107,6 @@ def _cover(report: Split) -> str:
     if narrow:
         return "Every cell is covered here, though only r ≥ s/2 guarantees that."
     return "Since r ≥ s/2, every cell is in at least one."
-
-
-def slice_note(report: SplitCells) -> str:
-    if report.P.d == 2:
-        return ""
-    return " The map marks the wrong cells of the slice where the other coordinates are zero."
 
 
 def is_slow(n: int, s: float) -> bool:

@@ -12,7 +12,8 @@ from ...model import controls
 from ...model.control_types import Choice
 from ...model.view import Headline, View
 from ...model.words import figure
-from ..near_far import SPLIT, SplitCells, slice_note, split_cells, split_map
+from ..common import slice_note
+from ..near_far import SPLIT, SplitCells, split_cells, split_map
 
 CONSTANTS = Choice(
     "bound_constants",

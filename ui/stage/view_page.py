@@ -1,0 +1,87 @@
+"""A page of views: how its links become frames, and files to take away."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from core.data.export import to_csv
+
+from ..model import links, reports, script
+from ..model.view import Topic
+from ..topics import catalogue
+from . import specs, standalone
+from .orders import Order
+
+_KINDS = {
+    "code": ("py", "text/x-python; charset=utf-8"),
+    "numbers": ("csv", "text/csv; charset=utf-8"),
+    "sample": ("csv", "text/csv; charset=utf-8"),
+    "file": ("html", "text/html; charset=utf-8"),
+}
+
+
+@dataclass(frozen=True)
+class Takeaway:
+    """A file made from a link: its code, its numbers, its sample, or a page that works offline."""
+
+    what: str
+    order: Order
+    query: tuple[tuple[str, str], ...]
+
+    @property
+    def filename(self) -> str:
+        kind = "-sample" * (self.what == "sample")
+        return f"{self.order.page or 'home'}-{self.order.key}{kind}.{_KINDS[self.what][0]}"
+
+    @property
+    def media_type(self) -> str:
+        return _KINDS[self.what][1]
+
+    def build(self, rows: pd.DataFrame | None = None) -> bytes:
+        order = self.order
+        if self.what == "code":
+            return script.script(order.view, order.settings[-1], kept=order.settings[:-1]).encode()
+        if self.what == "file":
+            topic = catalogue.find(order.page)
+            return standalone.view_file(topic, catalogue.read(topic, dict(self.query)), rows)
+        found = order.reports(rows)
+        if self.what == "sample" and not hasattr(found[0], "y"):
+            raise ValueError("This view draws no sample.")
+        tables = [*map(reports.sample if self.what == "sample" else reports.as_one_table, found)]
+        if len(tables) == 1:
+            return to_csv(tables[0])
+        return to_csv(
+            pd.concat(tables, keys=["A", "B"], names=["setting", None]).reset_index("setting")
+        )
+
+
+@dataclass(frozen=True)
+class ViewPage:
+    """The `Page` of a topic with views."""
+
+    topic: Topic
+
+    def options(self) -> dict[str, Any]:
+        return {"spec": specs.page_spec(self.topic)}
+
+    def read(self, query: Mapping[str, str], draft: int | None) -> tuple[dict[str, Any], Order]:
+        link = catalogue.read(self.topic, query)
+        head = {
+            "link": links.encode(link.query()),
+            "display": link.display,
+            "notices": [notice.html() for notice in link.notices],
+        }
+        return head, Order.of(self.topic, link, draft)
+
+    def faults(self, query: Mapping[str, str]) -> list[str]:
+        return [notice.cause for notice in catalogue.read(self.topic, query).notices]
+
+    def takeaway(self, what: str, query: Mapping[str, str]) -> Takeaway:
+        if what not in _KINDS:
+            kinds = ", ".join(_KINDS)
+            raise ValueError(f"There is no {what[:40]!r} to take. Ask for one of {kinds}.")
+        link = catalogue.read(self.topic, query)
+        spelled = tuple((link.query() | link.display).items())
+        return Takeaway(what, Order.of(self.topic, link), spelled)
