@@ -59,11 +59,13 @@ def test_a_threshold_between_decimals_is_their_decimal_middle(p):
     assert tree.nodes_.threshold[0] == 1.3
 
 
-def test_large_nodes_miss_no_split_in_the_blocks_that_they_skip(tied_sample):
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_large_nodes_miss_no_split_in_the_blocks_that_they_skip(tied_sample, criterion):
     for seed in range(150):
         n = 201 + 3 * seed
         X, y = tied_sample(seed, n)
         y = np.random.default_rng(seed).permutation(y) if seed % 2 else y
+        y = y * (np.arange(n) % 5 == 0) if seed % 3 == 0 else y  # Few splits then save an error.
         candidates = []
         for j, x in enumerate(X.T):
             order = x.argsort()
@@ -71,9 +73,10 @@ def test_large_nodes_miss_no_split_in_the_blocks_that_they_skip(tied_sample):
             for k in (np.flatnonzero(np.diff(x)) + 1).tolist():
                 a, b = below[k - 1], below[-1] - below[k - 1]
                 impurity = Fraction(a * (k - a) * (n - k) + b * (n - k - b) * k, k * (n - k))
-                candidates.append((impurity, j, (x[k - 1] + x[k]) / 2))
-        grown = grown_tree(PrunedTree(0, max_depth=1).fit(X, y))[0]
-        assert (grown.column[0], grown.threshold[0]) == min(candidates)[1:], seed
+                errors = 0 if criterion == "gini" else min(a, k - a) + min(b, n - k - b)
+                candidates.append((errors, impurity, j, (x[k - 1] + x[k]) / 2))
+        grown = grown_tree(PrunedTree(0, criterion=criterion, max_depth=1).fit(X, y))[0]
+        assert (grown.column[0], grown.threshold[0]) == min(candidates)[2:], seed
 
 
 @pytest.mark.parametrize("n", [50, 1000, 300_000])

@@ -66,9 +66,27 @@ def _top_score(column: Array, start: int, m: int, positives: int, weights: Array
 
 
 @helper
-def _count_blocks(column: Array, start: int, m: int, positives: int, counts: Array) -> float:
-    """Count the positives in each whole block. Return the highest score at the end of one."""
-    top, a = 0.0, 0
+def _errors(lean: int, m: int, total: int) -> int:
+    """Both sides' errors. ``lean`` and ``total`` are positives less negatives, left and in all."""
+    return (m - abs(lean) - abs(total - lean)) >> 1
+
+
+@helper
+def _fewest_errors(column: Array, start: int, m: int, positives: int) -> int:
+    """At most the errors of any split of a column. The fewest are at an extreme of the lean."""
+    lean = low = high = 0
+    for i in range(m - 1):
+        lean += 2 * (column[u(start + i)] & 1) - 1
+        low, high = min(low, lean), max(high, lean)
+    return min(_errors(low, m, 2 * positives - m), _errors(high, m, 2 * positives - m))
+
+
+@helper
+def _count_blocks(
+    column: Array, start: int, m: int, positives: int, gini: bool, counts: Array
+) -> tuple[int, float]:
+    """Count each whole block's positives. Return the errors and score of the best block's end."""
+    fewest, top, a = m, 0.0, 0
     for block in range((m - 1) // BLOCK):
         inside = 0
         for i in range(BLOCK):
@@ -76,8 +94,14 @@ def _count_blocks(column: Array, start: int, m: int, positives: int, counts: Arr
         counts[block] = inside
         a += inside
         left = (block + 1) * BLOCK
+        if not gini:
+            errors = _errors(2 * a - left, m, 2 * positives - m)
+            if errors > fewest:
+                continue
+            if errors < fewest:
+                fewest, top = errors, 0.0
         top = max(top, float(a * m - left * positives) ** 2 / float(left * (m - left)))
-    return top
+    return fewest, top
 
 
 @helper
@@ -123,37 +147,52 @@ def _best_split(
 ) -> tuple[int, int, int]:
     """(column, rows on the left, positives on the left); column −1 if the rows are identical.
 
-    A score below ``floor`` cannot win, and one above ``ceiling`` surely beats the best so far.
+    The fewest errors win, and then the score. For Gini every split counts as m errors. Among splits
+    with ``best_errors``, a score below ``floor`` cannot win, and one above ``ceiling`` surely beats
+    the best so far. A quick pass over each column tightens these before it is searched.
     """
     best_column, best_left, best_a, best_errors = -1, 0, 0, m
     floor, ceiling = 0.0, -1.0
-    small = gini and m <= SMALL_NODE
-    blocks = (m - 1) // BLOCK if gini and not small else 0
-    if small:
+    small, total = m <= SMALL_NODE, 2 * positives - m
+    blocks = 0 if small else (m - 1) // BLOCK
+    if small and gini:
         for i in range(m - 1):
             weights[i] = 1.0 / float((i + 1) * (m - 1 - i))
     for j in range(len(tied)):
         column, left, a, errors = columns[j], 0, 0, m
-        top = 0.0
-        if small:
+        fewest, top = m, 0.0
+        if not small:
+            fewest, top = _count_blocks(column, start, m, positives, gini, counts)
+        elif gini:
             top = _top_score(column, start, m, positives, weights)
             if top < floor:
                 continue
-        elif blocks:
-            top = _count_blocks(column, start, m, positives, counts)
-        if not tied[j]:
+        else:
+            fewest = _fewest_errors(column, start, m, positives)
+            if fewest > best_errors:
+                continue
+        if not tied[j] and fewest <= best_errors:
+            if fewest < best_errors:
+                best_errors, floor, ceiling = fewest, 0.0, -1.0
             floor = max(floor, top * (1 - ROUNDING))
         for block in range(blocks + 1):
-            if block < blocks and not _may_reach(floor, left, a, counts[block], m, positives):
-                left, a = left + BLOCK, a + counts[block]
-                continue
+            if block < blocks:
+                inside, least = counts[block], m
+                if not gini:
+                    high = 2 * a - left + inside
+                    least = min(_errors(high, m, total), _errors(high - BLOCK, m, total))
+                if least > best_errors or (
+                    least == best_errors and not _may_reach(floor, left, a, inside, m, positives)
+                ):
+                    left, a = left + BLOCK, a + inside
+                    continue
             stop = left + BLOCK if block < blocks else m - 1
             while left < stop:
                 a += column[u(start + left)] & 1
                 left += 1
                 square, sizes = float(a * m - left * positives) ** 2, float(left * (m - left))
                 if not gini:
-                    errors = min(a, left - a) + min(positives - a, m - left - positives + a)
+                    errors = _errors(2 * a - left, m, total)
                 if errors > best_errors or (errors == best_errors and square < floor * sizes):
                     continue
                 if tied[j]:
