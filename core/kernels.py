@@ -2,7 +2,11 @@
 
 from importlib import import_module
 
-_MODULES = ("core.classifiers.tree._grower",)
+_MODULES = (
+    "core.analysis._block_rounds",
+    "core.classifiers.tree._grower",
+    "core.distributions._tiles",
+)
 """Importing one of these compiles its kernels. The rest of `core` imports them at first use."""
 
 

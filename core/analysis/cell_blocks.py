@@ -12,12 +12,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from .._arrays import Bools, Floats
+from .._arrays import Floats, Ints
 from .._grid import Grid
 from ..distributions.margin import MarginDistribution, normaliser
-from ..distributions.noise import damping, least_damping, smooth_side
+from ..distributions.noise import damping_over
 from ..distributions.rectangles import Rectangles
-from .majority import surely_right
 
 BLOCKS, DRAFT_BLOCKS = 6000, 600
 """The most blocks kept at one size. Beyond it, evenly spaced ones stand for their like.
@@ -36,18 +35,6 @@ _FEWER_ON_A_LINE, _FEWER_BESIDE_A_LINE, _FEWEST = 2, 8, 100
 
 _BLOCKS_PER_STEP = 400
 """Offsets are compared in steps of a block's range of g, divided by the limit over this."""
-
-_JUMP = 3
-"""A run of blocks that stand for each other ends at a gap of more steps than this."""
-
-_LIKE_SLOPE, _LIKE_NOISE, _FLOOR = 0.1, 0.15, 0.02
-"""Blocks are alike if the logs of g's slope, and of the noise's factor plus 0.02, agree to this."""
-
-_ROOTS = np.sqrt([2, 3, 5, 7])
-"""No two sums of whole multiples of these are equal, so one such sum tells four numbers apart."""
-
-_KINK = 0.1
-"""Where |g| passes the width, |2η − 1| has a kink. It may change by this share across a block."""
 
 _MERGE = 0.01
 """On a line, cells merge if their offsets agree to this share of the offset or of a cell."""
@@ -76,36 +63,50 @@ def merged_cells(tilt: Tilt, grid: Grid) -> Weighted:
 
 def representatives(P: MarginDistribution, grid: Grid, n: float, most: int) -> Weighted:
     """Cells that stand for all that matter with n points, from ``most`` blocks at each size."""
-    blocks, whole, tilt = _first_blocks(grid), _whole(grid), tilt_of(P)
+    from . import _block_rounds as rounds
+
+    blocks, tilt = _first_blocks(grid), tilt_of(P)
     on, beside = most, most
     if tilt and (grid.count > _LONG or most < BLOCKS):
         on, beside = (max(most // k, _FEWEST) for k in (_FEWER_ON_A_LINE, _FEWER_BESIDE_A_LINE))
+    setting = (P.alpha, P.gamma, P.width, P.contrast), n / normaliser(P), grid.s, _whole(grid)
     finished: list[Floats] = []
-    while blocks.shape[1]:
+    while size := blocks.shape[1]:
         area = _rectangles(grid, *blocks[:4])
-        low, high = P.boundary.g_range(area)
-        nearest, farthest = np.maximum(np.maximum(low, -high), 0), np.maximum(high, -low)
-        matters = ~_surely_right(P, grid, n, area, nearest, farthest)
-        smooth = _smooth(P, area, high - low, nearest, farthest)
-        smooth |= (blocks[1] <= 2) & (blocks[3] <= 2)  # The Gauss rule then takes every cell.
-        kinds = _kinds(P, blocks, whole, area, high - low)
-        offset = (low + high) / 2 / np.max(high - low) * most / _BLOCKS_PER_STEP
+        low, high = offsets = np.array(P.boundary.g_range(area), float)
+        (groups, kinds), noise = np.empty((2, size), np.int64), damping_over(P.noise, area)
+        rounds.judge(*setting, blocks, np.array(area), offsets, noise, groups, kinds)
+        offset = (low + high) * (most / _BLOCKS_PER_STEP / 2 / np.max(high - low))
+        matter = np.flatnonzero(groups != rounds.SURELY_RIGHT)
         # The first blocks are too large for one to stand for another.
-        least = 0 if finished else blocks.shape[1]
-        if matters.any():
-            least = max(least, int(np.ptp(offset[matters])))
-        done, *rough = (
-            _thinned(blocks[:, kind], kinds[kind], offset[kind], max(limit, least))
-            for kind, limit in (
-                (matters & smooth & (nearest > 0), beside),
-                (matters & ~smooth & (nearest > 0), beside),
-                (~smooth & (nearest == 0), on),
-            )
-        )
-        finished += [done, blocks[:, smooth & (nearest == 0)]]
-        blocks = _halved(_halved(np.concatenate(rough, axis=1), 0), 2)
-    i, _, j, _, weight = _gauss_nodes(_gauss_nodes(np.concatenate(finished, axis=1), 0), 2)
+        least = max(0 if finished else size, int(np.ptp(offset[matter])) if len(matter) else 0)
+        order = _sorted(matter, groups, kinds, offset)
+        starts = np.searchsorted(groups[order], range(5))
+        kept, ends = np.empty((5, len(order))), [0]
+        for group, limit in enumerate((beside, size, beside, on)):
+            members = order[starts[group] : starts[group + 1]]
+            ends += [rounds.thin(blocks, members, kinds, offset, max(limit, least), kept, ends[-1])]
+        finished.append(kept[:, : ends[rounds.ROUGH_BESIDE]])
+        blocks = _quartered(kept[:, ends[rounds.ROUGH_BESIDE] : ends[-1]], gauss=False)
+    i, _, j, _, weight = _quartered(np.concatenate(finished, axis=1), gauss=True)
     return _cells(grid, *(_merged(tilt, grid, i, j, weight) if tilt else (i, j, weight)))
+
+
+def _sorted(places: Ints, groups: Ints, kinds: Ints, offset: Floats) -> Ints:
+    """The places by group, kind and offset. Sorting one key is ten times as fast as `lexsort`."""
+    if not len(places):
+        return places
+    bits, offset = len(groups).bit_length(), offset[places]
+    steps = (offset - offset.min()) * ((2 ** (41 - bits) - 1) / max(np.ptp(offset), 1))
+    keys = groups[places] << 61 | (kinds[places] >> 44 & 2**20 - 1) << 41
+    return np.sort(keys | steps.astype(np.int64) << bits | places) & 2**bits - 1
+
+
+def _quartered(blocks: Floats, gauss: bool) -> Floats:
+    from ._block_rounds import quarter
+
+    parts = np.empty((5, 4 * blocks.shape[1]))
+    return np.ascontiguousarray(parts[:, : quarter(blocks, gauss, parts)])
 
 
 def _whole(grid: Grid) -> int:
@@ -121,32 +122,6 @@ def _first_blocks(grid: Grid) -> Floats:
     sizes = np.diff(starts, append=grid.count)
     i, j = np.divmod(np.arange(len(starts) ** 2), len(starts))
     return np.stack([starts[i], sizes[i], starts[j], sizes[j], np.ones(len(i))])
-
-
-def _smooth(
-    P: MarginDistribution, area: Rectangles, spread: Floats, near: Floats, far: Floats
-) -> Bools:
-    """Whether a cell's cost is close to a cubic across each block, over which g has this spread.
-
-    The vote's exponent goes like |g|^(α + 2γ − 1), and the mass like |g|^(α − 1). A block lies far
-    enough away that the first changes by at most two thirds, and the second and |g| by a third.
-    """
-    steepness = max(3.0, 1.5 * (P.alpha + 2 * P.gamma - 1), 3 * abs(P.alpha - 1))
-    kinked = (near < P.width) & (P.width < far) & (P.gamma * spread > _KINK * P.width)
-    smooth = (steepness * spread <= near) & ~kinked
-    if P.noise:
-        smooth &= np.maximum(area.width, area.height) <= smooth_side(P.noise, area)
-    return smooth
-
-
-def _surely_right(
-    P: MarginDistribution, grid: Grid, n: float, area: Rectangles, near: Floats, far: Floats
-) -> Bools:
-    """Whether even the lightest and noisiest cell that a block could hold is surely right."""
-    lean = P.contrast * np.minimum(near / P.width, 1) ** P.gamma * least_damping(P.noise, area)
-    density = (near if P.alpha >= 1 else far) ** (P.alpha - 1) / normaliser(P)
-    mass = density * np.minimum(area.width, grid.s) * np.minimum(area.height, grid.s)
-    return (near > 0) & surely_right(n * mass, lean)
 
 
 def _merged(tilt: Tilt, grid: Grid, i: Floats, j: Floats, weight: Floats) -> Floats:
@@ -168,52 +143,3 @@ def _cells(grid: Grid, i: Floats, j: Floats, weight: Floats) -> Weighted:
 
 def _rectangles(grid: Grid, i: Floats, across: Floats, j: Floats, up: Floats) -> Rectangles:
     return Rectangles(grid.edge(i), grid.edge(i + across), grid.edge(j), grid.edge(j + up))
-
-
-def _kinds(
-    P: MarginDistribution, blocks: Floats, whole: int, area: Rectangles, spread: Floats
-) -> Floats:
-    """A number for each block, equal where size, slope of g and noise are alike."""
-    sizes = np.where(blocks[[0, 2]] < whole, blocks[[1, 3]], 0)  # Cut-off cells are apart.
-    features = [*sizes, np.round(np.log(spread + 1e-300) / _LIKE_SLOPE)]
-    if P.noise:
-        features.append(np.round(np.log(damping(P.noise, *area.centre) + _FLOOR) / _LIKE_NOISE))
-    return np.sum(_ROOTS[: len(features), None] * features, axis=0)
-
-
-def _thinned(blocks: Floats, kinds: Floats, offset: Floats, most: int) -> Floats:
-    """About ``most`` blocks: one stands for a run of like blocks that are next in offset."""
-    run = -(-blocks.shape[1] // most) | 1  # Odd, so that a run has a middle.
-    if run == 1:
-        return blocks
-    order = np.lexsort((offset, kinds))
-    place = np.arange(len(order))
-    new = (np.diff(kinds[order], prepend=np.nan) != 0) | (np.diff(offset[order], prepend=0) > _JUMP)
-    starts = np.flatnonzero((place - np.maximum.accumulate(place * new)) % run == 0)
-    # The block at the middle of a run's weight is kept. Of a pair, each is taken in turn.
-    weights = np.cumsum(blocks[4, order])
-    sums = np.add.reduceat(blocks[4, order], starts)
-    middles = np.cumsum(sums) - sums * (0.4 + 0.2 * (np.arange(len(sums)) % 2))
-    kept = blocks[:, order[np.searchsorted(weights, middles)]]
-    kept[4] = sums
-    return kept
-
-
-def _halved(blocks: Floats, axis: int) -> Floats:
-    first, second = blocks.copy(), blocks[:, blocks[axis + 1] > 1]
-    first[axis + 1] = np.ceil(blocks[axis + 1] / 2)
-    second[axis] += np.ceil(second[axis + 1] / 2)
-    second[axis + 1] = np.floor(second[axis + 1] / 2)
-    return np.concatenate([first, second], axis=1)
-
-
-def _gauss_nodes(blocks: Floats, axis: int) -> Floats:
-    """Two cells for each run of m, at places that sum any cubic exactly. For m ≤ 2, the cells."""
-    m = blocks[axis + 1]
-    reach = np.sqrt((m * m - 1) / 12)  # The standard deviation of the places 1, …, m.
-    first = blocks.copy()
-    first[axis] += (m - 1) / 2 - reach
-    first[4] *= np.maximum(m / 2, 1)
-    second = first[:, m > 1]
-    second[axis] += 2 * reach[m > 1]
-    return np.concatenate([first, second], axis=1)

@@ -34,34 +34,30 @@ class NoiseRegion:
     def critical(self) -> bool:
         return self.depth == 1
 
-    def _factor(self, squared_distance: Floats) -> Floats:
-        u_squared = np.minimum(squared_distance / self.radius**2, 1)
-        return (1 - self.depth) + self.depth * u_squared ** (self.flatness / 2)
-
 
 def damping(regions: Sequence[NoiseRegion], x1: Floats, x2: Floats) -> Floats:
     """The product of the regions' factors at each point."""
     product = np.ones(np.shape(x1))
-    for region in regions:
-        squared = (x1 - region.center[0]) ** 2 + (x2 - region.center[1]) ** 2
-        inside = squared < region.radius**2
-        product[inside] *= region._factor(squared[inside])
+    for one in regions:
+        u_squared = ((x1 - one.center[0]) ** 2 + (x2 - one.center[1]) ** 2) / one.radius**2
+        inside = u_squared < 1
+        product[inside] *= (1 - one.depth) + one.depth * u_squared[inside] ** (one.flatness / 2)
     return product
 
 
-def least_damping(regions: Sequence[NoiseRegion], boxes: Rectangles) -> Floats:
-    """A lower bound on that product over each rectangle."""
-    product = np.ones(len(boxes.left))
-    for region in regions:
-        product *= region._factor(boxes.nearest_to(*region.center) ** 2)
-    return product
+def region_rows(regions: Sequence[NoiseRegion]) -> Floats:
+    """The regions as the kernels take them."""
+    rows = [(*one.center, one.radius, one.depth, one.flatness) for one in regions]
+    return np.array(rows, float).reshape(-1, 5)
 
 
-def smooth_side(regions: Sequence[NoiseRegion], boxes: Rectangles) -> Floats:
-    """For each rectangle, a side over which the product is close to a cubic."""
-    side = np.full(len(boxes.left), np.inf)
-    for region in regions:
-        touched = boxes.nearest_to(*region.center) < region.radius
-        limit = region.radius / np.clip(1.5 * region.flatness, 8, 64)
-        side[touched] = np.minimum(side[touched], limit)
-    return side
+def damping_over(regions: Sequence[NoiseRegion], boxes: Rectangles) -> Floats:
+    """Three rows about that product on each rectangle.
+
+    They are a lower bound, its value at the centre, and a side over which it is close to a cubic.
+    """
+    from ._tile_noise import survey
+
+    found = np.empty((3, len(boxes.left)))
+    survey(region_rows(regions), np.array(boxes), found)
+    return found

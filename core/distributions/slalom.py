@@ -10,7 +10,6 @@ from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from ._fields import keep_number
 from .base import Distribution, refuse_overrides
-from .power_law import PowerLaw
 
 MOST_ISLANDS = 10**7
 """The most islands whose signs are written out, as exact risks need them."""
@@ -168,6 +167,8 @@ def shore_integrals(P: Slalom, bottom: Floats, top: Floats) -> Floats:
     """Rows P_X, a₊ and a₋ of the two shores, between these values of x₂."""
     ends = np.clip([[bottom, -top], [top, -bottom]], 4 * P.rho, 1)
     mass = (ends[1] ** P.alpha - ends[0] ** P.alpha).sum(axis=0) / P.alpha
-    low, high = PowerLaw(P.alpha, P.gamma, P.width).integral(ends, 1)
+    band = np.minimum(ends, P.width)
+    rising = band**P.alpha * (band / P.width) ** P.gamma / (P.alpha + P.gamma)
+    low, high = rising + (ends**P.alpha - band**P.alpha) / P.alpha
     whole = 2 * (1 - (4 * P.rho) ** P.alpha) / P.alpha
     return np.vstack([mass, P.contrast * (high - low)]) * (1 - P.island_mass) / whole

@@ -75,11 +75,11 @@ class Spline(Boundary):
     def g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
         """The curve is monotone between its points, so its extremes are there or at the ends."""
         first, last = self._height(boxes.left), self._height(boxes.right)
-        low, high = np.minimum(first, last), np.maximum(first, last)
+        low, high = np.array(np.minimum(first, last)), np.array(np.maximum(first, last))
         for x1, x2 in self.points[1:-1]:
             inside = (boxes.left < x1) & (x1 < boxes.right)
-            low = np.where(inside & (x2 < low), x2, low)
-            high = np.where(inside & (x2 > high), x2, high)
+            np.minimum(low, x2, out=low, where=inside)
+            np.maximum(high, x2, out=high, where=inside)
         return boxes.bottom - high, boxes.top - low
 
     @property

@@ -88,11 +88,20 @@ class SideSearch:
         self.count = count
         if winner == ladder[-1] and allowed < wanted:
             return math.nan, math.nan
-        if self.tables[winner].is_draft:
-            self.risks = {g: risk for g, risk in self.risks.items() if not self.tables[g].is_draft}
-            (self.tables[winner],) = tables_for(P, [winner], self.decade)
+        return self._confirmed(winner)
+
+    def _confirmed(self, winner: Grid) -> tuple[float, float]:
+        """The winner with its risk in full. A draft that then beats it gets its turn, if coarse."""
+        while self.tables[winner].is_draft:
+            self.risks = {
+                grid: risk
+                for grid, risk in self.risks.items()
+                if grid != winner and (grid.count <= EVERY_CELL or not self.tables[grid].is_draft)
+            }
+            (self.tables[winner],) = tables_for(self.P, [winner], self.decade)
             self._try([winner])
-        return self._winner().s, self._least()
+            winner = self._winner()
+        return winner.s, self._least()
 
     def _start(self, n: int) -> None:
         """A fine table leaves out what its n gets right, so it does not serve a smaller n."""
