@@ -13,7 +13,8 @@ PHONE: ViewportSize = {"width": 390, "height": 720}
 PATIENCE_MS = 90_000
 MISSING = "Chromium is not on PATH. Install it, or set CHROMIUM to the browser's path."
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The full browser builds a window for each visitor, unseen, which takes over a second.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 _FLAGS = (
     "--disable-gpu",
     "--disable-quic",
@@ -21,6 +22,8 @@ _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Under Playwright, V8 would otherwise parse Plotly's bundle again to find its line numbers.
+    "--js-flags=--no-enable-lazy-source-positions",
 )
 _IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 _READY = '.ml[data-state="ready"]'
