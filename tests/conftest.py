@@ -17,10 +17,15 @@ def unavailable():
 
 
 @pytest.fixture(scope="session")
-def server_url():
+def server():
+    with serve() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def server_url(server):
     """The dashboard's home page, without a closing slash."""
-    with serve() as server:
-        yield server.url
+    return server.url
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from ui.runtime.nursery import FORKS
 from ui.stage import frames
 
 LONG_STUDY = "variables?view=figure3&figure3_size=full&flip=0.15"
@@ -86,6 +87,17 @@ def test_the_stage_may_be_framed_and_its_assets_kept(get, server_url):
 
 def test_a_server_on_loopback_offers_no_other_address(get, server_url):
     assert json.loads(get(server_url, "stage/address")[1]) == {"hosts": []}
+
+
+@pytest.mark.skipif(not FORKS, reason="Workers are not forked here.")
+def test_workers_come_from_one_thread_and_hold_no_socket_of_the_network(get, server):
+    get(server.url, "frame/margins?gamma=2")
+    main, *others = server.processes()
+    (nursery,) = main.children()
+    assert nursery.children()
+    assert nursery.num_threads() == 1
+    assert main.net_connections()
+    assert not any(process.net_connections() for process in others)
 
 
 def test_stop_states_the_share_of_the_rows_that_are_kept(visiting, server_url):

@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from harness.server import LAUNCHER, ROOT, serve
+from ui.runtime.nursery import FORKS
 
 
 def is_alive(process):
@@ -68,18 +69,22 @@ def test_sigterm_ends_an_open_study_and_leaves_no_process_behind(slim_machine, v
         assert "You can now view" not in server.log()
 
 
-def test_a_busy_worker_ends_with_a_server_that_is_killed(tmp_path):
+@pytest.mark.parametrize("forked", [False, True] if FORKS else [False])
+def test_a_busy_worker_ends_with_a_server_that_is_killed(tmp_path, forked):
     script = f"""
 import asyncio, functools
 from tests.runtime.work import mark_and_spin
 from ui.runtime.lane import Lane, Rules
+from ui.runtime.nursery import Nursery
+from ui.runtime.process import Process
 call = functools.partial(mark_and_spin, {str(tmp_path / "busy")!r})
-asyncio.run(Lane(Rules(1, 1, 1000, background=False)).run(call))
+source = Nursery(bool).fork if {forked} else Process.spawn
+asyncio.run(Lane(Rules(1, 1, 1000, background=False), source=source).run(call))
 """
     with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT) as server:
         while server.poll() is None and not (tmp_path / "busy").exists():
             time.sleep(0.05)
-        workers = psutil.Process(server.pid).children()
+        family = psutil.Process(server.pid).children(recursive=True)
         server.kill()
-        assert len(workers) == 1
-        assert_all_end(workers)
+        assert len(family) == 1 + forked
+        assert_all_end(family)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -13,15 +14,22 @@ from tests.runtime import work
 from ui.runtime import tables
 from ui.runtime.hall import Hall, Size
 from ui.runtime.lane import Busy, Lane, Rules
-from ui.runtime.process import Failed, Overdue
+from ui.runtime.nursery import FORKS, Nursery
+from ui.runtime.process import Failed, Overdue, Process
+
+
+@pytest.fixture(params=["spawned", "forked"] if FORKS else ["spawned"])
+def source(request):
+    with closing(Nursery(bool)) as nursery:
+        yield nursery.fork if request.param == "forked" else Process.spawn
 
 
 @pytest.fixture
-def lane_of(run):
+def lane_of(run, source):
     lanes = []
 
     def make(prepare=bool, **rules):
-        lanes.append(Lane(replace(Rules(1, 10, 60, background=False), **rules), prepare))
+        lanes.append(Lane(replace(Rules(1, 10, 60, background=False), **rules), prepare, source))
         return lanes[-1]
 
     yield make

@@ -38,6 +38,18 @@ def hoard(megabytes):
     return os.getpid()
 
 
+def hoard_a_little():
+    hoard(1)
+
+
+def hoarded():
+    return len(_hoard)
+
+
+def fail():
+    raise ZeroDivisionError
+
+
 def gated_study(folder, length):
     """Chunk k waits for a file named k, and notes in the file "made" that it was computed."""
     import pandas as pd

@@ -7,14 +7,16 @@ import time
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import Self, TypeVar
 
 import joblib
 import psutil
 
 from .lane import Busy, Lane, Rules
+from .nursery import FORKS, Nursery
 from .packing import Packed
-from .process import Overdue
+from .process import Overdue, Process
 from .results import Results
 from .studies import Studies
 
@@ -48,11 +50,13 @@ class Hall:
     def __init__(self, size: Size, prepare: Callable[[], object]) -> None:
         cores, kept = size.cores, 0 if size.lazy else size.cores
         half = max(1, cores // 2)
-        self.light = Lane(Rules(cores, 100 * cores, 0.25, min(kept, 4), background=False), prepare)
-        self.heavy = Lane(Rules(cores, 50 * cores, 20, min(kept, 2)), prepare)
-        self.files = Lane(Rules(half, 10, 120, idle_seconds=60), prepare)
-        self.tables = Lane(Rules(half, 50, 120, idle_seconds=120, most_bytes=400 * _MB))
-        self.long = Lane(Rules(cores, 100, 120), prepare)
+        self._nursery = Nursery(prepare)
+        lane = partial(Lane, source=self._nursery.fork if FORKS else Process.spawn)
+        self.light = lane(Rules(cores, 100 * cores, 0.25, min(kept, 4), background=False), prepare)
+        self.heavy = lane(Rules(cores, 50 * cores, 20, min(kept, 2)), prepare)
+        self.files = lane(Rules(half, 10, 120, idle_seconds=60), prepare)
+        self.tables = lane(Rules(half, 50, 120, idle_seconds=120, most_bytes=400 * _MB))
+        self.long = lane(Rules(cores, 100, 120), prepare)
         self.results: Results[Packed] = Results(64 * _MB)
         self.studies = Studies(self.long, 64 * _MB, most_seconds=600, grace=10)
         self._overran: set[Hashable] = set()
@@ -100,3 +104,4 @@ class Hall:
         self.studies.close()
         lanes = (self.light, self.heavy, self.files, self.tables, self.long)
         await asyncio.gather(*(lane.close() for lane in lanes))
+        self._nursery.close()

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -36,10 +36,15 @@ class Rules:
 
 
 class Lane:
-    """Each new worker calls ``prepare`` before it takes any work."""
+    """Each new worker comes from ``source``, and calls ``prepare`` before it takes any work."""
 
-    def __init__(self, rules: Rules, prepare: Callable[[], object] = bool) -> None:
-        self.rules, self._prepare = rules, prepare
+    def __init__(
+        self,
+        rules: Rules,
+        prepare: Callable[[], object] = bool,
+        source: Callable[[], Awaitable[Process]] = Process.spawn,
+    ) -> None:
+        self.rules, self._prepare, self._source = rules, prepare, source
         self._all: set[Process] = set()
         self._idle: dict[Process, asyncio.TimerHandle] = {}
         self._starting: set[asyncio.Task[None]] = set()
@@ -146,8 +151,10 @@ class Lane:
     async def _start(self) -> None:
         process = None
         try:
-            process = await Process.start(background=self.rules.background)
+            process = await self._source()
             self._all.add(process)
+            if self.rules.background:
+                process.lower_priority()
             await process.call(self._prepare, _START_SECONDS)
         except Exception:
             logging.getLogger("margin_lab").exception("A worker could not start.")

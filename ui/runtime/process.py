@@ -5,7 +5,7 @@ import os
 import pickle
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Self, TypeVar
 
@@ -15,8 +15,9 @@ from . import worker
 
 Result = TypeVar("Result")
 
+BUFFER_BYTES = 2**22
 _LOOK_SECONDS = 0.05
-_PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 300
 """By the clock. It ends a call that hangs without using the processor."""
 
 _ONE_THREAD = dict.fromkeys(
@@ -24,6 +25,15 @@ _ONE_THREAD = dict.fromkeys(
 )
 # Not the idle class, in which a study gets no time at all on a busy machine.
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
+
+
+def command(module: str) -> list[str]:
+    return [sys.executable, "-P", "-m", module]
+
+
+def environment() -> dict[str, str]:
+    """A worker finds the modules that the server finds, and computes in one thread."""
+    return os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
 
 class Failed(Exception):
@@ -46,33 +56,39 @@ class Died(Failed):
 class Process:
     """Makes one call at a time. Cancelling a call stops it, and the process can be used again."""
 
-    def __init__(self, child: asyncio.subprocess.Process) -> None:
-        assert child.stdin
-        assert child.stdout
-        self._child, self._calls, self._replies = child, child.stdin, child.stdout
-        self._usage = psutil.Process(child.pid)
-        self._killed = False
+    def __init__(
+        self,
+        pid: int,
+        calls: asyncio.StreamWriter,
+        replies: asyncio.StreamReader,
+        ended: Callable[[], Awaitable[object]],
+    ) -> None:
+        self._calls, self._replies, self.ended = calls, replies, ended
+        self._usage = psutil.Process(pid)
 
     @classmethod
-    async def start(cls, *, background: bool) -> Self:
+    async def spawn(cls) -> Self:
         """A new interpreter. A fork would share the listening socket, and multiprocessing's spawn
         would run whichever page Streamlit has last made the main module."""
+        pipe = asyncio.subprocess.PIPE
         child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", worker.__name__),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            limit=2**22,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            *command(worker.__name__),
+            stdin=pipe,
+            stdout=pipe,
+            limit=BUFFER_BYTES,
+            env=environment(),
         )
-        process = cls(child)
-        if background:
-            with suppress(psutil.Error, OSError):  # Some sandboxes allow no change of priority.
-                process._usage.nice(_LOW_PRIORITY)
-        return process
+        assert child.stdin
+        assert child.stdout
+        return cls(child.pid, child.stdin, child.stdout, child.wait)
 
     @property
     def alive(self) -> bool:
-        return self._child.returncode is None and not self._killed
+        return not (self._calls.is_closing() or self._replies.at_eof())
+
+    def lower_priority(self) -> None:
+        with suppress(psutil.Error, OSError):  # Some sandboxes allow no change of priority.
+            self._usage.nice(_LOW_PRIORITY)
 
     def resident_bytes(self) -> int:
         with suppress(psutil.Error):
@@ -80,13 +96,9 @@ class Process:
         return 0
 
     def kill(self) -> None:
-        self._killed = True
         self._calls.close()
         with suppress(psutil.NoSuchProcess):
             self._usage.kill()
-
-    async def ended(self) -> None:
-        await self._child.wait()
 
     async def call(self, function: Callable[[], Result], seconds: float) -> Result:
         """The function's result or its ValueError, within this much processor time."""
@@ -110,7 +122,7 @@ class Process:
         try:
             length = int.from_bytes(await self._replies.readexactly(worker.LENGTH_BYTES))
             return await self._replies.readexactly(length)
-        except asyncio.IncompleteReadError:
+        except (asyncio.IncompleteReadError, ConnectionError):
             self.kill()
             return b""
 
@@ -120,12 +132,12 @@ class Process:
         if reply.done():
             return
         most = self._processor_seconds() + seconds - _LOOK_SECONDS
-        latest = time.monotonic() + _PATIENCE_SECONDS
+        latest = time.monotonic() + PATIENCE_SECONDS
         while not reply.done() and self._processor_seconds() < most and time.monotonic() < latest:
             await asyncio.wait([reply], timeout=_LOOK_SECONDS)
 
     async def _stop(self, reply: asyncio.Task[bytes], grace: float) -> None:
-        """Ask first, since a new process takes seconds to start."""
+        """Ask first, since a new process has empty caches, and may take seconds to start."""
         try:
             if self.alive:
                 self._calls.write(worker.STOP)

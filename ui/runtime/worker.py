@@ -15,6 +15,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import Any, BinaryIO, Literal
 
@@ -43,15 +44,16 @@ class _Worker:
 
     def listen(self, messages: BinaryIO) -> None:
         """Runs in a thread, so that it hears the server during a call."""
-        while head := messages.read(LENGTH_BYTES):
-            if head != STOP:
-                self._busy, self._unwanted = True, False
-                self._calls.put(messages.read(int.from_bytes(head)))
-                continue
-            self._unwanted = True
-            while self._busy:
-                _thread.interrupt_main()
-                time.sleep(0.003)
+        with suppress(ConnectionError):
+            while head := messages.read(LENGTH_BYTES):
+                if head != STOP:
+                    self._busy, self._unwanted = True, False
+                    self._calls.put(messages.read(int.from_bytes(head)))
+                    continue
+                self._unwanted = True
+                while self._busy:
+                    _thread.interrupt_main()
+                    time.sleep(0.003)
         os._exit(0)
 
     def interrupt(self, _signal: int, frame: FrameType | None) -> None:
@@ -62,7 +64,8 @@ class _Worker:
         if not self._unwanted or frame is None:
             return
         stack = [one.f_globals.get("__name__", "") for one, _ in traceback.walk_stack(frame)]
-        if stack[0].partition(".")[0] in _OWN_PACKAGES and "importlib._bootstrap" not in stack:
+        computing = stack[0] != __name__ and stack[0].partition(".")[0] in _OWN_PACKAGES
+        if computing and "importlib._bootstrap" not in stack:
             self._unwanted = False
             raise _Stopped
 
