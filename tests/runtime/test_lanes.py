@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import time
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -35,6 +36,12 @@ def lane_of(run, source):
     yield make
     for lane in lanes:
         run(lane.close())
+
+
+@pytest.fixture
+def hall(run):
+    yield (made := Hall(Size(1, lazy=True), bool))
+    run(made.close())
 
 
 def test_one_worker_outlives_a_refusal_a_failure_and_a_print(run, lane_of, capfd):
@@ -148,9 +155,9 @@ def test_background_work_runs_where_priority_cannot_be_set(run, lane_of, monkeyp
     assert run(lane_of(background=True).run(partial(pow, 2, 3))) == 8
 
 
-def test_light_work_passes_full_lanes_and_moves_over_if_it_turns_out_slow(run, until, tmp_path):
-    hall = Hall(Size(1, lazy=True), bool)
-
+def test_light_work_passes_full_lanes_and_moves_over_if_it_turns_out_slow(
+    run, hall, until, tmp_path
+):
     async def scene():
         others = (hall.heavy, hall.files, hall.tables, hall.long)
         held = [lane.run(partial(work.wait_for_file, tmp_path / "go")) for lane in others]
@@ -164,15 +171,10 @@ def test_light_work_passes_full_lanes_and_moves_over_if_it_turns_out_slow(run, u
         (tmp_path / "go").touch()
         assert await slow == (await blocked)[0] != light
 
-    try:
-        run(scene())
-    finally:
-        run(hall.close())
+    run(scene())
 
 
-def test_in_a_crowd_a_refinement_waits_for_a_lull(run, until, tmp_path):
-    hall = Hall(Size(1, lazy=True), bool)
-
+def test_in_a_crowd_a_refinement_waits_for_a_lull(run, hall, until, tmp_path):
     async def scene():
         worker = await hall.refine(os.getpid)
         held = partial(work.wait_for_file, tmp_path / "go")
@@ -188,10 +190,26 @@ def test_in_a_crowd_a_refinement_waits_for_a_lull(run, until, tmp_path):
         await crowd
         assert await refined == worker
 
-    try:
-        run(scene())
-    finally:
-        run(hall.close())
+    run(scene())
+
+
+def test_200_refinements_a_core_may_wait_and_other_slow_work_passes_them(
+    run, hall, until, tmp_path
+):
+    async def scene():
+        held = partial(work.wait_for_file, tmp_path / "go")
+        first = asyncio.create_task(hall.refine(held))
+        await until(lambda: hall.heavy.working)
+        rest = asyncio.gather(*(hall.refine(time.monotonic) for _ in range(199)))
+        slow = asyncio.create_task(hall.heavy.run(time.monotonic))
+        await asyncio.sleep(0)
+        with pytest.raises(Busy):
+            await hall.refine(held)
+        (tmp_path / "go").touch()
+        await first
+        assert await slow < min(await rest)
+
+    run(scene())
 
 
 def test_a_page_s_thread_has_its_table_read_in_a_worker(run, lane_of):

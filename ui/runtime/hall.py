@@ -4,8 +4,8 @@ import asyncio
 import math
 import os
 import time
-from collections.abc import Callable, Hashable
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Self, TypeVar
@@ -61,7 +61,8 @@ class Hall:
         self.studies = Studies(self.long, 64 * _MB, most_seconds=600, grace=10)
         self._overran: set[Hashable] = set()
         self._crowded_at = -math.inf
-        self._turns, self._refining, self._most_refining = asyncio.Semaphore(half), 0, 200 * cores
+        self._turns, self._crowded_turns = asyncio.Semaphore(cores), asyncio.Semaphore(half)
+        self._refining, self._most_refining = 0, 200 * cores
 
     async def quickly(self, function: Callable[[], Result], kind: Hashable) -> Result:
         """Run what should be light. If it is not, it starts again among the heavy work.
@@ -81,20 +82,30 @@ class Hall:
     async def refine(self, function: Callable[[], Result]) -> Result:
         """Run what improves a picture that is on screen already. All other heavy work goes first.
 
-        While light frames have to queue, it keeps to half the cores, and starts only in a lull.
-        Measured in a full hall, a low priority alone doubles the light frames' longer waits.
+        Refinements wait here, and not in the lane's line, so that each can heed the crowd.
         """
         if self._refining >= self._most_refining:
             raise Busy
-        crowded = time.monotonic() - self._crowded_at < _CROWDED_SECONDS
         self._refining += 1
         try:
-            async with self._turns if crowded else nullcontext():
-                while crowded and 2 * self.light.working >= self.light.rules.workers:
-                    await asyncio.sleep(_LOOK_SECONDS)
+            async with self._turns, self._lull():
                 return await self.heavy.run(function, last=True)
         finally:
             self._refining -= 1
+
+    @asynccontextmanager
+    async def _lull(self) -> AsyncIterator[None]:
+        """While light frames have to queue, keep to half the cores, and start only in a lull.
+
+        Measured in a full hall, a low priority alone doubles the light frames' longer waits.
+        """
+        if time.monotonic() - self._crowded_at >= _CROWDED_SECONDS:
+            yield
+            return
+        async with self._crowded_turns:
+            while 2 * self.light.working >= self.light.rules.workers:
+                await asyncio.sleep(_LOOK_SECONDS)
+            yield
 
     async def open(self) -> None:
         await self.light.ready()
