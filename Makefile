@@ -17,11 +17,12 @@ BIOME := npx --yes @biomejs/biome@2.6.11
 run: $(RUNTIME)
 	$(BIN)/python -m core._launch $(FLAGS)
 
-# The kernels are compiled first, or every test process would compile them for itself.
+# Kernels and bytecode are compiled once, and not by each of the processes that the tests start.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: $(DEVELOPMENT)
 	$(BIN)/python -m core.kernels
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
-		$(BIN)/python -m pytest -n $(WORKERS) --dist loadfile $(FLAGS)
+		$(BIN)/python -m pytest -n $(WORKERS) --dist worksteal $(FLAGS)
 
 lint: $(DEVELOPMENT)
 	$(BIN)/ruff check .

@@ -57,18 +57,24 @@ def visitor(browser: Browser, phone: bool = False, **options: Any) -> Iterator[P
         yield context.new_page()
 
 
+def _wait_until_visible(page: Page, selector: str) -> None:
+    """A locator's own wait soon looks only twice a second."""
+    visible = "selector => document.querySelector(selector)?.checkVisibility()"
+    page.wait_for_function(visible, arg=selector, polling=20, timeout=PATIENCE_MS)
+
+
 def wait_until_idle(page: Page) -> None:
     """Wait until the Streamlit page's script has run to its end."""
-    page.locator(_IDLE).wait_for(state="attached", timeout=PATIENCE_MS)
+    _wait_until_visible(page, _IDLE)
 
 
 def wait_until_ready(page: Page) -> None:
     """Wait until the full frame of the newest settings is on screen."""
-    page.locator(_READY).first.wait_for(timeout=PATIENCE_MS)
+    _wait_until_visible(page, _READY)
 
 
 def wait_for_chart(page: Page) -> None:
-    page.locator(_CHART).first.wait_for(timeout=PATIENCE_MS)
+    _wait_until_visible(page, _CHART)
 
 
 def open_chart(page: Page, url: str) -> None:
