@@ -5,9 +5,10 @@ import math
 import numpy as np
 import pandas as pd
 
+from ..theory import symbols
 from ..theory.terms import Balance
 from . import style
-from .split import FAR, NEAR, R_AXIS
+from .split import FAR, NEAR
 from .style import Figure
 
 _FLOOR = 1e-9
@@ -19,8 +20,7 @@ _TERMS = {
     "far_term": ("far term", FAR, "dash"),
     "estimation_term": ("estimation", style.PINK, "solid"),
 }
-_LENGTHS = {"r": R_AXIS, "s": "s, the side of a cell"}
-_N = "n, the sample size"
+_LENGTHS = {"r": symbols.R, "s": symbols.S}
 
 
 def balance(terms: Balance, at: float | None = None, excess_risk: float | None = None) -> Figure:
@@ -32,14 +32,14 @@ def balance(terms: Balance, at: float | None = None, excess_risk: float | None =
     table, x = terms.table, terms.table[terms.length].to_numpy()
     total = table["total"].to_numpy()
     drawn = {column: table[column].to_numpy() for column in _TERMS if column in table}
-    traces = [style.line(x, values, *_TERMS[column]) for column, values in drawn.items()]
-    traces.append(style.line(x, total, "their sum", style.GREY, width=5))
-    if excess_risk is not None and excess_risk > _FLOOR:
-        traces.append(style.line(x[[0, -1]], [excess_risk] * 2, "true risk", style.TEAL, "dot"))
-    # Steep terms leave the chart, so that the place where they meet stays large.
+    traces = [style.line(x, total, "their sum", style.GREY, width=7, legendrank=1001)]
+    traces += [style.line(x, values, *_TERMS[column]) for column, values in drawn.items()]
+    if risk := [excess_risk] if excess_risk and excess_risk > _FLOOR else []:
+        traces.append(style.line(x[[0, -1]], risk * 2, "true risk", style.TEAL, "dot"))
+    # Steep terms leave the chart, so that the place where they meet stays large. Each still shows.
     least = terms.least if math.isfinite(terms.least) else total.min()
-    span = [total.min() / 30, min(total.max(), 100 * least), 2 * least, excess_risk or 0]
-    y = style.log_axis("excess risk", span, _FLOOR)
+    lowest = min(total.min() / 30, *(values.max() / 2 for values in drawn.values()))
+    y = style.log_axis("excess risk", [lowest, min(total.max(), 100 * least), 2 * least, *risk])
     if (start := max(terms.allowed[0], x[0])) < (end := min(terms.allowed[1], x[-1])):
         low, high = 10 ** np.array(y["range"])
         name = f"allowed {terms.length}"
@@ -77,7 +77,7 @@ def variance_ratio(table: pd.DataFrame, r: float | None = None) -> Figure:
         traces.append(style.marks(radii, sample, "this sample", style.TEAL, size=8))
     return style.quick_figure(
         traces,
-        style.log_axis(R_AXIS, radii),
+        style.log_axis(symbols.R, radii),
         style.log_axis("variance ÷ excess risk", [*limit, *worst, 1]),
         [] if r is None else [style.upright(r, f"r = {r:g}", log=True)],
         title="Variance on the far cells",
@@ -107,7 +107,7 @@ def bound_against_n(
         notes.append(style.upright(first_useful_n, "first useful n", log=True))
     y = style.log_axis("excess risk", [*bound, *risks[risks > _FLOOR], 1])
     title = "The bound as n grows"
-    return style.quick_figure(traces, style.log_axis(_N, n), y, notes, title=title)
+    return style.quick_figure(traces, style.log_axis(symbols.N, n), y, notes, title=title)
 
 
 def guide_against_n(table: pd.DataFrame) -> Figure:
@@ -119,7 +119,7 @@ def guide_against_n(table: pd.DataFrame) -> Figure:
         style.line(n, lines["root_n"], "n<sup>−1/2</sup>", style.GREY, "dot", 2),
     ]
     y = style.log_axis("sum at the balanced s", lines)
-    return style.quick_figure(traces, style.log_axis(_N, n), y, title="The guide as n grows")
+    return style.quick_figure(traces, style.log_axis(symbols.N, n), y, title="The guide as n grows")
 
 
 def schedule(table: pd.DataFrame) -> Figure:
@@ -133,7 +133,7 @@ def schedule(table: pd.DataFrame) -> Figure:
         style.line(n, lengths["r"], "balanced r", NEAR, "dash"),
         style.line(n, lengths["largest_r"], "largest r", style.GREY, width=1.5),
     ]
-    axes = style.log_axis(_N, n), style.log_axis("length", lengths)
+    axes = style.log_axis(symbols.N, n), style.log_axis("length", lengths)
     return style.quick_figure(traces, *axes, title="Proved once s ≤ r ≤ largest r")
 
 
@@ -153,7 +153,7 @@ def validation_curve(table: pd.DataFrame, picked: float) -> Figure:
     ]
     y = style.axis("share misclassified", rangemode="tozero")
     return style.quick_figure(
-        traces, style.log_axis(_LENGTHS["s"], s), y, title="Every candidate s, scored"
+        traces, style.log_axis(symbols.S, s), y, title="Every candidate s, scored"
     )
 
 
@@ -169,4 +169,6 @@ def validated_learning_curve(table: pd.DataFrame) -> Figure:
         style.line(n, risks["excess_risk"], "best s, mean", style.TEAL, "dash", mode=look),
     ]
     y = style.log_axis("true excess risk", risks, _FLOOR)
-    return style.quick_figure(traces, style.log_axis(_N, n), y, title="The price of picking s")
+    return style.quick_figure(
+        traces, style.log_axis(symbols.N, n), y, title="The price of picking s"
+    )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from .._columns import check_columns
 from .._slopes import fit_line
+from ..theory import symbols
 from . import style
 from ._means import error_bars
 from .style import Figure
@@ -20,7 +21,7 @@ _METHODS = {
 def _d_axis(means: pd.DataFrame, largest_d: int | None) -> dict[str, Any]:
     largest = max([2, largest_d or 2, *means["d"]])
     ticks = [2, 3, 5, 10] if largest <= 10 else [2, 5, 10, 30, 100, 300, 1000, 10_000]
-    scale = style.log_axis("d, the dimension (log scale)", [2, largest])
+    scale = style.log_axis(f"{symbols.D} (log scale)", [2, largest])
     return scale | {"tickvals": ticks, "ticktext": list(map(str, ticks)), "tickangle": 0}
 
 

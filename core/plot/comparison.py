@@ -24,8 +24,8 @@ def compare(first: Figure, second: Figure, names: tuple[str, str] = ("A", "B")) 
     shared = {name: _spanning(a[name], b[name]) for name in alike}
     if _is_curves(traces_a, a) and _is_curves(traces_b, b) and _overlays(a, b):
         keys = [
-            style.line([np.nan], [np.nan], labels[0], style.GREY, width=8, opacity=_PALE),
-            style.line([np.nan], [np.nan], labels[1], style.GREY),
+            style.line_key(labels[0], style.GREY, width=8, opacity=_PALE),
+            style.line_key(labels[1], style.GREY),
         ]
         margin = b["margin"] | {"b": b["margin"]["b"] + 2 * _LEGEND_ROW}
         results = [one for one in traces_a if one.get("name") or one.get("hoverinfo") != "skip"]

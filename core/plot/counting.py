@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._columns import check_columns
+from ..theory import symbols
 from ..theory.counting import count_shapes, count_tree_classes, tree_shapes
 from . import sketches, style
 from .style import Figure
@@ -55,7 +56,7 @@ def class_counts(table: pd.DataFrame, p: int | None = None) -> Figure:
     top = 1.05 * max(table["log_classes"].max(), 1)
     return style.quick_figure(
         traces,
-        style.log_axis("p, the number of variables (log scale)", x),
+        style.log_axis(f"{symbols.P} (log scale)", x),
         style.axis("natural log of the count", range=[-0.03 * top, top]),
         [style.upright(p, f"{p:,}", log=True)] if p else [],
         title="Counts against p",

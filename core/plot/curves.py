@@ -11,6 +11,7 @@ import pandas as pd
 from .. import _checks
 from .._arrays import Floats
 from ..studies.learning_curve import local_slopes
+from ..theory import symbols
 from . import style
 from .style import Figure, Trace
 
@@ -22,7 +23,6 @@ _RULES = {"s": "histogram", "k": "neighbours", "h": "window"}
 _SYMBOLS = ("circle", "square-open", "x-thin", "diamond", "triangle-up", "star")
 _COLOURS = (style.TEAL, style.GOLD, style.PINK, style.VIOLET, style.GREEN, style.GREY)
 _DASHES = ("dash", "dot", "dashdot")
-_N_AXIS = "n, the sample size"
 
 _FEW_SIDES = 20
 """Risk is jagged in s, so fewer sides than this are drawn as dots, not as a curve."""
@@ -54,13 +54,13 @@ def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk"
         top = 3 * np.nanmax(risks)  # Clear of a curve that falls just as a guide does.
         lines, labels = _guides(n.min(), n.max(), top, np.nanmin(risks))
         traces, notes, risks = lines + traces, notes + labels, np.append(risks, top)
-    x, y = style.log_axis(_N_AXIS, n), style.log_axis("true excess risk", risks)
+    x, y = style.log_axis(symbols.N, n), style.log_axis("true excess risk", risks)
     return style.quick_figure(traces, x, y, notes, title=title)
 
 
 def curve_slopes(
     table: Tables,
-    levels: Mapping[str, float] | None = None,
+    levels: Mapping[str, float | None] | None = None,
     *,
     named: bool = True,
     title: str = "How fast it falls",
@@ -71,7 +71,8 @@ def curve_slopes(
     ----------
     table : as for `curve`.
     levels : slopes to draw across the chart, such as guarantees, by name. A name that starts with
-        "histogram" or "plug-in" takes that method's colour.
+        "histogram" or "plug-in" takes that method's colour. None draws no line, and leaves the
+        others their dashes.
     named : whether the legend names the curves, which it need not do beside `curve`.
     title : the words over the chart.
     """
@@ -82,6 +83,8 @@ def curve_slopes(
         traces.append(trace | {"showlegend": named})
     n = np.concatenate(sizes)
     for place, (name, level) in enumerate((levels or {}).items()):
+        if level is None:
+            continue
         colour = style.method_colour(name.partition(" ")[0].replace("-", "_"))
         dash = _DASHES[place % len(_DASHES)]
         traces.append(
@@ -90,7 +93,9 @@ def curve_slopes(
     slopes = np.concatenate([trace["y"] for trace in traces])
     span = [np.nanmin([0, *slopes]) - 0.02, 1.05 * np.nanmax([1, *slopes])]
     y = style.axis("slope, higher is faster", range=span)
-    return style.quick_figure(traces, style.log_axis(_N_AXIS, n), y, room=(62, 16, 52), title=title)
+    return style.quick_figure(
+        traces, style.log_axis(symbols.N, n), y, room=(62, 16, 52), title=title
+    )
 
 
 def points_needed(
@@ -114,7 +119,7 @@ def points_needed(
     values = _columns(table, "n", "excess_risk")
     n, risk = values[:, np.argsort(values[0])]
     level = _checks.number("excess_risk", excess_risk, 0, 1, "(]")
-    x = style.log_axis(_N_AXIS, [10, 10**6, *n])
+    x = style.log_axis(symbols.N, [10, 10**6, *n])
     ticks = level * 10.0 ** np.arange(-2, math.floor(-math.log10(level) + 1e-9) + 1)
     y = style.axis(
         "true excess risk", type="log", range=[math.log10(ticks[0]) - 0.1, 0.1],
@@ -167,7 +172,7 @@ def risk_against_s(
         notes.append(style.upright(s, f"best s = {s:.3g}", log=True))
     if sample:
         traces.append(_this_sample(*sample, lowest))
-    x = style.log_axis("s, the side of a cell", [0.02, 1, *sides])
+    x = style.log_axis(symbols.S, [0.02, 1, *sides])
     y = style.log_axis("true excess risk", [lowest, 1])
     figure = style.parts(style.quick_figure(traces, x, y, notes, (70, 44, 52), title))
     figure["layout"]["margin"]["t"] += 18 * (not best)  # The plot stays put when the label comes.

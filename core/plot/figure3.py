@@ -48,12 +48,8 @@ def figure3_lines(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
             domain=[0.52 - 0.52 * row, 1 - 0.52 * row], anchor=f"x{suffix}",
         )  # fmt: skip
         name = {"mode": "text", "text": [f"<b>Design {number}</b>"], "textposition": "bottom right"}
-        place = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "hoverinfo": "skip"}
-        traces.append(
-            style.line([10 ** (span[0] + 0.08)], [top], "", style.GREY, hovertemplate=None)
-            | name
-            | place
-        )
+        place = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", **style.QUIET}
+        traces.append(style.line([10 ** (span[0] + 0.08)], [top], "", style.GREY) | name | place)
     title = "Selected penalty ± 1 standard error"
     return style.figure(traces, axes.pop("xaxis"), axes.pop("yaxis"), title=title, **axes)
 

@@ -77,8 +77,7 @@ def _axis(name: str, low: float, high: float, **more: Any) -> dict[str, Any]:
         "tickvals": [low, (low + high) / 2, high],
         "ticktext": [ends[0], f"<b>{name}</b>", ends[1]],
     }
-    frame = {"showgrid": False, "showline": True, "mirror": True, "linecolor": style.GREY}
-    return style.axis("", range=[low, high], constrain="domain", **ticks, **frame, **more)
+    return style.axis("", range=[low, high], **ticks, **style.FRAMED, **more)
 
 
 def floor_curves(table: pd.DataFrame, n: int | None = None) -> Figure:

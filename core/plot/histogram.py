@@ -11,10 +11,6 @@ from ..analysis.histogram_report import CellReport
 from ..distributions.planar import PlanarDistribution, check_planar
 from . import maps, vector
 from .style import Figure, Trace
-from .vector import Fill
-
-_EMPTY = Fill("empty: +1", "#e9edf3", ".", "#7f93b0")
-_TIED = Fill("tied: +1", "#cfe0f3", "-", "#7f93b0")
 
 _MOST_ACROSS = 250
 """A finer grid is drawn by the cells at this many places along each axis, and has no tooltips."""
@@ -53,7 +49,11 @@ def cells(
         for name in ("positives", "negatives", "label", "wrong", "cost")
     )
     level = (positives == negatives) & (label > 0)
-    special = {_EMPTY: level & (positives == 0), _TIED: level & (positives > 0), maps.WRONG: wrong}
+    special = {
+        maps.EMPTY: level & (positives == 0),
+        maps.TIED: level & (positives > 0),
+        maps.WRONG: wrong,
+    }
     points, keys = maps.marks_over_a_rule(P, X, y)
     marks = [
         vector.ground(maps.SAYS_POSITIVE),

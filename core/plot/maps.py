@@ -18,6 +18,8 @@ Sample = tuple[Floats, Ints]
 
 SAYS_POSITIVE = Fill("says +1", style.POSITIVE_FILL)
 SAYS_NEGATIVE = Fill("says −1", style.NEGATIVE_FILL)
+EMPTY = Fill("empty: +1", "#e9edf3", ".", "#7f93b0")
+TIED = Fill("tied: +1", "#cfe0f3", "-", "#7f93b0")
 WRONG = Fill("wrong", "", "/", style.ALERT)
 
 MOST_POINTS = 5000
@@ -39,15 +41,7 @@ def square(
 
     The last of the ``images`` lies on top. The legend has room for eight short entries.
     """
-    common = {
-        "range": [-1, 1],
-        "tickvals": [-1, 0, 1],
-        "showgrid": False,
-        "constrain": "domain",
-        "showline": True,
-        "mirror": True,
-        "linecolor": style.GREY,
-    }
+    common = {"range": [-1, 1], "tickvals": [-1, 0, 1], **style.FRAMED}
     # Each axis is named at its middle, which leaves the room of a title to the map.
     x = style.axis("", ticktext=["−1", "<b>x₁</b>", "1"], **common)
     y = style.axis("", ticktext=["−1", "<b>x₂</b>", "1"], scaleanchor="x", **common)
@@ -63,7 +57,7 @@ def outlined(x: Floats, y: Floats, name: str, dash: str = "solid") -> list[Trace
     kept = telling_points(x, y)
     return [
         style.line(x[kept].round(4), y[kept].round(4), "", style.INK, dash, 2.5, **style.QUIET),
-        style.line([np.nan], [np.nan], name, style.INK, dash, 2.5),
+        style.line_key(name, style.INK, dash, 2.5),
     ]
 
 

@@ -1,6 +1,7 @@
 """The results of `held_out`, in the data's own names and units. Names stay plain text."""
 
 import reprlib
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from .._arrays import Floats
 from ..analysis.held_out import HeldOut
 from ..analysis.held_out_plane import HeldOutPlane, check_held_out
-from . import style, tree_drawing, tree_words, vector
+from . import maps, style, tree_drawing, tree_words, vector
 from .style import Figure, Trace
 from .vector import Fill
 
@@ -60,11 +61,11 @@ def held_out_map(plane: HeldOutPlane) -> Figure:
     names = [str(one) for one in fit.classes]
     negative, positive = map(style.plain, tree_words.distinct(names, 16))
     lead = (boxes["positives"] - boxes["negatives"]).to_numpy()
-    empty = Fill(f"empty: {positive}", "#e9edf3", ".", "#7f93b0")
+    empty = replace(maps.EMPTY, name=f"empty: {positive}")
     fills = {
         Fill(f"says {positive}", style.POSITIVE_FILL): lead > 0,
         Fill(f"says {negative}", style.NEGATIVE_FILL): lead < 0,
-        Fill(f"tied: {positive}", "#cfe0f3", "-", "#7f93b0"): lead == 0,
+        replace(maps.TIED, name=f"tied: {positive}"): lead == 0,
     }
     has_gaps = not is_tree and np.prod(far - near, axis=1).sum() < 4 - 1e-9
     drawn = rng.permutation(np.flatnonzero(plane.rows))[:_MOST_POINTS]
@@ -100,10 +101,7 @@ def held_out_map(plane: HeldOutPlane) -> Figure:
     ]
     titles = dict(zip(fit.features, _titles(fit), strict=True))
     axes = [style.plain(style.shorten(titles[name], 28)) for name in plane.features]
-    frame: dict[str, Any] = {
-        "type": "linear", "showgrid": False, "constrain": "domain", "exponentformat": "power",
-        "showline": True, "mirror": True, "linecolor": style.GREY,
-    }  # fmt: skip
+    frame = style.FRAMED | {"type": "linear", "exponentformat": "power"}
     (left, bottom), (right, top) = start.tolist(), end.tolist()
     x = style.axis(axes[0], range=[left, right], **frame)
     y = style.axis("rows, spread at random" if flat else axes[1], range=[bottom, top], **frame)
@@ -188,7 +186,7 @@ def held_out_errors(fit: HeldOut) -> Figure:
         "histogram": ("Histogram rule", "square"),
         "tree": ("Pruned tree", "triangle-up"),
     }
-    traces = [style.line([np.nan], [np.nan], "95% interval", style.GREY, width=5)]
+    traces = [style.line_key("95% interval", style.GREY, width=5)]
     titles = []
     for place, row in enumerate(errors.itertuples()):
         (name, symbol), colour = looks[row.method], style.method_colour(row.method)
@@ -215,12 +213,6 @@ def held_out_errors(fit: HeldOut) -> Figure:
 def _titled_rows(
     traces: list[Trace], x: dict[str, Any], titles: list[str], title: str, gap: int = 7
 ) -> Figure:
-    """Each row is named above itself, which leaves a phone's whole width to the plot."""
-    look = {"showarrow": False, "xref": "x domain", "x": 0, "xanchor": "left", "yanchor": "bottom"}
-    font = {"size": style.FONT_SIZE + 1}
-    names = [
-        {"text": title, "y": place, "yshift": gap, "font": font, **look}
-        for place, title in enumerate(titles)
-    ]
+    names = [style.row_name(one, at, style.FONT_SIZE + 1, gap) for at, one in enumerate(titles)]
     y = {"visible": False, "range": [max(len(titles), 3) - 0.5, -0.7]}
     return style.quick_figure(traces, x, y, names, (20, 20, 52), title)

@@ -4,6 +4,7 @@ import pandas as pd
 
 from .. import _checks
 from .._columns import check_columns
+from ..theory import symbols
 from . import style
 from .style import Figure
 
@@ -13,7 +14,7 @@ _CURVES = {
     "vapnik": ("no margin", style.PINK, "dash", 3),
     "linear": ("linear", style.GOLD, "dot", 3),
 }
-_AXES = {"leaves": "leaves", "p": "p, the number of variables", "n": "n, the sample size"}
+_AXES = {"leaves": "leaves", "p": symbols.P, "n": symbols.N}
 
 
 def penalty_growth(rows: pd.DataFrame, along: str, here: int | None = None) -> Figure:

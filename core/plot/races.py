@@ -7,9 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ..studies import race_summary
+from ..theory import symbols
 from . import style
 from ._entrants import looks
 from .style import Figure
+
+_WIDEST = 1.25
+"""An interval from two repeats can reach farther from its slope. It then runs off the chart."""
 
 
 def race(rows: pd.DataFrame, *, largest_n: int | None = None) -> Figure:
@@ -37,7 +41,7 @@ def race(rows: pd.DataFrame, *, largest_n: int | None = None) -> Figure:
     reach = means.loc[shown.notna(), ["low", "high"]].clip(lower=floor)
     return style.figure(
         [*bands, *curves],
-        style.log_axis("n, the sample size", [*means["n"], largest_n or np.nan]),
+        style.log_axis(symbols.N, [*means["n"], largest_n or np.nan]),
         style.log_axis("mean excess risk ± 1 s.e.", reach),
         title="Measured learning curves",
     )
@@ -55,7 +59,7 @@ def race_slopes(rows: pd.DataFrame, guarantees: Mapping[str, float] | None = Non
     for place, (key, look) in enumerate(looks(rows).items()):
         row = found.get(key)
         reach = "no slope to show" if row is None else f"n = {row.n_min:,} to {row.n_max:,}"
-        names.append(_row_title(f"<b>{look.name}</b>, {reach}", place))
+        names.append(style.row_name(f"<b>{look.name}</b>, {reach}", place, style.FONT_SIZE - 1))
         if row is not None:
             hover = f"{row.slope:.2f} ({row.low:.2f} to {row.high:.2f})<extra></extra>"
             traces += [
@@ -70,16 +74,8 @@ def race_slopes(rows: pd.DataFrame, guarantees: Mapping[str, float] | None = Non
         hover = "guarantee %{x:.3f}<extra></extra>"
         ticks = list(promised.values()), list(promised), "guarantee, where it applies"
         traces.append(style.marks(*ticks, style.ALERT, "line-ns-open", 11, hovertemplate=hover))
-    # An interval from two repeats is very wide. It runs off the chart, and does not squash it.
-    low = min([0.0, *slopes["slope"], *slopes["low"].clip(lower=-0.5)])
-    high = max([1.0, *promised.values(), *slopes["slope"], *slopes["high"].clip(upper=2)])
-    x = style.axis("slope: larger is faster", range=[low - 0.05, high + 0.05])
+    low = min([0.0, *slopes["low"].clip(lower=slopes["slope"] - _WIDEST)])
+    high = max([1.0, *promised.values(), *slopes["high"].clip(upper=slopes["slope"] + _WIDEST)])
+    x = style.axis("slope, higher is faster", range=[low - 0.05, high + 0.05])
     y = {"visible": False, "range": [max(len(names), 3) - 0.6, -0.75]}
     return style.figure(traces, x, y, names, title="How fast each risk falls")
-
-
-def _row_title(text: str, place: int) -> dict[str, Any]:
-    return {
-        "text": text, "font": {"size": style.FONT_SIZE - 1}, "showarrow": False,
-        "xref": "x domain", "x": 0, "xanchor": "left", "y": place, "yanchor": "bottom", "yshift": 7,
-    }  # fmt: skip

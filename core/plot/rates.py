@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Floats
+from ..theory import symbols
 from ..theory.rates import families
 from . import style
 from .style import Figure, Trace
@@ -16,7 +17,6 @@ _STROKES = (("solid", 4), ("dash", 4), ("solid", 9), ("dot", 4))
 """Guarantees often coincide, so one line must show through another."""
 
 _FLOOR = "The floor under every rule"
-_ALPHA, _GAMMA = "α, how empty the margin is", "γ, how far noise lingers"
 _TIE, _NO_COMPARISON = "#f2d45c", style.translucent(style.GREY, 0.22)
 
 
@@ -99,7 +99,7 @@ def best_guarantees(grid: pd.DataFrame, gamma: float | None = None) -> Figure:
         if column in grid and np.isfinite(values := grid[column].to_numpy()).any()
     ]
     marked = [] if gamma is None else [style.upright(gamma, f"γ = {gamma:g}")]
-    x = style.axis(_GAMMA, range=[gammas.min(), gammas.max()])
+    x = style.axis(symbols.GAMMA, range=[gammas.min(), gammas.max()])
     y = style.axis("best exponent that applies", rangemode="tozero")
     return style.quick_figure(traces, x, y, marked, title="Each method's best guarantee")
 
@@ -116,18 +116,12 @@ def winners(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
     contested = compared == compared.max() if compared.max() > 1 else compared >= 0
     x, across = _window(alphas, column[contested], alpha)
     y, up = _window(gammas, row[contested], gamma)
-    outcome, lead = (
-        np.full((len(gammas), len(alphas)), "", object),
-        np.zeros((len(gammas), len(alphas))),
-    )
+    shape = len(gammas), len(alphas)
+    outcome, lead = np.full(shape, "", object), np.zeros(shape)
     outcome[row, column] = np.where(compared > 1, grid["winner"].to_numpy(), "")
     lead[row, column] = grid["lead"].to_numpy().round(3)
-    alphas, gammas, outcome, lead = (
-        alphas[across],
-        gammas[up],
-        outcome[up, across],
-        lead[up, across],
-    )
+    alphas, gammas = alphas[across], gammas[up]
+    outcome, lead = outcome[up, across], lead[up, across]
     looks = {key: (name, style.method_colour(key)) for key, name in _names(grid).items()}
     looks |= {"tie": ("a tie", _TIE), "": ("no comparison", _NO_COMPARISON)}
     traces, labels = [], []
@@ -137,7 +131,7 @@ def winners(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
         margin = " leads by %{z:.3f}" * (key in families())
         area = {
             "type": "heatmap", "x": _edges(alphas), "y": _edges(gammas),
-            "z": np.where(cells, lead, np.nan), "name": name,
+            "z": np.where(cells, lead, np.nan), "name": name, "showlegend": False,
             "colorscale": [[0, colour], [1, colour]], "showscale": False, "hoverongaps": False,
             "hovertemplate": f"α = %{{x:.3~g}}, γ = %{{y:.3~g}}<br>{name}{margin}<extra></extra>",
         }  # fmt: skip
@@ -151,7 +145,10 @@ def winners(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
             )
     star = style.marks([alpha], [gamma], "your α and γ", style.ALERT, "star", 20, cliponaxis=False)
     star["marker"]["line"] = {"color": "#ffffff", "width": 1.5}
-    axes = style.axis(_ALPHA, range=x, showgrid=False), style.axis(_GAMMA, range=y, showgrid=False)
+    axes = (
+        style.axis(symbols.ALPHA, range=x, showgrid=False),
+        style.axis(symbols.GAMMA, range=y, showgrid=False),
+    )
     return style.quick_figure(
         [*traces, star], *axes, labels, title="The best guarantee at each α and γ"
     )

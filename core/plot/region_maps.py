@@ -20,6 +20,7 @@ from .style import Figure, Trace
 
 _MOST_POINTS = 500
 _CONTOUR_SIZE = 121
+_HEADING = "Each rule, with its excess risk"
 _TITLE_SHARE = 0.14
 """The share of a figure's height that a panel's title takes."""
 
@@ -56,19 +57,22 @@ def decision_regions(
         title = f"<b>{named[row.method].name}</b><br>{_risk(row.excess_risk, row.std_error)}"
         panels.append(_Panel(title, named[row.method].colour, *_regions(row.labels, extent)))
     if not panels:
-        return style.blank("Not fitted yet", "Each rule, with its excess risk")
+        return style.blank("Not fitted yet", _HEADING)
     outline = maps.boundary(P) if isinstance(P, PlanarDistribution) else _contour(P, reach)
     return _grid(panels, max(_checks.integer("slots", slots, 1), len(panels)), outline, reach)
 
 
 def _risk(value: float, std_error: float) -> str:
     """An exact risk, or an estimate down to the first digit of its standard error."""
-    if std_error == 0:
-        return f"{value:.3g}"
-    decimals = max(-math.floor(math.log10(std_error)), 0)
-    if decimals > 5:
-        return f"{value:.1e} ± {std_error:.0e}"
-    return f"{value:.{decimals}f} ± {std_error:.{decimals}f}"
+    if not (value or std_error):
+        return "0"
+    power = math.floor(math.log10(max(value, std_error)))
+    unit = 10.0**power if power < -4 else 1
+    text = f"{value / unit:.3g}"
+    if std_error:
+        decimals = max(-math.floor(math.log10(std_error / unit)), 0)
+        text = f"{value / unit:.{decimals}f} ± {std_error / unit:.{decimals}f}"
+    return text if unit == 1 else f"{f'({text})' if std_error else text}×10<sup>−{-power}</sup>"
 
 
 def _sample_panel(X: Floats, y: Ints, extent: style.Extent) -> _Panel:
@@ -103,9 +107,8 @@ def _grid(panels: list[_Panel], slots: int, outline: list[Trace], reach: float) 
     for place, panel in enumerate(panels):
         row, column = divmod(place, columns)
         x, y = (name + (str(place + 1) if place else "") for name in "xy")
-        frame = {
-            "range": [-reach, reach], "constrain": "domain", "showticklabels": False,
-            "showgrid": False, "zeroline": False, "showline": True, "mirror": True,
+        frame = style.FRAMED | {
+            "range": [-reach, reach], "showticklabels": False, "zeroline": False,
             "linewidth": 3, "linecolor": panel.colour,
         }  # fmt: skip
         across = [column / columns + 0.015, (column + 1) / columns - 0.015]
@@ -117,8 +120,7 @@ def _grid(panels: list[_Panel], slots: int, outline: list[Trace], reach: float) 
         once = {"showlegend": False} if place else {}
         traces += [trace | {"xaxis": x, "yaxis": y} | once for trace in outline]
     margin = {"l": 2, "r": 2, "b": 34}
-    heading = "Each rule, with its excess risk"
-    return style.figure(traces, {}, {}, titles, heading, images=images, margin=margin, **axes)
+    return style.figure(traces, {}, {}, titles, _HEADING, images=images, margin=margin, **axes)
 
 
 def _panel_title(text: str, x: str, y: str) -> dict[str, Any]:

@@ -9,11 +9,11 @@ from contourpy import ContourGenerator, LineType, contour_generator
 from .._arrays import Floats
 from ..analysis.split import NearFarSplit
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..theory import symbols
 from . import maps, style, vector
 from .style import Figure, Trace
 
 NEAR, FAR = style.VIOLET, style.GREEN
-R_AXIS = "r, how far near reaches"
 
 _NEAR_ONLY = vector.Fill("near only", "#cdb9f5")
 _BOTH = vector.Fill("both", "#d3ecd2", "\\", "#b394ef")
@@ -99,7 +99,7 @@ def risk_on_parts(table: pd.DataFrame, s: float, r: float | None = None) -> Figu
         traces.append(style.band([radii.min(), s / 2], [0, 0], [top, top], "r < s/2", style.ALERT))
     return style.quick_figure(
         traces,
-        style.log_axis(R_AXIS, radii),
+        style.log_axis(symbols.R, radii),
         style.axis("true excess risk", range=[-0.02 * top, top], exponentformat="power"),
         [] if r is None else [style.upright(r, f"r = {r:g}", log=True)],
         title="Where the risk lies",

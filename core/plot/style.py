@@ -40,6 +40,11 @@ _STANDS_FOR = {"plug_in": "kernel", "window": "kernel"}
 QUIET: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None}
 """For a trace that says nothing when it is hovered."""
 
+FRAMED: dict[str, Any] = {
+    "showgrid": False, "showline": True, "mirror": True, "linecolor": GREY, "constrain": "domain",
+}  # fmt: skip
+"""For the axes of a map."""
+
 FONT_SIZE = 15
 _PHONE_CHART_WIDTH = 340
 
@@ -160,6 +165,19 @@ def key(name: str, colour: str, symbol: str) -> Trace:
     return marks([np.nan], [np.nan], name, colour, symbol, size=9)
 
 
+def line_key(name: str, colour: str, dash: str = "solid", width: float = 3, **more: Any) -> Trace:
+    """A legend entry for a line that is drawn in some other way."""
+    return line([np.nan], [np.nan], name, colour, dash, width, **more)
+
+
+def row_name(text: str, place: int, size: int, gap: int = 7) -> dict[str, Any]:
+    """An annotation that names a row above itself, which leaves a phone's width to the plot."""
+    return {
+        "text": text, "font": {"size": size}, "showarrow": False, "yshift": gap,
+        "xref": "x domain", "x": 0, "xanchor": "left", "y": place, "yanchor": "bottom",
+    }  # fmt: skip
+
+
 def image(source: str, extent: Extent = SQUARE) -> dict[str, Any]:
     """A layout image under the traces."""
     left, right, bottom, top = extent
@@ -171,12 +189,12 @@ def image(source: str, extent: Extent = SQUARE) -> dict[str, Any]:
     }  # fmt: skip
 
 
-def upright(x: float, text: str, log: bool = False, top: float = 1.0) -> dict[str, Any]:
+def upright(x: float, text: str, log: bool = False) -> dict[str, Any]:
     """An annotation: a labelled line across the plot at x."""
     place = math.log10(x) if log else x
     return {
         "x": place, "ax": place, "axref": "x", "xref": "x",
-        "y": 0, "ay": top, "ayref": "y domain", "yref": "y domain", "yanchor": "bottom",
+        "y": 0, "ay": 1, "ayref": "y domain", "yref": "y domain", "yanchor": "bottom",
         "text": text, "font": {"size": FONT_SIZE},
         "arrowhead": 0, "arrowwidth": 1.5, "arrowcolor": GREY,
     }  # fmt: skip

@@ -20,7 +20,7 @@ from .tree_words import Questions
 
 Point = tuple[float, float]
 
-CUT_NEXT = style.line([np.nan], [np.nan], "cut next", style.VIOLET, "dot", 4)
+CUT_NEXT = style.line_key("cut next", style.VIOLET, "dot", 4)
 """The legend's entry for the branch that pruning removes next."""
 
 _SPLIT_FILL = "#e9edf3"

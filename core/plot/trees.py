@@ -81,7 +81,7 @@ def leaves(
         spotted, drawn_as = [*dict.fromkeys(cards + spotted)], _drawn_as(nodes, top)
         if top.path and in_slice[top.node]:
             marks.append(vector.frames(lower[[top.node]], upper[[top.node]], style.GREEN))
-            traces.append(style.line([np.nan], [np.nan], "branch", style.GREEN, width=4))
+            traces.append(style.line_key("branch", style.GREEN, width=4))
         if 0 < (cut := cut & in_slice & ~_under(nodes, cut)).sum() <= _MOST_FRAMES:
             marks.append(vector.frames(lower[cut], upper[cut], style.VIOLET, dotted=True))
             traces.append(CUT_NEXT)

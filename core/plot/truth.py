@@ -10,6 +10,7 @@ from PIL import Image
 
 from .. import _checks
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..theory import symbols
 from . import maps, style, vector
 from .style import Figure
 
@@ -62,7 +63,7 @@ def eta(
     y: ArrayLike | None = None,
     *,
     cut: float | None = None,
-    title: str = "η, the chance of +1",
+    title: str = symbols.ETA,
 ) -> Figure:
     """A map of η with its boundary.
 
@@ -113,7 +114,7 @@ def cross_section(P: PlanarDistribution, cut: float = 0.0, *, title: str | None 
         style.line([-1, 1], [0.5, 0.5], "a coin toss", style.GREY, "dot", 2),
         style.line(x, values, "η", style.VIOLET, width=4),
     ]
-    chance = style.axis("η, the chance of +1", range=[-0.02, 1.02], tickvals=[0, 0.5, 1])
+    chance = style.axis(symbols.ETA, range=[-0.02, 1.02], tickvals=[0, 0.5, 1])
     along = style.axis("x₂, from the map's bottom to its top", range=[-1, 1])
     title = f"η along x₁ = {cut:g}".replace("-", "−") if title is None else title
     return style.quick_figure(traces, along, chance, room=(56, 16, 52), title=title)

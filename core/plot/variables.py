@@ -68,7 +68,7 @@ def variable_use(design: Design, tree: TreeClassifier) -> Figure:
             hatch = style.swatch(name, look.colour, look.pattern, "#ffffff")
             traces += [
                 hatch | {"x": lengths, "y": rows, "orientation": "h", "hoverinfo": "skip"},
-                style.line(lengths, rows, "", look.colour, hoverinfo="skip", hovertemplate=None)
+                style.line(lengths, rows, "", look.colour, **style.QUIET)
                 | {"mode": "text", "text": [f" {word}" for word in words]}
                 | {"textposition": "middle right", "textfont": {"size": style.FONT_SIZE + 1}},
             ]

@@ -22,7 +22,6 @@ _RISING, _FALLING = "M-5 5l10-10M0 20l20-20M15 25l10-10", "M-5 15l10 10M0 0l20 2
 _HATCHES = {
     "/": f"d='{_RISING}' stroke-width='4'",
     "\\": f"d='{_FALLING}' stroke-width='4'",
-    "x": f"d='{_RISING}{_FALLING}' stroke-width='2.5'",
     "-": "d='M0 10h20' stroke-width='5'",
     ".": "d='M10 10h0' stroke-width='8' stroke-linecap='round'",
 }
@@ -30,7 +29,7 @@ _HATCHES = {
 
 @dataclass(frozen=True)
 class Fill:
-    """A colour, or "" for none, under a hatching in ``ink``: "/", "\\\\", "x", "-" or "."."""
+    """A colour, or "" for none, under a hatching in ``ink``: "/", "\\\\", "-" or "."."""
 
     name: str
     colour: str
@@ -96,13 +95,12 @@ def ground(fill: Fill) -> str:
     return fill.paint(f"M0 0H{_UNITS}V{_UNITS}H0")
 
 
-def cells(chosen: Bools, edges: Floats, fill: Fill, up: Floats | None = None) -> str:
-    """Fill the cells ``chosen[i, j]``, with i along x₁. ``up`` gives other edges for x₂."""
-    up = edges if up is None else up
-    padded = np.zeros((len(chosen), len(up) + 1), bool)
+def cells(chosen: Bools, edges: Floats, fill: Fill) -> str:
+    """Fill the cells ``chosen[i, j]``, with i along x₁."""
+    padded = np.zeros((len(chosen), len(edges) + 1), bool)
     padded[:, 1:-1] = chosen
     i, j = np.nonzero(padded[:, 1:] != padded[:, :-1])  # Where each run starts, and where it ends.
-    return fill.paint(_rectangles(edges[i[::2]], edges[i[::2] + 1], up[j[::2]], up[j[1::2]]))
+    return fill.paint(_rectangles(edges[i[::2]], edges[i[::2] + 1], edges[j[::2]], edges[j[1::2]]))
 
 
 def boxes(lower: Floats, upper: Floats, fill: Fill) -> str:
@@ -114,14 +112,13 @@ def _white(outline: str, width: float) -> str:
     return f"<path d='{outline}' fill='none' stroke='#fff' stroke-width='{width}'/>"
 
 
-def cell_edges(edges: Floats, up: Floats | None = None) -> str:
+def cell_edges(edges: Floats) -> str:
     """White lines between cells, unless they are so close that they would hide the cells."""
-    up = edges if up is None else up
-    most = max(len(edges), len(up))
-    if most > 52:
+    if len(edges) > 52:
         return ""
+    width = 3 if len(edges) <= 26 else 1.5
     lines = _repeated(f"M%d 0V{_UNITS}", _across(edges[1:-1]))
-    return _white(lines + _repeated(f"M0 %dH{_UNITS}", _down(up[1:-1])), 3 if most <= 26 else 1.5)
+    return _white(lines + _repeated(f"M0 %dH{_UNITS}", _down(edges[1:-1])), width)
 
 
 def box_edges(lower: Floats, upper: Floats) -> str:

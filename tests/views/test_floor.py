@@ -54,3 +54,12 @@ def test_the_map_colours_each_island_by_its_eta():
 def test_one_member_may_lie_under_the_floor_and_the_sentence_says_why():
     assert "only the average" in shown("gamma=2&flips=2")[1]
     assert "only the average" not in shown("gamma=2&flips=1,3")[1]
+
+
+@pytest.mark.parametrize(
+    ("alpha", "gamma", "d", "early"), [(4, 4, 10, True), (4, 4, 2, True), (1, 1, 2, False)]
+)
+def test_a_floor_that_is_flatter_than_its_exponent_says_so(alpha, gamma, d, early):
+    _, sentence, _ = shown(f"alpha={alpha}&gamma={gamma}&d={d}")
+    first, last = (core.minimax_floor(n, alpha, gamma, d) for n in (10**6, 10**9))
+    assert (f"slope is only {np.log(first / last) / np.log(1000):.2f}" in sentence) == early

@@ -60,13 +60,23 @@ def test_the_other_cases(query, words):
 @pytest.mark.parametrize(
     "query", ["", "alpha=0.3", "alpha=4", "gamma=0.2", "gamma=4", "d=4", "s=0.2"]
 )
-def test_a_draft_s_points_are_about_enough_and_its_curve_is_near_the_true_one(query):
+def test_a_draft_s_points_are_enough_and_its_curve_is_near_the_true_one(query):
     (draft,), full = order_of(f"/?{query}", 0).reports(), report_of(f"/?{query}")
-    assert 0.9 < draft.points_needed / full.points_needed < 1.6
-    assert "roughly" in home.describe(draft)
+    assert 1 <= draft.most_points / full.points_needed < 10
+    assert f"at most {draft.most_points:,} points" in home.describe(draft)
+    assert not home.learning_curve(draft).layout.annotations
     ratio = (draft.curve.set_index("n") / full.curve.set_index("n"))["excess_risk"].dropna()
     assert len(ratio) >= 4
     assert ratio.between(0.995, 1.6).all()
+
+
+@pytest.mark.parametrize("query", ["alpha=4&gamma=4", "alpha=4&gamma=2", "gamma=0.3&d=4"])
+def test_a_draft_s_points_are_enough_where_the_curve_starts_flat(query):
+    (draft,) = order_of(f"/?{query}", 0).reports()
+    assert (
+        core.risk_against_s(draft.P, draft.most_points, home.DRAFT_SIDES)["excess_risk"].min()
+        <= 0.01
+    )
 
 
 def test_a_draft_that_cannot_tell_says_no_number():

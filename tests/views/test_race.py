@@ -2,13 +2,15 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import core
 from ui.model.view import call
 from ui.topics import catalogue
-from ui.topics.race import RACE, REGIONS
+from ui.topics.race import RACE
+from ui.topics.regions import REGIONS
 
 FAST = ("histogram", "tv_histogram", "partitioning")
 
@@ -137,3 +139,31 @@ def test_estimates_within_their_errors_are_not_ranked():
 
     assert "A, level with B. Another" in sentence(0.01)
     assert "A. The highest is about **0.11**: B" in sentence(0.001)
+
+
+def test_a_steep_slope_keeps_both_ends_of_its_interval_on_the_chart():
+    rows = [
+        ("svm", n, repeat, factor * (30 / n) ** (2.6 + 0.1 * repeat))
+        for n in (30, 60, 120)
+        for repeat, factor in enumerate((0.1, 0.12, 0.09, 0.11))
+    ]
+    rows = pd.DataFrame(rows, columns=["method", "n", "repeat", "excess_risk"])
+    (fit,) = core.race_slopes(rows).itertuples()
+    left, right = core.plot.race_slopes(rows).layout.xaxis.range
+    assert left < fit.low < fit.slope < fit.high < right
+
+
+@pytest.mark.parametrize(
+    ("risk", "error", "title"),
+    [
+        (0.0318, 0, "0.0318"),
+        (0, 0, "0"),
+        (0.005581, 3e-5, "0.00558 ± 0.00003"),
+        (4.54e-11, 0, "4.54×10<sup>−11</sup>"),
+        (1.234e-6, 2e-8, "(1.23 ± 0.02)×10<sup>−6</sup>"),
+    ],
+)
+def test_a_map_s_title_gives_its_risk_down_to_its_standard_error(risk, error, title):
+    row = {"method": "svm", "excess_risk": risk, "std_error": error, "labels": np.ones((2, 2))}
+    figure = core.plot.decision_regions(core.MarginDistribution(), pd.DataFrame([row]))
+    assert figure.layout.annotations[0].text.endswith("<br>" + title)

@@ -13,6 +13,8 @@ from ui.model import controls, presets
 from ui.model.view import call
 from ui.topics import rates
 from ui.topics.catalogue import DEFAULTS
+from ui.topics.rates.ranking import PUBLISHED
+from ui.topics.rates.winners import COMPARISONS
 
 CRITICAL = (presets.CRITICAL,)
 SETTINGS = [
@@ -29,7 +31,7 @@ def shown(view, **values):
 
 
 def preset(name):
-    return next(one.values for one in rates.COMPARISONS if one.name.startswith(name))
+    return next(one.values for one in COMPARISONS if one.name.startswith(name))
 
 
 def test_critical_noise_takes_the_guarantee_away_and_the_rest_is_explained():
@@ -77,7 +79,7 @@ def test_comparisons_of_section_4(name, alpha, own, rival, exponent):
 
 
 def test_a_preset_changes_the_distribution_only_if_its_name_says_so():
-    for one in rates.COMPARISONS:
+    for one in COMPARISONS:
         changed = {control.name for control in controls.DISTRIBUTION} & set(one.values)
         assert changed == ({"noise"} if "noise" in one.name else set())
 
@@ -96,7 +98,7 @@ def test_a_missing_rival_is_no_win_and_the_map_opens_on_the_contest():
     assert np.isfinite(areas["Tree"]["z"]).mean() > 0.1
 
 
-@pytest.mark.parametrize("chosen", [rates.PUBLISHED, ("histogram", "plug_in_dense"), ()])
+@pytest.mark.parametrize("chosen", [PUBLISHED, ("histogram", "plug_in_dense"), ()])
 def test_the_colour_under_the_star_is_the_legends_and_the_sentences(chosen):
     for values in SETTINGS:
         _, sentence, chart = shown(rates.WINNERS, rates=chosen, **values)
@@ -110,7 +112,14 @@ def test_the_colour_under_the_star_is_the_legends_and_the_sentences(chosen):
             row = np.searchsorted(area["y"], values["gamma"]) - 1
             column = np.searchsorted(area["x"], values["alpha"]) - 1
             under += [area["name"].split(" (")[0]] * int(np.isfinite(area["z"][row, column]))
-        assert under == [re.search(r"\*\*(.+?)\*\*", sentence)[1].replace("shared", "a tie")]
+        assert under == [re.search(r"\*\*(.+?)\*\*", sentence)[1].replace("tie", "a tie")]
+
+
+@pytest.mark.parametrize(
+    ("gamma", "level"), [(1.0, "Plug-in and Tree"), (0.0, "Histogram and SVM")]
+)
+def test_a_tie_names_only_those_who_share_first_place(gamma, level):
+    assert f", {level} **tie** for first" in shown(rates.WINNERS, gamma=gamma)[1]
 
 
 def test_a_new_family_keeps_its_own_name(monkeypatch):

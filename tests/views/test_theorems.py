@@ -157,3 +157,20 @@ def test_validation_quotes_the_risk_of_the_rule_that_it_picks():
     risk = core.excess_risk(core.MarginDistribution(), rule).value
     assert numbers_in(sentence)[:2] == pytest.approx([rule.s_, risk], rel=0.005)
     assert report.best_risk <= report.picked_risk
+
+
+def test_the_sentence_and_the_legend_give_the_same_declared_exponent():
+    _, sentence, (figure,) = look("/theorems?view=exponents&profile=noise&alpha=0.5&gamma=4")
+    assert "**q = 0.125**" in sentence
+    assert figure.data[-1].name.endswith("q = 0.125")
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["n=200000&s=0.9&gamma=0&alpha=0.5", "n=4&s=0.1&gamma=4&alpha=4", "bound_constants=one&s=1"],
+)
+def test_every_term_in_the_legend_is_on_the_chart(query):
+    _, _, (figure, _) = look(f"/theorems?view=balance&{query}")
+    low, high = 10.0 ** np.array(figure.layout.yaxis.range)
+    for name in ("approx.", "near term", "far term", "their sum"):
+        assert any(low < height < high for height in trace(figure, name).y)

@@ -111,7 +111,7 @@ def test_figure3_names_a_departure_only_where_the_rows_show_it():
     assert "12 of 12" in agreeing
     assert "slower" not in agreeing
     assert "flat" not in agreeing
-    assert "zero penalties" in show("figure3", made_up_rows(1, 1).assign(penalty=0.0))[1]
+    assert "too often 0" in show("figure3", made_up_rows(1, 1).assign(penalty=0.0))[1]
 
 
 def test_figure3_exports_its_slopes_and_owns_up_to_differing_from_the_paper():

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import core
 from core.distributions.boundaries import BOUNDARIES
+from core.theory import symbols
 
 from . import limits
 from .control_types import (
@@ -26,14 +27,14 @@ _TYPED = {"boundary": ("formula",)}
 
 GAMMA = Number(
     "gamma",
-    "γ, how far noise lingers",
+    symbols.GAMMA,
     "Near the boundary, |2η − 1| grows like distance^γ. At 0, η jumps. The larger γ is, the "
     "farther from the boundary η stays near ½.",
     1.0, 0.0, 4.0, 0.05, when=_FAMILY,
 )  # fmt: skip
 ALPHA = Number(
     "alpha",
-    "α, how empty the margin is",
+    symbols.ALPHA,
     "The share of points within t of the boundary grows like t^α. At 1 points are spread evenly. "
     "Below 1 they crowd the boundary, and above 1 they avoid it.",
     1.0, 0.2, 4.0, 0.05, when=_FAMILY,
@@ -52,7 +53,7 @@ WIDTH = Number(
 )  # fmt: skip
 D = Number(
     "d",
-    "d, the dimension",
+    symbols.D,
     "Only x₁ and x₂ matter. The other coordinates are uniform and say nothing about the label.",
     2, 2, limits.MAX_D, 1,
 )  # fmt: skip
@@ -101,7 +102,7 @@ SPLINE = Rows(
 )
 ETA = Text(
     "eta",
-    "η, the chance of +1",
+    symbols.ETA,
     "Arithmetic on x1 and x2, with ^, comparisons and functions such as exp, sin, abs, min and "
     "max. It must stay between 0 and 1 on the square.",
     core.EXAMPLE_FORMULAS["logistic"]["eta"], limits.MAX_FORMULA_LENGTH, when=_TYPED,
@@ -115,7 +116,7 @@ DENSITY = Text(
 
 N = Ladder(
     "n",
-    "n, the sample size",
+    symbols.N,
     "How many labelled points the rule learns from.",
     500,
     (4, 10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000,
@@ -124,13 +125,13 @@ N = Ladder(
 SEED = Seed("seed", "seed", "Another seed draws other points from the same distribution.", 0)
 S = Number(
     "s",
-    "s, the side of a cell",
+    symbols.S,
     "Each cell takes a majority vote of the points in it.",
     0.25, limits.SMALLEST_S, 1.0, 0.01,
 )  # fmt: skip
 R = Number(
     "r",
-    "r, how far near reaches",
+    symbols.R,
     "A near cell lies wholly within 3r of the other class, and a far cell wholly beyond r.",
     0.2, 0.01, 1.0, 0.005,
 )  # fmt: skip

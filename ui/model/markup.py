@@ -1,7 +1,7 @@
 """Markdown as HTML that is safe to put in a page: no tags, links or images get through."""
 
+import re
 from functools import lru_cache
-from typing import Any
 
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
@@ -10,11 +10,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 @lru_cache(maxsize=256)
 def _mathml(latex: str) -> str:
-    return convert(latex)
-
-
-def _render_math(latex: str, options: dict[str, Any]) -> str:
-    return _mathml(latex)
+    """A browser would space the bars of |x| as operators, and leave no space after log."""
+    return convert(re.sub(r"\\log (?=\w)", r"\\log\\,", latex).replace("|", r"\text{|}"))
 
 
 def _parser() -> MarkdownIt:
@@ -23,7 +20,9 @@ def _parser() -> MarkdownIt:
 
 
 _WORDS = _parser()
-_WITH_MATH = _parser().use(dollarmath_plugin, renderer=_render_math, allow_labels=False)
+_WITH_MATH = _parser().use(
+    dollarmath_plugin, renderer=lambda latex, _: _mathml(latex), allow_labels=False
+)
 
 
 def html(markdown: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.data import BUNDLED_DATA, Note
+from core.theory import symbols
 
 from ..model import limits
 from .sources import Choices
@@ -25,7 +26,7 @@ _SEPARATORS = {_FOUND: None, "comma": ",", "semicolon": ";", "tab": "\t", "bar":
 _HEADERS = {_FOUND: None, "no header": 0} | {f"row {row}": row for row in range(1, 61)}
 _SIDES = {f"{2 / k:.3g} ({k} across)": 2 / k for k in (2, 3, 4, 5, 8, 10, 16, 25, 50)}
 _MENUS: dict[str, tuple[str, Mapping[str, Any]]] = {
-    "s": ("s, the side of a cell", {"cross-validated": None} | _SIDES),
+    "s": (symbols.S, {"cross-validated": None} | _SIDES),
     "missing": ("gaps", {"fill from the training rows": None, "drop their rows": "drop"}),
     "spelling": ("labels", {_FOUND: None, "exactly as written": "exact", "in any case": "loose"}),
     "encoding": ("encoding", _ENCODINGS),

@@ -59,7 +59,8 @@ def compared(view: View[Any], reports: Sequence[Any], differences: Sequence[list
     charts = []
     for place, plot in enumerate(view.plots, 1):
         first, second = map(plot, reports)
-        charts += side_by_side(first, second, (a, b), plot=place)
+        title = style.parts(second)["layout"]["title"]["text"].partition(":")[0]  # Not B's numbers.
+        charts += side_by_side(first, second, (a, b), plot=place, name=title)
     own = [f"**{name}.** {view.says(one)}" for name, one in zip("AB", reports, strict=True)]
     ratio = _ratio(view, reports, differences)
     frame = _extras(view, reports[1]) | {"charts": charts, "formula": markup.formula(view.formula)}

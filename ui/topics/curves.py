@@ -10,7 +10,8 @@ from ..model.control_types import Choice
 from ..model.view import Headline, Topic, View
 from ..model.words import figure, power_of_ten
 from .exact import RULES, Curves, exact_curves, risk_chart, slope_chart
-from .race import RACE, REGIONS
+from .race import RACE
+from .regions import REGIONS
 
 SCHEDULE = Choice(
     "schedule",

@@ -152,5 +152,4 @@ def slope_chart(report: Curves) -> core.plot.Figure:
         "plug-in guarantee": report.plug_in_guarantee,
         "plug-in if dense": report.dense_guarantee,
     }
-    held = {name: level for name, level in levels.items() if level is not None}
-    return core.plot.curve_slopes(report.ready(), held, named=not held)
+    return core.plot.curve_slopes(report.ready(), levels, named=not any(levels.values()))

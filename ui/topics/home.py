@@ -12,7 +12,7 @@ from ..model import controls, presets
 from ..model.control_types import Choice
 from ..model.limits import SMALLEST_S
 from ..model.view import Headline, Sweep, Topic, View
-from ..model.words import figure, percent
+from ..model.words import count, figure, percent
 from .common import GROWING_N, slice_note
 from .histogram import Learnt, heavy
 
@@ -33,7 +33,10 @@ DRAFT_SIDES = (1.0, 0.7, 0.5, 0.35, 0.25, 0.15, 0.1, 0.05)
 
 @dataclass(frozen=True)
 class Overview(Learnt):
-    """``points_needed`` is None if ``most_points`` are too few, or if a draft cannot tell."""
+    """``points_needed`` is None if ``most_points`` are too few.
+
+    A draft has none either. Its ``most_points`` are enough, if it has found any that are.
+    """
 
     side: str
     draft: bool
@@ -45,25 +48,21 @@ class Overview(Learnt):
     approximation: float
     target: float
     points_needed: int | None
-    most_points: int
+    most_points: int | None
 
 
 def draft_course(
     P: core.PlanarDistribution, n: int, s: float | str
 ) -> tuple[pd.DataFrame, int | None, float]:
-    """The curve on a few grids, as far as they suffice; the points read off it; and s at n."""
+    """The curve on a few grids, as far as they suffice; its first n that is enough; and s at n."""
     among = DRAFT_SIDES if s == "best" else (float(s),)
     curve = core.exact_learning_curve(P, sorted({n, *SIZES}), among=among)
     sizes, sides, risks = (curve[name].to_numpy() for name in ("n", "s", "excess_risk"))
     rows = len(curve)
     if s == "best":  # Past the first n at which the finest of them wins, finer ones would.
         rows = int(np.flatnonzero(sides > among[-1]).max(initial=-1)) + 2
-    needed = None
-    if len(below := np.flatnonzero(risks[:rows] <= TARGET)):
-        pair = [below[0], max(below[0] - 1, 0)]
-        logs = np.log(np.maximum(risks[pair], 1e-12)), np.log(sizes[pair])
-        needed = round(float(f"{np.exp(np.interp(np.log(TARGET), *logs)):.2g}"))
-    return curve.iloc[:rows], needed, sides[sizes == n][0]
+    enough = min(sizes[(risks <= TARGET) & np.isin(sizes, SIZES)].tolist(), default=None)
+    return curve.iloc[:rows], enough, sides[sizes == n][0]
 
 
 @lru_cache(maxsize=32)
@@ -80,8 +79,7 @@ def overview(
 ) -> Overview:
     choice = s if side == "fixed" else "best"
     if draft:
-        curve, points, wanted = draft_course(P, n, choice)
-        most = SIZES[-1]
+        (curve, most, wanted), points = draft_course(P, n, choice), None
     else:
         (curve, needed), here = course(P, choice), core.exact_learning_curve(P, [n], choice)
         curve = pd.concat([here, curve]).drop_duplicates("n").sort_values("n", ignore_index=True)
@@ -110,7 +108,7 @@ def _share(risk: float) -> str:
 
 
 def _points(number: int) -> str:
-    return f"{float(f'{number:.3g}'):,.0f} points"
+    return count(float(f"{number:.3g}"), "point")
 
 
 def _needed(report: Overview) -> str:
@@ -120,10 +118,10 @@ def _needed(report: Overview) -> str:
             f"**No number of points** brings it to {target}: square cells of this side cost "
             f"{_share(report.approximation)} even when every vote is right."
         )
+    if report.most_points is None:
+        return f"The points needed for {target} are still being counted…"
     if report.draft:
-        if points is None:
-            return f"The points needed for {target} are still being counted…"
-        return f"On average, roughly **{_points(points)}** are enough for {target}…"
+        return f"On average it takes **at most {_points(report.most_points)}** to reach {target}…"
     if points is None:
         return f"On average, even **{_points(report.most_points)}** are too few for {target}."
     if points == 1:
@@ -137,7 +135,7 @@ def describe(report: Overview) -> str:
     elif report.finer_is_better:
         cells = "Cells finer than the map's would do better"
     else:
-        cells = "Cells are sized to suit n"
+        cells = f"Cells are {'roughly ' * report.draft}sized to suit n"
     return (
         f"The best possible rule errs on {percent(report.bayes_risk)} of new points. A vote in "
         f"each cell, learnt from these {report.n:,}, errs on a further "

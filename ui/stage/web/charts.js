@@ -2,7 +2,8 @@
 import { arrange, el } from "./dom.js";
 import { Spots } from "./spots.js";
 
-const LEGEND_ROW_PX = 19;
+const LEGEND_ROW_PX = 24;
+const LEGEND_GAP_PX = 4;
 const PLOTLY_CONFIG = {
   displayModeBar: false,
   doubleClick: false,
@@ -61,7 +62,7 @@ class Chart {
     if (kind !== this.kind) Plotly.purge(this.plot);
     this.kind = kind;
     this.plot.setAttribute("aria-label", plainText(chart.layout.title?.text ?? "A chart"));
-    await Plotly.react(this.plot, data, layout, PLOTLY_CONFIG);
+    await this.react(data, layout, JSON.stringify([kind, look, size, layout.margin.b]));
     this.chart = chart;
     const area = this.plot.querySelector(".nsewdrag");
     this.over.hidden = !area || !(this.meta.map || this.meta.spots || this.meta.grid);
@@ -70,6 +71,28 @@ class Chart {
       (name) => `${area.getAttribute(name)}px`,
     );
     Object.assign(this.over.style, { left, top, width, height });
+  }
+
+  /**
+   * Draw, with the room under the plot that its labels and legend take in this font and width.
+   * The room is kept for the next chart of this `shape`, so that a drag draws each frame once.
+   * A map's room only grows, or the map would change its size under the hand.
+   */
+  async react(data, layout, shape) {
+    const draw = (b) =>
+      Plotly.react(this.plot, data, { ...layout, margin: { ...layout.margin, b } }, PLOTLY_CONFIG);
+    if (shape !== this.shape) Object.assign(this, { shape, room: layout.margin.b });
+    await draw(this.room);
+    const [legend, area] = [".legend .bg", ".nsewdrag"].map((one) => this.plot.querySelector(one));
+    if (layout.margin.autoexpand !== false || !legend || !area) return;
+    const bottom = (node) => node.getBoundingClientRect().bottom;
+    const labels = [area, ...this.plot.querySelectorAll(".xtick text, .g-xtitle text")];
+    const depth = Math.max(...labels.map(bottom)) - bottom(area);
+    const needed = depth + Number(legend.getAttribute("height")) + LEGEND_GAP_PX;
+    const spare = this.room - needed;
+    if (spare >= -LEGEND_GAP_PX && (layout.yaxis.scaleanchor || spare < LEGEND_ROW_PX)) return;
+    this.room = Math.round(needed);
+    await draw(this.room);
   }
 
   get ranges() {

@@ -17,6 +17,9 @@ export function button(kind, text, onclick, properties = {}) {
   return el(`button${kind}`, { type: "button", onclick, ...properties }, text);
 }
 
+/** A handler that ignores a double click's second click, which may land on something new. */
+export const once = (act) => (event) => event.detail < 2 && act(event);
+
 const filled = new WeakMap();
 
 /** Show HTML that the server has made safe, or hide the node if there is none. */
@@ -59,8 +62,7 @@ export function dialog(root, title, ...content) {
   const close = button(".ml-close", "✕", () => box.close(), { "aria-label": "Close" });
   const inner = el("div", {}, el("header", {}, el("h2", {}, title), close), ...content);
   const box = el("dialog.ml-dialog", { "aria-label": title }, inner);
-  // The second click of a double click lands outside the box that the first one opened.
-  box.onclick = (event) => event.target === box && event.detail < 2 && box.close();
+  box.onclick = once((event) => event.target === box && box.close());
   box.onclose = () => box.remove();
   root.append(box);
   box.showModal();

@@ -1,6 +1,6 @@
 // A chart as a picture for a slide: dark on white, at one size, with its settings under it.
 import { dressed, plainText } from "./charts.js";
-import { button, el, save } from "./dom.js";
+import { button, el, once, save } from "./dom.js";
 
 const SLIDE = { colour: "#1b2330", paper: "#ffffff", family: "Helvetica, Arial, sans-serif" };
 const SCALE = 1.15;
@@ -47,8 +47,6 @@ function forSlide(chart, title, settings) {
       text,
     };
   }
-  if (!head.length && layout.title?.y < 1)
-    layout.title.y = 1 - ((1 - layout.title.y) * inner) / height;
   layout.legend = { ...layout.legend, y: below / height };
   Object.assign(margin, { t: margin.t + above, b: margin.b + below });
   return { figure: { data, layout }, width, height, foot };
@@ -88,17 +86,21 @@ export function figureButtons(picture, name) {
   const title = el("input", { type: "text", placeholder: "Title (optional)", maxLength: 120 });
   title.setAttribute("aria-label", "Title of the figure");
   const rows = picture.frame.charts.map((chart, place) => {
+    const saveAs = async (format) => {
+      const { charts, settings = [] } = picture.frame;
+      const slide = forSlide(charts[place], title.value.trim(), settings);
+      const svg = await withFoot(slide);
+      const image = format === "svg" ? svg : await asPng(svg, slide.width, slide.height);
+      save(image, `${name}-${place + 1}.${format}`);
+    };
     const saver = (format) =>
-      button("", format.toUpperCase(), async (event) => {
-        if (event.detail > 1) return;
-        const { charts, settings = [] } = picture.frame;
-        const slide = forSlide(charts[place], title.value.trim(), settings);
-        const svg = await withFoot(slide);
-        const image = format === "svg" ? svg : await asPng(svg, slide.width, slide.height);
-        save(image, `${name}-${place + 1}.${format}`);
-      });
+      button(
+        "",
+        format.toUpperCase(),
+        once(() => saveAs(format)),
+      );
     const label = el("span", {}, plainText(chart.layout.title?.text ?? `Chart ${place + 1}`));
-    return el("div.ml-row", {}, label, saver("svg"), saver("png"));
+    return el("div.ml-row", {}, label, once, saver("svg"), saver("png"));
   });
   return el("section", {}, el("h3", {}, "Pictures"), title, rows);
 }

@@ -1,6 +1,6 @@
 // A view in a file of its own. Its frames are in the page, one for each place of its sliders.
 import { el } from "./dom.js";
-import { Picture } from "./picture.js";
+import { Picture, pickedPlot } from "./picture.js";
 import { track } from "./widgets.js";
 
 export async function unpacked(packed) {
@@ -12,7 +12,7 @@ export async function unpacked(packed) {
 export class FileView {
   constructor(node, { title, view, display, source, sliders, frames }) {
     Object.assign(this, { node, frames, picture: new Picture() });
-    this.only = view.together ? 0 : Math.min(Number(display.picture ?? 0), view.plots);
+    this.only = pickedPlot(view, display);
     this.picture.hide(display.answers === "hide");
     this.sliders = sliders.map((slider) => {
       const moved = (place) => {

@@ -1,6 +1,6 @@
 // Handles over the map, moved by mouse, touch or keyboard. They follow the settings at once, and
 // the picture under them follows with the next frame.
-import { arrange, button, clamp, el } from "./dom.js";
+import { arrange, button, clamp, el, once } from "./dom.js";
 import { cutAt, handlesOf, newRegion } from "./shapes.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -20,7 +20,7 @@ export class Hands {
     this.parts = new Map();
     this.lines = svg("svg", { viewBox: "-1 -1 2 2", preserveAspectRatio: "none" });
     this.remover = button(".ml-handle.ml-remove", "✕", null, { "data-handle": "remove" });
-    this.node = el("div.ml-hands", { onclick: (event) => this.tapMap(event) });
+    this.node = el("div.ml-hands", { onclick: once((event) => this.tapMap(event)) });
   }
 
   /** Move onto the first map of the setting that moves. */
@@ -40,7 +40,7 @@ export class Hands {
   }
 
   tapMap(event) {
-    if (event.target !== this.node || !this.canAdd || event.detail > 1) return;
+    if (event.target !== this.node || !this.canAdd) return;
     const { settings } = this.lab;
     const at = settings.rows("noise").length;
     this.lab.change(newRegion(settings, ...this.chart.locate(event)));
@@ -87,12 +87,11 @@ export class Hands {
     const properties = { title: label, "aria-label": label + keys, "data-handle": id };
     const part = { node: button(`.ml-handle${tap ? ".ml-adder" : ""}`, text, null, properties) };
     if (tap) {
-      part.node.onclick = (event) => {
-        if (event.detail > 1) return;
+      part.node.onclick = once(() => {
         const { handle } = part;
         this.lab.change(handle.tap());
         this.lab.select(...handle.adds);
-      };
+      });
       return part;
     }
     part.node.onkeydown = (event) => this.press(event, part.handle);

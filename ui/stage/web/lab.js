@@ -1,9 +1,9 @@
 // A page of views, in the lab or on the stage. It joins the settings, the feed and the picture.
-import { arrange, button, decode, el, encode, fill, say } from "./dom.js";
+import { arrange, button, decode, el, encode, fill, once, say } from "./dom.js";
 import { Feed } from "./feed.js";
 import { Hands } from "./hands.js";
 import { Panel } from "./panel.js";
-import { Picture } from "./picture.js";
+import { Picture, pickedPlot } from "./picture.js";
 import { Player } from "./player.js";
 import { Settings } from "./settings.js";
 import { StudyBar } from "./study.js";
@@ -91,7 +91,7 @@ export class Lab {
     if (this.onStage && !spec.walk) this.title.textContent = view.title;
     const next = spec.walk && spec.views[spec.views.indexOf(view) + 1];
     say(this.onward, next ? `Next: ${next.title} →` : "");
-    this.onward.onclick = (event) => event.detail < 2 && this.turnTo(next);
+    this.onward.onclick = once(() => this.turnTo(next));
     this.study?.close();
     this.study = view.is_study ? new StudyBar(this, this.route("study")) : null;
     arrange(this.bar, this.study ? [this.study.node] : []);
@@ -189,8 +189,7 @@ export class Lab {
   /** Resolves to whether the frame was drawn, and not overtaken. */
   async paint(frame, last) {
     const { view } = this.settings;
-    const picked = this.onStage && !view.together && Number(this.display.picture);
-    const only = Math.min(picked || 0, view.plots);
+    const only = this.onStage ? pickedPlot(view, this.display) : 0;
     if (!(await this.picture.show(frame, { only, awaited: AWAITED }))) return false;
     this.shown = this.node.dataset.link = frame.link ?? this.settings.query();
     this.stops = frame.stops ?? this.stops;

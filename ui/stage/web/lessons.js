@@ -9,6 +9,7 @@ import {
   el,
   encode,
   fill,
+  once,
   recall,
   remember,
   say,
@@ -17,6 +18,9 @@ import { Feed } from "./feed.js";
 import { unpacked } from "./file.js";
 import { present, share } from "./share.js";
 import { downloadButton } from "./tools.js";
+
+/** A button that leads to another screen. */
+const step = (words, act, kind = "") => button(kind, words, once(act));
 
 function scrollToTop(node) {
   for (let parent = node; parent; parent = parent.parentElement) parent.scrollTop = 0;
@@ -128,23 +132,15 @@ export class Lessons {
     this.verdict.dataset.right = Boolean(revealed && isRight);
     fill(this.prose, revealed ? frame.explanation : frame.text);
     fill(this.question, revealed ? "" : frame.question);
-    // The second click of a double click would land on a button of the next screen.
-    const once = (act) => (event) => event.detail < 2 && act();
-    const choices = (frame.choices ?? []).map((one) =>
-      button(
-        "",
-        one,
-        once(() => this.guess(one)),
-      ),
-    );
-    arrange(this.buttons, guessed || frame.refusal ? this.waysOn(once) : choices);
+    const choices = (frame.choices ?? []).map((one) => step(one, () => this.guess(one)));
+    arrange(this.buttons, guessed || frame.refusal ? this.waysOn() : choices);
     scrollToTop(this.node);
     if (revealed) this.verdict.focus({ preventScroll: true });
     await this.charts.draw((revealed ? frame.after : frame.before) ?? []);
     if (frame === this.frame && !this.feed?.wanted) this.node.dataset.state = "ready";
   }
 
-  waysOn(once) {
+  waysOn() {
     const { frame, lookingBack } = this;
     const next = this.menu.options[this.menu.selectedIndex + 1];
     const look = () => {
@@ -153,20 +149,10 @@ export class Lessons {
     };
     const href = this.root && frame.lab && new URL(frame.lab, this.root);
     return [
-      next &&
-        button(
-          ".ml-primary",
-          "Next lesson",
-          once(() => this.go(next.value)),
-        ),
+      next && step("Next lesson", () => this.go(next.value), ".ml-primary"),
       href && el("a.ml-button", { href, target: OUTWARD }, "Try it in the lab"),
-      frame.choices && button("", lookingBack ? "Back to the answer" : "Look back", once(look)),
-      frame.choices &&
-        button(
-          "",
-          "Ask again",
-          once(() => this.guess(null)),
-        ),
+      frame.choices && step(lookingBack ? "Back to the answer" : "Look back", look),
+      frame.choices && step("Ask again", () => this.guess(null)),
       frame.source && !lookingBack && el("span.ml-note", {}, `Source: ${frame.source}`),
     ].filter(Boolean);
   }

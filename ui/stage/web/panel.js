@@ -1,5 +1,5 @@
 // The controls beside a picture: presets, widgets, Play, Keep as A, and More settings.
-import { arrange, button, el } from "./dom.js";
+import { arrange, button, el, once } from "./dom.js";
 import { rowsEditor } from "./rows.js";
 import { WIDGETS } from "./widgets.js";
 
@@ -33,7 +33,7 @@ export class Panel {
     this.presets = presetChips(onStage ? [] : view.presets, lab);
     this.examples = presetChips(spec.typed, lab);
     this.plays = view.sweeps.map((sweep) => {
-      const toggle = (event) => event.detail < 2 && lab.player.toggle(sweep);
+      const toggle = once(() => lab.player.toggle(sweep));
       return { sweep, node: button(".ml-chip", "", toggle, { "data-play": sweep.name }) };
     });
     const title = "Hold this setting, and compare it with the next one.";

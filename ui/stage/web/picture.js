@@ -1,6 +1,11 @@
 // A frame on the page: its charts, sentence, formula and details, or the reason why it has none.
-import { Charts } from "./charts.js";
-import { button, el, fill, say } from "./dom.js";
+import { Charts, plainText } from "./charts.js";
+import { arrange, button, el, fill, say } from "./dom.js";
+
+/** The plot that a link's `picture` picks, or 0 for all of them. */
+export function pickedPlot({ together, plots }, { picture = 0 }) {
+  return together ? 0 : Math.min(Number(picture), plots);
+}
 
 export class Picture {
   constructor(onTap) {
@@ -16,7 +21,17 @@ export class Picture {
     this.details = el("div.ml-details");
     this.more = el("details", { hidden: true }, this.summary, this.details);
     this.view = el("div.ml-view", {}, this.charts.node, this.blank, this.refusal);
-    this.words = el("div.ml-words", {}, this.cover, this.sentence, this.formula, this.more);
+    this.pairs = el("div.ml-chips", { hidden: true });
+    this.pair = 1;
+    this.words = el(
+      "div.ml-words",
+      {},
+      this.pairs,
+      this.cover,
+      this.sentence,
+      this.formula,
+      this.more,
+    );
     /** The frame whose charts are on screen. */
     this.frame = null;
     this.hide(false);
@@ -28,12 +43,31 @@ export class Picture {
     this.cover.hidden = !hidden;
   }
 
+  /** Two pairs of charts do not fit on a screen, so a chip for each pair chooses between them. */
+  draw(charts) {
+    const kept = charts.filter((chart) => chart.kept);
+    this.pairs.hidden = kept.length < 2;
+    if (this.pairs.hidden) return this.charts.draw(charts);
+    const chips = kept.map(({ plot, name }, place) => {
+      const chip = this.pairs.children[place] ?? button(".ml-chip", "");
+      chip.textContent = plainText(name);
+      chip.setAttribute("aria-pressed", plot === this.pair);
+      chip.onclick = () => {
+        this.pair = plot;
+        this.draw(charts);
+      };
+      return chip;
+    });
+    arrange(this.pairs, chips);
+    return this.charts.draw(charts.filter((chart) => chart.plot === this.pair));
+  }
+
   /** `only` picks one of the view's plots. `awaited` stands in a frame that has no charts yet. */
   async show(frame, { only = 0, awaited = "" } = {}) {
     const latest = (this.latest = frame);
     if (!frame.refusal) {
       const charts = frame.charts.filter((chart) => !only || chart.plot === only);
-      await this.charts.draw(charts);
+      await this.draw(charts);
       if (latest !== this.latest) return false;
       this.frame = charts.length ? frame : null;
       fill(this.blank, charts.length ? "" : (frame.unavailable ?? awaited));

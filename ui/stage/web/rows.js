@@ -1,5 +1,5 @@
 // The editor for noise regions and a curve's points: one of them at a time.
-import { arrange, button, el } from "./dom.js";
+import { arrange, button, el, once } from "./dom.js";
 import { spellRows } from "./settings.js";
 import { cutAt, handlesOf, newRegion } from "./shapes.js";
 import { slider, typedNumber } from "./widgets.js";
@@ -42,9 +42,8 @@ export function rowsEditor(control, lab) {
     lab.change(point ? point.tap() : newRegion(settings, 0.55 - 0.25 * count, -0.6));
     lab.select(name, point ? point.adds[1] : count);
   });
-  const remove = button(".ml-chip", "Remove", (event) => {
-    if (event.detail < 2) lab.change({ [name]: spellRows(rows().toSpliced(place(), 1)) });
-  });
+  const drop = () => lab.change({ [name]: spellRows(rows().toSpliced(place(), 1)) });
+  const remove = button(".ml-chip", "Remove", once(drop));
   const tabs = Array.from({ length: most }, (_, at) => {
     const choose = () => {
       lab.change(cut(rows()[at]));

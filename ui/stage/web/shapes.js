@@ -90,7 +90,7 @@ function splineHandles(settings) {
 }
 
 /** The values that put `region` in a place of the list, and the cross-section through it. */
-export function withRegion(settings, at, region) {
+function withRegion(settings, at, region) {
   const { parts } = settings.spec.controls.noise;
   const old = settings.rows("noise")[at] ?? [];
   const row = region.map((value, part) =>

@@ -2,17 +2,12 @@
 //
 // A figure's `layout.meta` lists them: `spots`, each {key, box, text, value}, or a `grid` with
 // {edges, rows}. Spots with one key light up together, in every chart of the same setting.
-import { arrange, button, clamp, el, say } from "./dom.js";
+import { arrange, button, clamp, el, once, say } from "./dom.js";
 
 function cellAt({ edges, rows }, x, y) {
   const count = edges.length - 1;
-  const [i, j] = [x, y].map((at) =>
-    clamp(
-      edges.findLastIndex((edge) => edge <= at),
-      0,
-      count - 1,
-    ),
-  );
+  const placeOf = (at) => edges.findLastIndex((edge) => edge <= at);
+  const [i, j] = [x, y].map((at) => clamp(placeOf(at), 0, count - 1));
   const lines = rows.map(([label, values]) => `${label}: ${inWords(values[i * count + j])}`);
   return { box: [edges[i], edges[i + 1], edges[j], edges[j + 1]], text: lines.join("\n") };
 }
@@ -63,7 +58,7 @@ export class Spots {
     const spots = (chart.meta.spots ?? []).filter((spot) => tappable && "value" in spot);
     const nodes = spots.map((spot, place) => {
       const node = chart.buttons.children[place] ?? button(".ml-spot", "");
-      node.onclick = (event) => event.detail < 2 && this.onTap(spot.value);
+      node.onclick = once(() => this.onTap(spot.value));
       node.onfocus = () => this.light(chart, spot);
       node.onblur = () => this.clear();
       node.setAttribute("aria-label", spot.text);

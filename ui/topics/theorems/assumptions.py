@@ -24,7 +24,6 @@ MARKED = Choice(
     },
 )
 SHAPE = (controls.GAMMA, controls.ALPHA, controls.BOUNDARY)
-CONSTANTS_TITLE = "The constants of this distribution"
 
 
 @dataclass(frozen=True)
@@ -88,6 +87,7 @@ CHECKLIST = View(
     r"Tsybakov's noise condition: $P(|2\eta-1|<\varepsilon)\le(c\,\varepsilon)^q$. Massart's "
     r"condition is its extreme, $q=\infty$. No theorem needs all of these assumptions.",
     (MARKED, *SHAPE),
+    opens={"assumption": "ma2"},
     presets=presets.NOISE[:3],
     details=_check_details,
 )
@@ -152,5 +152,5 @@ CONTROL = View(
     headline=Headline("factor of the lower control line", lambda report: report.lower_factor),
     slow=True,
     details=lambda report: constants_table(report.constants),
-    details_title=CONSTANTS_TITLE,
+    details_title="The constants of this distribution",
 )

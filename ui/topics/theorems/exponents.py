@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 import core
+from core.theory import symbols
 
 from ...model import presets
 from ...model.control_types import Choice
@@ -19,10 +20,10 @@ EXPONENT = Choice(
     "On log-log axes a power is a straight line, and its exponent is the slope.",
     "margin",
     {
-        "margin": "α, how empty the margin is",
+        "margin": symbols.ALPHA,
         "margin_noise": "β, how cheap errors near the boundary are",
         "noise": "q, how rare coin tosses are",
-        "control": "γ, how far noise lingers",
+        "control": symbols.GAMMA,
     },
 )
 EXPONENT_OF = {"margin": "alpha", "margin_noise": "beta", "noise": "q", "control": "gamma"}
@@ -78,8 +79,8 @@ def _describe_declared(report: Slope) -> str:
         )
     symbol = _SYMBOLS[report.exponent]
     words = (
-        f"The slope at the left end measures **{report.measured:.2f}**. "
-        f"The distribution declares **{symbol} = {report.declared:.2f}**."
+        f"The slope at the left end measures **{figure(report.measured)}**. "
+        f"The distribution declares **{symbol} = {figure(report.declared)}**."
     )
     if isinstance(report.found, core.Profile) and report.found.caveat:
         return f"{words} That is its limit, but {report.found.caveat}."
@@ -95,9 +96,8 @@ def _describe_measured(report: Slope, summary: pd.DataFrame) -> str:
     scales = f"{'|2η − 1|' if symbol == 'q' else 'distances'} from {figure(low)} to {figure(high)}"
     declared = "" if report.declared is None else f" The family declares {report.declared:.2f}."
     if report.measured is None:
-        reason = next(
-            filter(None, rows["why_not"]), ""
-        ) or "its two values differ: " + " and ".join(f"{value:.2f}" for value in rows["value"])
+        differing = "its two values differ: " + " and ".join(f"{one:.2f}" for one in rows["value"])
+        reason = next(filter(None, rows["why_not"]), differing)
         return f"**No {symbol} can be read off** for {scales}: {reason}.{declared}"
     if math.isinf(report.measured):
         return "On the grid, η stays away from ½, as in Massart's condition: **q = ∞**."

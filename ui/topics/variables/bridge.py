@@ -11,6 +11,7 @@ from ...model.control_types import Ladder
 from ...model.presets import Preset
 from ...model.view import View
 from ...model.words import figure
+from .shared import FEWEST_SAMPLES
 
 N = Ladder("bridge_n", controls.N.label, controls.N.help, 500, (50, 100, 200, 500, 1000, 2000))
 LARGEST_D = Ladder(
@@ -25,9 +26,6 @@ REPEATS = Ladder(
     "More samples shorten the tree's error bars. The histogram's risk is exact, and needs none.",
     20, (5, 10, 20, 40, 80, 160),
 )  # fmt: skip
-
-_FEWEST_SAMPLES = 5
-"""With fewer, a standard error is too rough to judge by."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ def _describe(report: Costs) -> str:
         report.means[report.means["method"] == method].set_index("d")
         for method in ("histogram", "tree")
     )
-    if tree.empty or tree["samples"].min() < _FEWEST_SAMPLES:
+    if tree.empty or tree["samples"].min() < FEWEST_SAMPLES:
         return (
             "The histogram's exact risks come first. The tree has too few samples so far to "
             "compare."

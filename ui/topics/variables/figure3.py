@@ -22,8 +22,6 @@ SIZE = Choice(
     {"quick": f"{core.FIGURE3_QUICK.repetitions} (quick)", "full": "400 to 1,000 (paper)"},
 )
 
-_FEWEST_SAMPLES = 5
-"""With fewer samples at a point, its standard error is too rough to judge by."""
 
 _SMALLEST_N, *_, _LARGEST_N = core.FIGURE3_FULL.ns
 THEORY = (
@@ -81,13 +79,13 @@ def fall_with_n(report: Figure3) -> core.plot.Figure:
 
 def _ready(report: Figure3) -> bool:
     """Every point gets a sample before any gets another, so none is missing by then."""
-    return bool(report.means["samples"].min() >= _FEWEST_SAMPLES)
+    return bool(report.means["samples"].min() >= shared.FEWEST_SAMPLES)
 
 
 def _design_one(report: Figure3) -> str:
     decay = report.decays.set_index("design").loc[1]
     if math.isnan(decay.exponent):
-        return "has too many zero penalties to show a fall with n"
+        return "is too often 0 to show a fall with n"
     measured = f"goes like $1/n^{{{round(decay.exponent, 2) + 0.0:.2f}}}$"
     if decay.exponent + 2 * decay.std_error < THEORY[0]:
         return f"{measured}, **a slower fall** than the margin penalty's"
@@ -111,7 +109,7 @@ def _describe(report: Figure3) -> str:
         return "Some points have too few samples so far to judge the lines by."
     return (
         f"The penalty clearly rises with log p on **{report.rising_lines} of {report.all_lines} "
-        f"lines**. Design 1 {_design_one(report)}, and keeps the bare root in "
+        f"lines**. In design 1 it {_design_one(report)}, and the bare root is kept in "
         f"**{report.design_1_roots:.0%}** of samples. {_design_four(report)}"
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import core
+from core.theory import symbols
 
 from ...model.control_types import Choice
 from ...model.view import Headline, View
@@ -18,7 +19,7 @@ AGAINST = Choice(
     "second chart against",
     "The first chart varies the leaves. The second varies this, at k leaves.",
     "p",
-    {"p": "p, number of variables", "n": "n, the sample size"},
+    {"p": symbols.P, "n": symbols.N},
 )
 
 

@@ -1,7 +1,12 @@
-"""The controls that the views of [GM] share."""
+"""What the views of [GM] share."""
+
+from core.theory import symbols
 
 from ...model import limits
 from ...model.control_types import Choice, Ladder, Number
+
+FEWEST_SAMPLES = 5
+"""With fewer samples at a point, its standard error is too rough to judge by."""
 
 DESIGN = Choice(
     "design",
@@ -13,13 +18,13 @@ DESIGN = Choice(
 )  # fmt: skip
 P = Ladder(
     "p",
-    "p, number of variables",
+    symbols.P,
     "How many variables the tree can choose from at each split.",
     100, (3, 5, 10, 30, 100, 300, limits.MAX_P),
 )  # fmt: skip
 N = Ladder(
     "design_n",
-    "n, the sample size",
+    symbols.N,
     "How many labelled points the tree learns from. The paper takes 50, 100 and 200.",
     500, (10, 20, 50, 100, 200, 300, 500, 1000, 2000),
 )  # fmt: skip

@@ -3,30 +3,32 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 
 import core
+from core.plot.floor import MOST_ISLANDS
 
-from ..model import controls
-from ..model.control_types import Several
-from ..model.view import Headline, View
-from ..model.words import figure
-
-SHOWN = 12
-"""The islands that the map shows. Their signs repeat over the others."""
+from ...model import controls
+from ...model.control_types import Several
+from ...model.view import Headline, View
+from ...model.words import figure
 
 FLIPS = Several(
     "flips",
     "flipped islands",
     "Signs alternate at first. A tap on an island flips it.",
     (),
-    {str(number): f"island {number}" for number in range(1, SHOWN + 1)},
+    {str(number): f"island {number}" for number in range(1, MOST_ISLANDS + 1)},
 )
 
 
 @dataclass(frozen=True)
 class Floor:
-    """``curves`` are averages over all signs. ``member`` has the signs that are drawn."""
+    """``curves`` are averages over all signs. ``member`` has the signs that are drawn.
+
+    ``floor_slope`` is that of the drawn floor, from n = 10⁶ to 10⁹.
+    """
 
     member: core.Slalom
     flips: tuple[str, ...]
@@ -39,6 +41,7 @@ class Floor:
     histogram_on_average: float
     histogram_on_member: float
     floor_exponent: float
+    floor_slope: float
     histogram_guarantee: float
 
 
@@ -63,7 +66,7 @@ def floor(
     sizes = sorted({n, *(10**power for power in range(1, 10))})
     rows = {size: averages(size, alpha, gamma, d, contrast, width) for size in sizes}
     K = rows[n]["K"].item()
-    numbers = range(1, min(K, SHOWN) + 1)
+    numbers = range(1, min(K, MOST_ISLANDS) + 1)
     signs = [(-1) ** (1 + number + (str(number) in flips)) for number in numbers]
     member = core.Slalom(K, tuple(signs), alpha, gamma, contrast, width, d)
     return Floor(
@@ -78,6 +81,7 @@ def floor(
         histogram_on_average=rows[n]["histogram"].item(),
         histogram_on_member=core.slalom_risks(member, [n])["histogram"].item(),
         floor_exponent=core.floor_exponent(alpha, gamma, d),
+        floor_slope=np.log10(rows[10**6]["floor"].item() / rows[10**9]["floor"].item()) / 3,
         histogram_guarantee=core.rate_exponents(alpha, gamma, d)["histogram"],
     )
 
@@ -102,12 +106,14 @@ def _describe(report: Floor) -> str:
         verdict = ", which at γ = 1 the histogram reaches but for a logarithm (derived here)"
     else:
         verdict = ""
+    early = f" That is a limit: from 10⁶ to 10⁹ the floor's slope is only {report.floor_slope:.2f}."
+    early *= bool(report.floor_slope < 0.8 * report.floor_exponent)
     return (
         f"Averaged over the signs of {report.islands:,} islands, no rule gets below "
         f"**{figure(report.floor)}** with {report.n:,} points. The histogram averages "
         f"{figure(report.histogram_on_average)}, and has {figure(report.histogram_on_member)} on "
         f"this member{below}. Tap an island to flip it. "
-        f"The floor's exponent is **{report.floor_exponent:.3f}**{verdict}. "
+        f"The floor's exponent is **{report.floor_exponent:.3f}**{verdict}.{early} "
         f"[BS] guarantees the histogram {report.histogram_guarantee:.3f}."
     )
 
@@ -121,9 +127,9 @@ def _method(report: Floor) -> str:
         "Every member has the sliders' α and γ, with the same constants. The map shows the first "
         "row of islands, or its start, and those signs repeat over the rest.\n\n"
         "All risks are exact, and both rules are told the islands' spacing. The histogram takes "
-        "the best side among half that spacing and some of its "
-        "multiples. The window is a cube whose "
-        "radius is the gap between islands, so it touches the floor where the shores are easy."
+        "the best side among half that spacing and some of its multiples. The window is a cube "
+        "whose radius is the gap between islands, so it touches the floor where the shores are "
+        "easy. Since the family changes, a rule's curve need not fall at every step."
     )
 
 
@@ -134,7 +140,8 @@ FLOOR = View(
     (member_map, floor_and_rules),
     _describe,
     r"Derived here: averaged over the signs, every rule has an excess risk "
-    r"$\gtrsim n^{-\beta/(\alpha+2\gamma+d-1)}$, where $\beta=\alpha+\gamma$.",
+    r"$\gtrsim n^{-\beta/(\alpha+2\gamma+d-1)}$, where $\beta=\alpha+\gamma$. "
+    "Points fall only on the islands and the shores.",
     (controls.N, controls.GAMMA, controls.ALPHA, controls.D),
     more=(controls.CONTRAST, controls.WIDTH),
     tapped=FLIPS,

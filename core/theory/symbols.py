@@ -1,0 +1,10 @@
+"""Each symbol with its plain name, which its control and every axis share."""
+
+ALPHA = "α, how empty the margin is"
+GAMMA = "γ, how far noise lingers"
+ETA = "η, the chance of +1"
+D = "d, the dimension"
+N = "n, the sample size"
+P = "p, number of variables"
+R = "r, how far near reaches"
+S = "s, the side of a cell"
