@@ -48,7 +48,7 @@ def test_a_file_is_never_swapped_or_lost_unsaid(page, server_url):
     page.keyboard.press("Escape")
 
     page.reload()
-    sees(page, f"Upload {name} again")
+    sees(page, "Upload your file again")
     expect(page.locator(".ml")).to_have_count(0)
     upload(page, name, 60)
     shows_table(page, name, 60)
@@ -62,7 +62,7 @@ def test_a_file_is_never_swapped_or_lost_unsaid(page, server_url):
     page.get_by_role("button", name="Remove").click()
     sees(page, "No table is open")
     page.go_back()
-    sees(page, f"Upload {name} again")
+    sees(page, "Upload your file again")
 
 
 def test_a_branch_opens_at_a_tap(page, server_url):

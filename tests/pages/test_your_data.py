@@ -182,7 +182,7 @@ def test_a_new_file_starts_afresh_and_sessions_share_nothing():
 
 def test_a_lost_or_removed_file_is_never_replaced_by_another_table():
     app = opened(file="mine.csv")
-    assert "Upload ` mine.csv ` again" in text(app)
+    assert "Upload your file again" in text(app)
     assert not is_fitted(app)
     assert is_fitted(uploaded(csv(), app, "mine.csv"))
     app.file_uploader[0].clear().run()

@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 import pytest
 
 import core
+from core.data import to_csv
 from tests.views.every import (
     every_view,
     first_chunks,
@@ -23,7 +24,7 @@ from tests.views.every import (
 )
 from ui.model import links, reports, script
 from ui.model.view import parameters
-from ui.stage import drawing, frames
+from ui.stage import drawing
 from ui.topics import catalogue
 
 VIEWS = [view for topic in catalogue.TOPICS for view in topic.views]
@@ -183,7 +184,7 @@ def test_the_shown_script_uses_only_what_is_public(address):
 @every_view
 def test_the_csv_holds_what_both_charts_draw(address):
     order, report = order_of(f"{address}&{UNUSUAL}"), report_of(f"{address}&{UNUSUAL}")
-    table = pd.read_csv(io.BytesIO(frames.to_csv(reports.as_one_table(report))))
+    table = pd.read_csv(io.BytesIO(to_csv(reports.as_one_table(report))))
     held = table.apply(pd.to_numeric, errors="coerce").to_numpy(float).ravel()
     held = np.unique(held[np.isfinite(held)])
 

@@ -23,6 +23,11 @@ from .views import VIEWS
 from .work import Outcome, Shown
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+_NO_TABLE = "No table is open. Upload a file, or choose a data set."
+_LOST = (
+    "Upload your file again to go on, or choose a data set. "
+    "A file is kept only while its page stays open and connected."
+)
 _LAYOUT = ("separator", "header_row")
 _QUESTIONS = {
     "encoding": ("encoding",),
@@ -48,7 +53,7 @@ def show(topic: Topic) -> None:
     with head:
         _tabs(space)
     if (source := space.source) is None:
-        main.info(_request(space.file_name))
+        main.info(_LOST if space.expects_file else _NO_TABLE)
         return
     if not space.has_shown(source):  # Or another table's results would stay up during the wait.
         main, side = main.empty(), side.empty()
@@ -66,15 +71,6 @@ def show(topic: Topic) -> None:
         _body(replace(widgets, place="main"), source)
     with side.container(gap="xsmall"):
         _controls(widgets, source)
-
-
-def _request(name: str) -> str:
-    if not name:
-        return "No table is open. Upload a file, or choose a data set."
-    return (
-        f"Upload {as_code(name, 255)} again to go on, or choose a data set. "
-        "A file is kept only while its page stays open and connected."
-    )
 
 
 def _tabs(space: workspace.Workspace) -> None:

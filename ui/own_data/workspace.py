@@ -30,12 +30,15 @@ _OUTLAST = {"label": (*READING, "missing", "seed", "s"), "sheet": ()}
 class Workspace:
     """``data`` is a bundled set's key, or None for the user's file, which may be missing.
 
+    With ``expects_file`` a missing one was lost, and not removed. The address never names it,
+    since a proxy may log the address.
+
     The choices are kept with their source's key, and a result with both. So a run of the page that
     a newer one has overtaken can finish, and still cannot put one table's results under another.
     """
 
     data: str | None = _OPENING["data"]
-    file_name: str = ""
+    expects_file: bool = False
     upload: Upload | None = None
     view: str = _OPENING["view"]
     uploader: str = field(default_factory=lambda: uuid4().hex)
@@ -48,12 +51,10 @@ class Workspace:
 
     @property
     def source(self) -> Source | None:
-        if self.data:
-            return BUNDLED_DATA[self.data]
-        return self.upload if self.upload and self.upload.name == self.file_name else None
+        return BUNDLED_DATA[self.data] if self.data else self.upload
 
     def open(self, data: str | None) -> None:
-        self.data, self.file_name = data, self.upload.name if self.upload else ""
+        self.data, self.expects_file = data, self.upload is not None
 
     def receive(self, file: UploadedFile | None) -> None:
         """Open the uploader's file, if it is a new one."""
@@ -67,7 +68,7 @@ class Workspace:
         """Drop the file and all that came of it. No other table takes its place."""
         self._released.set()
         self._choices = {key: one for key, one in self._choices.items() if key in BUNDLED_DATA}
-        self.upload, self.file_name, self._last = None, "", None
+        self.upload, self.expects_file, self._last = None, False, None
 
     def remove(self) -> None:
         self.forget()
@@ -107,15 +108,15 @@ class Workspace:
         if is_new or (context and context.is_history_navigation):
             asked = st.query_params.to_dict()
             if asked.get("file"):
-                self.data, self.file_name = None, asked["file"][:255]
+                self.data, self.expects_file = None, True
             elif asked.get("data") in (*BUNDLED_DATA, "none"):
                 self.data = asked["data"] if asked["data"] in BUNDLED_DATA else None
             if asked.get("view") in VIEWS:
                 self.view = asked["view"]
 
     def write_address(self) -> None:
-        named = self.file_name and not self.data
-        address = {"file": self.file_name} if named else {"data": self.data or "none"}
+        is_own = self.expects_file and not self.data
+        address = {"file": "yours"} if is_own else {"data": self.data or "none"}
         address["view"] = self.view
         # Spelling out what a bare address means anyway would add a Back press that does nothing.
         if st.query_params or address != _OPENING:

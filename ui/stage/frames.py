@@ -33,10 +33,8 @@ class Page(Protocol):
         """A file to build. A ValueError lists the kinds that there are."""
 
 
-_PAGES: dict[str, Page] = {
-    page.topic.slug or "home": page
-    for page in (*(ViewPage(one) for one in catalogue.TOPICS if one.views), LessonPage())
-}
+_LISTED: list[Page] = [*(ViewPage(one) for one in catalogue.TOPICS if one.views), LessonPage()]
+_PAGES = {page.topic.slug or "home": page for page in _LISTED}
 
 
 def find(page: str) -> Page:
