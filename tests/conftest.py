@@ -1,6 +1,7 @@
 """One real server and one real browser for each test process."""
 
 import asyncio
+import gc
 import os
 from contextlib import contextmanager
 
@@ -8,6 +9,13 @@ import pytest
 
 from harness.browser import MISSING, chromium, find_chromium, visitor
 from harness.server import serve
+
+gc.disable()  # Imports make many objects and little garbage.
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.enable()
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from pathlib import Path
+from contextlib import suppress
 
 import pytest
 
@@ -41,9 +41,14 @@ def site(wheel, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile"]
     subprocess.run([*install, f"--target={folder}", wheel], check=True, capture_output=True)
-    # numba takes a cache for a source file of the same time and size, so nothing is compiled again.
-    for kernels in (Path("core", "classifiers", "tree"), Path("core", "analysis", "plug_in")):
-        shutil.copytree(ROOT / kernels, folder / kernels, dirs_exist_ok=True)
+    # Python and numba take a cache for a source of the same time and size, and compile no more.
+    for installed in list((folder / "core").rglob("*.py")):
+        source = ROOT / installed.relative_to(folder).as_posix().removeprefix("core/_app/")
+        shutil.copystat(source, installed)
+        for cached in source.parent.glob(f"__pycache__/{source.stem}.*"):
+            (target := installed.with_name("__pycache__")).mkdir(exist_ok=True)
+            with suppress(FileNotFoundError):  # Another test's process may be writing it.
+                shutil.copy(cached, target)
     return folder
 
 
