@@ -18,10 +18,16 @@ _KINK = 0.1
 """Where |g| passes the width, |2η − 1| has a kink. It may change by this share across a block."""
 
 _LIKE_SLOPE, _LIKE_NOISE, _FLOOR = 0.1, 0.15, 0.02
-"""Blocks are alike if the logs of g's slope, and of the noise's factor plus 0.02, agree to this."""
+"""Blocks are alike if the logs of g's slope, and of the noise's factor, agree to this.
+
+The floor, as a share of the greatest factor, is first added to each.
+"""
 
 _JUMP = 3
 """A run of blocks that stand for each other ends at a gap of more steps than this."""
+
+_MANY = 200
+"""From this many blocks of one size, two cells stand for each as well as four do."""
 
 _SURE = -math.log(SMALLEST_RISK)
 
@@ -52,6 +58,9 @@ def judge(
     """
     alpha, gamma, width, contrast = family
     steepness = max(3.0, 1.5 * (alpha + 2 * gamma - 1), 3 * abs(alpha - 1))
+    floor = 1e-300
+    for k in range(len(groups)):
+        floor = max(floor, _FLOOR * noise[1, k])
     for k in range(len(groups)):
         low, high = offsets[0, k], offsets[1, k]
         near, far, spread = max(low, -high, 0.0), max(high, -low), high - low
@@ -74,7 +83,7 @@ def judge(
             blocks[1, k] if blocks[0, k] < whole else 0.0,  # Cut-off cells are apart.
             blocks[3, k] if blocks[2, k] < whole else 0.0,
             math.log(spread + 1e-300) / _LIKE_SLOPE,
-            math.log(noise[1, k] + _FLOOR) / _LIKE_NOISE,
+            math.log(noise[1, k] + floor) / _LIKE_NOISE,
         ):
             kind = (kind + math.floor(feature + 0.5)) * 6364136223846793005  # A hash.
         kinds[k] = kind
@@ -127,15 +136,20 @@ def _part(first: float, m: float, second: int, gauss: bool) -> tuple[float, floa
 def quarter(blocks: Array, gauss: bool, parts: Array) -> int:
     """Cut each block into up to four, and return their number.
 
-    With ``gauss`` they are single cells, at places that sum any cubic over the block exactly.
+    With ``gauss`` they are single cells, at places that sum any cubic over the block exactly. Of
+    many large blocks, each keeps one diagonal in turn, and the next makes up for what it misses.
     """
     count = 0
     for k in range(blocks.shape[1]):
+        diagonal = gauss and blocks.shape[1] >= _MANY and min(blocks[1, k], blocks[3, k]) > 2
         for right in range(1 + (blocks[1, k] > 1)):
             i, across, one = _part(blocks[0, k], blocks[1, k], right, gauss)
             for upper in range(1 + (blocks[3, k] > 1)):
+                if diagonal and (k + right + upper) & 1:
+                    continue
                 j, up, other = _part(blocks[2, k], blocks[3, k], upper, gauss)
-                for row, value in enumerate((i, across, j, up, blocks[4, k] * one * other)):
+                weight = blocks[4, k] * one * other * (1 + diagonal)
+                for row, value in enumerate((i, across, j, up, weight)):
                     parts[row, count] = value
                 count += 1
     return count

@@ -9,6 +9,7 @@ every cell, across the sliders' ranges.
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -72,10 +73,10 @@ def representatives(P: MarginDistribution, grid: Grid, n: float, most: int) -> W
     setting = (P.alpha, P.gamma, P.width, P.contrast), n / normaliser(P), grid.s, _whole(grid)
     finished: list[Floats] = []
     while size := blocks.shape[1]:
-        area = _rectangles(grid, *blocks[:4])
-        low, high = offsets = np.array(P.boundary.g_range(area), float)
-        (groups, kinds), noise = np.empty((2, size), np.int64), damping_over(P.noise, area)
-        rounds.judge(*setting, blocks, np.array(area), offsets, noise, groups, kinds)
+        sides = _sides(grid, blocks)
+        low, high = offsets = np.array(P.boundary.g_range(Rectangles(*sides)), float)
+        (groups, kinds), noise = np.empty((2, size), np.int64), damping_over(P.noise, sides)
+        rounds.judge(*setting, blocks, sides, offsets, noise, groups, kinds)
         offset = (low + high) * (most / _BLOCKS_PER_STEP / 2 / np.max(high - low))
         matter = np.flatnonzero(groups != rounds.SURELY_RIGHT)
         # The first blocks are too large for one to stand for another.
@@ -86,9 +87,10 @@ def representatives(P: MarginDistribution, grid: Grid, n: float, most: int) -> W
         for group, limit in enumerate((beside, size, beside, on)):
             members = order[starts[group] : starts[group + 1]]
             ends += [rounds.thin(blocks, members, kinds, offset, max(limit, least), kept, ends[-1])]
-        finished.append(kept[:, : ends[rounds.ROUGH_BESIDE]])
-        blocks = _quartered(kept[:, ends[rounds.ROUGH_BESIDE] : ends[-1]], gauss=False)
-    i, _, j, _, weight = _quartered(np.concatenate(finished, axis=1), gauss=True)
+        smooth, rough, _ = np.split(kept, [ends[rounds.ROUGH_BESIDE], ends[-1]], axis=1)
+        finished.append(_quartered(smooth, gauss=True))
+        blocks = _quartered(rough, gauss=False)
+    i, _, j, _, weight = np.concatenate(finished, axis=1)
     return _cells(grid, *(_merged(tilt, grid, i, j, weight) if tilt else (i, j, weight)))
 
 
@@ -138,8 +140,13 @@ def _merged(tilt: Tilt, grid: Grid, i: Floats, j: Floats, weight: Floats) -> Flo
 
 
 def _cells(grid: Grid, i: Floats, j: Floats, weight: Floats) -> Weighted:
-    return _rectangles(grid, i, np.ones(1), j, np.ones(1)), weight
+    return Rectangles(*_sides(grid, (i, 1.0, j, 1.0))), weight
 
 
-def _rectangles(grid: Grid, i: Floats, across: Floats, j: Floats, up: Floats) -> Rectangles:
-    return Rectangles(grid.edge(i), grid.edge(i + across), grid.edge(j), grid.edge(j + up))
+def _sides(grid: Grid, blocks: Any) -> Floats:
+    """Rows left, right, bottom and top."""
+    i, across, j, up = blocks[:4]
+    sides = np.array([i, i + across, j, j + up])
+    sides *= grid.s
+    sides -= 1
+    return np.minimum(sides, 1, out=sides)

@@ -29,7 +29,7 @@ _LATTICE_EXCESS = 2
 serves several grids, even if it has this many times the cells that they have together."""
 
 _DRAFT_CARE = 1 / 12
-"""Looser tiles, for tables that only tell which of two s is better. They err by up to 4%."""
+"""Looser tiles, for tables that only tell which of two s is better. They err by a few percent."""
 
 _MARGIN_OF_SAFETY = 2
 """A cell is taken to hold this many times fewer points than its corners suggest."""

@@ -53,6 +53,16 @@ def smooth_side(regions: Array, sides: Sides) -> float:
 
 
 @helper
+def central_factor(regions: Array, sides: Sides) -> float:
+    x1, x2, product = (sides[0] + sides[1]) / 2, (sides[2] + sides[3]) / 2, 1.0
+    for k in range(len(regions)):
+        squared = (x1 - regions[k, 0]) ** 2 + (x2 - regions[k, 1]) ** 2
+        if squared < regions[k, 2] ** 2:
+            product *= _factor(regions, k, squared)
+    return product
+
+
+@helper
 def five_factors(regions: Array, sides: Sides) -> Five:
     left, right, bottom, top = sides
     a = b = c = d = e = 1.0
@@ -73,12 +83,10 @@ def five_factors(regions: Array, sides: Sides) -> Five:
 def survey(regions: Array, boxes: Array, found: Array) -> None:
     """For each column of ``boxes``: a floor under the factor, its central value, `smooth_side`."""
     for i in range(boxes.shape[1]):
-        sides = left, right, bottom, top = boxes[0, i], boxes[1, i], boxes[2, i], boxes[3, i]
-        mid1, mid2 = (left + right) / 2, (bottom + top) / 2
-        least = central = 1.0
+        sides, least = (boxes[0, i], boxes[1, i], boxes[2, i], boxes[3, i]), 1.0
         for k in range(len(regions)):
             gap = _squared_gap(regions, k, sides)
             if gap < regions[k, 2] ** 2:
                 least *= _factor(regions, k, gap)
-                central *= _factor(regions, k, _squared_gap(regions, k, (mid1, mid1, mid2, mid2)))
-        found[0, i], found[1, i], found[2, i] = least, central, smooth_side(regions, sides)
+        found[0, i], found[1, i] = least, central_factor(regions, sides)
+        found[2, i] = smooth_side(regions, sides)

@@ -13,7 +13,7 @@ from typing import Any
 
 from .._jit import helper, kernel
 from ._power_law import Law, Pair, power_law, tile_means, values
-from ._tile_noise import Five, five_factors, smooth_side
+from ._tile_noise import Five, central_factor, five_factors, smooth_side
 
 Array = Any
 
@@ -28,13 +28,24 @@ _SLIVER = 10
 _COVARIANCE = 0.006
 """How much the noise factor and the power of |g| may vary together on a closed-form tile."""
 
+_LEVEL = 12
+"""On a tile this many times shorter than its `smooth_side`, the noise factor counts as level."""
 
-@kernel("UniTuple(i8, 2)(f8[:, ::1], f8[:, ::1], f8[:, ::1], i8[::1])")
-def lay(jobs: Array, x1: Array, x2: Array, owner: Array) -> tuple[int, int]:
-    """Fill in the `Five` points of as many tiles as fit. Return the tiles and the finished jobs."""
-    count = 0
-    for k in range(len(jobs)):
-        width, height = jobs[k, RIGHT] - jobs[k, LEFT], jobs[k, TOP] - jobs[k, BOTTOM]
+
+@kernel("UniTuple(i8, 2)(f8[:, ::1], f8[::1], f8[:, ::1], f8[:, ::1], i8[::1])")
+def lay(jobs: Array, seams: Array, x1: Array, x2: Array, owner: Array) -> tuple[int, int]:
+    """Fill in the `Five` points of as many tiles as fit. Return the tiles and the finished jobs.
+
+    A job is laid up to the next of the ``seams``, which end at ∞, and then starts again there.
+    """
+    count = k = seam = 0
+    while k < len(jobs):
+        while seam and seams[seam - 1] > jobs[k, LEFT]:
+            seam -= 1
+        while seams[seam] <= jobs[k, LEFT]:
+            seam += 1
+        end = min(jobs[k, RIGHT], seams[seam])
+        width, height = end - jobs[k, LEFT], jobs[k, TOP] - jobs[k, BOTTOM]
         columns = max(math.ceil(width / jobs[k, WIDE] - 1e-9), 1)
         rows = max(math.ceil(height / jobs[k, TALL] - 1e-9), 1)
         width, height = width / columns, height / rows
@@ -44,7 +55,7 @@ def lay(jobs: Array, x1: Array, x2: Array, owner: Array) -> tuple[int, int]:
                 jobs[k, LAID] = column * rows + row
                 return count, k
             left, bottom = jobs[k, LEFT] + column * width, jobs[k, BOTTOM] + row * height
-            right = jobs[k, RIGHT] if column + 1 == columns else left + width
+            right = end if column + 1 == columns else left + width
             top = jobs[k, TOP] if row + 1 == rows else bottom + height
             x1[0, count] = x1[2, count] = left
             x1[1, count] = x1[3, count] = right
@@ -54,7 +65,9 @@ def lay(jobs: Array, x1: Array, x2: Array, owner: Array) -> tuple[int, int]:
             owner[count] = jobs[k, OWNER]
             count += 1
             column, row = (column, row + 1) if row + 1 < rows else (column + 1, 0)
-    return count, len(jobs)
+        jobs[k, LEFT], jobs[k, LAID] = end, 0
+        k += not end < jobs[k, RIGHT]
+    return count, k
 
 
 @helper
@@ -113,7 +126,10 @@ def settle(
         longest, limit = max(right - left, top - bottom), smooth_side(regions, sides) / care
         coarse = longest > limit * (1 + 1e-6)
         done, noise = final or not (bent or coarse), (1.0, 1.0, 1.0, 1.0, 1.0)
-        if done and limit < math.inf:
+        if done and _LEVEL * longest < limit * min(care, 1.0) < math.inf:
+            level = central_factor(regions, sides)
+            noise = level, level, level, level, level
+        elif done and limit < math.inf:
             noise = five_factors(regions, sides)
             together = min(1.0, power * spread / (size + 1e-300)) * (max(noise) - min(noise)) / 6
             done = final or smooth or together <= _COVARIANCE / min(care, 1.0) * max(noise[4], 0.2)

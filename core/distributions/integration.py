@@ -45,10 +45,10 @@ def integrate(
     from . import _power_law, _tiles
 
     totals, tried = np.zeros((3, len(boxes.left))), 0
-    strips, owners = boxes.cut_at(P.boundary.seams)
-    first = np.zeros((len(owners), len(_tiles.FIELDS)))
-    for field, column in enumerate([*strips, *[min(side, P.boundary.tile)] * 2, owners]):
-        first[:, field] = column
+    first = np.zeros((len(boxes.left), len(_tiles.FIELDS)))
+    first.T[: _tiles.WIDE], first[:, _tiles.OWNER] = boxes, np.arange(len(first))
+    first[:, _tiles.WIDE] = first[:, _tiles.TALL] = min(side, P.boundary.tile)
+    seams = np.array([*P.boundary.seams, np.inf])
     (x1, x2, g), owner = np.empty((3, 5, _BATCH)), np.empty(_BATCH, np.int64)
     rest = np.empty((_BATCH, len(_tiles.FIELDS)))
     family = (P.alpha, P.gamma, P.width), region_rows(P.noise), P.boundary.affine_in_x2, care
@@ -56,7 +56,7 @@ def integrate(
     pending = [(first, 0)] if len(first) else []
     while pending:
         jobs, rounds = pending.pop()
-        count, finished = _tiles.lay(jobs, x1, x2, owner)
+        count, finished = _tiles.lay(jobs, seams, x1, x2, owner)
         if finished < len(jobs):
             pending.append((jobs[finished:], rounds))
         _fill_offsets(P.boundary, x1[:, :count], x2[:, :count], g[:, :count])
@@ -74,7 +74,7 @@ def integrate(
 def _fill_offsets(boundary: Boundary, x1: Floats, x2: Floats, g: Floats) -> None:
     """g at the tiles' five points. The lower corners lie straight below the upper ones."""
     if boundary.affine_in_x2:
-        g[2:] = boundary.g(x1[2:], np.zeros_like(x1[2:]))
+        g[2:] = boundary.g(x1[2:], np.zeros(x1[2:].shape))
         g[:2] = g[2:4]
         g += x2
     else:

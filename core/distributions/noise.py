@@ -8,7 +8,6 @@ import numpy as np
 from .. import _checks
 from .._arrays import Floats
 from ._fields import keep_number
-from .rectangles import Rectangles
 
 
 @dataclass(frozen=True)
@@ -51,13 +50,13 @@ def region_rows(regions: Sequence[NoiseRegion]) -> Floats:
     return np.array(rows, float).reshape(-1, 5)
 
 
-def damping_over(regions: Sequence[NoiseRegion], boxes: Rectangles) -> Floats:
-    """Three rows about that product on each rectangle.
+def damping_over(regions: Sequence[NoiseRegion], sides: Floats) -> Floats:
+    """Three rows about that product on each rectangle, whose ``sides`` are a column.
 
     They are a lower bound, its value at the centre, and a side over which it is close to a cubic.
     """
     from ._tile_noise import survey
 
-    found = np.empty((3, len(boxes.left)))
-    survey(region_rows(regions), np.array(boxes), found)
+    found = np.empty((3, sides.shape[1]))
+    survey(region_rows(regions), sides, found)
     return found

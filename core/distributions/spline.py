@@ -78,8 +78,7 @@ class Spline(Boundary):
         low, high = np.array(np.minimum(first, last)), np.array(np.maximum(first, last))
         for x1, x2 in self.points[1:-1]:
             inside = (boxes.left < x1) & (x1 < boxes.right)
-            np.minimum(low, x2, out=low, where=inside)
-            np.maximum(high, x2, out=high, where=inside)
+            low[inside], high[inside] = np.minimum(low[inside], x2), np.maximum(high[inside], x2)
         return boxes.bottom - high, boxes.top - low
 
     @property

@@ -13,8 +13,14 @@ from ..distributions.margin import MarginDistribution
 from ..distributions.planar import PlanarDistribution
 from .fitting_sides import fitting_sides
 
+_RUNG = 1.06
+
 LADDER = np.concatenate(
-    [np.arange(2, 6, 0.25), np.arange(6, 12, 0.5), np.unique(np.round(12 * 1.06 ** np.arange(270)))]
+    [
+        np.arange(2, 6, 0.25),
+        np.arange(6, 12, 0.5),
+        np.unique(np.round(12 * _RUNG ** np.arange(270))),
+    ]
 )
 """Values of 2/s, about 6% apart, as far as n = 10¹⁵ needs. Whole ones leave no cut-off cell."""
 
@@ -22,6 +28,9 @@ _COARSE = 30
 """Up to this 2/s the boundary cuts few cells, so risk is jagged, and every rung is tried."""
 
 _FINE = LADDER[LADDER > _COARSE]
+
+_BLURRED = 200
+"""From this 2/s, drafts of a curve under noise regions err by more than two rungs differ."""
 
 _SCOUTS = tuple(map(Grid, (1, 0.5, 0.25, 0.1, 0.08)))
 """Tried first, on tables that are no drafts. Their least risk rules out most other grids."""
@@ -57,12 +66,12 @@ class SideSearch:
         self.tables = dict(self.listed)
         self.risks: dict[Grid, float] = {}
         self.n = self.decade = 1
-        self.growth = 0.0
+        self.growth, self.settled = 0.0, False
         self.count = 0.6  # The best 2/s at that n. This start leads to a fair guess at any other.
 
     def best(self, n: int) -> tuple[float, float]:
         """The best s and its risk. Both are NaN once it comes near the finest side of P."""
-        P, guess = self.P, self.count * (n / self.n) ** _growth(self.P, self.growth)
+        P, guess = self.P, self.count * (n / self.n) ** _growth(self.P, self.growth, self.settled)
         wanted = max(HUNDREDTHS[-1].count, _SPARSEST * n ** (1 / P.d))
         allowed = 2 / finest_side(P) if finest_side(P) else math.inf
         last_n = self.n
@@ -72,6 +81,8 @@ class SideSearch:
         rungs = _FINE[: np.searchsorted(_FINE, min(wanted, allowed), side="right")]
         if finest_side(P):  # Each table lists every cell. Every other rung costs under 1% of risk.
             rungs = rungs[::2]
+        elif isinstance(P, MarginDistribution) and P.noise and P.boundary.tile < 2:
+            rungs = np.append(rungs[rungs < _BLURRED], rungs[rungs >= _BLURRED][::2])
         ladder = [Grid(2 / count) for count in rungs]
         if self._least() > _POOR * P.totals[1]:
             self._try(ladder[-1:])
@@ -81,27 +92,29 @@ class SideSearch:
             if guess > allowed:
                 return math.nan, math.nan
             self._walk(ladder, min(int(np.searchsorted(rungs, guess)), len(rungs) - 1))
-        winner = self._winner()
+        winner = _winner(self.risks)
         count = min(2 / winner.s, n ** (1 / P.d))
         if last_n > 1 and n > 2 * last_n:
             self.growth = math.log(count / self.count) / math.log(n / last_n)
+            self.settled = min(count, self.count) > HUNDREDTHS[-1].count
         self.count = count
         if winner == ladder[-1] and allowed < wanted:
             return math.nan, math.nan
-        return self._confirmed(winner)
+        for _ in range(2):  # In full the winner may fall behind a coarse draft, which gets a turn.
+            if self.tables[winner := _winner(self.risks)].is_draft:
+                self._confirm(winner)
+        risks = {grid: risk for grid, risk in self.risks.items() if not self.tables[grid].is_draft}
+        return _winner(risks).s, min(risks.values())
 
-    def _confirmed(self, winner: Grid) -> tuple[float, float]:
-        """The winner with its risk in full. A draft that then beats it gets its turn, if coarse."""
-        while self.tables[winner].is_draft:
-            self.risks = {
-                grid: risk
-                for grid, risk in self.risks.items()
-                if grid != winner and (grid.count <= EVERY_CELL or not self.tables[grid].is_draft)
-            }
-            (self.tables[winner],) = tables_for(self.P, [winner], self.decade)
-            self._try([winner])
-            winner = self._winner()
-        return winner.s, self._least()
+    def _confirm(self, winner: Grid) -> None:
+        """Put a full table in place of the winner's draft, and drop the fine drafts' risks."""
+        self.risks = {
+            grid: risk
+            for grid, risk in self.risks.items()
+            if grid != winner and (grid.count <= EVERY_CELL or not self.tables[grid].is_draft)
+        }
+        (self.tables[winner],) = tables_for(self.P, [winner], self.decade)
+        self._try([winner])
 
     def _start(self, n: int) -> None:
         """A fine table leaves out what its n gets right, so it does not serve a smaller n."""
@@ -120,9 +133,6 @@ class SideSearch:
 
     def _least(self) -> float:
         return min(self.risks.values())
-
-    def _winner(self) -> Grid:
-        return min(self.risks, key=lambda grid: (self.risks[grid], -grid.s))
 
     def _hopeful(self) -> list[Grid]:
         least = self._least()
@@ -167,7 +177,12 @@ class SideSearch:
         sides = np.log([grid.s for grid in nearby])
         errors = np.log([self.tables[grid].approximation + 1e-300 for grid in nearby])
         luck = np.ptp(errors - self.P.beta * sides)
-        return min(_FARTHEST, max(1, round(_REACH_OF_LUCK * math.sqrt(luck))))
+        stride = max(1, round(np.ptp(sides) / (len(sides) - 1) / math.log(_RUNG)))
+        return max(1, round(min(_FARTHEST, _REACH_OF_LUCK * math.sqrt(luck)) / stride))
+
+
+def _winner(risks: dict[Grid, float]) -> Grid:
+    return min(risks.items(), key=lambda item: (item[1], -item[0].s))[0]
 
 
 @lru_cache(maxsize=4)
@@ -182,12 +197,14 @@ def _listed(P: PlanarDistribution) -> tuple[dict[Grid, CellTable], list[Grid]]:
     return tables | dict(zip(coarse, tables_for(P, coarse, 1, draft=True), strict=True)), fitting
 
 
-def _growth(P: PlanarDistribution, seen: float) -> float:
+def _growth(P: PlanarDistribution, seen: float, settled: bool) -> float:
     """The best 2/s grows about like n to this power: by the exponents, or else as last ``seen``.
 
     Cells must keep a few points each, so the power stays a little below 1/d. It is seldom below
-    that of α = γ = 1 for a typed η, whatever a lucky grid suggests.
+    that of α = γ = 1 for a typed η, whatever a lucky grid suggests. Noise regions can slow
+    it, which shows once the search has ``settled`` on fine grids.
     """
     if isinstance(P, MarginDistribution):
-        return 1 / max(P.beta + P.gamma + P.d - 1, P.d + 0.1)
+        power = 1 / max(P.beta + P.gamma + P.d - 1, P.d + 0.1)
+        return min(max(seen, power / 2), power) if P.noise and settled else power
     return min(max(seen, 1 / (P.d + 2)), 1 / (P.d + 0.1))

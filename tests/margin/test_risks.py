@@ -91,6 +91,14 @@ def test_a_short_table_stands_for_every_cell_of_a_fine_grid(P, s):
         assert core.expected_excess_risk(P, n, s) == close_to(exact)
 
 
+def test_a_short_table_tells_deep_noise_from_deeper():
+    six = tuple(NoiseRegion((0.36 * k - 0.9, 0.35 * (-1) ** k), 1, 1, 16) for k in range(6))
+    P, grid = MarginDistribution(Wave(0.9, 4), 0.2, 0, noise=six), Grid(2 / 186)
+    table = CellTable(np.ones(186**2), *P.integrals(plane_cells(grid), care=1), is_draft=False)
+    exact = expected_risks(2, 10**9, [grid], [table])[0]
+    assert core.expected_excess_risk(P, 10**9, grid.s) == pytest.approx(exact, rel=0.005)
+
+
 @pytest.mark.parametrize("n", [1, 2, 15, 16, 17, 50, 51])
 def test_the_vote_against_every_outcome_of_the_trinomial(n):
     up, down = np.triu_indices(n + 1, 1)
