@@ -6,6 +6,7 @@ leaf of that step's tree by itself, with tighter tiles. The distribution is new 
 set-up counts. Run as `python -m benchmarks.pruning [--quick]`.
 """
 
+import copy
 import sys
 import time
 import tracemalloc
@@ -30,7 +31,7 @@ SETTINGS = {
 }
 MOST_RATIO, MOST_MB = 10, 200
 CHECKED_LEAVES = 600
-"""The reference is as slow as the report once was, so it takes trees up to this size."""
+"""The reference is slow, so it takes trees up to this size."""
 
 
 def timed(call: Callable[[], Any]) -> tuple[Any, float]:
@@ -53,8 +54,9 @@ def measure(name: str, P: core.MarginDistribution, n: int) -> bool:
     X, y = P.sample(n, seed=0)
     tree, fit = timed(lambda: core.PrunedTree(random_state=0).fit(X, y))
     report, cost = timed(lambda: core.pruning_report(replace(P), tree))
+    unseen = copy.deepcopy(tree)  # The same tree would be answered from a cache.
     tracemalloc.start()
-    core.pruning_report(replace(P), tree)
+    core.pruning_report(replace(P), unseen)
     megabytes = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     error = worst_error(P, tree, report)

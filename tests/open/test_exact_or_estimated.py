@@ -1,5 +1,6 @@
 """Which risks are exact, that an exact 0 is 0, and that an estimate never passes for exact."""
 
+import copy
 from types import SimpleNamespace
 
 import numpy as np
@@ -104,8 +105,14 @@ def test_leaves_read_from_one_table_give_the_risks_of_each_alone(P, n, monkeypat
     tree, used = core.PrunedTree(0).fit(*P.sample(n)), []
     from_table = leaf_costs._from_table
     monkeypatch.setattr(leaf_costs, "_from_table", lambda *a: used.append(1) or from_table(*a))
-    quick = core.pruning_report(P, tree)
+    reports = []
+    for few in (0, 10**6):
+        monkeypatch.setattr(leaf_costs, "_FEW_CELLS", few)
+        reports.append(core.pruning_report(P, copy.deepcopy(tree)).to_numpy(float))
+    monkeypatch.setattr(leaf_costs, "_FEW_CELLS", 0)
     monkeypatch.setattr(leaf_costs, "typical_tile", lambda P: 2.0)
-    alone = core.pruning_report(P, tree)
+    alone = core.pruning_report(P, tree).to_numpy(float)
     assert used == [1]
-    assert quick.to_numpy(float) == pytest.approx(alone.to_numpy(float), rel=0.002, nan_ok=True)
+    for quick in reports:
+        assert not np.array_equal(quick, alone, equal_nan=True)  # No report came from the cache.
+        assert quick == pytest.approx(alone, rel=0.002, nan_ok=True)
