@@ -128,7 +128,7 @@ def test_a_file_is_thinned_to_its_limit(tmp_path, monkeypatch):
     [
         ("/histogram?show=s,n,gamma", "up to two sliders"),
         ("/histogram?show=penalty", "has the sliders"),
-        ("/histogram?gamma=9", "from 0"),
+        ("/histogram?gamma=9", "from 0 to 4."),
         ("/histogram?gamma=we Using you", "must be a number"),
         ("/rates/?show=n", "has the sliders"),
         ("/nowhere", "The pages are"),
@@ -136,7 +136,8 @@ def test_a_file_is_thinned_to_its_limit(tmp_path, monkeypatch):
     ],
 )
 def test_the_command_refuses_what_it_cannot_export(link, cause, tmp_path, capsys):
-    assert command.main([link, "--output", str(tmp_path / "view.html")]) == 1
+    with pytest.raises(SystemExit, match=r"^1$"):
+        command.main([link, "--output", str(tmp_path / "view.html")])
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
 

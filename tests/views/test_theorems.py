@@ -174,3 +174,9 @@ def test_every_term_in_the_legend_is_on_the_chart(query):
     low, high = 10.0 ** np.array(figure.layout.yaxis.range)
     for name in ("approx.", "near term", "far term", "their sum"):
         assert any(low < height < high for height in trace(figure, name).y)
+
+
+def test_at_gamma_zero_the_control_lines_are_plain_numbers():
+    assert "stays at **0.7**," in look("/theorems?view=control&gamma=0&contrast=0.7")[1]
+    noisy = look(f"/theorems?view=control&gamma=0&contrast=0.5&noise={HARMLESS}")[1]
+    assert "between **0.2** and **0.5**," in noisy

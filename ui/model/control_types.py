@@ -60,7 +60,7 @@ def _read_number(text: str, low: float, high: float, whole: bool = False) -> flo
     except ValueError:
         value = math.nan
     if not low <= value <= high or (whole and not value.is_integer()):
-        raise ValueError(f"{'a whole' if whole else 'a'} number from {low:,} to {high:,}")
+        raise ValueError(f"{'a whole' if whole else 'a'} number from {low:,.10g} to {high:,.10g}")
     return int(value) if whole else value + 0.0
 
 

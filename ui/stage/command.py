@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from . import frames
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Write a link as one HTML file, and return the exit status."""
+    """Write a link as one HTML file, and return 0. A failure exits with another status."""
     parser = argparse.ArgumentParser(
         prog="margin-lab-export",
         description="Save a view of Margin Lab as one HTML file that needs no server.",
@@ -34,8 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         content = _file(options.link)
         options.output.write_bytes(content)
     except (OSError, ValueError) as error:
-        print(f"{parser.prog}: error: {error}", file=sys.stderr)
-        return 1
+        parser.exit(1, f"{parser.prog}: error: {error}\n")
     print(f"Wrote {options.output}, {len(content) / 1e6:.1f} MB.")
     return 0
 

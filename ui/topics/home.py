@@ -137,7 +137,7 @@ def describe(report: Overview) -> str:
     else:
         cells = f"Cells are {'roughly ' * report.draft}sized to suit n"
     return (
-        f"The best possible rule errs on {percent(report.bayes_risk)} of new points. A vote in "
+        f"The best possible rule errs on {_share(report.bayes_risk)} of new points. A vote in "
         f"each cell, learnt from these {report.n:,}, errs on a further "
         f"**{_share(report.excess_risk)}**: its excess risk. {_needed(report)} {cells}: "
         f"s = {figure(report.s, 2)}.{slice_note(report)}"

@@ -41,8 +41,10 @@ def eta_along_the_cut(report: Truth) -> core.plot.Figure:
 
 
 def describe(report: Truth) -> str:
-    share = percent(report.bayes_risk) if report.bayes_risk >= 5e-4 else "almost none"
-    sentence = f"The best possible rule gets **{share}** of new points wrong: the Bayes risk."
+    wrong = f"**{percent(report.bayes_risk)}** of new points"
+    if report.bayes_risk < 5e-4:
+        wrong = f"**{'almost ' * bool(report.bayes_risk > 1e-12)}no** new point"
+    sentence = f"The best possible rule gets {wrong} wrong: the Bayes risk."
     return f"{sentence} {_where_labels_are_unsure(report.P)}"
 
 

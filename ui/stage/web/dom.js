@@ -17,8 +17,13 @@ export function button(kind, text, onclick, properties = {}) {
   return el(`button${kind}`, { type: "button", onclick, ...properties }, text);
 }
 
-/** A handler that ignores a double click's second click, which may land on something new. */
-export const once = (act) => (event) => event.detail < 2 && act(event);
+/**
+ * A handler that ignores a double click's second click, which may land on something new.
+ * It returns nothing, since false would cancel the click of a link or a tick box inside.
+ */
+export const once = (act) => (event) => {
+  if (event.detail < 2) act(event);
+};
 
 const filled = new WeakMap();
 

@@ -68,7 +68,7 @@ def _describe_checks(report: Checks) -> str:
     return (
         f"“{row['plain_name']}” **{verdict}**. {row['detail']} Of the {report.breakable} "
         f"assumptions that a setting can break, {report.breakable_held} "
-        f"{'holds' if report.breakable_held == 1 else 'hold'} here. The other "
+        f"{'holds' if report.breakable_held == 1 else 'hold'} here. Another "
         f"{report.by_construction} are built into this family."
     )
 
@@ -112,16 +112,19 @@ def control_envelope(report: Envelope) -> core.plot.Figure:
 
 
 def _describe_control(report: Envelope) -> str:
-    power, upper = rf"$\Delta^{{{report.gamma:g}}}$", figure(report.upper_factor)
+    power = rf" $\Delta^{{{report.gamma:g}}}$" * (report.gamma > 0)
+    lower, upper = (
+        f"**{figure(one)}**{power}" for one in (report.lower_factor, report.upper_factor)
+    )
     if not report.lower_factor:
         return (
-            f"|2η − 1| stays below {upper} {power}, but it drops to 0 at a critical centre, so "
+            f"|2η − 1| stays below {upper}, but it drops to 0 at a critical centre, so "
             "**no lower control line fits under it**."
         )
-    between = f"|2η − 1| stays between **{figure(report.lower_factor)}** {power} and **{upper}**"
+    between = f"|2η − 1| stays {'at' if lower == upper else f'between {lower} and'} {upper}"
     if report.gamma == 0:
-        return f"{between} {power}, at any distance. Staying away from 0 is Massart's condition."
-    return f"{between} {power}: the distance controls the noise from both sides."
+        return f"{between}, at any distance. Staying away from 0 is Massart's condition."
+    return f"{between}: the distance controls the noise from both sides."
 
 
 def constants_table(k: core.MarginConstants) -> str:
