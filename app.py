@@ -14,5 +14,8 @@ HOME = Path(__file__).resolve().with_name("home.py")
 if __name__ == "__main__":  # Streamlit imports this file, but its AppTest runs it as a page.
     runpy.run_path(str(HOME), run_name="__main__")
 else:
-    server = Server(st.get_option)
+    try:
+        server = Server(st.get_option)
+    except ValueError as bad_setting:
+        raise SystemExit(bad_setting) from None
     app = st.App(HOME, middleware=[Middleware(Routes, server=server)], lifespan=server.lifespan)

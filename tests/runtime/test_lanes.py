@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import runpy
 import sys
 import time
 from contextlib import closing
@@ -11,6 +12,7 @@ from functools import partial
 import psutil
 import pytest
 
+from harness.server import ROOT
 from tests.runtime import work
 from ui.runtime import tables
 from ui.runtime.hall import Hall, Size
@@ -132,6 +134,20 @@ def test_a_worker_that_cannot_start_fails_the_call_and_does_not_hang_it(run, lan
         run(lane_of(prepare=partial(divmod, 1, 0)).run(os.getpid))
 
 
+def test_closing_a_lane_ends_the_wait_for_its_first_workers(run, lane_of, until, tmp_path):
+    lane = lane_of(prepare=partial(work.mark_and_spin, tmp_path / "preparing"), kept=1)
+
+    async def scene():
+        ready = asyncio.create_task(lane.ready())
+        await until((tmp_path / "preparing").exists)
+        await lane.close()
+        await ready
+        with pytest.raises(Busy):
+            await lane.run(os.getpid)
+
+    run(scene())
+
+
 def test_memory_is_given_back_by_a_large_worker_and_by_an_idle_one(run, lane_of, until):
     lane = lane_of(most_bytes=60 * 2**20, idle_seconds=0.2)
     large = run(lane.run(partial(work.hoard, 80)))
@@ -231,3 +247,5 @@ def test_a_bad_number_of_workers_is_refused_by_name(monkeypatch, text):
     monkeypatch.setenv("MARGIN_LAB_WORKERS", text)
     with pytest.raises(ValueError, match="MARGIN_LAB_WORKERS"):
         Size.from_environment()
+    with pytest.raises(SystemExit, match="MARGIN_LAB_WORKERS"):
+        runpy.run_path(str(ROOT / "app.py"))

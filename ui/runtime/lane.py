@@ -86,9 +86,9 @@ class Lane:
                 self._starting.add(asyncio.create_task(self._start()))
 
     async def ready(self) -> None:
-        """Start the workers that are kept, and wait for them."""
+        """Start the workers that are kept, and wait for them or for the lane to be closed."""
         self.grow()
-        await asyncio.gather(*self._starting)
+        await asyncio.gather(*self._starting, return_exceptions=True)
 
     async def close(self) -> None:
         self.closed = True

@@ -76,7 +76,6 @@ async def _order_worker(orders: socket.socket) -> Process:
 def _become_worker(connection: int) -> NoReturn:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        gc.enable()
         os.write(connection, os.getpid().to_bytes(worker.LENGTH_BYTES))
         os.dup2(connection, 0)
         os.dup2(connection, 1)
@@ -88,7 +87,6 @@ def _become_worker(connection: int) -> NoReturn:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal's Ctrl+C is left to the server.
-    gc.disable()
     pkgutil.resolve_name(sys.argv[1])()
     gc.freeze()  # A collection writes to each object, and so would copy every shared page.
     sys.stdout.flush()
