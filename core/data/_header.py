@@ -79,6 +79,9 @@ def are_units(cells: list[str], below: Rows) -> bool:
 
 def have_row_names(headers: list[str], below: Rows, separator: str) -> bool:
     """Whether each row starts with a name of its own that has no header, as R writes them."""
+    named = max((place for place, header in enumerate(headers, 1) if header), default=0)
+    if (padding := len(headers) - named) and not any(any(cells[-padding:]) for cells in below):
+        headers, below = headers[:named], [cells[:-padding] for cells in below]
     names = _column(below, 0)
     if any(len(cells) != len(headers) + 1 for cells in below) or len(set(names)) < len(names):
         return False

@@ -48,7 +48,7 @@ def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk"
         if len(last := np.flatnonzero(risk > 0)) and last[-1] + 1 < len(risk):
             end, vanishes = (rows["n"].iloc[last[-1]], risk[last[-1]]), risk[last[-1] + 1] == 0
             words = "then ≈ 0" if vanishes else "ends"
-            notes.append(_note(*end, words, "left", colour, above=not vanishes))
+            notes.append(_note(*end, words, "left", colour))
     n, risks = (np.concatenate([trace[axis] for trace in traces]) for axis in "xy")
     if guides and np.isfinite(risks).any() and n.max() > n.min():
         top = 3 * np.nanmax(risks)  # Clear of a curve that falls just as a guide does.

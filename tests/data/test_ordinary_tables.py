@@ -74,8 +74,10 @@ def test_row_number():
     assert list(core.read_table(TABLES / "row_number.csv", "kind")[0]) == ["Id", "width"]
 
 
-def test_row_names():
-    X, y = core.read_table(TABLES / "row_names.tsv", "y")
+@pytest.mark.parametrize("padding", ["", "\t", "\t\t"])
+def test_row_names(padding):
+    text = (TABLES / "row_names.tsv").read_text().replace("\n", padding + "\n")
+    X, y = core.read_table(io.StringIO(text), "y")
     assert (X.to_dict("list"), len(y)) == ({"a": [k + 0.5 for k in range(40)]}, 40)
 
 
