@@ -163,6 +163,24 @@ def test_background_work_is_nice_but_not_in_the_idle_class(run, lane_of):
     assert os.sched_getscheduler(worker) == os.sched_getscheduler(0)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="The launcher here is a shell script.")
+def test_priority_and_deadline_reach_an_interpreter_behind_a_launcher(run, tmp_path, monkeypatch):
+    """As in a virtual environment on Windows."""
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    lane = Lane(Rules(1, 10, seconds=0.1))
+    try:
+        worker = psutil.Process(run(lane.run(os.getpid)))
+        assert worker.ppid() != os.getpid()
+        assert worker.nice() >= 10
+        with pytest.raises(Overdue):
+            run(lane.run(partial(work.spin, 5)))
+    finally:
+        run(lane.close())
+
+
 def test_background_work_runs_where_priority_cannot_be_set(run, lane_of, monkeypatch):
     def refuse(*_):
         raise psutil.AccessDenied

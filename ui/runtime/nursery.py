@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from . import worker
-from .process import BUFFER_BYTES, PATIENCE_SECONDS, Process, command, environment
+from .process import BUFFER_BYTES, Process, command, environment
 
 FORKS = sys.platform == "linux"
 """Windows cannot fork, and on macOS the system's libraries may not survive it."""
@@ -64,19 +64,12 @@ async def _order_worker(orders: socket.socket) -> Process:
     with ours, theirs:
         socket.send_fds(orders, [b"+"], [theirs.fileno()])
         replies, calls = await asyncio.open_connection(sock=ours.dup(), limit=BUFFER_BYTES)
-    try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            pid = int.from_bytes(await replies.readexactly(worker.LENGTH_BYTES))
-        return Process(pid, calls, replies, calls.wait_closed)
-    except BaseException:
-        calls.close()
-        raise
+    return await Process.greet(calls, replies, calls.wait_closed)
 
 
 def _become_worker(connection: int) -> NoReturn:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        os.write(connection, os.getpid().to_bytes(worker.LENGTH_BYTES))
         os.dup2(connection, 0)
         os.dup2(connection, 1)
         os.close(connection)

@@ -14,10 +14,11 @@ import psutil
 from . import worker
 
 Result = TypeVar("Result")
+Ending = Callable[[], Awaitable[object]]
 
 BUFFER_BYTES = 2**22
 _LOOK_SECONDS = 0.05
-PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 300
 """By the clock. It ends a call that hangs without using the processor."""
 
 _ONE_THREAD = dict.fromkeys(
@@ -61,7 +62,7 @@ class Process:
         pid: int,
         calls: asyncio.StreamWriter,
         replies: asyncio.StreamReader,
-        ended: Callable[[], Awaitable[object]],
+        ended: Ending,
     ) -> None:
         self._calls, self._replies, self.ended = calls, replies, ended
         self._usage = psutil.Process(pid)
@@ -80,7 +81,23 @@ class Process:
         )
         assert child.stdin
         assert child.stdout
-        return cls(child.pid, child.stdin, child.stdout, child.wait)
+        return await cls.greet(child.stdin, child.stdout, child.wait)
+
+    @classmethod
+    async def greet(
+        cls, calls: asyncio.StreamWriter, replies: asyncio.StreamReader, ended: Ending
+    ) -> Self:
+        """Wait until a new worker gives its id. It may not be that of the process that was started:
+        in a virtual environment on Windows, python.exe only launches the interpreter."""
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                pid = int.from_bytes(await replies.readexactly(worker.LENGTH_BYTES))
+            return cls(pid, calls, replies, ended)
+        except BaseException:
+            calls.close()
+            with suppress(ConnectionError):
+                await ended()
+            raise
 
     @property
     def alive(self) -> bool:
@@ -132,7 +149,7 @@ class Process:
         if reply.done():
             return
         most = self._processor_seconds() + seconds - _LOOK_SECONDS
-        latest = time.monotonic() + PATIENCE_SECONDS
+        latest = time.monotonic() + _PATIENCE_SECONDS
         while not reply.done() and self._processor_seconds() < most and time.monotonic() < latest:
             await asyncio.wait([reply], timeout=_LOOK_SECONDS)
 

@@ -1,7 +1,8 @@
 """The program of a worker process: it makes one call after another for the server.
 
-Calls come on standard input and replies leave on standard output, as pickles, each after its
-length. The input's end ends the process, so no worker outlives a server that is killed.
+It first writes its process id. Calls then come on standard input and replies leave on standard
+output, as pickles, each after its length. The input's end ends the process, so no worker outlives
+a server that is killed.
 """
 
 import _thread
@@ -100,6 +101,8 @@ def main() -> None:
     # What a computation prints goes to the log, and what it reads is empty.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(sys.stderr.fileno(), 1)
+    replies.write(os.getpid().to_bytes(LENGTH_BYTES))
+    replies.flush()
     threading.Thread(target=worker.listen, args=(messages,), daemon=True).start()
     worker.serve(replies)
 
