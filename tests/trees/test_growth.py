@@ -61,8 +61,7 @@ def test_a_threshold_between_decimals_is_their_decimal_middle(p):
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_large_nodes_miss_no_split_in_the_blocks_that_they_skip(tied_sample, criterion):
-    for seed in range(150):
-        n = 201 + 3 * seed
+    for seed, n in enumerate([*range(201, 651, 3), *range(8192, 8198)]):
         X, y = tied_sample(seed, n)
         y = np.random.default_rng(seed).permutation(y) if seed % 2 else y
         y = y * (np.arange(n) % 5 == 0) if seed % 3 == 0 else y  # Few splits then save an error.

@@ -13,7 +13,7 @@ _NO_FOLD = -1
 
 
 class Grower:
-    """Owns the kernels' memory: about 20 bytes for each value of X, and 200 for each row."""
+    """Owns the kernels' memory: about 16 bytes for each value of X, and 200 for each row."""
 
     def __init__(self, X: Floats, positive: Bools, gini: bool, max_depth: int) -> None:
         n, p = X.shape
@@ -66,7 +66,8 @@ class Grower:
         sample = self._values, self._entries, self._tied
         rest = (
             *(gini, max_depth, self._table, self._thresholds),
-            np.empty((2, p, n), np.uint32),
+            np.empty((p, n), np.uint32),
+            np.empty(n, np.uint32),
             np.zeros(2 * n, np.uint8),
             np.empty(n + 2, np.int64),
             np.empty(n // _growth.BLOCK + 1, np.int64),

@@ -28,6 +28,12 @@ SMALL_NODE = 200
 BLOCK = 16
 """A larger node is counted in blocks of this many rows. Most blocks then need no closer look."""
 
+LARGE_NODE, LARGE_BLOCK = 8192, 64
+"""From this many rows a node has longer blocks."""
+
+_RARE = 24
+"""A split that takes off less than one row in this many is moved with a branch."""
+
 
 @kernel("void(f8[:, ::1], i8[:, ::1], b1[::1], u4[:, ::1], b1[::1])")
 def encode(values: Array, order: Array, positive: Array, entries: Array, tied: Array) -> None:
@@ -43,15 +49,26 @@ def encode(values: Array, order: Array, positive: Array, entries: Array, tied: A
 
 @helper
 def _partition(
-    source: Array, target: Array, start: int, stop: int, side: Array, plain_at: int, marked_at: int
+    column: Array, first: int, m: int, step: int, rare: bool, side: Array, spare: Array
 ) -> None:
-    """Copy the entries that ``side`` marks to one place and the rest to another, in order."""
-    for i in range(start, stop):
-        entry = source[u(i)]
-        marked = side[entry]
-        target[u(marked_at if marked else plain_at)] = entry
-        marked_at += marked
-        plain_at += 1 - marked
+    """Move the entries that ``side`` marks to the far end of m places, and keep both in order.
+
+    The places run from ``first`` in the direction ``step``, which is ±1. If marks are ``rare``,
+    a branch costs less than a second store.
+    """
+    marked = 0
+    for i in range(m if rare else 0):
+        entry = column[u(first + step * i)]
+        column[u(first + step * (i - marked))] = entry
+        if side[entry]:
+            spare[u(marked)] = entry
+            marked += 1
+    for i in range(0 if rare else m):
+        entry = column[u(first + step * i)]
+        column[u(first + step * (i - marked))] = spare[u(marked)] = entry
+        marked += side[entry]
+    for i in range(marked):
+        column[u(first + step * (m - marked + i))] = spare[u(i)]
 
 
 @helper
@@ -82,18 +99,33 @@ def _fewest_errors(column: Array, start: int, m: int, positives: int) -> int:
 
 
 @helper
+def _top_score_with(
+    errors: int, column: Array, start: int, m: int, positives: int, weights: Array
+) -> float:
+    """As `_top_score`, among the splits with this many errors."""
+    top, lead, lean = 0.0, 0, 0
+    for i in range(m - 1):
+        label = column[u(start + i)] & 1
+        lead, lean = lead + label * m - positives, lean + 2 * label - 1
+        counted = lead * (_errors(lean, m, 2 * positives - m) == errors)
+        score = float(counted) * float(counted) * weights[i]
+        top = score if score > top else top
+    return top
+
+
+@helper
 def _count_blocks(
-    column: Array, start: int, m: int, positives: int, gini: bool, counts: Array
+    column: Array, start: int, m: int, positives: int, gini: bool, step: int, counts: Array
 ) -> tuple[int, float]:
     """Count each whole block's positives. Return the errors and score of the best block's end."""
     fewest, top, a = m, 0.0, 0
-    for block in range((m - 1) // BLOCK):
+    for block in range((m - 1) // step):
         inside = 0
-        for i in range(BLOCK):
-            inside += column[u(start + block * BLOCK + i)] & 1
+        for i in range(step):
+            inside += column[u(start + block * step + i)] & 1
         counts[block] = inside
         a += inside
-        left = (block + 1) * BLOCK
+        left = (block + 1) * step
         if not gini:
             errors = _errors(2 * a - left, m, 2 * positives - m)
             if errors > fewest:
@@ -105,11 +137,13 @@ def _count_blocks(
 
 
 @helper
-def _may_reach(floor: float, left: int, a: int, inside: int, m: int, positives: int) -> bool:
+def _may_reach(
+    floor: float, left: int, a: int, step: int, inside: int, m: int, positives: int
+) -> bool:
     """Whether the block after ``left`` rows could, in any order of its labels, score ``floor``."""
     lead = a * m - left * positives
-    widest = max(lead + inside * (m - positives), (BLOCK - inside) * positives - lead)
-    least = min((left + 1) * (m - left - 1), (left + BLOCK) * (m - left - BLOCK))
+    widest = max(lead + inside * (m - positives), (step - inside) * positives - lead)
+    least = min((left + 1) * (m - left - 1), (left + step) * (m - left - step))
     return float(widest) ** 2 >= floor * least
 
 
@@ -154,15 +188,18 @@ def _best_split(
     best_column, best_left, best_a, best_errors = -1, 0, 0, m
     floor, ceiling = 0.0, -1.0
     small, total = m <= SMALL_NODE, 2 * positives - m
-    blocks = 0 if small else (m - 1) // BLOCK
-    if small and gini:
+    step = BLOCK if m < LARGE_NODE else LARGE_BLOCK
+    blocks = 0 if small else (m - 1) // step
+    if small:
         for i in range(m - 1):
             weights[i] = 1.0 / float((i + 1) * (m - 1 - i))
     for j in range(len(tied)):
         column, left, a, errors = columns[j], 0, 0, m
         fewest, top = m, 0.0
-        if not small:
-            fewest, top = _count_blocks(column, start, m, positives, gini, counts)
+        if m >= LARGE_NODE:  # Counting is only quick if the step is a constant.
+            fewest, top = _count_blocks(column, start, m, positives, gini, LARGE_BLOCK, counts)
+        elif not small:
+            fewest, top = _count_blocks(column, start, m, positives, gini, BLOCK, counts)
         elif gini:
             top = _top_score(column, start, m, positives, weights)
             if top < floor:
@@ -170,6 +207,9 @@ def _best_split(
         else:
             fewest = _fewest_errors(column, start, m, positives)
             if fewest > best_errors:
+                continue
+            top = _top_score_with(fewest, column, start, m, positives, weights)
+            if fewest == best_errors and top < floor:
                 continue
         if not tied[j] and fewest <= best_errors:
             if fewest < best_errors:
@@ -180,20 +220,23 @@ def _best_split(
                 inside, least = counts[block], m
                 if not gini:
                     high = 2 * a - left + inside
-                    least = min(_errors(high, m, total), _errors(high - BLOCK, m, total))
+                    least = min(_errors(high, m, total), _errors(high - step, m, total))
                 if least > best_errors or (
-                    least == best_errors and not _may_reach(floor, left, a, inside, m, positives)
+                    least == best_errors
+                    and not _may_reach(floor, left, a, step, inside, m, positives)
                 ):
-                    left, a = left + BLOCK, a + inside
+                    left, a = left + step, a + inside
                     continue
-            stop = left + BLOCK if block < blocks else m - 1
+            stop = left + step if block < blocks else m - 1
             while left < stop:
                 a += column[u(start + left)] & 1
                 left += 1
-                square, sizes = float(a * m - left * positives) ** 2, float(left * (m - left))
                 if not gini:
                     errors = _errors(2 * a - left, m, total)
-                if errors > best_errors or (errors == best_errors and square < floor * sizes):
+                    if errors > best_errors:
+                        continue
+                square, sizes = float(a * m - left * positives) ** 2, float(left * (m - left))
+                if errors == best_errors and square < floor * sizes:
                     continue
                 if tied[j]:
                     below, above = column[u(start + left - 1)] >> 1, column[u(start + left)] >> 1
@@ -253,7 +296,7 @@ def add_children(
 
 @kernel(
     "i8(f8[:, ::1], u4[:, ::1], b1[::1], i8[::1], i8, b1, i8,"
-    " i8[:, ::1], f8[::1], u4[:, :, ::1], u1[::1], i8[::1], i8[::1], f8[::1])"
+    " i8[:, ::1], f8[::1], u4[:, ::1], u4[::1], u1[::1], i8[::1], i8[::1], f8[::1])"
 )
 def grow(
     values: Array,
@@ -265,7 +308,8 @@ def grow(
     max_depth: int,
     table: Array,
     thresholds: Array,
-    work: Array,
+    columns: Array,
+    spare: Array,
     side: Array,
     stack: Array,
     counts: Array,
@@ -274,7 +318,6 @@ def grow(
     """Grow a tree on the rows outside one fold, and return its number of nodes.
 
     The tree goes into ``table`` and ``thresholds``; the arguments after them are work space.
-    Nodes at even depths keep their entries in ``work[0]``, and the others in ``work[1]``.
     ``side`` is indexed by entry, and is all zeros between splits.
     """
     p, n = entries.shape
@@ -285,7 +328,9 @@ def grow(
         size += not out
         positives += (entry & 1) * (not out)
     for j in range(p):
-        _partition(entries[j], work[0, j], 0, n, side, 0, size)
+        for i in range(n):
+            columns[j, i] = entries[j, i]
+        _partition(columns[j], 0, n, 1, False, side, spare)
     for entry in entries[0]:
         side[entry] = 0
 
@@ -296,15 +341,14 @@ def grow(
         pending -= 1
         node = u(stack[u(pending)])
         start, m = table[node, START], table[node, SIZE]
-        positives, depth = table[node, POSITIVES], table[node, DEPTH]
-        source, target = work[depth & 1], work[1 - (depth & 1)]
+        positives = table[node, POSITIVES]
         best, left, a = _best_split(
-            values, tied, source, start, m, positives, gini, counts, weights
+            values, tied, columns, start, m, positives, gini, counts, weights
         )
         if best < 0:
             continue
 
-        chosen, cut, stop = source[best], start + left, start + m
+        chosen, cut, stop = columns[best], start + left, start + m
         low, high = values[best, chosen[u(cut - 1)] >> 1], values[best, chosen[u(cut)] >> 1]
         before, split = pending, (best, left, a, low, high)
         pending = add_children(table, thresholds, node, count, split, max_depth, stack, pending)
@@ -313,17 +357,15 @@ def grow(
             continue
 
         # Only the smaller side is marked.
-        marks_left = 2 * left < m
+        marks_left, rare = 2 * left < m, _RARE * min(left, m - left) < m
         marked = range(start, cut) if marks_left else range(cut, stop)
-        plain_at, marked_at = (cut, start) if marks_left else (start, cut)
         for i in marked:
             side[chosen[u(i)]] = 1
         for j in range(p):
-            if j == best:
-                for i in range(start, stop):
-                    target[j, u(i)] = chosen[u(i)]
-            else:
-                _partition(source[j], target[j], start, stop, side, plain_at, marked_at)
+            if j != best and marks_left:
+                _partition(columns[j], stop - 1, m, -1, rare, side, spare)
+            elif j != best:
+                _partition(columns[j], start, m, 1, rare, side, spare)
         for i in marked:
             side[chosen[u(i)]] = 0
     return count
