@@ -11,7 +11,11 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 _INNER: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 helper = numba.njit(**_OPTIONS, **_INNER)
-"""For a function that only the kernels of its own file call."""
+"""For a function that only kernels call.
+
+The disk cache watches a kernel's own file alone. After changing a helper in another, delete the
+``.nbi`` files in ``__pycache__``.
+"""
 
 
 def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:

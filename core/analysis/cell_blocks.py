@@ -117,7 +117,7 @@ def _whole(grid: Grid) -> int:
 
 
 def _first_blocks(grid: Grid) -> Floats:
-    """A block is a column of: first i, number of i, first j, number of j, and weight."""
+    """The blocks that cover the square, as `_block_rounds` takes them. Cut-off cells are apart."""
     whole = _whole(grid)
     stride = 2 ** max(0, int(np.log2(whole / _FIRST_BLOCKS)))
     starts = np.union1d(np.arange(0, whole, stride), np.arange(whole, grid.count)).astype(float)

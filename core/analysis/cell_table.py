@@ -54,9 +54,7 @@ class CellTable:
 
 def plane_cells(grid: Grid) -> Rectangles:
     """Every cell of the plane; cell (i, j) has the place i·count + j."""
-    edges = grid.edges()
-    i, j = np.divmod(np.arange(grid.count**2), grid.count)
-    return Rectangles(edges[i], edges[i + 1], edges[j], edges[j + 1])
+    return Rectangles.grid(grid.edges(), grid.edges())
 
 
 def finest_side(P: PlanarDistribution) -> float:

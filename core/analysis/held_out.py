@@ -159,11 +159,10 @@ def _features(X: ArrayLike, allow_gaps: bool) -> tuple[Floats, tuple[str, ...]]:
     unusable = ~(np.abs(values) <= _LARGEST_VALUE) & (np.isfinite(values) | (not allow_gaps))
     if unusable.any():
         row, place = np.unravel_index(unusable.argmax(), values.shape)
+        remedy = " Pass missing='fill'." if np.isnan(values[row, place]) else ""
         raise ValueError(
             f"Column {names[place]!r} of X must hold numbers within ±{_LARGEST_VALUE:g}; "
-            f"got {values[row, place]}."
-            + " Pass missing='fill'."
-            * bool(np.isnan(values[row, place]))
+            f"got {values[row, place]}.{remedy}"
         )
     return values, names
 

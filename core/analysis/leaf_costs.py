@@ -15,13 +15,13 @@ import numpy as np
 from .._arrays import Floats
 from ..classifiers.tree.nodes import TreeNodes, leaf_boxes
 from ..distributions.base import Distribution, IntegratesBoxes
-from ..distributions.cumulated import Cumulated, cumulate, grid_integrals
+from ..distributions.cumulated import box_sums, grid_integrals
 from ..distributions.integration import integrate
 from ..distributions.margin import MarginDistribution, typical_tile
 from ..distributions.rectangles import Rectangles
 
 _TILES_PER_LEAF, _MOST_TILES = 100, 2**19
-"""The budget for tiles, and for the table's cells. A fit spends the time of 30 tiles on a leaf."""
+"""The budget for tiles, and for the table's cells."""
 
 _FEW_CELLS = 2000
 """A tree whose edges draw a grid of up to this size is read from that grid alone."""
@@ -29,13 +29,10 @@ _FEW_CELLS = 2000
 _CARE = 1
 """Enough for sums. See `PlanarDistribution.integrals`."""
 
-ROUNDING = 1e-14
-"""What differences of cumulated costs can leave where the truth is 0."""
-
 
 def tree_costs(P: Distribution, nodes: TreeNodes) -> Floats:
     """Columns a₊ and a₋, with a row for each leaf. ``P`` must integrate boxes."""
-    # The family is slow on a large tree, and is frozen, so its last answer can serve again.
+    # The family is frozen, so the report on a large tree and that on its nodes can share this.
     return (_kept_costs if isinstance(P, MarginDistribution) else _tree_costs)(P, nodes)
 
 
@@ -47,7 +44,7 @@ def _tree_costs(P: Any, nodes: TreeNodes) -> Floats:
         if len(x1) * len(x2) <= _FEW_CELLS:  # One pass over the square then gives its mass too.
             cells = integrate(P, Rectangles.grid(x1, x2), care=_CARE).rows
             costs = cells[1:].reshape(2, len(x1) - 1, -1) / cells[0].sum()
-            return (_sums(costs, x1, x2, under) * share).T
+            return (box_sums(costs, x1, x2, under) * share).T
     return leaf_costs(P, boxes.lower, boxes.upper).T
 
 
@@ -76,12 +73,7 @@ def leaf_costs(P: IntegratesBoxes, lower: Floats, upper: Floats) -> Floats:
 def _from_table(P: MarginDistribution, boxes: Rectangles, share: Floats, lines: int) -> Floats:
     x1 = _lines(np.append(boxes.left, boxes.right), np.tile(share, 2), lines)
     x2 = _lines(np.append(boxes.bottom, boxes.top), np.tile(share, 2), lines)
-    return _sums(grid_integrals(P, x1, x2, _CARE)[1:], x1, x2, boxes)
-
-
-def _sums(cells: Floats, x1: Floats, x2: Floats, boxes: Rectangles) -> Floats:
-    costs = Cumulated(cumulate(cells), (x1, x2)).sums(*boxes)
-    return np.where(costs < ROUNDING, 0, costs)
+    return box_sums(grid_integrals(P, x1, x2, _CARE)[1:], x1, x2, boxes)
 
 
 def _lines(edges: Floats, shares: Floats, most: int) -> Floats:

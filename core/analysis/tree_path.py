@@ -11,8 +11,9 @@ from ..classifiers.tree.nodes import TreeNodes, leaves_of, row_count, summed_upw
 from ..classifiers.tree.path import sum_over_leaves
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution, IntegratesBoxes
+from ..distributions.cumulated import ROUNDING
 from ..theory.penalties import LinearPenalty, Penalty
-from .leaf_costs import ROUNDING, tree_costs
+from .leaf_costs import tree_costs
 from .risk import check_dimension, check_points, is_positive, replicates, std_error
 
 

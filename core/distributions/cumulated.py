@@ -1,12 +1,14 @@
 """Integrals over cells, cumulated along both axes, so that any rectangle is four look-ups."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from scipy.interpolate import RegularGridInterpolator
 
-from .._arrays import Floats, Ints
+from .._arrays import Floats
 from .planar import PlanarDistribution
 from .rectangles import Rectangles
+
+ROUNDING = 1e-14
+"""What differences of cumulated shares can leave where the truth is 0."""
 
 _STRIP = 2**15
 """Cells integrated at a time, which bounds the memory."""
@@ -20,35 +22,15 @@ def cumulate(cells: Floats, axes: tuple[int, ...] = (1, 2)) -> Floats:
     return table
 
 
-@dataclass(frozen=True, eq=False)
-class Cumulated:
-    """``table[:, i, j]`` holds the integrals over x₁ < ``edges[0][i]`` and x₂ < ``edges[1][j]``.
+def box_sums(cells: Floats, x1: Floats, x2: Floats, boxes: Rectangles) -> Floats:
+    """Rows of integrals over ``boxes``, from those over the cells between the edges x1 and x2.
 
     Within a cell the integrands count as constant.
     """
-
-    table: Floats
-    edges: tuple[Floats, Floats]
-
-    def _place(self, axis: int, x: Floats) -> tuple[Ints, Floats]:
-        """The cell that holds each x, and how far into it x lies."""
-        cells = self.table.shape[1 + axis] - 1
-        place = np.interp(x, self.edges[axis], np.arange(cells + 1))
-        cell = np.minimum(place.astype(np.int64), cells - 1)
-        return cell, place - cell
-
-    def below(self, x1: Floats, x2: Floats) -> Floats:
-        """The integrals over the part of the square to the left of x₁ and below x₂."""
-        (i, u), (j, v), nodes = self._place(0, x1), self._place(1, x2), self.table.shape[2]
-        flat, at = self.table.reshape(len(self.table), -1), i * nodes + j
-        a, b, c, d = (flat.take(at + step, axis=1) for step in (0, 1, nodes, nodes + 1))
-        left, right = a + v * (b - a), c + v * (d - c)
-        return left + u * (right - left)
-
-    def sums(self, left: Floats, right: Floats, bottom: Floats, top: Floats) -> Floats:
-        """The integrals over rectangles, cut to the square."""
-        below = self.below
-        return (below(right, top) - below(left, top)) - (below(right, bottom) - below(left, bottom))
+    below = RegularGridInterpolator((x1, x2), np.moveaxis(cumulate(cells), 0, -1))
+    corner = below(boxes.corners())
+    sums = ((corner[3] - corner[2]) - (corner[1] - corner[0])).T
+    return np.where(sums < ROUNDING, 0, sums)
 
 
 def grid_integrals(P: PlanarDistribution, x1: Floats, x2: Floats, care: float = 1) -> Floats:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._arrays import Floats
-from .boundary import Boundary
 from .noise import region_rows
 from .rectangles import Rectangles
 
@@ -23,7 +22,7 @@ A tile there has a mass like side^(1 + α), so this is divided by that power, up
 """
 
 _BATCH = 4000
-"""Tiles at a time: small enough for the processor's cache."""
+"""Tiles at a time: few enough for the processor's cache, in which rows of 4096 would collide."""
 
 
 class Integrals(NamedTuple):
@@ -36,7 +35,7 @@ class Integrals(NamedTuple):
 def integrate(
     P: "MarginDistribution", boxes: Rectangles, side: float = 2.0, care: float = 1
 ) -> Integrals:
-    """The three integrals over each rectangle.
+    """The three integrals over the part of each rectangle that is in the square.
 
     Sums over many rectangles are right to about one part in a thousand. ``side`` caps the tiles,
     for more. ``care`` divides the tolerances: above 1 for when one rectangle alone must be as
@@ -44,6 +43,7 @@ def integrate(
     """
     from . import _power_law, _tiles
 
+    boxes = Rectangles(*np.clip(boxes, -1, 1))
     totals, tried = np.zeros((3, len(boxes.left))), 0
     first = np.zeros((len(boxes.left), len(_tiles.FIELDS)))
     first.T[: _tiles.WIDE], first[:, _tiles.OWNER] = boxes, np.arange(len(first))
@@ -59,7 +59,7 @@ def integrate(
         count, finished = _tiles.lay(jobs, seams, x1, x2, owner)
         if finished < len(jobs):
             pending.append((jobs[finished:], rounds))
-        _fill_offsets(P.boundary, x1[:, :count], x2[:, :count], g[:, :count])
+        g[:, :count] = P.boundary.g(x1[:, :count], x2[:, :count])
         final, tried = rounds * (1 + min(P.alpha, 1)) >= _ROUNDS, tried + count
         if again := _tiles.settle(*family, final, g, x1, x2, owner[:count], totals, rest):
             pending.append((rest[:again].copy(), rounds + 1))
@@ -69,13 +69,3 @@ def integrate(
     low, high = P.boundary.g_range(boxes.pick(mixed))
     totals[1:, mixed] *= [high > _power_law.ROUNDING, low < -_power_law.ROUNDING]
     return Integrals(totals, tried)
-
-
-def _fill_offsets(boundary: Boundary, x1: Floats, x2: Floats, g: Floats) -> None:
-    """g at the tiles' five points. The lower corners lie straight below the upper ones."""
-    if boundary.affine_in_x2:
-        g[2:] = boundary.g(x1[2:], np.zeros(x1[2:].shape))
-        g[:2] = g[2:4]
-        g += x2
-    else:
-        g[:] = boundary.g(x1, x2)

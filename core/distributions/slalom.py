@@ -131,10 +131,8 @@ class Slalom(Distribution):
         shores = shore_integrals(self, lower[:, 1], upper[:, 1])[1:]
         plus = (sign_grid(self) > 0).astype(float).reshape(-1, self.K)
         centres = (4 * np.arange(self.K) + 2) * self.rho - 1
-        covered, batch = (
-            np.empty((2, len(lower))),
-            max(1, 2**21 // (self.islands + self.K * self.d)),
-        )
+        covered = np.empty((2, len(lower)))
+        batch = max(1, 2**21 // (self.islands + self.K * self.d))
         for start in range(0, len(lower), batch):
             part = slice(start, start + batch)
             parts = overlap(

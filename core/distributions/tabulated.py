@@ -8,16 +8,13 @@ import numpy as np
 
 from .._arrays import Floats, Ints, runs
 from . import quadrature
-from .cumulated import cumulate
+from .cumulated import ROUNDING, cumulate
 from .mesh import Mesh, cells_at
 from .quadrature import Field
 from .rectangles import Rectangles
 
-_ROUNDING = 1e-14
-"""What differences of cumulated shares can leave where the truth is 0."""
-
 _TINY = 1e-7
-"""The area below which that rounding could matter, so that the table is not used."""
+"""The area below which the table's rounding could matter, so that it is not used."""
 
 _CHUNK = 2**13
 
@@ -36,7 +33,7 @@ class Tabulated:
 
     def integrals(self, boxes: Rectangles, care: float) -> Floats:
         """Rows P_X, a₊ and a₋ for each rectangle."""
-        boxes = boxes.grown(0)
+        boxes = Rectangles(*np.clip(boxes, -1, 1))
         count, area = len(boxes.left), boxes.width * boxes.height
         budget = care * self.size**2 * max(1, count / _CHUNK / 2)
         tiny = (area < _TINY) & (np.maximum(boxes.width, boxes.height) <= 2 / self.size)
@@ -54,7 +51,7 @@ class Tabulated:
         cut = share < 1
         found = self._direct(pieces.pick(cut), budget) - (self.cells[:, i, j] * share)[:, cut]
         result += [np.bincount(owner[cut], row, count) for row in found]
-        result[result < _ROUNDING] = 0
+        result[result < ROUNDING] = 0
         result[:, tiny] = self._direct(boxes.pick(tiny), budget)
         return result
 

@@ -116,3 +116,14 @@ def test_leaves_read_from_one_table_give_the_risks_of_each_alone(P, n, monkeypat
     for quick in reports:
         assert not np.array_equal(quick, alone, equal_nan=True)  # No report came from the cache.
         assert quick == pytest.approx(alone, rel=0.002, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    "P",
+    [MarginDistribution(core.Wave(), 2), core.CustomDistribution.from_formula("(1 + x1) / 2")],
+)
+def test_only_the_part_of_a_rectangle_in_the_square_counts(P):
+    sides = np.array([[-3, 3, -np.inf, np.inf], [2, 3, -1, 1], [0, 1, -5, -4], [2, 3, 2, 3]])
+    whole, *outside = P.integrals(core.Rectangles(*sides.T)).T
+    assert whole == pytest.approx([1, *P.totals], rel=0.005)
+    assert not np.any(outside)

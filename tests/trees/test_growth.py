@@ -87,7 +87,7 @@ def test_ties_go_to_the_lowest_column_and_threshold(n):
 
 
 def test_scores_are_compared_exactly_where_products_would_overflow():
-    from core.classifiers.tree._growth import _exact_score, _exceeds
+    from core.classifiers.tree._search import _exact_score, _exceeds
 
     rng = np.random.default_rng(0)
     for m in (12, 50_000_000):

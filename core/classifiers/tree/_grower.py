@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..._arrays import Bools, Floats, Ints
-from . import _growth, _pruning, _wide
+from . import _growth, _pruning, _search, _wide
 from ._table import COLUMN, DEPTH, FIELDS, LEFT, POSITIVES, SIZE
 from .nodes import TreeNodes
 
@@ -70,8 +70,8 @@ class Grower:
             np.empty(n, np.uint32),
             np.zeros(2 * n, np.uint8),
             np.empty(n + 2, np.int64),
-            np.empty(n // _growth.BLOCK + 1, np.int64),
-            np.empty(_growth.SMALL_NODE),
+            np.empty(n // _search.BLOCK + 1, np.int64),
+            np.empty(_search.SMALL_NODE),
         )
         return lambda folds, held_out: _growth.grow(*sample, folds, held_out, *rest)
 
