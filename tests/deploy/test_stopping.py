@@ -1,16 +1,21 @@
 """SIGTERM ends the server and its workers, even in the middle of a study."""
 
+import asyncio
+import signal
 import subprocess
 import sys
 import time
 from contextlib import aclosing, suppress
 from importlib.metadata import packages_distributions
+from unittest.mock import Mock
 
 import psutil
 import pytest
+import streamlit as st
 
 from harness.server import LAUNCHER, ROOT, serve
 from ui.runtime.nursery import FORKS
+from ui.stage import server as server_module
 
 
 def is_alive(process):
@@ -67,6 +72,27 @@ def test_sigterm_ends_an_open_study_and_leaves_no_process_behind(slim_machine, v
         # Streamlit's welcome, which would ask an outside service for an address, is not printed.
         assert f"On this machine:  {server.url}" in server.log()
         assert "You can now view" not in server.log()
+
+
+def test_a_request_to_stop_does_not_wait_for_the_first_workers(monkeypatch, capsys):
+    heard, handlers = [], {signal.SIGTERM: lambda number, _: heard.append(number)}
+    monkeypatch.setattr(
+        server_module,
+        "signal",
+        Mock(SIGTERM=signal.SIGTERM, getsignal=handlers.get, signal=handlers.__setitem__),
+    )
+    monkeypatch.setenv("MARGIN_LAB_WORKERS", "1")
+    monkeypatch.delenv("MARGIN_LAB_LAZY", raising=False)
+    server = server_module.Server(st.get_option)
+
+    async def start_and_stop():
+        asyncio.get_running_loop().call_soon(lambda: handlers[signal.SIGTERM](signal.SIGTERM, None))
+        async with server.lifespan(None):
+            assert server.service.hall.light.closed
+
+    asyncio.run(start_and_stop())
+    assert heard == [signal.SIGTERM]
+    assert "On this machine" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("forked", [False, True] if FORKS else [False])

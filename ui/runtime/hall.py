@@ -45,7 +45,7 @@ class Size:
 
 
 class Hall:
-    """Workers call ``prepare`` when they start."""
+    """Workers call ``prepare``, a function at the top of a module, when they start."""
 
     def __init__(self, size: Size, prepare: Callable[[], object]) -> None:
         cores, kept = size.cores, 0 if size.lazy else size.cores

@@ -58,19 +58,15 @@ class Process:
     """Makes one call at a time. Cancelling a call stops it, and the process can be used again."""
 
     def __init__(
-        self,
-        pid: int,
-        calls: asyncio.StreamWriter,
-        replies: asyncio.StreamReader,
-        ended: Ending,
+        self, pid: int, calls: asyncio.StreamWriter, replies: asyncio.StreamReader, ended: Ending
     ) -> None:
         self._calls, self._replies, self.ended = calls, replies, ended
         self._usage = psutil.Process(pid)
 
     @classmethod
     async def spawn(cls) -> Self:
-        """A new interpreter. A fork would share the listening socket, and multiprocessing's spawn
-        would run whichever page Streamlit has last made the main module."""
+        """A new interpreter. A fork of the server would share its listening socket, and
+        multiprocessing would run whichever page Streamlit has last made the main module."""
         pipe = asyncio.subprocess.PIPE
         child = await asyncio.create_subprocess_exec(
             *command(worker.__name__),

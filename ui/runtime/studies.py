@@ -158,11 +158,9 @@ class Studies:
                 count, batch = await process.call(rows.advance, seconds)
                 if not count:
                     raise Failed
-                run.batches, run.done, now = (
-                    (*run.batches, batch),
-                    run.done + count,
-                    time.monotonic(),
-                )
+                run.batches += (batch,)
+                run.done += count
+                now = time.monotonic()
                 if now - start > self._most_seconds:
                     return f"Stopped at the limit of {self._most_seconds / 60:g} minutes."
                 if run.size() > self._ended.maxsize / 2:

@@ -55,10 +55,11 @@ class Server:
         print(f"Starting Margin Lab, build {self.release}.", flush=True)
         network.allow_many_connections()
         try:
-            await hall.open()
             _on_request_to_stop(hall.close)
+            await hall.open()
             gc.freeze()  # A full collection of all that is imported would stall every request.
-            self._welcome()
+            if not hall.light.closed:
+                self._welcome()
             with tables.served_by(hall.tables):
                 yield
         finally:
