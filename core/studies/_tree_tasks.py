@@ -52,6 +52,6 @@ def shuffled_fit(P: Distribution, n: int, key: Sequence[int]) -> PrunedTree:
     rng = np.random.default_rng(key)
     X, y = P.sample(n, int(rng.integers(2**63)))
     order = rng.permutation(P.d)
-    with config_context(assume_finite=True):
-        tree = PrunedTree(random_state=rng).fit(X.T[order].T, y)  # The kernels read by column.
+    with config_context(assume_finite=True):  # The kernels read X by column.
+        tree = PrunedTree(random_state=rng).fit(X.T.take(order, axis=0).T, y)
     return with_columns(tree, order)

@@ -36,6 +36,17 @@ def test_wide_samples_grow_the_tree_of_exact_search(slow_tree):
         assert splits(grown_tree(PrunedTree(0).fit(X, y))[0]) == slow_tree.grow(X, y).splits(), seed
 
 
+@pytest.mark.parametrize("n", [40, 256, 257])
+@pytest.mark.parametrize("centre", [-1.0, 0.0, 3.0])
+def test_values_that_differ_in_their_last_bits_grow_the_tree_of_their_ranks(n, centre):
+    rng = np.random.default_rng(n)
+    ranks, y = rng.integers(-60, 60, (n, 2)), rng.integers(2, size=n)
+    X = centre + ranks * 2 * np.abs(np.spacing(centre))
+    close, plain = (grown_tree(PrunedTree(0).fit(one, y))[0] for one in (X, ranks))
+    for field in ("left", "column", "positives", "negatives"):
+        assert np.array_equal(getattr(close, field), getattr(plain, field))
+
+
 def test_both_growth_kernels_give_the_same_trees_and_folds(monkeypatch):
     from core.classifiers.tree import _wide
 

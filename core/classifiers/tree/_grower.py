@@ -21,9 +21,7 @@ class Grower:
         self._positive = np.array(positive)
         self._entries = np.empty((p, n), np.uint32)
         self._tied = np.empty(p, np.bool_)
-        order = self._values.argsort(axis=1).astype(np.int64, copy=False)
-        _growth.encode(self._values, order, self._positive, self._entries, self._tied)
-        del order
+        _growth.encode(self._values, self._order(), self._positive, self._entries, self._tied)
 
         self._table = np.empty((2 * n, len(FIELDS)), np.int64)
         self._thresholds, self._strengths = np.empty(2 * n), np.empty(2 * n)
@@ -55,6 +53,16 @@ class Grower:
             tallies = np.zeros((self._grow(folds, fold), 2), np.int64)
             _pruning.score_fold(*sample, fold, *tree, penalties, tallies, walkers, changes)
         return changes[:-1].cumsum()
+
+    def _order(self) -> Ints:
+        """Each column's rows by value. Sorting keys that hold the row beats `argsort` threefold."""
+        if len(self._positive) > 256:
+            return self._values.argsort(axis=1).astype(np.int64, copy=False)
+        keys = np.empty(self._values.shape, np.int64)
+        _growth.sort_keys(self._values.view(np.int64), keys)
+        keys.sort(axis=1)
+        keys &= 255
+        return keys
 
     def _grow(self, folds: Ints, held_out: int) -> int:
         count = self._grow_tree(folds, held_out)

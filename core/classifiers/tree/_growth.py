@@ -24,15 +24,30 @@ _RARE = 24
 """A split that takes off less than one row in this many is moved with a branch."""
 
 
+@kernel("void(i8[:, ::1], i8[:, ::1])")
+def sort_keys(bits: Array, keys: Array) -> None:
+    """Integers in the order of the floats with these bits, but for the last byte: the row."""
+    for j in range(bits.shape[0]):
+        for row in range(bits.shape[1]):
+            keys[j, row] = (bits[j, row] ^ (bits[j, row] >> 63 & 2**63 - 1)) & -256 | row
+
+
 @kernel("void(f8[:, ::1], i8[:, ::1], b1[::1], u4[:, ::1], b1[::1])")
 def encode(values: Array, order: Array, positive: Array, entries: Array, tied: Array) -> None:
-    """Turn each column's sort order into entries, and note the columns with repeated values."""
+    """Turn each column's order into entries, and note the columns with repeated values.
+
+    The order may be wrong among close values, as that of `sort_keys` is. Insertion mends it.
+    """
     for j in range(values.shape[0]):
         repeats = False
         for i in range(values.shape[1]):
-            row = order[j, i]
-            entries[j, i] = 2 * row + positive[u(row)]
-            repeats |= i > 0 and values[j, u(row)] == values[j, u(order[j, u(i - 1)])]
+            row, place = order[j, i], i
+            value = values[j, u(row)]
+            while place and values[j, entries[j, u(place - 1)] >> 1] > value:
+                entries[j, u(place)] = entries[j, u(place - 1)]
+                place -= 1
+            entries[j, u(place)] = 2 * row + positive[u(row)]
+            repeats |= place > 0 and values[j, entries[j, u(place - 1)] >> 1] == value
         tied[j] = repeats
 
 
