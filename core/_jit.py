@@ -8,14 +8,17 @@ import numba
 # Without reference counts (_nrt) a kernel cannot allocate, so callers pass in the work space.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
-_INNER: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
-helper = numba.njit(**_OPTIONS, **_INNER)
+routine = numba.njit(**_OPTIONS, **_INNER)
 """For a function that only kernels call.
 
-The disk cache watches a kernel's own file alone. After changing a helper in another, delete the
-``.nbi`` files in ``__pycache__``.
+The disk cache watches a kernel's own file alone. After changing such a function in another, delete
+the ``.nbi`` files in ``__pycache__``.
 """
+
+helper = numba.njit(**_OPTIONS, **_INNER, forceinline=True)
+"""The same, for one so short that it is copied into its callers."""
 
 
 def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:

@@ -4,6 +4,10 @@ from importlib import import_module
 
 _MODULES = (
     "core.analysis._block_rounds",
+    "core.analysis._votes",
+    "core.analysis.plug_in._balls",
+    "core.analysis.plug_in._pieces",
+    "core.analysis.plug_in._rungs",
     "core.classifiers.tree._grower",
     "core.distributions._tiles",
 )

@@ -1,108 +1,125 @@
-"""The mass and the signal of the squares or discs about all quadrature nodes."""
+"""The squares or discs about all quadrature nodes, measured in the table."""
 
 import math
-from functools import lru_cache
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..._arrays import Floats, Ints
+from ..._arrays import Floats
 from ...distributions.margin import MarginDistribution
-from ...distributions.noise import damping
 from ...distributions.planar import PlanarDistribution
 from . import irrelevant
-from .nodes import NO_FOCUS, focus_on, level_nodes
+from .focus import Focus
+from .nodes import Nodes, lattice_error, level_nodes
 from .scan_lines import scan_nodes
-from .sums import SQUARE, BallSums, Pairs, areas, ball_sums, staircases
+from .table import SMALLEST, tables_of
+
+Pairs = NDArray[np.complex128]
+"""A mass as the real part, and a signal as the imaginary part."""
 
 
 class Care(NamedTuple):
     """The nodes on each side of the boundary, a Fibonacci number to suit the golden lattice; the
-    steps in a quarter of a disc's staircase; and whether, for d > 2, each node takes every stratum
-    of the other coordinates or only one.
+    sides of the polygon for a quarter of a disc; and, for d > 2, the strata of the other
+    coordinates that each node takes.
     """
 
     nodes: int
-    steps: int
-    every_stratum: bool = True
+    arcs: int
+    strata: int = 4
 
 
-SEARCH = Care(1597, 6)
+def is_mixed(P: PlanarDistribution, metric: str) -> bool:
+    """Whether a ball is a mixture of discs of many sizes. Only a `Ladder` can measure that."""
+    return metric == "euclidean" and P.d > 2
 
-_ALIKE = 0.02
-"""A square of a disc's area stands for the disc, if it differs from its centre by this share."""
+
+def widest(P: PlanarDistribution, metric: str) -> float:
+    """A ball of this radius holds the whole cube."""
+    return 2.0 if metric == "chebyshev" else 2 * math.sqrt(P.d)
 
 
 class Discs:
-    """A ball has a ``node``, a ``stratum`` and a ``weight``. They are in order of stratum."""
+    """A ball has a ``node``, a ``weight`` and its centre's ``signal``. ``strata`` slices them."""
 
-    def __init__(self, P: PlanarDistribution, metric: str, care: Care, focus: Floats) -> None:
-        self.P, self.metric, self.care = P, metric, care
-        self._known: dict[tuple[float, bool], Pairs] = {}
+    def __init__(self, P: PlanarDistribution, metric: str, care: Care, focus: Focus) -> None:
+        self.P, self.metric, self.care, self.focus = P, metric, care, focus
         if isinstance(P, MarginDistribution):
-            self.nodes = level_nodes(P, care.nodes, focus)
+            nodes = level_nodes(P, care.nodes, focus)
         else:  # In more dimensions balls are wider, and each node is taken several times.
-            self.nodes = scan_nodes(P, care.nodes // (1 if P.d == 2 else 2), focus)
-        x1, x2, _, signal = self.nodes[:4]
-        self._order = np.lexsort((x2, np.round(32 * x1)))  # Neighbours read the same cells.
-        self._centres, self._signal = np.array([x1, x2])[:, self._order], signal[self._order]
-        self._density, self._wall = P.density(*self._centres), 1 - np.abs(self._centres).max(axis=0)
-        self._stairs = staircases(care.steps, self._order.astype(float) * math.sqrt(2) % 1)
-        self._shortfall = math.pi / areas(self._stairs) - 1
-        self._rank, shares = np.argsort(self._order), irrelevant.shares(P.d)
-        if care.every_stratum:
-            self.stratum, self.node = np.divmod(np.arange(len(shares) * len(x1)), len(x1))
-            self.weight = self.nodes.weight[self.node] * shares[self.stratum]
-        else:
-            drawn = np.searchsorted(np.cumsum(shares), np.arange(len(x1)) * math.sqrt(3) % 1)
-            self.node = np.argsort(drawn, kind="stable")
-            self.stratum, self.weight = drawn[self.node], self.nodes.weight[self.node]
+            nodes = scan_nodes(P, care.nodes // (1 if P.d == 2 else 2), focus)
+        order = np.lexsort((nodes.x2, np.round(32 * nodes.x1)))  # Neighbours read the same cells.
+        self.nodes = nodes = Nodes(*np.array(nodes)[:, order])
+        density, phase = P.density(nodes.x1, nodes.x2), order * math.sqrt(2) % 1
+        self._centres = np.column_stack([nodes.x1, nodes.x2, density, nodes.signal, phase])
+        self._tables, self._arcs = tables_of(P), care.arcs if metric == "euclidean" else 0
+        self._known: dict[tuple[float, int], Pairs] = {}
+        self._halvings = 0
+        shares = irrelevant.shares(P.d)
+        stride = max(len(shares) // care.strata, 1)
+        first = (order * math.sqrt(3) % 1 * stride).astype(np.intp)
+        stratum, self.node = np.nonzero(np.arange(len(shares))[:, None] % stride == first)
+        self.weight = nodes.weight[self.node] * shares[stratum] * stride
+        edges = np.searchsorted(stratum, np.arange(len(shares) + 1))
+        self.strata = list(map(slice, edges[:-1], edges[1:]))
+        self.signal = nodes.signal[self.node]
 
-    def pairs(self, radius: float, halved: bool = False) -> Pairs:
-        """The pair of the ball of this radius about each node, from the table or from its half."""
-        if (key := (round(math.log(radius), 9), halved)) in self._known:
-            return self._known[key]
-        sums, everyone = ball_sums(self.P), np.arange(len(self._order))
-        radii = np.full(len(everyone), radius)
-        found = self._measure(sums.halved if halved else sums, everyone, radii)[self._rank]
-        if self.mixed:
-            self._known[key] = found
+    def error(self, costs: Floats) -> float:
+        """The standard error of the sum of the balls' ``costs``."""
+        return lattice_error(self.nodes, self._by_node(costs))
+
+    def refocused(self, care: Care, costs: Floats) -> "Discs":
+        """New nodes, most of them where these balls found the ``costs``."""
+        nodes = self.nodes
+        focus = self.focus.moved(nodes.depth, nodes.along, nodes.half, self._by_node(costs))
+        return Discs(self.P, self.metric, care, focus)
+
+    def coarser(self, halvings: int) -> "Discs":
+        """The same balls, measured in a table whose resolution is halved so many more times."""
+        other = copy(self)
+        other._halvings += halvings
+        return other
+
+    def _by_node(self, costs: Floats) -> Floats:
+        return np.asarray(np.bincount(self.node, costs), float)
+
+    def pairs(self, radius: float) -> Pairs:
+        """The pair of the square or disc of this radius about each node."""
+        from ._balls import measure
+
+        key = round(math.log(radius), 9), self._halvings
+        if (found := self._known.get(key)) is None:
+            found = np.empty(len(self._centres), complex)
+            measure(self._tables[self._halvings], self._centres, radius, self._arcs, found)
+            if is_mixed(self.P, self.metric):  # The next ball is a mixture of the same discs.
+                self._known[key] = found
         return found
 
-    @property
-    def mixed(self) -> bool:
-        """Whether a ball is a mixture of smaller discs. Those are kept, for the next ball."""
-        return self.metric == "euclidean" and self.P.d > 2
+    def at(self, radius: float) -> tuple[Floats, Floats]:
+        """The mass and the lean of each ball at one radius."""
+        measured = max(radius, SMALLEST)
+        mass, lean = mass_and_lean(self.pairs(measured)[self.node], self.signal)
+        for stratum, rows in enumerate(self.strata):
+            mass[rows] *= irrelevant.reach(self.P.d, self.metric, stratum, np.array([measured]))
+        return np.minimum(mass * (radius / measured) ** self.P.d, 1), lean
 
-    def own_pairs(self, node: Ints, radius: Floats) -> Pairs:
-        """The pairs about some of the nodes, each at a radius of its own."""
-        return self._measure(ball_sums(self.P), self._rank[node], radius)
+    def holding(self, masses: Floats, votes: int) -> tuple[Floats, Floats]:
+        """The radius and the lean of each ball, with a row for each of the ``masses``."""
+        from ._balls import hold
 
-    def _measure(self, sums: BallSums, rank: Ints, radius: Floats) -> Pairs:
-        within, centres = sums.within, self._centres[:, rank]
-        if self.metric == "chebyshev" or (radius > math.sqrt(8)).all():
-            return within(centres, radius * SQUARE)
-        pairs, rest = np.empty(len(rank), complex), self._wall[rank] < radius
-        clear = np.flatnonzero(~rest)
-        area, at = math.pi * radius[clear] ** 2, rank[clear]
-        pairs[clear] = square = within(centres[:, clear], np.sqrt(area / 4) * SQUARE)
-        mass, signal = square.real, square.imag
-        rest[clear] = ~(
-            (np.abs(mass - self._density[at] * area) < _ALIKE * mass)
-            & (np.abs(signal - self._signal[at] * mass) < _ALIKE * np.abs(signal))
-        )
-        stairs = within(centres[:, rest], radius[rest] * self._stairs[..., rank[rest]])
-        # A staircase's area is a little off. That ceases to matter as it comes to hold everything.
-        pairs[rest] = stairs * (1 + self._shortfall[rank[rest]] * (1 - stairs.real**2))
-        return pairs
+        d, limits = self.P.d, (math.log(SMALLEST), math.log(widest(self.P, self.metric)))
+        radii = np.exp(np.linspace(*limits, 512 if d > 2 else 2))
+        found = np.empty((2, len(masses), len(self.node)))
+        for stratum, rows in enumerate(self.strata):
+            thinning = np.log(np.maximum(irrelevant.reach(d, self.metric, stratum, radii), 1e-300))
+            balls = self._tables[self._halvings], self._centres[self.node[rows]], self._arcs
+            hold(*balls, thinning, limits, d, np.log(masses), votes, found[..., rows])
+        return np.exp(found[0]), found[1]
 
 
-@lru_cache(maxsize=1)
-def search_discs(P: PlanarDistribution, metric: str) -> Discs:
-    focus = NO_FOCUS
-    if isinstance(P, MarginDistribution) and P.noise:  # Little signal may be left, in few places.
-        nodes = level_nodes(P, 6765, focus)
-        left = damping(P.noise, nodes.x1, nodes.x2)
-        if left.mean() < 0.25:
-            focus = focus_on(nodes, left)
-    return Discs(P, metric, SEARCH, focus)
+def mass_and_lean(pairs: Pairs, centre: Floats) -> tuple[Floats, Floats]:
+    """Where rounding has swamped a ball's mass, the signal at its ``centre`` is the best guess."""
+    mass = np.maximum(pairs.real, 1e-100)
+    return mass, np.clip(np.where(mass > 1e-14, pairs.imag / mass, centre), -1, 1)

@@ -11,10 +11,13 @@ from scipy.stats import qmc
 
 from ..._arrays import Floats
 
-_SHARES = np.array([1, 3, 8, 16, 18, 12, 6]) / 64
-"""The strata, from the centres in a corner to those in the middle."""
-
 _CENTRES = 1024
+
+_SHARES = (
+    np.diff(np.rint(_CENTRES * np.sin(np.linspace(0, 1, 17) ** 1.1 * np.pi / 2) ** 2)) / _CENTRES
+)
+"""The strata, from the centres in a corner to those in the middle. They are finest at the ends."""
+
 _LOG_RADII = np.linspace(np.log(2e-3), np.log(24), 160)
 
 

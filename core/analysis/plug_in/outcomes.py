@@ -1,19 +1,27 @@
 """The sum of a plug-in rule's mistakes over one set of nodes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import betainc, betaincinv, ndtr
 
 from ..._arrays import Floats
+from ...distributions.margin import MarginDistribution
 from ..majority import chance_of_negative
 from .ladder import Ladder
-from .sums import CELL, Pairs
+from .mixture import Balls
+from .table import CELL, SMALLEST
+
+Vote = Callable[[Floats, Any], Floats]
+"""From leans, and the index of their balls, to the chance that the vote goes to −1."""
 
 _BLUR = 0.22
 """The table gets what a ball of r cells adds to the risk wrong by a share of about (_BLUR/r)²."""
+
+_BATCH = 8192
 
 
 class Outcome(NamedTuple):
@@ -22,7 +30,7 @@ class Outcome(NamedTuple):
     ``radius`` is the typical one where mistakes are made, and nearly all are made between ``low``
     and ``high``. ``approximation`` is the risk of the same balls with endless data. ``doubt`` is
     the error that the table may cause. ``votes`` is the typical number of labels in a ball, and
-    ``costs`` has each node's part of the risk.
+    ``costs`` has each ball's part of the risk.
     """
 
     risk: float
@@ -39,82 +47,103 @@ class Outcome(NamedTuple):
         return self.doubt <= 0.005 * self.risk + 1e-300
 
 
-def window(balls: Ladder, n: int, h: float, draft: bool = False) -> Outcome:
-    rung = math.log(h / balls.first) / balls.step
-    mass, lean = balls.at(rung)
-    if draft and n >= 100:  # A window that holds nearly every point needs a longer sum.
-        mass = np.minimum(mass, 1 - 17 / n)
-
-    def vote(lean: Floats, rows: Any) -> Floats:
-        pairs = mass[rows] + 1j * lean
-        # Those longer sums are shared between windows that differ by next to nothing.
-        full = n * (1 - pairs.real) < 16
-        missing = np.round((1 - pairs.real[full]) * max(50 * n, 1e4)) / max(50 * n, 1e4)
-        leans = np.round(lean[full] * (2000 * math.sqrt(n))) / (2000 * math.sqrt(n))
-        shared, which = np.unique(1 - missing + 1j * leans, return_inverse=True)
-        chance = np.empty(len(pairs))
-        chance[~full], chance[full] = _chances(n, pairs[~full]), _chances(n, shared)[which]
-        return chance
-
-    return _outcome(balls, np.full(len(mass), rung), lean, n * mass, vote)
+def window(balls: Balls, n: int, h: float) -> Outcome:
+    mass, lean = (one[None] for one in balls.at(h))
+    vote = _window_vote(n, mass)
+    return _outcome(balls, np.full(mass.shape, h), lean, n * mass, vote, np.ones(1))
 
 
-def _chances(n: int, pairs: Pairs) -> Floats:
-    batches = np.array_split(np.array([pairs.real, pairs.imag]), 1 + len(pairs) // 8192, axis=1)
-    return np.concatenate([chance_of_negative(n, *batch) for batch in batches])
-
-
-def neighbours(balls: Ladder, n: int, k: int, draft: bool = False) -> Outcome:
+def neighbours(balls: Balls, n: int, k: int) -> Outcome:
     """Given the ball out to neighbour k + 1, the k labels in it are independent.
 
     That ball's mass has the law Beta(k + 1, n − k), over which Gauss–Hermite nodes average.
     """
 
     def vote(lean: Floats, _: object) -> Floats:
-        if k % 2 and (k > 200 or draft):
-            surprise = -np.log1p(-np.minimum(lean * lean, 1 - 1e-16))
-            return ndtr(-np.sign(lean) * np.sqrt((k + 0.5) * surprise))
+        if k % 2 and k > 200:
+            return _normal_vote(k, lean)
         return betainc(k // 2 + 1, (k + 1) // 2, np.clip((1 - lean) / 2, 0, 1))
 
-    count = 1 if draft or k > 5000 or k == n else 3 if k > 12 else 7
+    levels, shares = _hermite(1 if k > 5000 or k == n else 3 if k > 12 else 7)
+    masses = betaincinv(k + 1, n - k, levels) if len(levels) > 1 else np.array([(k + 1) / (n + 1)])
+    return _outcome(balls, *balls.holding(masses, k), k, vote, shares)
+
+
+def draft_windows(balls: Ladder, n: int, hs: Sequence[float]) -> Floats:
+    """Roughly the risk at each h."""
+    mass, lean = np.stack([balls.at(h) for h in hs], axis=1)
+    if n >= 100:  # A window that holds nearly every point would need a longer sum.
+        mass = np.minimum(mass, 1 - 17 / n)
+    radius = np.broadcast_to(np.array(hs)[:, None], mass.shape)
+    return _costs(balls, radius, lean, _window_vote(n, mass))[0].sum(axis=1)
+
+
+def draft_neighbours(balls: Ladder, n: int, ks: Sequence[float]) -> Floats:
+    """Roughly the risk at each odd k."""
+    radius, lean = balls.holding((np.array(ks) + 1) / (n + 1), 1)
+    k = np.broadcast_to(np.array(ks)[:, None], lean.shape)
+    return _costs(balls, radius, lean, lambda lean, at: _normal_vote(k[at], lean))[0].sum(axis=1)
+
+
+@cache
+def _hermite(count: int) -> tuple[Floats, Floats]:
+    """Levels of a law at which to take its quantiles, and their shares in a mean."""
     points, weights = np.polynomial.hermite_e.hermegauss(count)
-    masses = betaincinv(k + 1, n - k, ndtr(points)) if count > 1 else [(k + 1) / (n + 1)]
-    parts = [_outcome(balls, *balls.holding(mass, k), k, vote) for mass in masses]
-    mean = Outcome._make(
-        np.average(field, axis=0, weights=weights) for field in zip(*parts, strict=True)
-    )
-    return mean._replace(low=parts[0].low, high=parts[-1].high)
+    return ndtr(points), weights / weights.sum()
+
+
+def _normal_vote(k: Floats | int, lean: Floats) -> Floats:
+    surprise = -np.log1p(-np.minimum(lean * lean, 1 - 1e-16))
+    return ndtr(-np.sign(lean) * np.sqrt((k + 0.5) * surprise))
+
+
+def _window_vote(n: int, masses: Floats) -> Vote:
+    def vote(lean: Floats, at: Any) -> Floats:
+        mass, chance = masses[at], np.empty(lean.shape)
+        full = n * (1 - mass) < 16
+        chance[~full] = chance_of_negative(n, mass[~full], lean[~full])
+        if full.any():  # Their longer sums are shared by windows that differ by next to nothing.
+            missing = np.round((1 - mass[full]) * max(50 * n, 1e4)) / max(50 * n, 1e4)
+            leans = np.round(lean[full] * (2000 * math.sqrt(n))) / (2000 * math.sqrt(n))
+            shared, which = np.unique(1 - missing + 1j * leans, return_inverse=True)
+            batches = np.array_split(shared, 1 + len(shared) // _BATCH)
+            chances = [chance_of_negative(n, batch.real, batch.imag) for batch in batches]
+            chance[full] = np.concatenate(chances)[which]
+        return chance
+
+    return vote
+
+
+def _costs(balls: Balls, radius: Floats, lean: Floats, vote: Vote) -> tuple[Floats, Floats]:
+    """Each ball's part of the risk, and of the table's error, in rows like those of ``lean``."""
+    chance, doubt = vote(lean, ...), np.zeros(lean.shape)
+    if (small := np.nonzero(radius < 5 * CELL))[0].size:
+        # A vanishing ball leans as its centre does. What a ball's size adds to that comes from a
+        # band about the boundary, which narrows with a ball that is too small to be measured.
+        band = min(balls.P.alpha, 1) if isinstance(balls.P, MarginDistribution) else 1
+        point = vote(balls.signal[small[1]], small)
+        added = (chance[small] - point) * np.minimum(radius[small] / SMALLEST, 1) ** band
+        chance[small] = point + added
+        doubt[small] = np.abs(added) * np.minimum(_BLUR * CELL / radius[small], 0.7) ** 2
+    size = np.abs(balls.weight)
+    return size * (np.abs(chance - (balls.weight < 0)) + 1e-150), size * doubt
 
 
 def _outcome(
-    balls: Ladder,
-    rung: Floats,
-    lean: Floats,
-    votes: Floats | int,
-    vote: Callable[[Floats, Any], Floats],
+    balls: Balls, radius: Floats, lean: Floats, votes: Floats | int, vote: Vote, shares: Floats
 ) -> Outcome:
-    """Sum the mistakes. ``vote`` gives the chance of −1 at these leans, for these nodes."""
-    chance, doubt = vote(lean, slice(None)), 0.0
-    radius = balls.first * np.exp(balls.step * rung)
-    if (small := np.flatnonzero(radius < 5 * CELL)).size:
-        # A vanishing ball leans as its centre does. What a ball's size adds to that comes from a
-        # band about the boundary, which below the first rung narrows with the ball.
-        point = vote(balls.signal[small], small)
-        added = (chance[small] - point) * np.minimum(radius[small] / balls.first, 1) ** balls.band
-        chance[small] = point + added
-        error = np.minimum(_BLUR * CELL / radius[small], 0.7) ** 2
-        doubt = float(np.abs(balls.weight[small] * added) @ error)
-    negative = balls.weight < 0
-    cost = np.abs(balls.weight * (chance - negative)) + 1e-150 * np.abs(balls.weight)
-    risk = float(cost.sum())
-    costly = radius[cost >= 1e-3 * risk / len(cost)]
+    """The mean over the rows of ``radius`` and ``lean``, which have these ``shares``."""
+    cost, doubt = _costs(balls, radius, lean, vote)
+    cost *= shares[:, None]
+    risk, wrong = float(cost.sum()), (lean < 0) != (balls.weight < 0)
+    costly = radius[cost >= 1e-3 * risk / cost.size]
     return Outcome(
         risk if risk > 1e-140 else 0.0,
-        balls.first * math.exp(balls.step * (cost @ rung) / risk),
-        float(np.abs(balls.weight) @ ((lean < 0) != negative)),
-        doubt,
+        math.exp(np.sum(cost * np.log(radius)) / risk),
+        float(shares @ (wrong * np.abs(balls.weight)).sum(axis=1)),
+        float(shares @ doubt.sum(axis=1)),
         float(np.sum(cost * votes) / risk),
         costly.min(),
         costly.max(),
-        cost,
+        cost.sum(axis=0),
     )

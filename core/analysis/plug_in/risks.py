@@ -1,19 +1,13 @@
 """The expected excess risk at one k, or at one h."""
 
-import math
-from collections.abc import Callable
-
 from ... import _checks
-from ...distributions.margin import MarginDistribution
 from ...distributions.planar import PlanarDistribution, check_planar
 from ..expected import MAX_D, MAX_N
-from .discs import search_discs
-from .ladder import SMALLEST, STEP, Ladder, close_ladder, whole_ladder
-from .looks import LEAST_RISK, SINGLE, TOO_NARROW, TOO_SHARP, Looks, enough_step
+from .discs import widest
+from .looks import SINGLE, TOO_FINE, Looks, Risk, is_sound
+from .mixture import balls_between
 from .outcomes import Outcome, neighbours, window
-from .sums import CELL
-
-TOO_FINE = "the votes at the boundary turn on detail finer than the table of integrals"
+from .sketch import Sketch, sketch_of
 
 
 def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidean") -> float:
@@ -30,10 +24,10 @@ def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidea
     """
     check(P, metric)
     n, h = _checks.integer("n", n, 1, MAX_N), _checks.number("h", h, 0, ends="()")
-    radius = min(max(h, SMALLEST), 2 * math.sqrt(P.d))
-    rough = window(close_ladder(search_discs(P, metric), radius, radius), n, min(h, radius))
+    sketch, radius = sketch_of(P, metric), min(h, widest(P, metric))
+    rough = window(balls_between(sketch.discs, radius, radius), n, radius)
     setting = f"h = {h:g} and n = {n:,}"
-    return _vouched(P, metric, n, rough, lambda balls: window(balls, n, min(h, radius)), setting)
+    return _vouched(sketch, n, rough, lambda balls: window(balls, n, radius), setting)
 
 
 def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclidean") -> float:
@@ -50,27 +44,19 @@ def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclide
     check(P, metric)
     n = _checks.integer("n", n, 1, MAX_N)
     k = _checks.integer("k", k, 1, n)
-    rough = neighbours(whole_ladder(P, metric, STEP), n, k)
+    sketch = sketch_of(P, metric)
+    rough = neighbours(sketch.ladder, n, k)
     setting = f"k = {k:,} and n = {n:,}"
-    return _vouched(P, metric, n, rough, lambda balls: neighbours(balls, n, k), setting)
+    return _vouched(sketch, n, rough, lambda balls: neighbours(balls, n, k), setting)
 
 
-def _vouched(
-    P: PlanarDistribution,
-    metric: str,
-    n: int,
-    rough: Outcome,
-    risk: Callable[[Ladder], Outcome],
-    setting: str,
-) -> float:
+def _vouched(sketch: Sketch, n: int, rough: Outcome, risk: Risk, setting: str) -> float:
     """The risk on closer nodes than gave the ``rough`` one, or a refusal."""
-    search = search_discs(P, metric)
-    step = enough_step(search, rough, risk, 0.004)
-    found = Looks(search, SINGLE).settle(rough, risk, step) if step else None
-    if not is_sound(P, metric, n, found or rough):
+    found = Looks(sketch, SINGLE).settle(rough, risk)
+    if not is_sound(sketch, n, rough if isinstance(found, str) else found):
         reason = f"{TOO_FINE}. Raise {setting[0]} or lower n"
-    elif found is None:
-        reason = f"{TOO_NARROW if step else TOO_SHARP}. Lower n"
+    elif isinstance(found, str):
+        reason = f"{found}. Lower n"
     else:
         return float(found.risk)
     raise ValueError(f"The risk cannot be computed at {setting}: {reason}.")
@@ -80,23 +66,3 @@ def check(P: PlanarDistribution, metric: str) -> None:
     check_planar(P)
     _checks.integer("d", P.d, 2, MAX_D)
     _checks.one_of("metric", metric, ("euclidean", "chebyshev"))
-
-
-def is_sound(P: PlanarDistribution, metric: str, n: int, found: Outcome) -> bool:
-    """Whether the table is fine enough for this outcome.
-
-    Many votes detect a small error in the lean. Where that may matter, a window of the same radius
-    is tried on a table of half the resolution, whose error is about four times as large.
-    """
-    share = CELL / found.radius
-    smooth = min(P.beta, 1) if isinstance(P, MarginDistribution) else 0
-    if not found.resolved or found.radius < SMALLEST:
-        return found.resolved
-    if share < 1 / 8 and found.votes * share ** (2 + 2 * smooth) < 1:
-        return True
-    radius = min(found.radius, 2 * math.sqrt(P.d))
-    fine, rough = (
-        window(close_ladder(search_discs(P, metric), radius, radius, halved), n, radius).risk
-        for halved in (False, True)
-    )
-    return abs(rough - fine) <= 0.025 * max(fine, found.risk) + LEAST_RISK

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..._arrays import Bools, Floats
 from ...distributions.planar import PlanarDistribution
-from .nodes import GOLDEN, Nodes, focused, graded
+from .focus import Focus
+from .nodes import GOLDEN, Nodes
 
 _LOOKS = 512
 """The points on a line at which the sign of 2η − 1 is tried."""
@@ -21,13 +22,11 @@ _REACHES = (0.01, 0.03, 0.1, 0.3, 1.0)
 jump from afar."""
 
 
-def scan_nodes(P: PlanarDistribution, count: int, focus: Floats) -> Nodes:
+def scan_nodes(P: PlanarDistribution, count: int, focus: Focus) -> Nodes:
     """Some multiple of ``count`` nodes, which is larger for a winding boundary."""
     parts = []
     for upright in (False, True):
-        fixed, moving, area, *place, line = _lines(
-            P, upright, count // _PER_LINE, focus[int(upright)]
-        )
+        fixed, moving, area, *place, line = _lines(P, upright, count // _PER_LINE, focus)
         x1, x2 = (fixed, moving) if upright else (moving, fixed)
         area *= _flatness(P, x1, x2) if upright else 1 - _flatness(P, x1, x2)
         signal = P.signal(x1, x2)
@@ -37,14 +36,14 @@ def scan_nodes(P: PlanarDistribution, count: int, focus: Floats) -> Nodes:
     return Nodes(*np.hstack(parts))
 
 
-def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Floats) -> tuple[Floats, ...]:
-    """Each node's line, its place on it, its area, its place across and along, and its row."""
+def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Focus) -> tuple[Floats, ...]:
+    """Each node's line, its place on it, its area, its depth, its place along, and its row."""
 
     def positive(fixed: Floats, moving: Floats) -> Bools:
         fixed, moving = np.broadcast_arrays(fixed, moving)
         return (P.signal(fixed, moving) if upright else P.signal(moving, fixed)) > 0
 
-    along, d_along = focused(focus.mean(axis=0), (np.arange(lines) + 0.5) / lines)
+    along, d_along = focus.along(int(upright), (np.arange(lines) + 0.5) / lines)
     # Lines crowd at the walls, which cut balls.
     fixed, width = -np.cos(np.pi * along), np.sin(np.pi * along) * np.pi * d_along / lines
     looks = np.linspace(-1, 1, _LOOKS)
@@ -62,25 +61,19 @@ def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Floats) -> t
         np.clip(_PER_LINE * (2 if P.d == 2 else 1) * lines / max(len(line), 1), 2, _PER_LINE)
     )
     share = (np.arange(each) + (line[:, None] * GOLDEN + 0.3) % 1) / each
-    across, d_across = focused(focus.mean(axis=1), share)
-    offset, stretch = graded(1, 1.5, across)
+    _, depth, d_depth = focus.across(int(upright), share)
     nodes = [
-        (
-            line[:, None],
-            zero[:, None] + reach * offset,
-            np.abs(reach) * stretch * d_across / each,
-            across,
-        )
+        (line[:, None], zero[:, None] + reach * depth, np.abs(reach) * d_depth / each, depth)
         for reach in ((before - zero)[:, None], (after - zero)[:, None])
     ]
     clear = np.setdiff1d(np.arange(lines), line)[:, None]
     share = (np.arange(_PER_LINE) + (clear * GOLDEN + 0.3) % 1) / _PER_LINE
     nodes.append((clear, 2 * share - 1, np.array(2 / _PER_LINE), np.array(1.0)))
-    owner, moving, length, across = np.hstack(
+    owner, moving, length, depth = np.hstack(
         [np.reshape(np.broadcast_arrays(*one), (4, -1)) for one in nodes]
     )
     line = owner.astype(int)
-    return fixed[line], np.clip(moving, -1, 1), width[line] * length, across, along[line], owner
+    return fixed[line], np.clip(moving, -1, 1), width[line] * length, depth, along[line], owner
 
 
 def _flatness(P: PlanarDistribution, x1: Floats, x2: Floats) -> Floats:

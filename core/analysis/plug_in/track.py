@@ -21,6 +21,8 @@ _PLACES = 2**14
 _PARTS = 128
 """A curve's end is found to within one of this many parts of a piece. A power of 2."""
 
+_SAMPLED = 32
+
 _NEAR = 2e-3
 """The level that is traced. At 0 the arms of a checker would not part."""
 
@@ -37,6 +39,10 @@ class Density:
         found = np.interp(share, self._shares, self._places)
         return found, 1 / np.interp(found, self._places, self._heights)
 
+    def shares(self, place: Floats) -> Floats:
+        """The share of the density below each place."""
+        return np.interp(place, self._places, self._shares)
+
 
 class Track:
     """A boundary's level curves, on which the place ``along`` runs from 0 to 1.
@@ -52,6 +58,8 @@ class Track:
         rows, points = np.arange(len(self._u)), np.array(self._level(_NEAR, self._u)[:2])
         off = np.abs([x - np.interp(rows, rows[::_PARTS], x[::_PARTS]) for x in points]).max(axis=0)
         self._stray = 1.1 * off[1:].reshape(PIECES, -1).max(axis=1)  # From each piece's chord.
+        if not boundary.affine_in_x2:  # Its other level curves differ in shape.
+            self._stray[:] = -1
         rises = np.diff(points[1]).reshape(PIECES, -1)
         self._winding = (rises.min(axis=1) < 0) & (rises.max(axis=1) > 0) & boundary.affine_in_x2
 
@@ -61,36 +69,43 @@ class Track:
         x1, x2, area = self._level(t, u)
         return x1, x2, area * _alive(x1, x2, area) * self._unit * du
 
-    def inside(self, t: Floats) -> tuple[Floats, Floats]:
+    def quantiles(self, t: Floats, focus: Floats, across: Floats, share: Floats) -> Floats:
+        """Quantiles of a focus on the part of each curve g = t that is in the square, and their
+        derivative. ``across`` tells where between the focus's rows each curve lies.
+        """
+        from ._pieces import place
+
+        # A curve between two that lie wholly in the square is taken to lie in it too.
+        start, stop = self._inside(np.append(t[::_SAMPLED], t[-1]))
+        whole = ((start <= 0) & (stop >= 1)).all(axis=1)
+        unsure = ~np.repeat(whole[:-1] & whole[1:], _SAMPLED)[: len(t)]
+        parts, found = np.zeros((2, len(t), PIECES)), np.empty((2, len(t)))
+        parts[1] = 1
+        parts[:, unsure] = self._inside(t[unsure])
+        place(parts, focus, across, share, np.empty(PIECES + 1), found)
+        return found
+
+    def _inside(self, t: Floats) -> Floats:
         """The share of each piece at which each curve g = t enters the square, and leaves it.
 
         The part between them errs on the large side.
         """
-        *points, area = self._level(t[:, None], self._u[::_PARTS])
-        stop = (np.maximum(area[:, 1:], area[:, :-1]) > 0).astype(float)
-        start, widths = np.zeros_like(stop), np.diff(self._u[::_PARTS])
-        for x in points:
-            if np.abs(x).max() <= 1:
-                continue
-            reach, step = 1 + self._stray, np.diff(x)
-            if not self._boundary.affine_in_x2:  # Its level curves differ in shape.
-                slope = step / widths
-                bend = np.abs(np.diff(slope, prepend=slope[:, :1], append=slope[:, -1:]))
-                reach = 1 + np.maximum(bend[:, 1:], bend[:, :-1]) * (widths / 6)
-            step[np.abs(step) < 1e-12] = 1e-12
-            first, second = (-reach - x[:, :-1]) / step, (reach - x[:, :-1]) / step
-            start = np.maximum(start, np.minimum(first, second))
-            stop = np.minimum(stop, np.maximum(first, second))
+        from ._pieces import cut
+
+        curves = np.array(self._level(t[:, None], self._u[::_PARTS]), float, order="C")
+        start, stop = parts = np.empty((2, len(t), PIECES))
+        cut(curves, np.diff(self._u[::_PARTS]), self._stray, parts)
         # Nodes that fall off an end would make the integrand jump just where it is largest.
-        alive = _alive(points[0], points[1], area)
-        row, piece = np.nonzero((alive[:, 1:] != alive[:, :-1]) & ~self._winding)
+        alive = _alive(*curves)
+        ends = np.flatnonzero((alive[:, 1:] != alive[:, :-1]) & ~self._winding)
+        row, piece = np.divmod(ends, PIECES)
         leaves, before = alive[row, piece], np.zeros(len(row), np.intp)
-        for bit in _PARTS >> np.arange(1, _PARTS.bit_length()):
+        for bit in _PARTS >> np.arange(1, _PARTS.bit_length() if len(row) else 0):
             there = self._level(t[row], self._u[piece * _PARTS + before + bit])
             before += bit * (_alive(*there) == leaves)
         start[row, piece] = np.where(leaves, 0, before / _PARTS)
         stop[row, piece] = np.where(leaves, (before + 1) / _PARTS, 1)
-        return start, stop
+        return parts
 
     def _level(self, t: Floats | float, u: Floats) -> tuple[Floats, Floats, Floats]:
         if isinstance(self._boundary, Corner):  # In along one arm and out along the other.

@@ -1,53 +1,49 @@
 """The plug-in rules' learning curves, at the best k or h for each n."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import cache, partial
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize_scalar
 
 from ... import _checks
 from ...distributions.planar import PlanarDistribution
 from ..expected import MAX_N, listed
-from .discs import search_discs
-from .ladder import SMALLEST, STEP, Ladder, close_ladder, whole_ladder
+from .descent import Dial, descend, valleys
+from .discs import is_mixed
+from .ladder import STEP
 from .looks import (
     CURVE,
-    KEEN_CURVE,
     LEAST_RISK,
     MIXED_CURVE,
-    TOO_NARROW,
-    TOO_SHARP,
-    WIDE,
+    TOO_FINE,
     Looks,
-    enough_step,
+    is_sound,
     within,
 )
-from .outcomes import Outcome, neighbours, window
-from .risks import TOO_FINE, check, is_sound
-
-Risks = Callable[[float], Outcome]
+from .mixture import Balls, balls_between
+from .outcomes import Outcome, draft_neighbours, draft_windows, neighbours, window
+from .risks import check
+from .sketch import Sketch, sketch_of
 
 RULES = {"neighbours": "k", "window": "h"}
 
-_FIRST_LOOK, _WALK = 300, 3200
-"""The nodes on which the whole range of k or h is tried, and on which the walk downhill runs."""
-
 _ROUNDING = "the risk is below 10⁻¹⁴, where rounding takes over"
 
-_OFF_PARABOLA, _SHARP = 0.01, 0.35
-"""In log risk: a parabola that misses by this much, or bends this much, does not find the best."""
-
-_ENOUGH = 0.006
-"""For wide balls the search's own nodes serve, if the estimate of their error is this small."""
-
-_MISLED = 0.1
-"""Where the search's risk was wrong by this share, other values are tried on the closer nodes."""
-
 _K_STEP = math.log(1.4)
+
+_WORTH = 0.004
+"""A value whose risk seems less by a smaller share is not worth another look."""
+
+_AGREED = 0.04
+"""Where the sketch is right to this share, so is its choice of k or h, to a far smaller one."""
+
+_FEW_VOTES = 150
+"""Fewer votes are too unsure to feel the moment when a ball meets a wall."""
+
+_RIVAL = 1.15
+"""A second valley is looked at closely, if the sketch has it within this factor of the first."""
 
 
 def tuned_curve(
@@ -63,7 +59,7 @@ def tuned_curve(
     check(P, metric)
     _checks.one_of("rule", rule, RULES)
     sizes = [_checks.integer("n", n, 1, MAX_N) for n in listed("ns", ns, "sample size")]
-    tuner, rows, why_not = _Tuner(P, metric, rule), {}, ""
+    tuner, rows, why_not = _Tuner(sketch_of(P, metric), rule), {}, ""
     for n in sorted(set(sizes)):
         if isinstance(row := tuner.row(n), str):
             why_not = row
@@ -75,128 +71,80 @@ def tuned_curve(
 
 
 class _Tuner:
-    def __init__(self, P: PlanarDistribution, metric: str, rule: str) -> None:
-        self.P, self.metric, self.rule = P, metric, rule
-        self.search, self.balls = search_discs(P, metric), whole_ladder(P, metric, STEP)
-        self.few, self.some = self.balls.thinned(_FIRST_LOOK), self.balls.thinned(_WALK)
-        self.looks = Looks(self.search, MIXED_CURVE if self.search.mixed else CURVE)
-        self.keen = Looks(self.search, KEEN_CURVE)
-        self.risk: Callable[..., Outcome] = window if rule == "window" else neighbours
+    def __init__(self, sketch: Sketch, rule: str) -> None:
+        self.sketch, self.rule = sketch, rule
+        plan = MIXED_CURVE if is_mixed(sketch.P, sketch.metric) else CURVE
+        self.looks = Looks(sketch, plan)
+        self.keen = Looks(sketch, {care._replace(arcs=4): share for care, share in plan.items()})
 
     def row(self, n: int) -> tuple[float, ...] | str:
         """The best value, its risk, its radius and its approximation; or why there are none."""
-        best = _best_h if self.rule == "window" else _best_k
-        exact = None if self.search.mixed else partial(self.searched, n, draft=True)
-        if (value := best(self.few, self.some, exact, n)) is None:
+        dial, draft = self.dial(n), draft_windows if self.rule == "window" else draft_neighbours
+        sketched = cache(lambda value: self.risk(n, value, self.sketch.ladder))
+        starts = valleys(dial.marks, draft(self.sketch.draft, n, dial.marks))
+        ends = {descend(dial, lambda value: sketched(value).risk, start) for start in starts}
+        best, *rivals = sorted(ends, key=lambda end: sketched(end.value).risk)
+        rough = sketched(best.value)
+        beside = [sketched(value) for value in best.beside]
+        if not rough.resolved or any(one.risk - one.doubt < 0.99 * rough.risk for one in beside):
             return TOO_FINE
-        if isinstance(found := self.settled(n, value, rough := self.searched(n, value)), str):
-            return found
-        if not self.search.mixed and abs(rough.risk - found.risk) > _MISLED * found.risk:
-            for other in _beside(self.rule, value, n):
-                better = self.settled(n, other, self.searched(n, other))
-                if not isinstance(better, str) and better.risk < found.risk:
-                    value, found = other, better
-                    break
+        if rough.risk < LEAST_RISK / 100:
+            return _ROUNDING
+        if isinstance(settled := self.settled(n, best.value, best.sharp, rough), str):
+            return settled
+        for rival in rivals:
+            close = (other := sketched(rival.value)).risk < _RIVAL * max(
+                rough.risk, settled[1].risk
+            )
+            if close and other.resolved and rival.value not in (best.value, *best.beside):
+                better = self.settled(n, rival.value, rival.sharp, other)
+                if not isinstance(better, str) and better[1].risk < settled[1].risk:
+                    settled = better
+        value, found = settled
         if found.risk < LEAST_RISK:
             return _ROUNDING
-        if not is_sound(self.P, self.metric, n, found):
+        if not is_sound(self.sketch, n, found):
             return TOO_FINE
         return value, found.risk, found.radius, found.approximation
 
-    def searched(self, n: int, value: float, draft: bool = False) -> Outcome:
-        """The outcome on the search's nodes."""
-        if self.search.mixed:
-            return self.risk(self.balls, n, value)
-        if self.rule == "window":
-            return window(close_ladder(self.search, value, value), n, value, draft)
-        return neighbours(replace(self.balls, about=self.search), n, int(value), draft)
+    def risk(self, n: int, value: float, balls: Balls) -> Outcome:
+        return (
+            window(balls, n, value) if self.rule == "window" else neighbours(balls, n, int(value))
+        )
 
-    def settled(self, n: int, value: float, rough: Outcome) -> Outcome | str:
-        """An outcome that can be trusted, or why there is none."""
+    def dial(self, n: int) -> Dial:
+        """The values that can be told apart, from those whose ball holds next to nothing."""
+        balls = self.sketch.draft
+        if self.rule == "window":  # Under a point or so, most windows are empty and say +1.
+            filled = np.searchsorted(balls.log_mass.max(axis=0), -math.log(n))
+            rungs = np.append(balls.rungs[0] - STEP, balls.rungs[:-1])
+            return Dial(np.exp(rungs[min(filled, len(rungs) - 1) :]).tolist(), STEP, float)
 
-        def risk(balls: Ladder) -> Outcome:
-            return self.risk(balls, n, value)
+        def odd(k: float) -> float:
+            return min(int(k) | 1, (n - 1) | 1)
 
-        if rough.risk < LEAST_RISK / 100:
-            return _ROUNDING
-        if enough_step(self.search, rough, risk, 0.01) != STEP:
-            return TOO_SHARP
-        if (self.metric, self.P.d) == ("euclidean", 2) and rough.low > 0.2 and rough.risk < 1e-6:
-            return self.keen.settle(rough, risk) or TOO_NARROW
-        if rough.low > WIDE and within(self.search, rough, _ENOUGH):
-            return rough
-        return self.looks.settle(rough, risk) or TOO_NARROW
+        fewest = max(0, int((math.log(n) + balls.log_mass[:, 0].min()) / _K_STEP) - 1)
+        places = range(fewest, math.ceil(math.log(n) / _K_STEP) + 1)
+        return Dial(sorted({odd(math.exp(_K_STEP * place)) for place in places}), _K_STEP, odd)
 
-
-def _beside(rule: str, value: float, n: int) -> list[float]:
-    if rule == "window":
-        return [value / 1.1, value * 1.1]
-    return [min(int(value * factor) | 1, (n - 1) | 1) for factor in (0.8, 1.25)]
-
-
-def _best_h(few: Ladder, some: Ladder, exact: Risks | None, n: int) -> float | None:
-    # Under the rung at which windows hold a point or so, most are empty, and say +1.
-    filled = np.searchsorted(few.log_mass.max(axis=0), -math.log(n))
-    return _least(
-        lambda place: SMALLEST * math.exp(STEP * place),
-        lambda h: window(few, n, h, draft=True),
-        lambda h: window(some, n, h, draft=True),
-        exact,
-        range(few.top, max(min(int(filled), few.top) - 2, -3), -1),
-    )
-
-
-def _best_k(few: Ladder, some: Ladder, exact: Risks | None, n: int) -> float | None:
-    # Fewer neighbours than the first rung holds anywhere are beyond the method.
-    fewest = max(0, int((math.log(n) + few.log_mass[:, 0].min()) / _K_STEP) - 1)
-    return _least(
-        lambda place: min(int(math.exp(_K_STEP * place)) | 1, (n - 1) | 1),
-        lambda k: neighbours(few, n, int(k), draft=True),
-        lambda k: neighbours(some, n, int(k)),
-        exact,
-        range(math.ceil(math.log(n) / _K_STEP), fewest - 1, -1),
-    )
-
-
-def _least(
-    value: Callable[[float], float],
-    draft: Risks,
-    full: Risks,
-    exact: Risks | None,
-    places: Sequence[int],
-) -> float | None:
-    """The value with the least risk, or None if it may lie among those that are not resolved.
-
-    Where a ball first meets a wall, the risk can turn too sharply for a parabola, and for the
-    ladder's rungs. The search then goes on with ``exact``.
-    """
-    full = cache(full)
-    places = list({value(place): place for place in places}.values())
-    drafts = {f"{draft(value(places[i])).risk:.2e}": i for i in range(0, len(places), 3)}
-    close = [i for risk, i in drafts.items() if float(risk) <= 1.2 * min(map(float, drafts))]
-    at = min(close, key=lambda i: full(value(places[i])).risk)
-    while True:
-        around = places[max(at - 1, 0) : at + 2]
-        found = [full(value(place)) for place in around]
-        risks = np.array([one.risk for one in found])
-        if risks.min() >= full(value(places[at])).risk:
-            break
-        at = places.index(around[risks.argmin()])
-    best = full(value(places[at]))
-    if not best.resolved or min(one.risk - one.doubt for one in found) < 0.99 * best.risk:
-        return None
-    tried = [value(places[at])]
-    if len(around) == 3 and risks.min() > 0:
-        bend, slope, level = np.polyfit(around, np.log(risks), 2)
-        if bend > 1e-9:
-            tried.append(value(-slope / (2 * bend)))
-            missed = math.log(full(tried[1]).risk + 1e-300) - level + slope**2 / (4 * bend)
-            sharp = abs(missed) > _OFF_PARABOLA or bend > _SHARP
-            if exact and sharp and best.low > WIDE and best.risk > LEAST_RISK:
-                closer = minimize_scalar(
-                    lambda place: math.log(exact(value(place)).risk + 1e-300),
-                    bounds=(around[2], around[0]),
-                    options={"xatol": 0.03, "maxiter": 8},
-                )
-                return value(closer.x)
-    return min(tried, key=lambda one: full(one).risk if full(one).resolved else math.inf)
+    def settled(
+        self, n: int, value: float, sharp: bool, rough: Outcome
+    ) -> tuple[float, Outcome] | str:
+        """The best value near the sketch's, with an outcome that can be trusted; or why not."""
+        # A tiny risk of wide discs is what large parts leave as they cancel. It needs round discs.
+        keen = self.sketch.metric == "euclidean" and rough.low > 0.15 and rough.risk < 1e-5
+        looks = self.keen if keen else self.looks
+        if isinstance(found := looks.settle(rough, partial(self.risk, n, value)), str):
+            return found
+        agreed = abs(rough.risk - found.risk) <= _AGREED * found.risk
+        kinked = sharp and rough.votes > _FEW_VOTES
+        if agreed and not kinked and within(self.sketch.discs, rough, _AGREED):
+            return value, found
+        dial, balls = self.dial(n), looks.quick_balls(found)
+        closely = cache(lambda value: self.risk(n, value, balls))
+        end = descend(dial._replace(step=dial.step / 3), lambda one: closely(one).risk, value)
+        if closely(end.value).risk > (1 - _WORTH) * closely(value).risk:
+            return value, found
+        risk, there = partial(self.risk, n, end.value), closely(end.value)
+        better = looks.settle(risk(balls_between(self.sketch.discs, there.low, there.high)), risk)
+        return (value, found) if isinstance(better, str) else (end.value, better)
