@@ -52,9 +52,11 @@ class Discs:
             nodes = scan_nodes(P, care.nodes // (1 if P.d == 2 else 2), focus)
         order = np.lexsort((nodes.x2, np.round(32 * nodes.x1)))  # Neighbours read the same cells.
         self.nodes = nodes = Nodes(*np.array(nodes)[:, order])
-        density, phase = P.density(nodes.x1, nodes.x2), order * math.sqrt(2) % 1
-        self._centres = np.column_stack([nodes.x1, nodes.x2, density, nodes.signal, phase])
-        self._tables, self._arcs = tables_of(P), care.arcs if metric == "euclidean" else 0
+        columns = [nodes.x1, nodes.x2, P.density(nodes.x1, nodes.x2), nodes.signal]
+        if metric == "euclidean":  # Each polygon is turned, so that their errors average out.
+            turns = (order * math.sqrt(2) % 1 + np.arange(care.arcs + 1)[:, None]) / care.arcs
+            columns.extend(np.sin(np.minimum(turns, 1) * (math.pi / 2)))
+        self._centres, self._tables = np.column_stack(columns), tables_of(P)
         self._known: dict[tuple[float, int], Pairs] = {}
         self._halvings = 0
         shares = irrelevant.shares(P.d)
@@ -92,7 +94,7 @@ class Discs:
         key = round(math.log(radius), 9), self._halvings
         if (found := self._known.get(key)) is None:
             found = np.empty(len(self._centres), complex)
-            measure(self._tables[self._halvings], self._centres, radius, self._arcs, found)
+            measure(self._tables[self._halvings], self._centres, radius, found)
             if is_mixed(self.P, self.metric):  # The next ball is a mixture of the same discs.
                 self._known[key] = found
         return found
@@ -114,7 +116,7 @@ class Discs:
         found = np.empty((2, len(masses), len(self.node)))
         for stratum, rows in enumerate(self.strata):
             thinning = np.log(np.maximum(irrelevant.reach(d, self.metric, stratum, radii), 1e-300))
-            balls = self._tables[self._halvings], self._centres[self.node[rows]], self._arcs
+            balls = self._tables[self._halvings], self._centres[self.node[rows]]
             hold(*balls, thinning, limits, d, np.log(masses), votes, found[..., rows])
         return np.exp(found[0]), found[1]
 
