@@ -7,14 +7,16 @@ import pandas as pd
 
 from .._arrays import Floats
 from ..classifiers.fitted import grown_ids, grown_tree, labels_of, next_cuts
-from ..classifiers.tree.nodes import summed_upwards
+from ..classifiers.tree.nodes import leaf_boxes, summed_upwards
 from ..classifiers.tree.optimal import OptimalTree
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.planar import PlanarDistribution, check_planar
-from .leaf_costs import tree_costs
+from .leaf_costs import leaf_costs, tree_costs
 from .risk import check_dimension, is_positive
 
 FittedTree = PrunedTree | OptimalTree
+
+_LARGE = 1000
 
 
 def check_tree(tree: object) -> None:
@@ -24,11 +26,14 @@ def check_tree(tree: object) -> None:
 
 
 def _leaf_costs(P: PlanarDistribution, tree: FittedTree) -> Floats:
-    """A tree that is hardly pruned shares the integrals of its `pruning_report`."""
+    """A large tree that is hardly pruned shares the integrals of its `pruning_report`."""
     nodes = tree.nodes_
-    if isinstance(tree, PrunedTree) and 8 * len(nodes) > len(grown := grown_tree(tree)[0]):
-        return summed_upwards(grown, tree_costs(P, grown))[grown_ids(tree)[nodes.is_leaf]]
-    return tree_costs(P, nodes)
+    if isinstance(tree, PrunedTree) and len(nodes) > _LARGE:
+        grown = grown_tree(tree)[0]
+        if 8 * len(nodes) > len(grown):
+            return summed_upwards(grown, tree_costs(P, grown))[grown_ids(tree)[nodes.is_leaf]]
+    boxes = leaf_boxes(nodes, P.d)
+    return leaf_costs(P, boxes.lower, boxes.upper).T
 
 
 def node_report(P: PlanarDistribution, tree: FittedTree) -> pd.DataFrame:
