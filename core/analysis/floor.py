@@ -184,8 +184,7 @@ def _window(P: Slalom, n: int, average: bool) -> float:
     height = (edges[1:] + edges[:-1]) / 2
     mass, signal, _ = shore_integrals(P, height - h, height + h)
     cost, shares = shore_integrals(P, edges[:-1], edges[1:])[1], irrelevant.shares(P.d + 1)
-    thinning = [irrelevant.reach(P.d + 1, "chebyshev", i, np.array(h)) for i in range(len(shares))]
-    masses = np.outer(thinning, mass).ravel()
+    masses = np.outer(irrelevant.reach(P.d + 1, "chebyshev", np.array([h])), mass).ravel()
     lean = np.tile(signal / np.maximum(mass, 1e-300), len(shares))
     wrong = chance_of_negative(n, masses, lean) + 1 - chance_of_negative(n, masses, -lean)
     return float(total + shares @ wrong.reshape(len(shares), -1) @ cost)

@@ -11,7 +11,7 @@ from ..._arrays import Floats
 _VALLEYS, _DEEP = 3, 1.6
 """At most so many valleys of the draft are followed: those within this factor of the deepest."""
 
-_GENTLE, _GAIN = 0.15, 0.002
+_GENTLE, _GAIN = 0.08, 0.002
 """In log risk: a parabola is trusted between walls this low, and a smaller gain is not sought."""
 
 _CLIFF = 0.7

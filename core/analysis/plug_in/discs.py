@@ -42,7 +42,10 @@ def widest(P: PlanarDistribution, metric: str) -> float:
 
 
 class Discs:
-    """A ball has a ``node``, a ``weight`` and its centre's ``signal``. ``strata`` slices them."""
+    """A ball has a ``node``, a ``stratum``, a ``weight`` and its centre's ``signal``.
+
+    ``strata`` slices the balls by their stratum.
+    """
 
     def __init__(self, P: PlanarDistribution, metric: str, care: Care, focus: Focus) -> None:
         self.P, self.metric, self.care, self.focus = P, metric, care, focus
@@ -62,9 +65,9 @@ class Discs:
         shares = irrelevant.shares(P.d)
         stride = max(len(shares) // care.strata, 1)
         first = (order * math.sqrt(3) % 1 * stride).astype(np.intp)
-        stratum, self.node = np.nonzero(np.arange(len(shares))[:, None] % stride == first)
-        self.weight = nodes.weight[self.node] * shares[stratum] * stride
-        edges = np.searchsorted(stratum, np.arange(len(shares) + 1))
+        self.stratum, self.node = np.nonzero(np.arange(len(shares))[:, None] % stride == first)
+        self.weight = nodes.weight[self.node] * shares[self.stratum] * stride
+        edges = np.searchsorted(self.stratum, np.arange(len(shares) + 1))
         self.strata = list(map(slice, edges[:-1], edges[1:]))
         self.signal = nodes.signal[self.node]
 
@@ -103,8 +106,7 @@ class Discs:
         """The mass and the lean of each ball at one radius."""
         measured = max(radius, SMALLEST)
         mass, lean = mass_and_lean(self.pairs(measured)[self.node], self.signal)
-        for stratum, rows in enumerate(self.strata):
-            mass[rows] *= irrelevant.reach(self.P.d, self.metric, stratum, np.array([measured]))
+        mass *= irrelevant.reach(self.P.d, self.metric, np.array([measured]))[self.stratum, 0]
         return np.minimum(mass * (radius / measured) ** self.P.d, 1), lean
 
     def holding(self, masses: Floats, votes: int) -> tuple[Floats, Floats]:
@@ -114,8 +116,8 @@ class Discs:
         d, limits = self.P.d, (math.log(SMALLEST), math.log(widest(self.P, self.metric)))
         radii = np.exp(np.linspace(*limits, 512 if d > 2 else 2))
         found = np.empty((2, len(masses), len(self.node)))
-        for stratum, rows in enumerate(self.strata):
-            thinning = np.log(np.maximum(irrelevant.reach(d, self.metric, stratum, radii), 1e-300))
+        thinnings = np.log(np.maximum(irrelevant.reach(d, self.metric, radii), 1e-300))
+        for thinning, rows in zip(thinnings, self.strata, strict=True):
             balls = self._tables[self._halvings], self._centres[self.node[rows]]
             hold(*balls, thinning, limits, d, np.log(masses), votes, found[..., rows])
         return np.exp(found[0]), found[1]

@@ -25,12 +25,14 @@ def shares(d: int) -> Floats:
     return _SHARES if d > 2 else np.ones(1)
 
 
-def reach(d: int, metric: str, stratum: int, radius: Floats) -> Floats:
-    """G at each radius."""
+def reach(d: int, metric: str, radius: Floats) -> Floats:
+    """G at each radius, for each stratum along a first axis."""
     if d == 2:
-        return np.ones_like(radius)
-    logs = np.log(np.maximum(radius, 1e-300))
-    level = np.interp(logs, _LOG_RADII, _strata(d - 2, metric)[stratum])
+        return np.ones((1, *radius.shape))
+    logs, table = np.log(np.maximum(radius, 1e-300)), _strata(d - 2, metric)
+    place = np.interp(logs, _LOG_RADII, np.arange(len(_LOG_RADII)))
+    below = np.minimum(place.astype(np.intp), len(_LOG_RADII) - 2)
+    level = table.take(below, axis=1) + (place - below) * np.diff(table).take(below, axis=1)
     return np.exp(np.minimum(level + (d - 2) * logs, 0))
 
 

@@ -1,7 +1,6 @@
 """The mass and the lean of balls about every node, on a ladder of radii."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -56,23 +55,27 @@ class Ladder:
         return np.exp(places), leans
 
 
-def ladder(about: Discs, rungs: Floats, grain: float) -> Ladder:
-    """A table may serve whose cells are at most ``grain`` times the radius."""
-    P, metric = about.P, about.metric
-    plane = np.column_stack([about.coarser(halvings(r, grain)).pairs(r) for r in np.exp(rungs)])
-    log_mass, lean = np.empty((2, len(about.node), len(rungs)))
-    mixtures = _rings(P.d, rungs)
-    for stratum, rows in enumerate(about.strata):
-        pairs = plane[about.node[rows]]
-        if is_mixed(P, metric):
-            rings, thinning = next(mixtures)
-            pairs = pairs.real @ rings + 1j * (pairs.imag @ rings)
-        else:
-            thinning = irrelevant.reach(P.d, metric, stratum, np.exp(rungs))
-        mass, lean[rows] = mass_and_lean(pairs, about.signal[rows, None])
-        logs = np.log(mass) + np.log(np.maximum(thinning, 1e-300))
-        np.maximum.accumulate(np.minimum(logs, 0), axis=1, out=log_mass[rows])
-    return Ladder(P, about.weight, about.signal, log_mass, lean, rungs)
+def ladder(about: Discs, rungs: Floats, cells: Floats, first: int = 0) -> Ladder:
+    """The balls at the ``rungs`` from the ``first`` on. The discs below it are parts of them.
+
+    For each rung, ``cells`` gives the largest cell that its table may have.
+    """
+    P, metric, radii = about.P, about.metric, np.exp(rungs)
+    plane = np.array(
+        [about.coarser(halvings(cell)).pairs(r) for r, cell in zip(radii, cells, strict=True)]
+    )
+    kept = np.maximum(irrelevant.reach(P.d, metric, radii[first:]), 1e-200)
+    rings = _rings(P.d, rungs, radii[first:]) if is_mixed(P, metric) else None
+    log_mass, lean = np.empty((2, len(about.node), kept.shape[1]))
+    for stratum, rows in enumerate(about.strata):  # One at a time stays in the processor's cache.
+        pairs = plane.take(about.node[rows], axis=1)
+        pairs = (
+            pairs[first:] if rings is None else (rings[stratum] @ pairs.view(float)).view(complex)
+        )
+        mass, leans = mass_and_lean(pairs, about.signal[rows])
+        logs = np.minimum(np.log(mass * kept[stratum, :, None]), 0)
+        log_mass[rows], lean[rows] = np.maximum.accumulate(logs).T, leans.T
+    return Ladder(P, about.weight, about.signal, log_mass, lean, rungs[first:])
 
 
 def _cubic(rungs: Floats, place: Floats) -> tuple[Ints, Floats]:
@@ -85,18 +88,17 @@ def _cubic(rungs: Floats, place: Floats) -> tuple[Ints, Floats]:
     return four, a * b * c / ((a - gaps) * (b - gaps) * (c - gaps))
 
 
-def _rings(d: int, rungs: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """A ball is a mixture of discs. Gives each stratum's weights [disc, ball], and their totals.
+def _rings(d: int, rungs: Floats, radii: Floats) -> Floats:
+    """The weights [stratum, ball, disc] by which discs at the rungs make balls of these radii.
 
     Where the other coordinates lie r·cos θ from the centre, the disc has the radius r·sin θ.
     """
-    angle, radii, count = np.linspace(0, np.pi / 2, _RINGS + 1), np.exp(rungs), len(rungs)
+    angle = np.linspace(0, np.pi / 2, _RINGS + 1)
     squared = radii[:, None] ** 2 * (np.sin(angle[1:]) ** 2 + np.sin(angle[:-1]) ** 2) / 2
     four, weights = _cubic(rungs, np.log(squared) / 2)
-    weights *= squared / radii[four] ** 2  # What is interpolated is a disc's mean density.
-    at, apart = (four * count + np.arange(count)[:, None]).ravel(), np.outer(radii, np.cos(angle))
-    for stratum in range(len(irrelevant.shares(d))):
-        reach = irrelevant.reach(d, "euclidean", stratum, apart)
-        chance = -np.diff(reach) / np.maximum(reach[:, :1], 1e-300)
-        mixture = np.asarray(np.bincount(at, (weights * chance).ravel(), count**2), float)
-        yield mixture.reshape(count, count), reach[:, 0]
+    weights *= squared / np.exp(2 * rungs)[four]  # What is interpolated is a disc's mean density.
+    spread = np.zeros((*squared.shape, len(rungs)))
+    np.put_along_axis(spread, np.moveaxis(four, 0, -1), np.moveaxis(weights, 0, -1), axis=-1)
+    reach = irrelevant.reach(d, "euclidean", np.outer(radii, np.cos(angle)))
+    chance = -np.diff(reach) / np.maximum(reach[..., :1], 1e-300)
+    return (chance.swapaxes(0, 1) @ spread).swapaxes(0, 1)

@@ -1,5 +1,6 @@
 """Closer and closer looks at the mistakes, until the outer integral can be trusted."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -22,6 +23,8 @@ WIDE = 0.06
 _SEEN = 0.05
 """A sketch whose error is this small shows well enough where the mistakes are."""
 
+_MOST_PARTS = 16
+
 _ROOM = 1.05
 """Other nodes may need radii that lie this factor further out."""
 
@@ -41,29 +44,42 @@ class Looks:
         self._sketch, self._plan = sketch, plan
         self._about, self._parts, self._grain = sketch.discs, 1, 0.0
 
-    def settle(self, rough: Outcome, risk: Risk) -> Outcome | str:
-        """Improve on the sketch's ``rough`` outcome, or say why no look can be trusted."""
+    def settle(self, rough: Outcome, risk: Risk, ceiling: float = math.inf) -> Outcome | str:
+        """Improve on the sketch's ``rough`` outcome, or say why no look can be trusted.
+
+        A risk that is plainly above the ``ceiling`` is of no use, and is given as it first shows.
+        """
         self._grain = harmless_grain(self._sketch.P, rough.votes) / 4
-        if (parts := self._enough_parts(rough, risk)) is None:
-            return TOO_SHARP
-        sketch, last, self._parts = self._sketch, self._about, parts
-        found, taken = rough, 0
+        sketch, last = self._sketch, self._about
         mixed, seen = is_mixed(sketch.P, sketch.metric), within(sketch.discs, rough, _SEEN)
+        self._parts = 2 if mixed and rough.low >= WIDE else 1
+        looks: list[tuple[Care | None, float]] = []
+        found, taken = rough, 0
         if last.care in self._plan and (mixed or not seen):
-            found, taken = risk(self._balls(rough)), last.care.nodes
             # Nodes that were focused elsewhere can err by several times the estimate.
-            if within(last, found, self._plan[last.care] / 2):
-                return found
+            taken, looks = last.care.nodes, [(None, self._plan[last.care] / 2)]
         elif seen or rough.low > WIDE:
             self._about = sketch.discs
         else:
             self._about = sketch.survey
             found = risk(self._balls(rough))
-        for care, share in self._plan.items():
-            if care.nodes >= taken:
+        looks += [(care, share) for care, share in self._plan.items() if care.nodes >= taken]
+        for care, share in looks:
+            if care:
                 self._about = self._about.refocused(care, found.costs)
-                if within(self._about, found := risk(self._balls(rough, found)), share):
+            near = rough, found
+            while True:
+                found = risk(balls := self._balls(*near))
+                error = self._about.error(found.costs)
+                if error < _SEEN * found.risk and found.risk - 2 * error > ceiling:
                     return found
+                if not within(self._about, found, share):
+                    break
+                if self._has_enough_rungs(balls, risk, found.risk):
+                    return found
+                if self._parts == _MOST_PARTS:
+                    return TOO_SHARP
+                self._parts *= 2
         return TOO_NARROW
 
     def _balls(self, *outcomes: Outcome) -> Balls:
@@ -77,22 +93,14 @@ class Looks:
         few = Discs(about.P, about.metric, Care(610, min(about.care.arcs, 3)), about.focus)
         return balls_between(few, near.low / 1.15, near.high * 1.15, parts, self._grain)
 
-    def _enough_parts(self, rough: Outcome, risk: Risk) -> int | None:
-        """Into how many parts a ladder's steps must be cut to be as good as a look, or None.
-
-        Only a mixture of discs needs a ladder, since other balls are measured at any radius.
-        """
-        about, share = self._sketch.discs, min(self._plan.values())
-        if not is_mixed(about.P, about.metric) or rough.low < WIDE:
-            return 1
-        for parts in (1, 2, 4, 8, 16):
-            balls = Mixture(about, rough.low / _ROOM, rough.high * _ROOM, parts, self._grain)
-            found = risk(balls).risk
-            # At a kink, twice the step has four times the error. Either half may be lucky.
-            halves = (risk(replace(balls, skipped=first)).risk for first in (0, 1))
-            if all(abs(half - found) <= 3 * share * found + LEAST_RISK / 1000 for half in halves):
-                return parts
-        return None
+    def _has_enough_rungs(self, balls: Balls, risk: Risk, found: float) -> bool:
+        """Whether the ladder of a mixture is as good as a look. Other balls need no ladder."""
+        if not isinstance(balls, Mixture) or balls.parts == 1:
+            return True
+        # At a kink, twice the step has four times the error. Either half may be lucky.
+        halves = (risk(replace(balls, skipped=first)).risk for first in (0, 1))
+        allowed = 3 * min(self._plan.values()) * found + LEAST_RISK / 1000
+        return all(abs(half - found) <= allowed for half in halves)
 
 
 def within(about: Discs, found: Outcome, share: float) -> bool:

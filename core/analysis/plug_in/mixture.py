@@ -12,8 +12,11 @@ from .discs import Discs, is_mixed, widest
 from .ladder import STEP, Ladder, ladder
 from .table import SMALLEST, halvings
 
-_INMOST = 8
-"""A mixture takes its discs down to this many times smaller than the ball."""
+_INNER, _INMOST = 3, 8
+"""Discs smaller than the ball by the first factor take whole steps. They end at the second."""
+
+_AVERAGED = 4
+"""The table's errors average out over a ball's discs, so its cells may be this much wider."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,9 @@ class Mixture:
         top = max(self._steps(radius), 5)
         turns = np.append(self._kept(np.arange(3 * self.parts, 0, -1)), 0)
         own = top - (turns / (3 * self.parts)) ** 2 * 2
-        return self._ladder(own, self._steps(radius / _INMOST)).at(radius)
+        ball = self._ladder(own, radius, 1)
+        shrunk = min(radius / math.exp(ball.rungs[0]), 1) ** self.P.d
+        return np.exp(ball.log_mass[:, 0]) * shrunk, ball.lean[:, 0]
 
     def holding(self, masses: Floats, votes: int) -> tuple[Floats, Floats]:
         return self._between.holding(masses, votes)
@@ -58,7 +63,7 @@ class Mixture:
         first = max(int(self._steps(self.low) * self.parts) - 3, 0)
         last = max(math.ceil(self._steps(self.high) * self.parts) + 3, first + 9)
         own = self._kept(np.arange(first, last)) / self.parts
-        return self._ladder(own, self._steps(self.low / _INMOST))
+        return self._ladder(own, self.low, len(own) + 2)
 
     def _kept(self, counts: Ints) -> Ints:
         return counts if self.skipped is None else counts[counts % 2 != self.skipped]
@@ -68,10 +73,16 @@ class Mixture:
         limit = widest(self.about.P, self.about.metric)
         return max(math.log(min(radius, limit) / SMALLEST) / STEP, 0)
 
-    def _ladder(self, own: Floats, inmost: float) -> Ladder:
-        """These rungs, and whole steps below them."""
-        steps = np.append(np.arange(int(inmost), own[0] - 0.4), own)
-        return ladder(self.about, math.log(SMALLEST) + STEP * steps, self.grain)
+    def _ladder(self, own: Floats, least: float, count: int) -> Ladder:
+        """The last ``count`` balls on these rungs and the lower ones that ``least`` needs."""
+        start, fine = (int(self._steps(least / times)) for times in (_INMOST, _INNER))
+        parts = min(self.parts, 2)
+        counts = np.arange(fine * parts, math.ceil(own[0] * parts - 0.4))
+        inner = (self._kept(counts) if parts == self.parts else counts) / parts
+        steps = np.concatenate([np.arange(start, min(fine, own[0] - 0.4)), inner, own])
+        rungs = math.log(SMALLEST) + STEP * steps
+        cells = np.minimum(_AVERAGED * self.grain * self.low, np.exp(rungs) / 8)
+        return ladder(self.about, rungs, cells, -count)
 
 
 Balls = Discs | Ladder | Mixture
@@ -81,4 +92,4 @@ def balls_between(about: Discs, low: float, high: float, parts: int = 1, grain: 
     """What best measures the balls about these nodes, for radii from ``low`` to ``high``."""
     if is_mixed(about.P, about.metric):
         return Mixture(about, low, high, parts, grain)
-    return about.coarser(halvings(low, grain))
+    return about.coarser(halvings(low * grain))

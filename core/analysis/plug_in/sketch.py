@@ -39,7 +39,8 @@ class Sketch:
     @cached_property
     def ladder(self) -> Ladder:
         top = math.log(widest(self.P, self.metric)) + 2 * STEP
-        return ladder(self.discs, np.arange(math.log(SMALLEST), top, STEP), _GRAIN)
+        rungs = np.arange(math.log(SMALLEST), top, STEP)
+        return ladder(self.discs, rungs, _GRAIN * np.exp(rungs))
 
     @cached_property
     def draft(self) -> Ladder:

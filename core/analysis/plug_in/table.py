@@ -57,9 +57,9 @@ def harmless_grain(P: PlanarDistribution, votes: float) -> float:
     return min(max(votes, 1) ** (-1 / (2 + 2 * smooth)), 1 / 8)
 
 
-def halvings(radius: float, grain: float) -> int:
-    """Which table is the coarsest whose cell is at most ``grain`` times this radius."""
-    return min(int(math.log2(max(radius * grain / CELL, 1))), _HALVINGS)
+def halvings(cell: float) -> int:
+    """Which table is the coarsest whose cell is at most this wide."""
+    return min(int(math.log2(max(cell / CELL, 1))), _HALVINGS)
 
 
 def _fill(P: MarginDistribution, cells: Floats) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.ndimage import median_filter, uniform_filter1d
 
-from ..._arrays import Bools, Floats
+from ..._arrays import Bools, Floats, Ints
 from ...distributions.boundaries import Boundary, Corner
 
 PIECES = 64
@@ -61,6 +61,8 @@ class Track:
         if not boundary.affine_in_x2:  # Its other level curves differ in shape.
             self._stray[:] = -1
         rises = np.diff(points[1]).reshape(PIECES, -1)
+        low, high = (np.array(self._level(t, self._u)) for t in (0.0, 1.0))
+        self._graph = low if np.allclose(high - low, [[0], [1], [0]]) else None
         self._winding = (rises.min(axis=1) < 0) & (rises.max(axis=1) > 0) & boundary.affine_in_x2
 
     def points(self, t: Floats, along: Floats) -> tuple[Floats, Floats, Floats]:
@@ -92,7 +94,7 @@ class Track:
         """
         from ._pieces import cut
 
-        curves = np.array(self._level(t[:, None], self._u[::_PARTS]), float, order="C")
+        curves = self._traced(t[:, None], np.arange(0, len(self._u), _PARTS))
         start, stop = parts = np.empty((2, len(t), PIECES))
         cut(curves, np.diff(self._u[::_PARTS]), self._stray, parts)
         # Nodes that fall off an end would make the integrand jump just where it is largest.
@@ -101,11 +103,18 @@ class Track:
         row, piece = np.divmod(ends, PIECES)
         leaves, before = alive[row, piece], np.zeros(len(row), np.intp)
         for bit in _PARTS >> np.arange(1, _PARTS.bit_length() if len(row) else 0):
-            there = self._level(t[row], self._u[piece * _PARTS + before + bit])
+            there = self._traced(t[row], piece * _PARTS + before + bit)
             before += bit * (_alive(*there) == leaves)
         start[row, piece] = np.where(leaves, 0, before / _PARTS)
         stop[row, piece] = np.where(leaves, (before + 1) / _PARTS, 1)
         return parts
+
+    def _traced(self, t: Floats, steps: Ints) -> Floats:
+        """`_level` at these steps. Curves that are one graph, shifted, are traced only once."""
+        if self._graph is None:
+            return np.array(self._level(t, self._u[steps]), float, order="C")
+        x1, x2, area = self._graph[:, steps]
+        return np.array(np.broadcast_arrays(x1, x2 + t, area), order="C")
 
     def _level(self, t: Floats | float, u: Floats) -> tuple[Floats, Floats, Floats]:
         if isinstance(self._boundary, Corner):  # In along one arm and out along the other.

@@ -140,11 +140,24 @@ class _Tuner:
         kinked = sharp and rough.votes > _FEW_VOTES
         if agreed and not kinked and within(self.sketch.discs, rough, _AGREED):
             return value, found
-        dial, balls = self.dial(n), looks.quick_balls(found)
-        closely = cache(lambda value: self.risk(n, value, balls))
-        end = descend(dial._replace(step=dial.step / 3), lambda one: closely(one).risk, value)
-        if closely(end.value).risk > (1 - _WORTH) * closely(value).risk:
-            return value, found
-        risk, there = partial(self.risk, n, end.value), closely(end.value)
-        better = looks.settle(risk(balls_between(self.sketch.discs, there.low, there.high)), risk)
-        return (value, found) if isinstance(better, str) else (end.value, better)
+        near = found
+        for _ in range(2):
+            end, there, share = self.nearby(n, value, looks.quick_balls(near))
+            if share > 1 - _WORTH:
+                break
+            hoped, risk = share * found.risk, partial(self.risk, n, end)
+            rough = risk(balls_between(self.sketch.discs, there.low, there.high))
+            if isinstance(better := looks.settle(rough, risk, found.risk), str):
+                break
+            if (near := better).risk < found.risk:
+                value, found = end, near
+            # If it is much worse than was hoped, the new nodes see mistakes that the last missed.
+            if near.risk < (1 + _AGREED) * hoped:
+                break
+        return value, found
+
+    def nearby(self, n: int, value: float, balls: Balls) -> tuple[float, Outcome, float]:
+        """The best value near this one on these balls, its outcome, and its share of the risk."""
+        dial, closely = self.dial(n), cache(lambda one: self.risk(n, one, balls))
+        end = descend(dial._replace(step=dial.step / 3), lambda one: closely(one).risk, value).value
+        return end, closely(end), closely(end).risk / max(closely(value).risk, 1e-300)
