@@ -14,7 +14,10 @@ CAP_SECONDS = 10
 
 
 class Cost(NamedTuple):
+    """``seconds`` are by the clock, and ``processor`` time is summed over all threads."""
+
     seconds: float
+    processor: float
     megabytes: float
     trouble: str = ""
 
@@ -24,12 +27,12 @@ def _out_of_time(*_: object) -> None:
 
 
 def cost(call: Callable[[], object]) -> Cost:
-    """Processor time, and the growth of the resident set. It needs a new process of its own."""
+    """The times, and the growth of the resident set. It needs a new process of its own."""
     before = psutil.Process().memory_info()
     resource.setrlimit(resource.RLIMIT_AS, (before.vms + CAP_BYTES, resource.RLIM_INFINITY))
     signal.signal(signal.SIGPROF, _out_of_time)
     signal.setitimer(signal.ITIMER_PROF, CAP_SECONDS)
-    start, trouble = time.process_time(), ""
+    start, used, trouble = time.perf_counter(), time.process_time(), ""
     try:
         call()
     except Exception as error:
@@ -37,4 +40,5 @@ def cost(call: Callable[[], object]) -> Cost:
     signal.setitimer(signal.ITIMER_PROF, 0)
     unit = 1 if sys.platform == "darwin" else 1024
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    return Cost(time.process_time() - start, max(peak - before.rss, 0) / 1e6, trouble)
+    times = time.perf_counter() - start, time.process_time() - used
+    return Cost(*times, max(peak - before.rss, 0) / 1e6, trouble)

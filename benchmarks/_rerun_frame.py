@@ -23,5 +23,5 @@ def measure(query: str) -> Cost:
 
 
 import_module("core.classifiers.tree").warm_up()
-with get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+with get_context("fork").Pool(1, maxtasksperchild=1) as pool:
     print(json.dumps(pool.map(measure, sys.argv[1:], chunksize=1)))

@@ -2,8 +2,8 @@
 
 Each view is built with all its limits together, and at seeded random settings. Each frame has a
 new process, with caps on its time and memory. A study's frame includes its first chunk of rows.
-Time is processor time, and memory is what the frame adds to its process. The first rows set three
-hard links beside the release in which each move is a Streamlit rerun. It needs Linux.
+Frames run one at a time. Memory is what a frame adds to its process. The first rows set three hard
+links beside the release in which each move is a Streamlit rerun. It needs Linux.
 """
 
 import argparse
@@ -109,7 +109,8 @@ def is_over(found: Cost) -> bool:
 
 
 def in_words(found: Cost) -> str:
-    return f"{found.seconds:>6.2f} s{found.megabytes:>6.0f} MB  {found.trouble}".rstrip()
+    times = f"{found.seconds:>6.2f} s, processor{found.processor:>6.2f} s,"
+    return f"{times}{found.megabytes:>5.0f} MB  {found.trouble}".rstrip()
 
 
 def main() -> None:
@@ -118,7 +119,6 @@ def main() -> None:
     parser.add_argument("--corners", type=int, default=1, help="tries at each corner of a view")
     parser.add_argument("--random", type=int, default=3, help="random settings of a view")
     parser.add_argument("--only", default="", help="the start of a name, such as trees-leaves")
-    parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--no-peer", action="store_true", help="leave out the earlier release")
     options = parser.parse_args()
     peer = [] if options.no_peer else rerun_costs()
@@ -134,7 +134,7 @@ def main() -> None:
                 groups[name] = [f"/{topic.slug}?{query}" for query in asked]
     every = [address for group in groups.values() for address in group]
     over = 0
-    with get_context("fork").Pool(options.jobs, maxtasksperchild=1) as pool:
+    with get_context("fork").Pool(1, maxtasksperchild=1) as pool:
         coming = pool.imap(measure, every)
         for name, group in groups.items():
             costs = {address: next(coming) for address in group}
@@ -143,8 +143,8 @@ def main() -> None:
                 for (address, ours), theirs in zip(costs.items(), peer, strict=True):
                     print(f"{address}\n  frame {in_words(ours)}\n  rerun {in_words(theirs)}")
                 continue
-            seconds, megabytes, _ = map(max, zip(*costs.values(), strict=True))
-            print(f"{name:<24}at most{in_words(Cost(seconds, megabytes))}", flush=True)
+            *most, _ = map(max, zip(*costs.values(), strict=True))
+            print(f"{name:<24}at most{in_words(Cost(*most))}", flush=True)
             for address, found in costs.items():
                 if is_over(found):
                     print(f"  over:{in_words(found)}  {address}", flush=True)

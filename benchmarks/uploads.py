@@ -74,7 +74,7 @@ def time_files() -> None:
         for name in FILES:
             new.submit(write, name, path := Path(folder, "table.csv")).result()
             found = new.submit(cost_of, path).result()
-            print(f"{name:<20}{found.seconds:>8.1f}{found.megabytes:>6.0f}  {found.trouble}")
+            print(f"{name:<20}{found.processor:>8.1f}{found.megabytes:>6.0f}  {found.trouble}")
 
 
 async def upload_all(url: str, content: bytes, users: int) -> float:

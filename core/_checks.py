@@ -79,3 +79,10 @@ def fits_in_memory(what: str, values: float, remedy: str, limit: int = MAX_ARRAY
     """Refuse, before allocating it, an array of more than ``limit`` values."""
     if values > limit:
         raise ValueError(f"{what} needs {values:.3g} values, and the limit is {limit:,}. {remedy}")
+
+
+def jobs(n_jobs: int) -> None:
+    if not isinstance(n_jobs, Integral) or isinstance(n_jobs, bool) or n_jobs == 0 or n_jobs < -1:
+        raise ValueError(
+            f"n_jobs must be an integer of at least 1, or -1 for every core; got {n_jobs!r}."
+        )

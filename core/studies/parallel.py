@@ -6,12 +6,12 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from itertools import islice
-from numbers import Integral
 from typing import Any, TypeVar
 
 import joblib
 import pandas as pd
 
+from .. import _checks
 from .study import Study
 
 Result = TypeVar("Result")
@@ -54,10 +54,7 @@ def run_tasks(
 
 
 def _check_workers(n_jobs: int, scheduler: str | None) -> None:
-    if not isinstance(n_jobs, Integral) or isinstance(n_jobs, bool) or n_jobs == 0 or n_jobs < -1:
-        raise ValueError(
-            f"n_jobs must be an integer of at least 1, or -1 for every core; got {n_jobs!r}."
-        )
+    _checks.jobs(n_jobs)
     if scheduler is None:
         return
     if not isinstance(scheduler, str) or not scheduler.strip():

@@ -47,6 +47,8 @@ def test_samples_with_nothing_to_split_give_the_root(X, y, label):
         ("cv", 1),
         ("cv", 2.5),
         ("criterion", "entropy"),
+        ("n_jobs", 0),
+        ("n_jobs", 1.5),
         ("max_depth", -1),
         ("random_state", -1),
     ],
@@ -161,3 +163,19 @@ def test_a_tree_can_be_moved_to_the_columns_that_it_came_from():
     tree = PrunedTree(0).fit(X[:, order], X[:, 0] * X[:, 1] > 0)
     moved = with_columns(tree, order).at_step(2)
     assert (moved.predict(-X) == tree.at_step(2).predict(-X[:, order])).all()
+
+
+@pytest.mark.parametrize("shape", [(3, 2), (60, 80), (4000, 3)])
+@pytest.mark.parametrize("n_jobs", [2, 3, 50, -1])
+def test_threads_change_no_result(shape, n_jobs):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=shape)
+    y = X[:, 0] + rng.normal(size=len(X)) > 0
+    alone, shared = (PrunedTree(n_jobs=jobs).fit(X, y) for jobs in (1, n_jobs))
+    assert shared.path_.cv_error.tolist() == alone.path_.cv_error.tolist()
+
+
+def test_a_pickle_without_n_jobs_can_be_cloned_and_fitted():
+    stored = PrunedTree()
+    del stored.n_jobs
+    assert clone(stored).fit([[0], [1], [2], [3]], [0, 0, 1, 1]).n_leaves_ == 2

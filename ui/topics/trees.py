@@ -22,6 +22,9 @@ CRITERION = Choice(
     {"gini": "Gini impurity", "misclassification": "misclassification"},
 )
 
+_TWO_THREADS = 200_000
+"""A sample of this many values takes long enough to be worth a second core."""
+
 
 @dataclass(frozen=True)
 class Pruning:
@@ -55,7 +58,8 @@ def grow(
     P: core.PlanarDistribution, n: int, seed: int, criterion: str
 ) -> tuple[np.ndarray, np.ndarray, core.PrunedTree, pd.DataFrame]:
     X, y = P.sample(n, seed=seed)
-    validated = core.PrunedTree(cv=10, criterion=criterion, random_state=0).fit(X, y)
+    threads = 2 if X.size >= _TWO_THREADS else 1
+    validated = core.PrunedTree(cv=10, criterion=criterion, n_jobs=threads).fit(X, y)
     return X, y, validated, core.pruning_report(P, validated)
 
 

@@ -1,6 +1,8 @@
 """One sample, sorted once, from which the whole tree and every fold's tree are grown."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 
 import numpy as np
 
@@ -22,7 +24,12 @@ class Grower:
         self._entries = np.empty((p, n), np.uint32)
         self._tied = np.empty(p, np.bool_)
         _growth.encode(self._values, self._order(), self._positive, self._entries, self._tied)
+        self._gini, self._max_depth = gini, max_depth
+        self._make_room()
 
+    def _make_room(self) -> None:
+        """Everything that growing a tree writes to."""
+        (p, n), gini, max_depth = self._entries.shape, self._gini, self._max_depth
         self._table = np.empty((2 * n, len(FIELDS)), np.int64)
         self._thresholds, self._strengths = np.empty(2 * n), np.empty(2 * n)
         self._links = np.empty((2 * n, len(_pruning.LINKS)), np.int64)
@@ -43,13 +50,26 @@ class Grower:
         )
         return nodes, self._strengths[:count].copy()
 
-    def held_out_errors(self, folds: Ints, penalties: Floats) -> Ints:
+    def held_out_errors(self, folds: Ints, penalties: Floats, threads: int) -> Ints:
         """Errors on each fold of the tree grown without it, summed, for penalties from ∞ down."""
+        every = range(folds.max() + 1)
+        if threads == 1:
+            return self._errors_on(every, folds, penalties)
+
+        def share(first: int) -> Ints:
+            twin = copy(self)
+            twin._make_room()
+            return twin._errors_on(every[first::threads], folds, penalties)
+
+        with ThreadPoolExecutor(threads) as pool:
+            return np.asarray(sum(pool.map(share, every[:threads])))
+
+    def _errors_on(self, chosen: range, folds: Ints, penalties: Floats) -> Ints:
         changes = np.zeros(len(penalties) + 1, np.int64)
         sample = self._values, self._positive, folds
         walkers = np.empty((len(folds), 2), np.uint32)
         tree = self._table, self._thresholds, self._strengths
-        for fold in range(folds.max() + 1):
+        for fold in chosen:
             tallies = np.zeros((self._grow(folds, fold), 2), np.int64)
             _pruning.score_fold(*sample, fold, *tree, penalties, tallies, walkers, changes)
         return changes[:-1].cumsum()

@@ -4,6 +4,7 @@ import copy
 from dataclasses import replace
 from typing import Self
 
+import joblib
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
@@ -39,6 +40,7 @@ class PrunedTree(TreeClassifier):
     criterion : "gini", or "misclassification" with Gini breaking its ties.
     max_depth : the most splits from the root to a leaf, or None for no limit.
     random_state : the seed of the folds, a NumPy generator, or None for new folds each time.
+    n_jobs : the threads that share the folds, or −1 for one per core. They change no result.
 
     Attributes
     ----------
@@ -57,6 +59,7 @@ class PrunedTree(TreeClassifier):
 
     path_: PruningPath
     folds_: Ints | None
+    n_jobs = 1  # For pickles that do not hold it.
 
     def __init__(
         self,
@@ -66,12 +69,14 @@ class PrunedTree(TreeClassifier):
         criterion: str = "gini",
         max_depth: int | None = None,
         random_state: int | np.random.Generator | np.random.RandomState | None = 0,
+        n_jobs: int = 1,
     ) -> None:
         self.penalty = penalty
         self.cv = cv
         self.criterion = criterion
         self.max_depth = max_depth
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow, prune and select."""
@@ -98,7 +103,8 @@ class PrunedTree(TreeClassifier):
         candidates = self.path_.typical_penalties * (1 + _ROUNDING)
         candidates[0] = np.inf
         if self.folds_ is not None:
-            rate = grower.held_out_errors(self.folds_, candidates) / n
+            threads = joblib.cpu_count() if self.n_jobs == -1 else self.n_jobs
+            rate = grower.held_out_errors(self.folds_, candidates, threads) / n
         else:
             errors = [_split_errors(points, positive, split, rule, candidates) for split in splits]
             held = np.concatenate([rows for _, rows in splits])
@@ -128,6 +134,7 @@ class PrunedTree(TreeClassifier):
         if not are_splits(self.cv):
             _checks.integer("cv", self.cv, 2)
         _checks.one_of("criterion", self.criterion, CRITERIA)
+        _checks.jobs(self.n_jobs)
         if self.max_depth is not None:
             _checks.integer("max_depth", self.max_depth, 0)
         if not isinstance(self.random_state, np.random.Generator | np.random.RandomState | None):
