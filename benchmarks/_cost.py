@@ -10,7 +10,8 @@ from typing import NamedTuple
 import psutil
 
 CAP_BYTES = 1500 * 10**6
-CAP_SECONDS = 10
+CAP_SECONDS = 20
+"""Of processor time, as in the server's lane for slow frames."""
 
 
 class Cost(NamedTuple):

@@ -35,6 +35,15 @@ HARD_TREES = (
     "boundary=circle&d=10&n=2000&gamma=4&alpha=4&width=1.5",
     "d=10&n=200000&noise=0,0,1,1,16",
 )
+HARD_CURVES = (
+    "gamma=0&alpha=0.2&line_slope=3&line_offset=0.9&width=0.05&d=10&noise="
+    + "_".join(f"{k / 2.5 - 1:.1f},{(-1) ** k * 0.3},1,1,16" for k in range(6)),
+    "boundary=checker&gamma=4&alpha=4&d=5",
+    "boundary=formula&eta=0.5%2B0.5*sin(8*x1)*sin(8*x2)",
+    "boundary=formula&eta=0.5%2B0.4*sin(3*x1)*sin(3*x2)&d=3",
+)
+"""The costliest exact curves that are known. Their whole frame has all three rules."""
+
 CORNERS = ("highest", "lowest", "finest")
 """The finest has every number at its highest, but for these, which cost more when they are low."""
 
@@ -126,6 +135,8 @@ def main() -> None:
     warm_up()
     Order.of(*catalogue.follow("/trees")).build()
     groups = {"hard links": [f"/trees?{query}" for query in HARD_TREES]} if peer else {}
+    if "curves-exact".startswith(options.only):
+        groups["hard curves"] = [f"/curves?{query}" for query in HARD_CURVES]
     for topic in catalogue.TOPICS:
         for view in topic.views:
             if (name := f"{topic.slug or 'home'}-{view.key}").startswith(options.only):

@@ -1,6 +1,7 @@
 """The mass and the lean of balls about every node, on a ladder of radii."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from ..._arrays import Floats, Ints
 from ...distributions.planar import PlanarDistribution
 from . import irrelevant
-from .discs import Discs, is_mixed, mass_and_lean
+from .discs import Discs, Pairs, is_mixed, mass_and_lean
 from .table import halvings
 
 STEP = math.log(1.2)
@@ -61,9 +62,7 @@ def ladder(about: Discs, rungs: Floats, cells: Floats, first: int = 0) -> Ladder
     For each rung, ``cells`` gives the largest cell that its table may have.
     """
     P, metric, radii = about.P, about.metric, np.exp(rungs)
-    plane = np.array(
-        [about.coarser(halvings(cell)).pairs(r) for r, cell in zip(radii, cells, strict=True)]
-    )
+    plane = _measured(about, radii, cells)
     kept = np.maximum(irrelevant.reach(P.d, metric, radii[first:]), 1e-200)
     rings = _rings(P.d, rungs, radii[first:]) if is_mixed(P, metric) else None
     log_mass, lean = np.empty((2, len(about.node), kept.shape[1]))
@@ -76,6 +75,18 @@ def ladder(about: Discs, rungs: Floats, cells: Floats, first: int = 0) -> Ladder
         logs = np.minimum(np.log(mass * kept[stratum, :, None]), 0)
         log_mass[rows], lean[rows] = np.maximum.accumulate(logs).T, leans.T
     return Ladder(P, about.weight, about.signal, log_mass, lean, rungs[first:])
+
+
+def _measured(about: Discs, radii: Floats, cells: Floats) -> Pairs:
+    """A row for each radius. For mixtures this is most of the work, so two threads share it."""
+
+    def pairs(radius: float, cell: float) -> Pairs:
+        return about.coarser(halvings(cell)).pairs(radius)
+
+    if not is_mixed(about.P, about.metric):
+        return np.array(list(map(pairs, radii, cells)))
+    with ThreadPoolExecutor(2) as pool:  # The widest discs take longest, and so go first.
+        return np.array(list(pool.map(pairs, radii[::-1], cells[::-1]))[::-1])
 
 
 def _cubic(rungs: Floats, place: Floats) -> tuple[Ints, Floats]:
