@@ -15,9 +15,13 @@ from .focus import Focus
 from .nodes import Nodes, lattice_error, level_nodes
 from .scan_lines import scan_nodes
 from .table import SMALLEST, tables_of
+from .threads import mapped
 
 Pairs = NDArray[np.complex128]
 """A mass as the real part, and a signal as the imaginary part."""
+
+_RUN = 4096
+"""Balls that one call grows to a mass. A winding boundary has many such runs."""
 
 
 class Care(NamedTuple):
@@ -117,9 +121,18 @@ class Discs:
         radii = np.exp(np.linspace(*limits, 512 if d > 2 else 2))
         found = np.empty((2, len(masses), len(self.node)))
         thinnings = np.log(np.maximum(irrelevant.reach(d, self.metric, radii), 1e-300))
-        for thinning, rows in zip(thinnings, self.strata, strict=True):
+
+        def fill(run: tuple[Floats, slice]) -> None:
+            thinning, rows = run
             balls = self._tables[self._halvings], self._centres[self.node[rows]]
             hold(*balls, thinning, limits, d, np.log(masses), votes, found[..., rows])
+
+        runs = [
+            (thinning, slice(start, min(start + _RUN, rows.stop)))
+            for thinning, rows in zip(thinnings, self.strata, strict=True)
+            for start in range(rows.start, rows.stop, _RUN)
+        ]
+        mapped(fill, runs, shared=len(self.node) > 2 * _RUN)
         return np.exp(found[0]), found[1]
 
 

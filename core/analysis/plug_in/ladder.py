@@ -1,7 +1,6 @@
 """The mass and the lean of balls about every node, on a ladder of radii."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +10,7 @@ from ...distributions.planar import PlanarDistribution
 from . import irrelevant
 from .discs import Discs, Pairs, is_mixed, mass_and_lean
 from .table import halvings
+from .threads import mapped
 
 STEP = math.log(1.2)
 """The usual step between rungs, in log radius."""
@@ -83,10 +83,9 @@ def _measured(about: Discs, radii: Floats, cells: Floats) -> Pairs:
     def pairs(radius: float, cell: float) -> Pairs:
         return about.coarser(halvings(cell)).pairs(radius)
 
-    if not is_mixed(about.P, about.metric):
-        return np.array(list(map(pairs, radii, cells)))
-    with ThreadPoolExecutor(2) as pool:  # The widest discs take longest, and so go first.
-        return np.array(list(pool.map(pairs, radii[::-1], cells[::-1]))[::-1])
+    # The widest discs take longest, and so go first.
+    rows = mapped(pairs, radii[::-1], cells[::-1], shared=is_mixed(about.P, about.metric))
+    return np.array(rows[::-1])
 
 
 def _cubic(rungs: Floats, place: Floats) -> tuple[Ints, Floats]:
