@@ -12,12 +12,20 @@ from tests.views.every import order_of
 
 expect.set_options(timeout=PATIENCE_MS / 2)
 
+_NO_STRAY_VALUES = r"""new MutationObserver((changes) => {
+    for (const { target, addedNodes } of changes)
+        for (const { textContent } of target.closest?.(".ml") ? addedNodes : [])
+            if (/=> |\[object |\b(undefined|null|NaN)\b/.test(textContent))
+                throw new Error(`A value of the script is on the page: ${textContent}`);
+}).observe(document, { childList: true, subtree: true })"""
+
 
 @contextmanager
 def watched(browser, phone=False, **options):
-    """A visitor whose page must throw no error."""
+    """A visitor whose page must throw no error, and never show a function or `undefined`."""
     errors = []
     with visitor(browser, phone, **options) as page:
+        page.add_init_script(_NO_STRAY_VALUES)
         page.on("pageerror", lambda error: errors.append(error.stack))
         yield page
     assert not errors

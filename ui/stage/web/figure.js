@@ -100,7 +100,7 @@ export function figureButtons(picture, name) {
         once(() => saveAs(format)),
       );
     const label = el("span", {}, plainText(chart.layout.title?.text ?? `Chart ${place + 1}`));
-    return el("div.ml-row", {}, label, once, saver("svg"), saver("png"));
+    return el("div.ml-row", {}, label, saver("svg"), saver("png"));
   });
   return el("section", {}, el("h3", {}, "Pictures"), title, rows);
 }
