@@ -33,7 +33,7 @@ def command(module: str) -> list[str]:
 
 
 def environment() -> dict[str, str]:
-    """A worker finds the modules that the server finds, and computes in one thread."""
+    """A worker finds the modules that the server finds, and its libraries start no threads."""
     return os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
 

@@ -83,7 +83,7 @@ def descend(dial: Dial, risk: Callable[[float], float], start: float) -> End:
         steep = max(down, up) > _GENTLE
         if steep:
             move, hoped = 0.382 * (right if right > -left else left), 0.0
-        elif slope * slope <= 4 * bend * _GAIN / 4:
+        elif slope * slope <= bend * _GAIN:
             break
         else:
             move, hoped = -slope / (2 * bend), -slope * slope / (4 * bend)

@@ -93,9 +93,8 @@ class _Tuner:
         if isinstance(settled := self.settled(n, best.value, best.sharp, rough), str):
             return settled
         for rival in rivals:
-            close = (other := sketched(rival.value)).risk < _RIVAL * max(
-                rough.risk, settled[1].risk
-            )
+            other = sketched(rival.value)
+            close = other.risk < _RIVAL * max(rough.risk, settled[1].risk)
             if close and other.resolved and rival.value not in (best.value, *best.beside):
                 better = self.settled(n, rival.value, rival.sharp, other)
                 if not isinstance(better, str) and better[1].risk < settled[1].risk:
