@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
+from core import InputError
 from ui.stage.routes import Routes
 from ui.stage.server import Server
 
@@ -16,6 +17,6 @@ if __name__ == "__main__":  # Streamlit imports this file, but its AppTest runs 
 else:
     try:
         server = Server(st.get_option)
-    except ValueError as bad_setting:
+    except InputError as bad_setting:
         raise SystemExit(bad_setting) from None
     app = st.App(HOME, middleware=[Middleware(Routes, server=server)], lifespan=server.lifespan)

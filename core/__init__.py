@@ -4,6 +4,7 @@ The names listed here are the public interface. Submodules are private and may c
 """
 
 from . import plot
+from ._errors import InputError
 from .analysis.assumptions import check_assumptions
 from .analysis.constants import margin_constants
 from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
@@ -77,6 +78,7 @@ __all__ = [
     "HistogramBound",
     "HistogramGuide",
     "HistogramRule",
+    "InputError",
     "Line",
     "LinearPenalty",
     "MarginConstants",

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Floats
+from ._errors import InputError
 
 MAX_ARRAY_VALUES = 500_000_000
 """The most numbers (4 GB of float64) that one call will allocate in one array."""
@@ -31,7 +32,7 @@ def number(
         if (x > low if left == "(" else x >= low) and (x < high if right == ")" else x <= high):
             return x
     interval = f"{left}{low:g}, {high:g}{right}"
-    raise ValueError(f"{name} must be a number in {interval}; got {value!r}.")
+    raise InputError(f"{name} must be a number in {interval}; got {value!r}.")
 
 
 def integer(name: str, value: Any, low: int, high: float = math.inf) -> int:
@@ -40,13 +41,13 @@ def integer(name: str, value: Any, low: int, high: float = math.inf) -> int:
     if whole and not isinstance(value, bool) and low <= int(value) <= high:
         return int(value)
     allowed = f"of at least {low}" if math.isinf(high) else f"from {low} to {int(high)}"
-    raise ValueError(f"{name} must be an integer {allowed}; got {value!r}.")
+    raise InputError(f"{name} must be an integer {allowed}; got {value!r}.")
 
 
 def one_of(name: str, value: Any, options: Collection[Any]) -> None:
     """Refuse a value that is not among ``options``."""
     if value not in list(options):
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
+        raise InputError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
 
 
 def planar_point(name: str, value: Any, ends: str = "[]") -> tuple[float, float]:
@@ -54,7 +55,7 @@ def planar_point(name: str, value: Any, ends: str = "[]") -> tuple[float, float]
     try:
         first, second = value
     except (TypeError, ValueError):
-        raise ValueError(f"{name} must be two numbers in [-1, 1]; got {value!r}.") from None
+        raise InputError(f"{name} must be two numbers in [-1, 1]; got {value!r}.") from None
     return number(f"{name}[0]", first, -1, 1, ends), number(f"{name}[1]", second, -1, 1, ends)
 
 
@@ -62,9 +63,9 @@ def points(X: ArrayLike, d: int) -> Floats:
     """Return ``X`` as a finite array with at least one row, and ``d`` columns."""
     array = np.asarray(X, dtype=float)
     if array.ndim != 2 or array.shape[0] == 0 or array.shape[1] != d:
-        raise ValueError(f"X must have shape (n, {d}) with n ≥ 1; got shape {array.shape}.")
+        raise InputError(f"X must have shape (n, {d}) with n ≥ 1; got shape {array.shape}.")
     if not np.isfinite(array).all():
-        raise ValueError(f"X must be finite; got {array[~np.isfinite(array)][0]}.")
+        raise InputError(f"X must be finite; got {array[~np.isfinite(array)][0]}.")
     return array
 
 
@@ -72,17 +73,17 @@ def in_cube(X: Floats, remedy: str = "") -> None:
     """Refuse points outside [−1, 1]^d."""
     for extreme in (X.min(), X.max()):
         if abs(extreme) > 1 + CUBE_TOLERANCE:
-            raise ValueError(f"X must lie in the cube [-1, 1]^d; got {float(extreme)!r}.{remedy}")
+            raise InputError(f"X must lie in the cube [-1, 1]^d; got {float(extreme)!r}.{remedy}")
 
 
 def fits_in_memory(what: str, values: float, remedy: str, limit: int = MAX_ARRAY_VALUES) -> None:
     """Refuse, before allocating it, an array of more than ``limit`` values."""
     if values > limit:
-        raise ValueError(f"{what} needs {values:.3g} values, and the limit is {limit:,}. {remedy}")
+        raise InputError(f"{what} needs {values:.3g} values, and the limit is {limit:,}. {remedy}")
 
 
 def jobs(n_jobs: int) -> None:
     if not isinstance(n_jobs, Integral) or isinstance(n_jobs, bool) or n_jobs == 0 or n_jobs < -1:
-        raise ValueError(
+        raise InputError(
             f"n_jobs must be an integer of at least 1, or -1 for every core; got {n_jobs!r}."
         )

@@ -5,12 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+from ._errors import InputError
+
 
 def check_columns(name: str, table: Any, needed: Sequence[str]) -> None:
     """Refuse anything but a DataFrame with these columns."""
     if not isinstance(table, pd.DataFrame) or not set(needed) <= set(table):
         got = list(table) if isinstance(table, pd.DataFrame) else type(table).__name__
         remedy = " Call its run() first." if got == "Study" else ""
-        raise ValueError(
+        raise InputError(
             f"{name} must be a DataFrame with the columns {list(needed)}; got {got}.{remedy}"
         )

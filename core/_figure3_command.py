@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ._errors import InputError
 from .plot import figure3
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, figure3_study
 from .studies.figure3_summary import figure3_lines, figure3_means
@@ -36,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         study = figure3_study(
             setting, seed=options.seed, n_jobs=options.jobs, scheduler=options.scheduler
         )
-    except (ValueError, ImportError) as error:
+    except (InputError, ImportError) as error:
         parser.error(str(error))
 
     start = time.perf_counter()

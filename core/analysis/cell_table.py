@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from .._arrays import Floats
+from .._errors import InputError
 from .._grid import Grid
 from ..distributions.margin import MarginDistribution
 from ..distributions.planar import PlanarDistribution
@@ -67,7 +68,7 @@ def cell_tables(
 ) -> list[CellTable]:
     """A table for each grid, right for columns that get a share of at least n points."""
     if (s := min(grid.s for grid in grids)) < finest_side(P):
-        raise ValueError(
+        raise InputError(
             f"Outside the margin family every cell is listed, and s = {s:g} gives too many. "
             f"Use an s of at least {finest_side(P):g}."
         )

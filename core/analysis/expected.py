@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .. import _checks
+from .._errors import InputError
 from .._grid import Grid
 from ..distributions.planar import PlanarDistribution, check_planar
 from .cell_table import CellTable, cell_tables
@@ -58,7 +59,7 @@ def listed(name: str, values: Iterable[T], what: str) -> list[T]:
     """Refuse a single value or an empty collection where several values are wanted."""
     items = list(values) if np.iterable(values) and not isinstance(values, str) else []
     if not items:
-        raise ValueError(f"{name} must be a list of at least one {what}; got {values!r}.")
+        raise InputError(f"{name} must be a list of at least one {what}; got {values!r}.")
     return items
 
 

@@ -15,6 +15,7 @@ from scipy.stats import binom
 
 from .. import _checks
 from .._arrays import Floats
+from .._errors import InputError
 from ..distributions.slalom import Slalom, overlap, shore_integrals, sign_grid
 from .expected import MAX_N, listed
 from .majority import chance_of_negative
@@ -88,7 +89,7 @@ def slalom_risks(P: Slalom, ns: Iterable[int], *, average: bool = False) -> pd.D
     islands' spacing and a ladder of its whole multiples. The radius is 3ρ, the gap between islands.
     """
     if not isinstance(P, Slalom):
-        raise ValueError(f"P must be a Slalom; got {P!r}.")
+        raise InputError(f"P must be a Slalom; got {P!r}.")
     rows = []
     for n in (_checks.integer("n", n, 1, MAX_N) for n in listed("ns", ns, "sample size")):
         spans = [0.5, *np.unique(np.round(np.geomspace(1, P.K, round(5 * math.log(P.K))))).tolist()]

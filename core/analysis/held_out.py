@@ -12,6 +12,7 @@ from scipy.stats import binomtest
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
+from .._errors import InputError
 from .._gaps import filled
 from ..classifiers.splits import Splits
 from ..classifiers.tree.pruned import PrunedTree
@@ -146,21 +147,21 @@ def _features(X: ArrayLike, allow_gaps: bool) -> tuple[Floats, tuple[str, ...]]:
     try:
         values = np.asarray(X, dtype=float)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"X must be a table of numbers; {error}.") from None
+        raise InputError(f"X must be a table of numbers; {error}.") from None
     if values.ndim != 2 or not 1 <= values.shape[1] <= MAX_TREE_FEATURES:
-        raise ValueError(
+        raise InputError(
             f"X must have shape (n, p) with p from 1 to {MAX_TREE_FEATURES}; got {values.shape}."
         )
     default = [f"x{place + 1}" for place in range(values.shape[1])]
     names = tuple(map(str, getattr(X, "columns", default)))
     if len(set(names)) < len(names):
         repeated = next(name for name in names if names.count(name) > 1)
-        raise ValueError(f"X must have distinct column names; got {repeated!r} more than once.")
+        raise InputError(f"X must have distinct column names; got {repeated!r} more than once.")
     unusable = ~(np.abs(values) <= _LARGEST_VALUE) & (np.isfinite(values) | (not allow_gaps))
     if unusable.any():
         row, place = np.unravel_index(unusable.argmax(), values.shape)
         remedy = " Pass missing='fill'." if np.isnan(values[row, place]) else ""
-        raise ValueError(
+        raise InputError(
             f"Column {names[place]!r} of X must hold numbers within ±{_LARGEST_VALUE:g}; "
             f"got {values[row, place]}.{remedy}"
         )
@@ -170,15 +171,15 @@ def _features(X: ArrayLike, allow_gaps: bool) -> tuple[Floats, tuple[str, ...]]:
 def _signs(y: ArrayLike, n: int) -> tuple[tuple[Any, Any], Ints]:
     labels: NDArray[Any] = np.asarray(y)
     if labels.shape != (n,):
-        raise ValueError(f"y must have shape ({n},), a label for each row; got {labels.shape}.")
+        raise InputError(f"y must have shape ({n},), a label for each row; got {labels.shape}.")
     codes, found = pd.factorize(labels, sort=True)
     if (codes < 0).any():
-        raise ValueError(f"y must have no missing labels; got {np.sum(codes < 0)}.")
+        raise InputError(f"y must have no missing labels; got {np.sum(codes < 0)}.")
     if len(found) != 2:
-        raise ValueError(f"y must have two classes; got {len(found)}.")
+        raise InputError(f"y must have two classes; got {len(found)}.")
     classes, counts = found.tolist(), np.bincount(codes)
     if counts.min() < 2:
-        raise ValueError(
+        raise InputError(
             "y must have at least 2 rows of each class, one to train on and one to hold out; "
             f"got 1 of {classes[counts.argmin()]!r}."
         )
@@ -192,7 +193,7 @@ def _histogram_places(names: tuple[str, ...], chosen: Any) -> list[int]:
         count = _checks.integer("histogram_features", chosen, 1, MAX_HISTOGRAM_FEATURES)
         return list(range(min(count, len(names))))
     if not 1 <= len(set(chosen) & set(names)) == len(chosen) <= MAX_HISTOGRAM_FEATURES:
-        raise ValueError(
+        raise InputError(
             f"histogram_features must list 1 to {MAX_HISTOGRAM_FEATURES} distinct columns of X; "
             f"got {chosen!r}."
         )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Bools
+from .._errors import InputError
 from .held_out import HeldOut
 
 
@@ -46,7 +47,7 @@ def held_out_plane(fit: HeldOut, rule: str = "tree") -> HeldOutPlane:
 
 def check_held_out(fit: object) -> None:
     if not isinstance(fit, HeldOut):
-        raise ValueError(f"fit must come from held_out; got {reprlib.repr(fit)}.")
+        raise InputError(f"fit must come from held_out; got {reprlib.repr(fit)}.")
 
 
 def _leaves(fit: HeldOut) -> HeldOutPlane:
@@ -72,7 +73,7 @@ def _leaves(fit: HeldOut) -> HeldOutPlane:
 
 def _cells(fit: HeldOut) -> HeldOutPlane:
     if (histogram := fit.histogram) is None:
-        raise ValueError("This fit has no histogram. Pass histogram_features= to held_out.")
+        raise InputError("This fit has no histogram. Pass histogram_features= to held_out.")
     cells, names = histogram.cells, histogram.features
     indices = np.array(cells["cell"].tolist())
     _, slices = np.unique(indices[:, 2:], axis=0, return_inverse=True)

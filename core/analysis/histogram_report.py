@@ -9,6 +9,7 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats
+from .._errors import InputError
 from .._grid import Grid
 from ..classifiers.fitted import cells_of
 from ..classifiers.histogram.cells import CellCounts
@@ -49,7 +50,7 @@ def _columns(P: PlanarDistribution, rule: FittedHistogram) -> tuple[CellCounts, 
     """The rule's cells, and for each cell of the plane the share above it that predicts −1."""
     check_planar(P)
     if not isinstance(rule, FittedHistogram):
-        raise ValueError(f"rule must be a HistogramRule or TrainValidateHistogram; got {rule!r}.")
+        raise InputError(f"rule must be a HistogramRule or TrainValidateHistogram; got {rule!r}.")
     check_dimension(P, rule)
     cells = cells_of(rule)
     share = np.zeros((len(cells.grid.edges()) - 1,) * 2)

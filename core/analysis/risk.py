@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from .. import _checks
 from .._arrays import Bools, Floats
 from .._boxes import LabelledBoxes
+from .._errors import InputError
 from ..classifiers.fitted import boxes_of, cells_of, labels_of
 from ..classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from ..classifiers.votes import vote
@@ -83,7 +84,7 @@ def _whole_cells(P: IntegratesBoxes, rule: Any) -> LabelledBoxes:
     space = np.full((1, cells.d), np.inf)
     everywhere, on_cube = (np.sum(P.box_costs(-end, end)) for end in (space, np.sign(space)))
     if rule.outside != "clip" and everywhere > on_cube * (1 + 1e-9):
-        raise ValueError(
+        raise InputError(
             "P has points outside the cube [-1, 1]^d, where this rule has no cells. Fit it with "
             'outside="clip".'
         )
@@ -119,12 +120,12 @@ def check_dimension(P: Distribution, classifier: Any) -> None:
     """Refuse a classifier that is not fitted, or was fitted in another dimension."""
     check_distribution(P)
     if isinstance(classifier, type) or not hasattr(classifier, "predict"):
-        raise ValueError(f"classifier must be a fitted classifier; got {classifier!r}.")
+        raise InputError(f"classifier must be a fitted classifier; got {classifier!r}.")
     if hasattr(classifier, "__sklearn_tags__"):
         check_is_fitted(classifier)
     fitted_on = getattr(classifier, "n_features_in_", P.d)
     if fitted_on != P.d:
-        raise ValueError(f"classifier must be fitted on d = {P.d} columns; got {fitted_on}.")
+        raise InputError(f"classifier must be fitted on d = {P.d} columns; got {fitted_on}.")
 
 
 def is_positive(classifier: Any, predictions: Floats) -> Any:

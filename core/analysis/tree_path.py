@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Floats
+from .._errors import InputError
 from ..classifiers.fitted import grown_tree, labels_of
 from ..classifiers.tree.nodes import TreeNodes, leaves_of, row_count, summed_upwards
 from ..classifiers.tree.path import sum_over_leaves
@@ -30,7 +31,7 @@ def pruning_report(
     ``points`` random points that `excess_risk` would use with this ``seed``.
     """
     if not isinstance(tree, PrunedTree):
-        raise ValueError(f"tree must be a fitted PrunedTree; got {tree!r}.")
+        raise InputError(f"tree must be a fitted PrunedTree; got {tree!r}.")
     points, seed = check_points(points, seed)
     check_dimension(P, tree)
     (grown, split_steps), path = grown_tree(tree), tree.path_
@@ -75,7 +76,7 @@ def oracle_report(report: pd.DataFrame, tree: PrunedTree, penalty: float | Penal
     """
     selected = tree.with_penalty(penalty).step_
     if not np.array_equal(report.get("leaves", ()), tree.path_.leaves):
-        raise ValueError(
+        raise InputError(
             f"report must be this tree's pruning_report, of {len(tree.path_)} steps; "
             f"got another table, of {len(report)} rows."
         )

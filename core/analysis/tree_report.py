@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Floats
+from .._errors import InputError
 from ..classifiers.fitted import grown_ids, grown_tree, labels_of, next_cuts
 from ..classifiers.tree.nodes import leaf_boxes, summed_upwards
 from ..classifiers.tree.optimal import OptimalTree
@@ -22,7 +23,7 @@ _LARGE = 1000
 def check_tree(tree: object) -> None:
     if not isinstance(tree, FittedTree) or not hasattr(tree, "nodes_"):
         got = reprlib.repr(tree)
-        raise ValueError(f"tree must be a fitted PrunedTree or OptimalTree; got {got}.")
+        raise InputError(f"tree must be a fitted PrunedTree or OptimalTree; got {got}.")
 
 
 def _leaf_costs(P: PlanarDistribution, tree: FittedTree) -> Floats:

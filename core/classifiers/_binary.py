@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._arrays import Bools, Floats, Ints
+from .._errors import InputError
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
@@ -92,7 +93,7 @@ def _classes(y: NDArray[Any]) -> NDArray[Any]:
     check_classification_targets(y)
     classes = np.unique(y)
     if len(classes) > 2:
-        raise ValueError(
+        raise InputError(
             "Only binary classification is supported. "
             f"y must have one or two classes; got {len(classes)}. Merge or leave out the others."
         )

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import BaseCrossValidator, check_cv
 
 from .._arrays import Floats, Ints
+from .._errors import InputError
 
 Splits: TypeAlias = BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]]
 
@@ -26,12 +27,12 @@ def listed_splits(cv: Splits, X: Floats, y: Any) -> list[tuple[Ints, Ints]]:
             for train, held in check_cv(cv).split(X, y)
         ]
     except (ValueError, TypeError, IndexError) as error:
-        raise ValueError(
+        raise InputError(
             f"cv must give pairs of training and held-out rows among the {len(X)} rows of X: "
             f"{str(error).rstrip('.')}. For groups, pass list(splitter.split(X, y, groups))."
         ) from None
     if not splits or not all(part.ndim == 1 and len(part) for split in splits for part in split):
-        raise ValueError(
+        raise InputError(
             "cv must give at least one split, with a list of rows in both parts. "
             "A generator is used up by one fit, so pass a list."
         )

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from operator import itemgetter
 
+from .._errors import InputError
 from .errors import TableError
 
 Records = Iterator[tuple[int, list[str]]]
@@ -33,7 +34,7 @@ def decode(content: bytes | str, encoding: str) -> str:
         text = content if isinstance(content, str) else content.decode(encoding)
         text.encode()  # Refuses halves of surrogate pairs, which a text buffer can hold.
     except LookupError:
-        raise ValueError(
+        raise InputError(
             f"encoding must name a text encoding, such as 'utf-8'; got {encoding!r}."
         ) from None
     except UnicodeError as error:

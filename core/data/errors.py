@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from .._errors import InputError
+
 Cause = Literal[
     "encoding", "workbook", "sheet", "too_large", "too_wide", "empty", "separator", "quotes",
     "no_header", "ragged", "repeated_header", "repeated_name", "unnamed", "unknown_column",
@@ -10,7 +12,7 @@ Cause = Literal[
 ]  # fmt: skip
 
 
-class TableError(ValueError):
+class TableError(InputError):
     """A table that `read_table` cannot read as asked.
 
     Parameters

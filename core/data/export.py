@@ -6,6 +6,8 @@ from numbers import Real
 
 import pandas as pd
 
+from .._errors import InputError
+
 # A spreadsheet set to another separator starts a new cell after a semicolon, tab or line end.
 _BEFORE_FORMULA = re.compile(r'^(?=\s*[-=+@＝＋－＠]|[\t\r])|(?<=[;\t\r\n])(?=[ "]*[-=+@＝＋－＠])')
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
@@ -22,7 +24,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     -0.5,"'@b"
     """
     if not isinstance(frame, pd.DataFrame):
-        raise ValueError(f"frame must be a DataFrame; got {type(frame).__name__}.")
+        raise InputError(f"frame must be a DataFrame; got {type(frame).__name__}.")
     safe = frame.copy()
     for place, dtype in enumerate(frame.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Bools, Floats
+from .._errors import InputError
 from .._gaps import filled
 from ._words import listed, quoted
 from .errors import TableError
@@ -53,9 +54,9 @@ def select_columns(
     if at_least is not None:
         at_least = _checks.number("at_least", at_least)
         if positive is not None:
-            raise ValueError("Pass positive= or at_least=, not both.")
+            raise InputError("Pass positive= or at_least=, not both.")
     if not isinstance(label, str):
-        raise ValueError(f"label must be a name, given as a string; got {label!r}.")
+        raise InputError(f"label must be a name, given as a string; got {label!r}.")
     (target,) = table.find([label], "label")
     columns = _feature_columns(table, target, features, text)
     encoded = {column: encode(table, column, text, max_words) for column in columns}
@@ -96,7 +97,7 @@ def _feature_columns(
         names = [str(name) for name in features] if several else [str(features)]
         columns = table.find(names, "features")
         if len(set(columns)) < len(columns):
-            raise ValueError(f"features must name each column once; got {listed(names)}.")
+            raise InputError(f"features must name each column once; got {listed(names)}.")
     elif text == "encode":
         columns = [column for column in others if not why_left_out(table, column)]
     else:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats, Ints
+from .._errors import InputError
 from ._header import column_names
 from ._numbers import Numbers, read_numbers
 from ._rows import Limits, Rectangle, rectangle
@@ -119,7 +120,7 @@ def parse_table(
         header_row = _checks.integer("header_row", header_row, 0)
     for name, value in (("encoding", encoding), ("label", label), ("sheet", sheet)):
         if not isinstance(value, str if name == "encoding" else str | None):
-            raise ValueError(f"{name} must be a name, given as a string; got {value!r}.")
+            raise InputError(f"{name} must be a name, given as a string; got {value!r}.")
 
     content, limits, sheets = _content(path_or_buffer), limits or Limits(), tuple[str, ...]()
     if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
@@ -144,7 +145,7 @@ def _content(source: Source) -> bytes | str:
         return Path(source).read_bytes()
     if hasattr(source, "read"):
         return source.read()
-    raise ValueError(f"path_or_buffer must be a path or an open file; got {type(source).__name__}.")
+    raise InputError(f"path_or_buffer must be a path or an open file; got {type(source).__name__}.")
 
 
 def _variety(body: Rectangle, numbers: Numbers) -> tuple[Ints, Ints]:

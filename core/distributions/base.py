@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Floats, Ints
+from .._errors import InputError
 
 
 class Distribution(ABC):
@@ -65,7 +66,7 @@ class CrowdsPoints(Protocol):
 def check_distribution(P: object) -> None:
     """Refuse what is not a distribution."""
     if not isinstance(P, Distribution):
-        raise ValueError(
+        raise InputError(
             "P must be a distribution such as MarginDistribution(), or a subclass of "
             f"core.Distribution; got {reprlib.repr(P)}."
         )
@@ -75,7 +76,7 @@ def refuse_overrides(kind: type, family: type, names: tuple[str, ...]) -> None:
     """Refuse a subclass that changes what is drawn, while its family's integrals stay the same."""
     for name in names:
         if getattr(kind, name) is not getattr(family, name):
-            raise ValueError(
+            raise InputError(
                 f"{kind.__name__} overrides {name}, which the exact risks of {family.__name__} "
                 "would ignore. Give your own η and density to core.CustomDistribution, or "
                 "subclass core.Distribution."

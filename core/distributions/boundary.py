@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from .._arrays import Floats
+from .._errors import InputError
 from .rectangles import Rectangles
 
 
@@ -62,10 +63,10 @@ class Boundary(ABC):
 def check_boundary(boundary: object) -> None:
     """Refuse what is not a boundary, and a user's boundary whose methods disagree."""
     if not isinstance(boundary, Boundary):
-        raise ValueError(f"boundary must be a boundary such as Line(); got {boundary!r}.")
+        raise InputError(f"boundary must be a boundary such as Line(); got {boundary!r}.")
     if not isinstance(boundary, Hashable):
         name = type(boundary).__name__
-        raise ValueError(f"{name} must be hashable. Declare it with @dataclass(frozen=True).")
+        raise InputError(f"{name} must be hashable. Declare it with @dataclass(frozen=True).")
     # The tests put the package's own boundaries through this trial.
     if not type(boundary).__module__.startswith(f"{__package__}."):
         try_hooks(boundary)
@@ -87,13 +88,13 @@ def try_hooks(boundary: Boundary) -> None:
     if (wrong := np.flatnonzero(~((beyond >= -1e-9) & (beyond <= slack + 1e-9)).all(0))).size:
         k = wrong[-1]
         left, right, bottom, top = (side[k] for side in boxes)
-        raise ValueError(
+        raise InputError(
             f"{name}.g_range must give the least and greatest g on a rectangle. On "
             f"[{left:.3g}, {right:.3g}] × [{bottom:.3g}, {top:.3g}] it gives {low[k]:.3g} and "
             f"{high[k]:.3g}, but g runs from {least[k]:.3g} to {greatest[k]:.3g}."
         )
     if not low[-1] < 0 < high[-1]:
-        raise ValueError(
+        raise InputError(
             f"{name} must cross the square; got a g from {low[-1]:.3g} to {high[-1]:.3g} on it."
         )
     _try_tile(boundary)
@@ -111,7 +112,7 @@ def _try_tile(boundary: Boundary) -> None:
     off = np.abs(g - g[0] - u * (g[1] - g[0]) - v * (g[2] - g[0]))
     spread = np.ptp(g[:5], axis=0)
     if ((off[:5].max(axis=0) < 0.01 * spread) & (off.max(axis=0) > 0.1 * spread)).any():
-        raise ValueError(
+        raise InputError(
             f"{type(boundary).__name__}.tile must be so short that g at a tile's corners and "
             f"centre shows how it varies there; got {boundary.tile:g}. Give a smaller tile."
         )
@@ -125,10 +126,10 @@ def _try_level(boundary: Boundary, low: float, high: float) -> None:
     used = (area > 0) & (np.abs(x1) <= 1) & (np.abs(x2) <= 1)
     t, x1, x2, area = t[used], x1[used], x2[used], area[used]
     if not used.any() or not np.allclose(boundary.g(x1, x2), t, rtol=0, atol=1e-7):
-        raise ValueError(f"{name}.level(t, u) must give points of the square at which g = t.")
+        raise InputError(f"{name}.level(t, u) must give points of the square at which g = t.")
     parts = np.histogram2d(x1, x2, 3, [(-1, 1), (-1, 1)], weights=area)[0] * 9 / area.sum()
     if area.max() > 1 + 1e-9 or np.abs(parts - 1).max() > 0.05:
-        raise ValueError(
+        raise InputError(
             f"{name}.level must cover each curve g = t once, and give the area dx/(dt du) scaled "
             f"into [0, 1]. Its areas reach {area.max():.3g}, and give equal parts of the square "
             f"from {parts.min():.2f} to {parts.max():.2f} times their share."

@@ -11,6 +11,7 @@ from scipy.stats import qmc
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
+from .._errors import InputError
 from .base import refuse_overrides
 from .formula import Formula
 from .planar import DRAWN, PlanarDistribution
@@ -41,7 +42,7 @@ class CustomDistribution(PlanarDistribution):
         refuse_overrides(type(self), CustomDistribution, DRAWN)
         for name, function in {"eta": eta, "density": eta if density is None else density}.items():
             if not callable(function):
-                raise ValueError(
+                raise InputError(
                     f"{name} must be a function of an array with two columns; got "
                     f"{reprlib.repr(function)}. For text, use CustomDistribution.from_formula."
                 )
@@ -52,7 +53,7 @@ class CustomDistribution(PlanarDistribution):
     def from_formula(cls, eta: str, density: str = "1", d: int = 2) -> Self:
         """The same in ``d`` dimensions, with ``eta`` and ``density`` as arithmetic on x1 and x2.
 
-        The text is never run as Python. A mistake raises a ValueError that points at it.
+        The text is never run as Python. A mistake raises an InputError that points at it.
 
         >>> CustomDistribution.from_formula("1 / (1 + exp(-6*(x2 - x1^2)))").eta([[0.5, 0.25]])
         array([0.5])
@@ -146,7 +147,7 @@ class CustomDistribution(PlanarDistribution):
             kept.append(np.stack([x1, x2])[:, coin < chance])
             missing, tries = missing - kept[-1].shape[1], tries + len(u)
             if tries > _MOST_TRIES * (n - missing + 100):
-                raise ValueError("density varies too finely to draw from. Give a smoother one.")
+                raise InputError("density varies too finely to draw from. Give a smoother one.")
         x1, x2 = np.concatenate(kept, axis=1)[:, :n]
         return np.stack([x1, x2, self.signal(x1, x2)])
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from .._arrays import Floats
+from .._errors import InputError
 from .operations import COMPARISONS, CONSTANTS, FUNCTIONS, INFIX, PREFIX, SQUARE, Operation, chain
 
 MAX_LENGTH = 1000
@@ -63,12 +64,12 @@ class Formula:
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str) or not self.text.strip():
-            raise ValueError(
+            raise InputError(
                 f"{self.name} must be a formula in x1 and x2, such as (1 + x1*x2)/2; got "
                 f"{reprlib.repr(self.text)}."
             )
         if len(self.text) > MAX_LENGTH:
-            raise ValueError(
+            raise InputError(
                 f"{self.name} may have at most {MAX_LENGTH:,} characters; got {len(self.text):,}."
             )
         object.__setattr__(self, "steps", _Parser(self.text, self.name).parse())
@@ -226,7 +227,7 @@ class _Parser:
         part = "".join(c if c.isprintable() else " " for c in self.text[start : start + _SHOWN])
         before, after = "…" * (start > 0), "…" * (start + _SHOWN < len(self.text))
         caret = " " * (len(before) + token.place - start) + "^"
-        raise ValueError(
+        raise InputError(
             f"In {self.name}, at character {token.place + 1}: {reason}.\n"
             f"{before}{part}{after}\n{caret}"
         )

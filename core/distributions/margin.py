@@ -11,6 +11,7 @@ from scipy.stats import qmc
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
+from .._errors import InputError
 from . import geometry
 from ._fields import keep_number
 from .base import refuse_overrides
@@ -57,7 +58,7 @@ class MarginDistribution(PlanarDistribution):
         object.__setattr__(self, "d", _checks.integer("d", self.d, 2))
         regions = self.noise if isinstance(self.noise, tuple | list) else [None]
         if not all(isinstance(region, NoiseRegion) for region in regions):
-            raise ValueError(f"noise must be a tuple of NoiseRegion; got {self.noise!r}.")
+            raise InputError(f"noise must be a tuple of NoiseRegion; got {self.noise!r}.")
         object.__setattr__(self, "noise", tuple(self.noise))
 
     @property
@@ -183,7 +184,7 @@ def critical_inside(P: MarginDistribution) -> list[NoiseRegion]:
 def check_declared(P: object, what: str = "This") -> None:
     """Refuse a distribution without declared exponents. ``what`` names what needs them."""
     if not isinstance(P, MarginDistribution):
-        raise ValueError(
+        raise InputError(
             f"{what} needs declared exponents, so P must be a MarginDistribution; got "
             f"{reprlib.repr(P)}. For a CustomDistribution, core.measure_exponents measures them."
         )

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
+from .._errors import InputError
 from .base import Distribution
 from .rectangles import Rectangles
 
@@ -113,7 +114,7 @@ class PlanarDistribution(Distribution):
             array = np.asarray(X, dtype=float)
         except (TypeError, ValueError):
             wanted = f"an array of numbers with shape (n, {self.d})"
-            raise ValueError(f"X must be {wanted}; got {reprlib.repr(X)}.") from None
+            raise InputError(f"X must be {wanted}; got {reprlib.repr(X)}.") from None
         points = _checks.points(array, self.d)
         _checks.in_cube(points)
         return points[:, 0], points[:, 1]
@@ -122,7 +123,7 @@ class PlanarDistribution(Distribution):
 def check_planar(P: object) -> None:
     """Refuse anything but a distribution on the cube that depends on (x₁, x₂)."""
     if not isinstance(P, PlanarDistribution):
-        raise ValueError(
+        raise InputError(
             "P must be a MarginDistribution, a CustomDistribution or another distribution on the "
             f"cube that depends on (x1, x2) alone; got {reprlib.repr(P)}."
         )

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
+from .._errors import InputError
 from ._fields import keep_number
 from .base import Distribution, refuse_overrides
 
@@ -52,7 +53,7 @@ class Slalom(Distribution):
         if not 0 < len(signs) <= self.islands or not all(
             np.isscalar(sign) and sign in (-1, 1) for sign in signs
         ):
-            raise ValueError(
+            raise InputError(
                 f"signs must be a list of 1 to {self.islands:,} values, each 1 or -1; got "
                 f"{reprlib.repr(self.signs)}."
             )

@@ -9,6 +9,7 @@ from scipy.interpolate import PchipInterpolator
 
 from .. import _checks
 from .._arrays import Floats
+from .._errors import InputError
 from .boundary import Boundary
 from .rectangles import Rectangles
 
@@ -37,13 +38,13 @@ class Spline(Boundary):
     def __post_init__(self) -> None:
         given = list(self.points) if np.iterable(self.points) else []
         if not 2 <= len(given) <= MAX_POINTS:
-            raise ValueError(
+            raise InputError(
                 f"points must be 2 to {MAX_POINTS} pairs (x1, x2); got {reprlib.repr(self.points)}."
             )
         points = sorted(_checks.planar_point(f"points[{k}]", one) for k, one in enumerate(given))
         x1, x2 = np.array(points).T
         if (close := np.flatnonzero(np.diff(x1) < _LEAST_GAP * (1 - 1e-9))).size:
-            raise ValueError(
+            raise InputError(
                 f"The curve has one height at each x1, so its points must be at least {_LEAST_GAP} "
                 f"apart in x1; got {points[close[0]]} and {points[close[0] + 1]}. Move one aside."
             )
@@ -51,7 +52,7 @@ class Spline(Boundary):
         level = (np.diff(heights) == 0) & (np.diff(across) > 0)
         if (along := np.flatnonzero(level & (np.abs(heights[1:]) == 1))).size:
             k = along[0]
-            raise ValueError(
+            raise InputError(
                 f"The curve must cross the square, but from x1 = {across[k]:g} to "
                 f"{across[k + 1]:g} it runs along the edge x2 = {heights[k]:g}, where it parts no "
                 "classes. Move a point inside."

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Floats
+from .._errors import InputError
 from .envelope import Envelope
 from .formula import Formula
 from .mesh import Mesh, build_mesh, with_middles
@@ -98,7 +99,7 @@ def _always(X: Floats) -> float:
 
 def _with_mass(mesh: Mesh) -> Mesh:
     if not mesh.cells[0].sum() > max(1e-13 * mesh.nodes[0].max(), 1 / _LARGEST):
-        raise ValueError(
+        raise InputError(
             "density has no mass: it is 0 all over the square, or on all but a part too small to "
             "integrate. Give one that is positive on some area, such as 1."
         )
@@ -122,7 +123,7 @@ def _evaluate(
     with np.errstate(all="ignore"):
         values = np.asarray(function(X))
     if values.dtype.kind not in "biuf" or values.shape not in {(), (len(X),), (len(X), 1)}:
-        raise ValueError(
+        raise InputError(
             f"{name} must take X of shape (n, 2) and give n real numbers; for n = {len(X)} it gave "
             f"shape {values.shape} and type {values.dtype}."
         )
@@ -131,5 +132,5 @@ def _evaluate(
         worst = np.argmax(np.maximum(ends[0] - values, values - ends[1]))
         a, b = (x.flat[worst] for x in np.broadcast_arrays(x1, x2))
         place = f"at x1 = {a:.4g}, x2 = {b:.4g}"
-        raise ValueError(f"{rule} all over the square, but {place} it is {_spelt(values[worst])}.")
+        raise InputError(f"{rule} all over the square, but {place} it is {_spelt(values[worst])}.")
     return values.reshape(points.shape[1:])

@@ -10,6 +10,7 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats
+from .._errors import InputError
 from ..studies.learning_curve import local_slopes
 from ..theory import symbols
 from . import style
@@ -183,7 +184,7 @@ def _columns(table: pd.DataFrame, *wanted: str) -> Floats:
     """These columns, as the rows of an array."""
     names = table.columns.tolist() if isinstance(table, pd.DataFrame) else []
     if not {*wanted} <= {*names} or not len(table):
-        raise ValueError(
+        raise InputError(
             f"table must have at least one row and the columns {', '.join(wanted)}; got "
             f"{names or reprlib.repr(table)}."
         )

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import Floats
+from .._errors import InputError
 from ..analysis.histogram_report import CellReport
 from ..distributions.planar import PlanarDistribution, check_planar
 from . import maps, vector
@@ -38,7 +39,7 @@ def cells(
     """
     check_planar(P)
     if not isinstance(report, CellReport):
-        raise ValueError(f"report must come from cell_report; got {reprlib.repr(report)}.")
+        raise InputError(f"report must come from cell_report; got {reprlib.repr(report)}.")
     count = len(report.edges) - 1
     edges, shown = report.edges, np.arange(count)
     if count > _MOST_ACROSS:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
+from .._errors import InputError
 from ..distributions.planar import PlanarDistribution
 from . import style, vector
 from .style import Figure, Trace
@@ -92,14 +93,14 @@ def checked_sample(
     if X is None and y is None:
         return None
     if X is None or y is None:
-        raise ValueError("X and y must be given together, or both be left out.")
+        raise InputError("X and y must be given together, or both be left out.")
     points, labels = _checks.points(X, P.d), np.asarray(y)
     _checks.in_cube(points[:MOST_POINTS])
     if labels.shape != (len(points),):
-        raise ValueError(f"y must hold one label for each of {len(points)} rows of X.")
+        raise InputError(f"y must hold one label for each of {len(points)} rows of X.")
     classes = np.unique(labels)
     if len(classes) > 2:
-        raise ValueError(f"y must have one or two classes; got {len(classes)}.")
+        raise InputError(f"y must have one or two classes; got {len(classes)}.")
     by_sign = len(classes) < 2 and labels.dtype.kind in "biuf"
     return points, np.where(labels > 0 if by_sign else labels == classes[-1], 1, -1)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Floats
+from .._errors import InputError
 from ..analysis.held_out import HeldOut
 from ..analysis.held_out_plane import HeldOutPlane, check_held_out
 from . import maps, style, tree_drawing, tree_words, vector
@@ -40,7 +41,7 @@ def held_out_map(plane: HeldOutPlane) -> Figure:
     plane : the result of `core.held_out_plane`.
     """
     if not isinstance(plane, HeldOutPlane):
-        raise ValueError(f"plane must come from held_out_plane; got {reprlib.repr(plane)}.")
+        raise InputError(f"plane must come from held_out_plane; got {reprlib.repr(plane)}.")
     fit, boxes, is_tree = plane.fit, plane.boxes, plane.rule == "tree"
     rng, flat = np.random.default_rng(0), len(plane.features) == 1
     points = fit.X[list(plane.features)].to_numpy()

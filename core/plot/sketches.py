@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._errors import InputError
 from ..classifiers.tree.base import TreeClassifier
 from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.designs import Design
@@ -76,7 +77,7 @@ def tree_sketches(
     A split's mark says whether its variable carries signal.
     """
     if not isinstance(trees, Mapping) or not trees:
-        raise ValueError(f"trees must map at least one name to a fitted tree; got {trees!r}.")
+        raise InputError(f"trees must map at least one name to a fitted tree; got {trees!r}.")
     names = []
     for name, tree in trees.items():
         check_fitted_on(design, tree)

@@ -7,6 +7,7 @@ import pandas as pd
 from contourpy import ContourGenerator, LineType, contour_generator
 
 from .._arrays import Floats
+from .._errors import InputError
 from ..analysis.split import NearFarSplit
 from ..distributions.planar import PlanarDistribution, check_planar
 from ..theory import symbols
@@ -39,7 +40,7 @@ def split_map(
     parts[_NEITHER] = ~near & ~far
     if cells is not None:
         if len(cells) != near.size:
-            raise ValueError(f"cells must have the split's {near.size} rows; got {len(cells)}.")
+            raise InputError(f"cells must have the split's {near.size} rows; got {len(cells)}.")
         parts[maps.WRONG] = cells["wrong"].to_numpy().reshape(near.shape)
     drawn = {fill: chosen for fill, chosen in parts.items() if chosen.any()}
     marks = [vector.cells(chosen, edges, fill) for fill, chosen in drawn.items()]

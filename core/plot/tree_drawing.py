@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import Bools, Floats
+from .._errors import InputError
 from ..analysis.tree_report import FittedTree, check_tree
 from ..classifiers.fitted import labels_of, next_cuts
 from ..classifiers.tree.nodes import TreeNodes
@@ -119,13 +120,13 @@ def laid_out(
     if features is None:
         features = getattr(fitted, "feature_names_in_", None)
     elif isinstance(features, str) or len(features) != d:
-        raise ValueError(f"features must be a list of {d} names, one for each column.")
+        raise InputError(f"features must be a list of {d} names, one for each column.")
     if classes is None:
         labels = labels_of(fitted, np.array([False, True])).tolist()
         classes = ("−1", "+1") if {*labels} <= {-1, 1} else labels
         classes = ("other", classes[1]) if classes[0] == classes[1] else classes
     elif isinstance(classes, str) or len(classes) != 2:
-        raise ValueError("classes must be a list of two names, the earlier label's first.")
+        raise InputError("classes must be a list of two names, the earlier label's first.")
     names = [str(name) for name in classes]
     questions = Questions(
         fitted.nodes_, None if features is None else [*features], statements or {}

@@ -13,6 +13,7 @@ from functools import lru_cache
 import numpy as np
 
 from .._arrays import Floats, Ints
+from .._errors import InputError
 from ..classifiers.tree.nodes import TreeNodes, summed_upwards
 from .tree_words import Questions
 
@@ -76,7 +77,7 @@ def find_branch(nodes: TreeNodes, branch: str, X: Floats) -> tuple[int, str, Int
     """The last split on a path of L and R, the path to it, and the rows of X that reach it."""
     if not isinstance(branch, str) or set(branch.upper()) - set("LR"):
         got = reprlib.repr(branch)
-        raise ValueError(f"branch must be a path of the letters L and R, such as LRL; got {got}.")
+        raise InputError(f"branch must be a path of the letters L and R, such as LRL; got {got}.")
     node, steps, rows = 0, 0, np.arange(len(X))
     for letter in branch.upper():
         child = int(nodes.left[node]) + (letter == "R")

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import Bools, Ints
+from .._errors import InputError
 from ..analysis.tree_report import FittedTree, check_tree, node_report
 from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.planar import PlanarDistribution, check_planar
@@ -57,7 +58,7 @@ def leaves(
         report, "node_report", "label", "wrong", "cut_next", "positives", "negatives", "cost"
     )
     if len(report) != len(nodes):
-        raise ValueError(f"report must be this tree's, of {len(nodes)} rows; got {len(report)}.")
+        raise InputError(f"report must be this tree's, of {len(nodes)} rows; got {len(report)}.")
     points, keys = maps.marks_over_a_rule(P, X, y)
     lower, upper = nodes.bounds(2)
     in_slice = np.asarray(((lower[:, 2:] < 0) & (upper[:, 2:] >= 0)).all(axis=1))
@@ -121,7 +122,7 @@ def _under(nodes: TreeNodes, splits: Bools) -> Bools:
 
 def _columns(table: pd.DataFrame, source: str, *names: str) -> list[Any]:
     if not isinstance(table, pd.DataFrame) or not len(table) or {*names} - {*table.columns}:
-        raise ValueError(f"report must come from {source}, with the columns {', '.join(names)}.")
+        raise InputError(f"report must come from {source}, with the columns {', '.join(names)}.")
     return [table[name].to_numpy() for name in names]
 
 

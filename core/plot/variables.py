@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from .._errors import InputError
 from ..analysis.risk import check_dimension
 from ..classifiers.tree.base import TreeClassifier
 from ..distributions.designs import Design
@@ -37,9 +38,9 @@ def variable_name(column: int) -> str:
 
 def check_fitted_on(design: Design, tree: TreeClassifier) -> None:
     if not isinstance(design, Design):
-        raise ValueError(f"design must be a design such as QuadrantDesign(); got {design!r}.")
+        raise InputError(f"design must be a design such as QuadrantDesign(); got {design!r}.")
     if not isinstance(tree, TreeClassifier):
-        raise ValueError(f"tree must be a fitted PrunedTree or OptimalTree; got {tree!r}.")
+        raise InputError(f"tree must be a fitted PrunedTree or OptimalTree; got {tree!r}.")
     check_dimension(design, tree)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn import config_context
 
 from .. import _checks
+from .._errors import InputError
 from ..classifiers.fitted import with_columns
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
@@ -25,7 +26,7 @@ _OVERHEAD = 8_000
 def integers(name: str, values: Any, low: int) -> tuple[int, ...]:
     """Return the distinct ``values`` in rising order."""
     if not isinstance(values, Iterable) or not (values := tuple(values)):
-        raise ValueError(f"{name} must be one or more integers of at least {low}; got {values!r}.")
+        raise InputError(f"{name} must be one or more integers of at least {low}; got {values!r}.")
     return tuple(sorted({_checks.integer(f"Each of {name}", value, low) for value in values}))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from .. import _checks
+from .._errors import InputError
 from ..distributions.designs import DESIGNS, Design
 from ._tree_tasks import MAX_REPETITIONS, in_chunks, integers, shuffled_fit
 from .parallel import study_of
@@ -28,11 +29,11 @@ class Figure3Setting:
     def __post_init__(self) -> None:
         designs = tuple(self.designs) if isinstance(self.designs, tuple | list) else ()
         if not designs or not all(isinstance(design, Design) for design in designs):
-            raise ValueError(
+            raise InputError(
                 f"designs must be a tuple of one or more Design; got {self.designs!r}."
             )
         if len({(design.number, design.noise_level) for design in designs}) < len(designs):
-            raise ValueError(f"designs must differ in number or noise; got {designs!r}.")
+            raise InputError(f"designs must differ in number or noise; got {designs!r}.")
         object.__setattr__(self, "designs", designs)
         object.__setattr__(self, "ns", integers("ns", self.ns, 2))
         fewest = max(2, *(len(design.signal) for design in designs))
@@ -41,7 +42,7 @@ class Figure3Setting:
         if isinstance(self.repetitions, list):
             object.__setattr__(self, "repetitions", tuple(self.repetitions))
         if len(self._counts) != len(designs):
-            raise ValueError(
+            raise InputError(
                 f"repetitions must be one integer, or {len(designs)} of them; "
                 f"got {self.repetitions!r}."
             )
@@ -73,7 +74,7 @@ def figure3_study(
     sample before any gets its second. A row depends only on the seed and on its first five columns.
     """
     if not isinstance(setting, Figure3Setting):
-        raise ValueError(f"setting must be a Figure3Setting; got {setting!r}.")
+        raise InputError(f"setting must be a Figure3Setting; got {setting!r}.")
     seed = _checks.integer("seed", seed, 0)
     points = [
         (replace(design, p=p), n, count)

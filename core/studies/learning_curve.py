@@ -12,6 +12,7 @@ from scipy.optimize import brentq
 
 from .. import _checks
 from .._arrays import Floats
+from .._errors import InputError
 from .._grid import Grid
 from .._slopes import fit_power
 from ..analysis.cell_table import HUNDREDTHS, finest_side
@@ -64,7 +65,7 @@ def exact_learning_curve(
     _checks.number("tau", tau, 1)
     if rule != "histogram":
         if not isinstance(s, str) or s != "best" or among is not None:
-            raise ValueError(
+            raise InputError(
                 f"s and among set the histogram's cells, and rule={rule!r} has none. Leave them "
                 "out, or call neighbour_risk or window_risk for a fixed k or h."
             )
@@ -85,10 +86,10 @@ def local_slopes(curve: pd.DataFrame) -> Floats:
     """−Δ log(excess_risk)/Δ log n between neighbouring rows of ``curve``. NaN at a 0 or a NaN."""
     if not isinstance(curve, pd.DataFrame) or not {"n", "excess_risk"} <= set(curve.columns):
         got = list(curve.columns) if isinstance(curve, pd.DataFrame) else curve
-        raise ValueError(f"curve must be a table with the columns n and excess_risk; got {got!r}.")
+        raise InputError(f"curve must be a table with the columns n and excess_risk; got {got!r}.")
     n, risk = (curve[column].to_numpy(dtype=float) for column in ("n", "excess_risk"))
     if not np.diff(n).all():
-        raise ValueError(f"n must differ between neighbouring rows; got {curve['n'].tolist()}.")
+        raise InputError(f"n must differ between neighbouring rows; got {curve['n'].tolist()}.")
     return -fit_power(
         np.column_stack([n[:-1], n[1:]]), np.column_stack([risk[:-1], risk[1:]])
     ).slope
@@ -148,7 +149,7 @@ def _schedule(
         _checks.one_of("s", s, ("best", "theorem"))
     if among is not None:
         if s != "best":
-            raise ValueError(f'among lists the sides for s="best"; got s={s!r}. Leave one out.')
+            raise InputError(f'among lists the sides for s="best"; got s={s!r}. Leave one out.')
         return _best_among(P, [Grid(one) for one in listed("among", among, "s in (0, 2]")])
     if s == "best":
         return SideSearch(P).best

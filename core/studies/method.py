@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import clone
 
 from .. import _checks
+from .._errors import InputError
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
 from ..theory.rates import RATES
@@ -52,15 +53,15 @@ class Method:
     def __post_init__(self) -> None:
         for text in (self.key, self.name):
             if not isinstance(text, str) or not text.strip():
-                raise ValueError(f"A method's key and name must be text, not blank; got {text!r}.")
+                raise InputError(f"A method's key and name must be text, not blank; got {text!r}.")
         for hook, call in ((self.factory, "factory(P, n)"), (self.why_not, "why_not(P)")):
             if not callable(hook) or isinstance(hook, type):
-                raise ValueError(f"{call} must be a function; got {hook!r}.")
+                raise InputError(f"{call} must be a function; got {hook!r}.")
         if self.largest_n is not None:
             object.__setattr__(self, "largest_n", _checks.integer("largest_n", self.largest_n, 1))
         _checks.one_of("guarantee", self.guarantee, [None, *RATES])
         if self.colour is not None and not re.fullmatch("#[0-9a-fA-F]{6}", str(self.colour)):
-            raise ValueError(f"colour must be None or written '#rrggbb'; got {self.colour!r}.")
+            raise InputError(f"colour must be None or written '#rrggbb'; got {self.colour!r}.")
 
     def reaches(self, n: int) -> bool:
         """Whether studies run the method on n points."""
@@ -92,7 +93,7 @@ def blamed(method: Method, n: int, seed: int) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ValueError(
+        raise InputError(
             f"The method {method.key!r} failed on P.sample({n}, {seed}): {error}"
         ) from error
 
@@ -100,9 +101,9 @@ def blamed(method: Method, n: int, seed: int) -> Iterator[None]:
 def copy_of(estimator: Any, demand: str) -> Any:
     """An unfitted copy, so that the caller's own estimator is never changed."""
     if isinstance(estimator, type):
-        raise ValueError(f"{demand} an estimator, not its class: write {estimator.__name__}().")
+        raise InputError(f"{demand} an estimator, not its class: write {estimator.__name__}().")
     if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
-        raise ValueError(f"{demand} an estimator with fit and predict; got {estimator!r}.")
+        raise InputError(f"{demand} an estimator with fit and predict; got {estimator!r}.")
     return clone(estimator, safe=False)
 
 

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from .. import _checks
+from .._errors import InputError
 from ..classifiers.histogram.partitioning import PartitioningRule
 from ..classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
 from ..classifiers.kernel import KernelRule
@@ -144,20 +145,20 @@ def entrants(P: Distribution, methods: Entrants, name: str, largest_n: int) -> l
     else:
         chosen = []
     if not chosen:
-        raise ValueError(
+        raise InputError(
             f"methods must list at least one of {list(METHODS)}, or map names to estimators; "
             f"got {methods!r}."
         )
     for key, count in Counter(method.key for method in chosen).items():
         if count > 1:
-            raise ValueError(
+            raise InputError(
                 f"methods must differ in name; got {key!r} twice. Name them in a dict."
             )
     for method in chosen:
         if reason := method.why_not(P):
-            raise ValueError(f"The method {method.key!r} cannot run on P: {reason}.")
+            raise InputError(f"The method {method.key!r} cannot run on P: {reason}.")
     if not any(method.reaches(largest_n) for method in chosen):
-        raise ValueError(
+        raise InputError(
             f"{name} must be at most {max(method.largest_n or 0 for method in chosen)}, where the "
             f"last of these methods stops; got {largest_n}. To go on, enter "
             "dataclasses.replace(core.METHODS[key], largest_n=None)."

@@ -12,6 +12,7 @@ import joblib
 import pandas as pd
 
 from .. import _checks
+from .._errors import InputError
 from .study import Study
 
 Result = TypeVar("Result")
@@ -58,7 +59,7 @@ def _check_workers(n_jobs: int, scheduler: str | None) -> None:
     if scheduler is None:
         return
     if not isinstance(scheduler, str) or not scheduler.strip():
-        raise ValueError(
+        raise InputError(
             f"scheduler must be None or an address such as 'tcp://host:8786'; got {scheduler!r}."
         )
     if find_spec("distributed") is None:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import _checks
+from .._errors import InputError
 from ..analysis.risk import excess_risk
 from ..distributions.base import Distribution
 from .method import Method, blamed
@@ -44,7 +45,7 @@ def race(
     """
     sizes = sorted({_checks.integer("ns", n, 1) for n in ns}) if isinstance(ns, Iterable) else []
     if not sizes:
-        raise ValueError(f"ns must list at least one sample size; got {ns!r}.")
+        raise InputError(f"ns must list at least one sample size; got {ns!r}.")
     chosen = entrants(P, methods, "ns", sizes[-1])
     _checks.fits_in_memory("The largest sample", sizes[-1] * P.d, "Lower ns or the dimension.")
     repeats = _checks.integer("repeats", repeats, 1, 10_000)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from scipy.optimize import brentq
 
 from .. import _checks
+from .._errors import InputError
 from .terms import Terms, checked_log, exp_or_inf
 
 
@@ -53,10 +54,10 @@ class HistogramBound(Terms):
     def __post_init__(self) -> None:
         if not isinstance(self.constants, MarginConstants):
             got = self.constants
-            raise ValueError(f"constants must be the result of margin_constants(P); got {got!r}.")
+            raise InputError(f"constants must be the result of margin_constants(P); got {got!r}.")
         object.__setattr__(self, "tau", _checks.number("tau", self.tau, 1))
         if math.isinf(self.constants.c_lc):
-            raise ValueError(
+            raise InputError(
                 "The theorem needs lower control, and critical noise breaks it. "
                 "Give every noise region a depth below 1."
             )

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import Floats
+from .._errors import InputError
 
 
 class Penalty(ABC):
@@ -97,9 +98,9 @@ class MinimumPenalty(Penalty):
 
     def __post_init__(self) -> None:
         if not isinstance(self.margin, MarginPenalty):
-            raise ValueError(f"margin must be a MarginPenalty; got {self.margin!r}.")
+            raise InputError(f"margin must be a MarginPenalty; got {self.margin!r}.")
         if not isinstance(self.vapnik, VapnikPenalty):
-            raise ValueError(f"vapnik must be a VapnikPenalty; got {self.vapnik!r}.")
+            raise InputError(f"vapnik must be a VapnikPenalty; got {self.vapnik!r}.")
 
     def _value(self, leaves: Floats, n: Floats, p: Floats) -> Floats:
         return np.minimum(self.margin._value(leaves, n, p), self.vapnik._value(leaves, n, p))
@@ -109,5 +110,5 @@ def _at_least_one(name: str, values: ArrayLike) -> Floats:
     array = np.asarray(values, dtype=float)
     bad = ~(np.isfinite(array) & (array >= 1))
     if bad.any():
-        raise ValueError(f"{name} must be in [1, inf); got {array[bad][0]:g}.")
+        raise InputError(f"{name} must be in [1, inf); got {array[bad][0]:g}.")
     return array

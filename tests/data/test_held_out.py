@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import core
 from core import held_out, held_out_plane, read_table
 from core.data.bundled import BUNDLED_DATA
 
@@ -127,5 +128,5 @@ def test_tiny_tables_constant_columns_and_extreme_values(scale):
     ],
 )
 def test_refusals(changes, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(core.InputError, match=message):
         held_out(**{"X": X, "y": y, **changes})

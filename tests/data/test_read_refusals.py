@@ -5,6 +5,7 @@ import pickle
 
 import pytest
 
+import core
 from core.data.errors import TableError
 from core.data.read import read_table
 from core.data.table import parse_table
@@ -121,5 +122,5 @@ def test_one_class_against_the_rest():
     ],
 )
 def test_bad_arguments_are_named(options):
-    with pytest.raises(ValueError, match=next(iter(options))):
+    with pytest.raises(core.InputError, match=next(iter(options))):
         read_table(io.BytesIO(GOOD.encode()), **{"label": "y", **options})

@@ -78,15 +78,15 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
 )
 def test_a_bad_file_names_its_line_and_cause(old, new, line, cause):
     assert old in KEPT
-    with pytest.raises(ValueError, match=rf"^line {line}\b") as refusal:
+    with pytest.raises(core.InputError, match=rf"^line {line}\b") as refusal:
         read(KEPT.replace(old, new))
     assert cause in str(refusal.value)
 
 
 def test_other_encodings_and_huge_files_are_refused():
-    with pytest.raises(ValueError, match=r"line 3: .*UTF-8"):
+    with pytest.raises(core.InputError, match=r"line 3: .*UTF-8"):
         read(KEPT.replace("−", "-").replace("Noise", "Bruit é"), "cp1252")
-    with pytest.raises(ValueError, match="100 kB"):
+    with pytest.raises(core.InputError, match="100 kB"):
         read(KEPT + "#" * 100_000)
 
 

@@ -57,7 +57,7 @@ def test_bad_numbers(call, name, impossible):
     for value in (impossible, math.nan, math.inf, -math.inf, None, "1", True, [1], 1j):
         allowed = r"(a number in [\[(].+[\])]|an integer .*\d|one of .+)"
         message = f"^{name} must be {allowed}; got {re.escape(repr(value))}"
-        with pytest.raises(ValueError, match=message):
+        with pytest.raises(core.InputError, match=message):
             call(**{name: value})
 
 
@@ -104,7 +104,7 @@ def test_bad_numbers(call, name, impossible):
     ],
 )
 def test_other_refusals(call, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(core.InputError, match=message):
         call()
 
 
@@ -125,7 +125,7 @@ def test_other_refusals(call, message):
     ],
 )
 def test_a_boundary_is_not_a_distribution(call, rest):
-    with pytest.raises(ValueError, match=r"P must be .* got Line"):
+    with pytest.raises(core.InputError, match=r"P must be .* got Line"):
         call(Line(), *rest)
 
 

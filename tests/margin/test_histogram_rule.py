@@ -168,7 +168,7 @@ def test_a_refusal_gives_the_value_and_advice_that_works(rule):
     X, y = MarginDistribution().sample(200)
     fitted = rule().fit(X, y)
     X[3, 1] = 1.0000001
-    with pytest.raises(ValueError, match=r"got 1\.0000001 at X\[3, 1\]") as refusal:
+    with pytest.raises(core.InputError, match=r"got 1\.0000001 at X\[3, 1\]") as refusal:
         fitted.fit(X, y)
     with pytest.raises(NotFittedError):
         fitted.predict(X[:1])

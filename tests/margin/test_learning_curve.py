@@ -152,9 +152,9 @@ def test_a_typed_etas_curve_ends_where_cells_are_too_many(typed):
     curve = core.exact_learning_curve(typed, [10**13, 100, 10**12])
     assert curve["excess_risk"].isna().tolist() == [True, False, True]
     assert ["near 0.0039" in why for why in curve["why_not"]] == [True, False, True]
-    with pytest.raises(ValueError, match=r"at least 0\.0039"):
+    with pytest.raises(core.InputError, match=r"at least 0\.0039"):
         core.expected_excess_risk(typed, 100, 0.001)
-    with pytest.raises(ValueError, match="needs declared exponents"):
+    with pytest.raises(core.InputError, match="needs declared exponents"):
         core.exact_learning_curve(typed, [100], "theorem")
 
 
@@ -187,7 +187,7 @@ def test_the_plug_in_rules_curves_are_their_risks_at_the_k_or_h_named():
     ],
 )
 def test_arguments_that_do_not_go_together(arguments, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(core.InputError, match=message):
         core.exact_learning_curve(MarginDistribution(), [10], **arguments)
 
 
@@ -221,5 +221,5 @@ def test_levels_reached_at_once_or_never():
     never = core.points_needed(MarginDistribution(alpha=0.2, gamma=0), 0.01)
     assert (never.n, never.reached) == (10**9, False)
     assert never.excess_risk > 0.01
-    with pytest.raises(ValueError, match="excess_risk must be a number"):
+    with pytest.raises(core.InputError, match="excess_risk must be a number"):
         core.points_needed(MarginDistribution(), 0)

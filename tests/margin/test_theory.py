@@ -168,7 +168,7 @@ def test_the_guide_balances_equal_terms_and_reaches_the_rate_13(guide):
 
 @pytest.mark.parametrize("wrong", [{"alpha": 0}, {"gamma": -1}, {"d": 1.5}, {"tau": 0.5}])
 def test_the_guide_refuses_what_the_theorem_does(wrong):
-    with pytest.raises(ValueError, match=next(iter(wrong))):
+    with pytest.raises(core.InputError, match=next(iter(wrong))):
         core.HistogramGuide(**{"alpha": 1, "gamma": 1} | wrong)
 
 

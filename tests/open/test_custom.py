@@ -167,7 +167,7 @@ def test_a_pattern_in_step_with_the_mesh_is_not_missed():
     ],
 )
 def test_impossible_values_are_refused_with_their_place(eta, density, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(core.InputError, match=words):
         typed(eta, density)
 
 
@@ -183,7 +183,7 @@ def test_impossible_values_are_refused_with_their_place(eta, density, words):
     ],
 )
 def test_other_refusals(call, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(core.InputError, match=words):
         call()
 
 

@@ -61,7 +61,7 @@ def test_a_histogram_where_every_axis_counts():
     P = core.TwoShiftDesign(3)
     X, y = P.sample(500)
     assert_exact_and_as_predicted(P, core.HistogramRule(0.7, outside="clip").fit(X, y))
-    with pytest.raises(ValueError, match='outside="clip"'):
+    with pytest.raises(core.InputError, match='outside="clip"'):
         core.excess_risk(P, core.HistogramRule(0.7).fit(np.clip(X, -1, 1), y))
 
 

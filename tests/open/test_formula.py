@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pytest
 
+import core
 from core import CustomDistribution
 from core.distributions.formula import MAX_LENGTH, MAX_NESTING, Formula
 from core.distributions.operations import FUNCTIONS
@@ -87,7 +88,7 @@ def test_each_function_that_math_has_agrees_with_it():
     ids=lambda one: str(one)[:20],
 )
 def test_a_mistake_is_pointed_at(text, place, words):
-    with pytest.raises(ValueError, match=f"In density, at character {place + 1}: ") as refusal:
+    with pytest.raises(core.InputError, match=f"In density, at character {place + 1}: ") as refusal:
         CustomDistribution.from_formula("1", density=text)
     reason, quoted, caret = str(refusal.value).split("\n")
     assert words in reason
@@ -97,7 +98,7 @@ def test_a_mistake_is_pointed_at(text, place, words):
 
 @pytest.mark.parametrize("text", ["", "  ", None, 0.5, "1" + " " * MAX_LENGTH])
 def test_what_is_no_formula_or_too_long_is_refused(text):
-    with pytest.raises(ValueError, match=r"eta (must be a formula|may have at most 1,000)"):
+    with pytest.raises(core.InputError, match=r"eta (must be a formula|may have at most 1,000)"):
         CustomDistribution.from_formula(text)
 
 

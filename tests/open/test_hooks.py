@@ -146,7 +146,7 @@ def test_a_parabola_is_sampled_in_its_true_proportions():
     ],
 )
 def test_a_boundary_whose_hooks_disagree_is_refused(base, hooks, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(core.InputError, match=words):
         core.MarginDistribution(type("Mine", (base,), hooks | {"__module__": __name__})())
 
 
@@ -165,5 +165,5 @@ def test_built_in_boundaries_pass_the_same_trial(kind):
     ],
 )
 def test_an_override_that_the_integrals_would_ignore_is_refused(base, arguments, name):
-    with pytest.raises(ValueError, match=f"overrides {name}.*core.CustomDistribution"):
+    with pytest.raises(core.InputError, match=f"overrides {name}.*core.CustomDistribution"):
         type("Mine", (base,), {name: lambda self, X: X})(*arguments)

@@ -74,5 +74,5 @@ def test_a_steep_curve_is_drawn_whole():
     ],
 )
 def test_refusals(points, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(core.InputError, match=words):
         Spline(points)

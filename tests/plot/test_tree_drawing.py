@@ -243,5 +243,5 @@ def test_a_tree_that_saw_one_label_says_it(label):
     ],
 )
 def test_bad_input_is_refused_by_name(given, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(core.InputError, match=words):
         core.plot.tree(**{"fitted": FULL} | given)

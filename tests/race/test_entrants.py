@@ -59,7 +59,7 @@ def test_a_built_in_can_be_rebuilt_as_a_method():
 
 
 def test_a_script_can_lift_a_cap():
-    with pytest.raises(ValueError, match=r"ns must be at most 4000.*largest_n=None"):
+    with pytest.raises(core.InputError, match=r"ns must be at most 4000.*largest_n=None"):
         core.race(P, [4001], 1, ["neighbours"])
     lifted = replace(core.METHODS["histogram"], largest_n=None)
     (row,) = core.race(P, [200_001], 1, {"histogram": lifted, "svm": "svm"}).run().itertuples()
@@ -123,7 +123,7 @@ def test_a_sample_of_one_class_gives_that_class(estimator):
 
 
 def test_a_failure_names_its_method_and_sample():
-    with pytest.raises(ValueError, match=r"'k-NN' failed on P.sample\(20, \d+\).*n_neighbors"):
+    with pytest.raises(core.InputError, match=r"'k-NN' failed on P.sample\(20, \d+\).*n_neighbors"):
         core.race(P, [20], 1, {"k-NN": KNeighborsClassifier(50)}).run()
 
 
@@ -139,7 +139,7 @@ def test_only_methods_that_can_run_enter_by_default(Q, left_out):
     assert set(core.METHODS) - set(rows["method"]) == left_out
     assert rows["excess_risk"].between(0, 1 - 2 * Q.bayes_risk()).all()
     for key in left_out:
-        with pytest.raises(ValueError, match="α and γ" if Q is PARABOLA else "cube"):
+        with pytest.raises(core.InputError, match="α and γ" if Q is PARABOLA else "cube"):
             core.decision_regions(Q, methods=[key])
 
 
@@ -154,7 +154,7 @@ def test_only_methods_that_can_run_enter_by_default(Q, left_out):
     ],
 )
 def test_bad_entrants_are_refused_before_the_race_starts(methods, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(core.InputError, match=message):
         core.race(P, methods=methods)
 
 
@@ -162,7 +162,7 @@ def test_bad_entrants_are_refused_before_the_race_starts(methods, message):
     "field", [{"factory": None}, {"largest_n": 0}, {"guarantee": "fast"}, {"colour": "red"}]
 )
 def test_a_bad_method_names_its_field(field):
-    with pytest.raises(ValueError, match=next(iter(field))):
+    with pytest.raises(core.InputError, match=next(iter(field))):
         replace(core.METHODS["tree"], **field)
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import core
 from core.analysis.risk import excess_risk
 from core.distributions.boundaries import Line
 from core.distributions.margin import MarginDistribution
@@ -64,7 +65,7 @@ def test_the_histograms_schedule_gives_its_guaranteed_rate():
     ],
 )
 def test_bad_arguments_are_refused_before_the_race_starts(options):
-    with pytest.raises(ValueError, match=f"{next(iter(options))} must"):
+    with pytest.raises(core.InputError, match=f"{next(iter(options))} must"):
         race(P, **options)
 
 
@@ -120,7 +121,7 @@ def test_a_ranking_compares_on_the_same_samples():
 
 
 def test_a_study_that_was_not_run_is_named_as_the_mistake():
-    with pytest.raises(ValueError, match=r"run\(\) first"):
+    with pytest.raises(core.InputError, match=r"run\(\) first"):
         race_means(race(P))
 
 

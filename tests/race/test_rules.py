@@ -7,6 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
+import core
 from core.classifiers._tuning import folds, spread
 from core.classifiers.histogram.partitioning import PartitioningRule
 from core.classifiers.histogram.rules import HistogramRule
@@ -102,5 +103,5 @@ def test_tiny_samples_at_one_point_give_their_majority(rule, labels):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_bad_folds_are_refused(rule):
-    with pytest.raises(ValueError, match="cv must be an integer of at least 2; got 1"):
+    with pytest.raises(core.InputError, match="cv must be an integer of at least 2; got 1"):
         rule(cv=1).fit(X, y)

@@ -149,7 +149,7 @@ def test_too_few_nodes_end_the_curve_and_refuse_a_single_risk(monkeypatch):
     row = core.exact_learning_curve(P, [10**9], rule="window", metric="chebyshev").iloc[0]
     assert np.isnan(row["excess_risk"])
     assert "places too small" in row["why_not"]
-    with pytest.raises(ValueError, match=r"places too small.*Lower n"):
+    with pytest.raises(core.InputError, match=r"places too small.*Lower n"):
         core.window_risk(P, 10**9, 0.024, "chebyshev")
 
 
@@ -196,7 +196,7 @@ def test_where_the_table_runs_out_the_curve_ends_and_a_single_risk_is_refused():
     curve = core.exact_learning_curve(P, [10**9, 10**3], rule="window", metric="chebyshev")
     assert curve["excess_risk"].isna().tolist() == [True, False]
     assert ["finer than the table" in why for why in curve["why_not"]] == [True, False]
-    with pytest.raises(ValueError, match=r"finer than the table.*Raise h"):
+    with pytest.raises(core.InputError, match=r"finer than the table.*Raise h"):
         core.window_risk(P, 10**9, 0.0078)
 
 
@@ -211,5 +211,5 @@ def test_where_the_table_runs_out_the_curve_ends_and_a_single_risk_is_refused():
     ],
 )
 def test_bad_input(call, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(core.InputError, match=words):
         call(MarginDistribution())

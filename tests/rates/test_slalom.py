@@ -90,5 +90,5 @@ def test_for_gamma_above_one_the_histogram_keeps_pace_with_the_floor(alpha, gamm
     "bad", [{"K": 2}, {"signs": (1, 0)}, {"signs": (1,) * 5}, {"signs": 1}, {"alpha": 0}, {"d": 1}]
 )
 def test_bad_input(bad):
-    with pytest.raises(ValueError, match=f"{next(iter(bad))} must be"):
+    with pytest.raises(core.InputError, match=f"{next(iter(bad))} must be"):
         Slalom(**bad)

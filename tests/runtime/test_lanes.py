@@ -12,6 +12,7 @@ from functools import partial
 import psutil
 import pytest
 
+import core
 from harness.server import ROOT
 from tests.runtime import work
 from ui.runtime import tables
@@ -49,8 +50,8 @@ def hall(run):
 def test_one_worker_outlives_a_refusal_a_failure_and_a_print(run, lane_of, capfd):
     lane = lane_of()
     first = run(lane.run(os.getpid))
-    with pytest.raises(ValueError, match="invalid literal"):
-        run(lane.run(partial(int, "x")))
+    with pytest.raises(core.InputError, match="radius must be"):
+        run(lane.run(partial(core.Circle, -1)))
     with pytest.raises(Failed) as failure:
         run(lane.run(partial(divmod, 1, 0)))
     run(lane.run(partial(print, "chatter", flush=True)))
@@ -254,8 +255,8 @@ def test_a_page_s_thread_has_its_table_read_in_a_worker(run, lane_of):
     lane = lane_of()
     assert run(in_a_thread(lane, os.getpid)) != os.getpid() == tables.run(os.getpid)
     assert run(in_a_thread(lane, bytes.upper, b"a" * 20_000_000)) == b"A" * 20_000_000
-    with pytest.raises(ValueError, match="invalid literal"):
-        run(in_a_thread(lane, int, "x"))
+    with pytest.raises(core.InputError, match="radius must be"):
+        run(in_a_thread(lane, core.Circle, -1))
     with pytest.raises(tables.Unavailable, match="Too many"):
         run(in_a_thread(lane_of(queue=0), os.getpid))
 
@@ -263,7 +264,7 @@ def test_a_page_s_thread_has_its_table_read_in_a_worker(run, lane_of):
 @pytest.mark.parametrize("text", ["0", "-1", "two", "1.5"])
 def test_a_bad_number_of_workers_is_refused_by_name(monkeypatch, text):
     monkeypatch.setenv("MARGIN_LAB_WORKERS", text)
-    with pytest.raises(ValueError, match="MARGIN_LAB_WORKERS"):
+    with pytest.raises(core.InputError, match="MARGIN_LAB_WORKERS"):
         Size.from_environment()
     with pytest.raises(SystemExit, match="MARGIN_LAB_WORKERS"):
         runpy.run_path(str(ROOT / "app.py"))

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import core
 from ui.runtime.packing import Packed
 from ui.runtime.results import Results
 
@@ -45,10 +46,10 @@ def test_equal_requests_share_work_until_all_of_them_leave(run, leaving, started
 
 def test_an_error_is_not_kept(run):
     async def refuse():
-        raise ValueError("No.")
+        raise core.InputError("No.")
 
     results = Results(10**6)
-    with pytest.raises(ValueError, match="No"):
+    with pytest.raises(core.InputError, match="No"):
         run(results.get("key", refuse))
     assert run(results.get("key", lambda: asyncio.sleep(0, b"yes"))) == b"yes"
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
+import core
 from core.analysis.risk import excess_risk
 from core.classifiers.tree.pruned import PrunedTree
 from core.distributions.designs import (
@@ -91,5 +92,5 @@ def test_raising_p_only_adds_columns(design):
     ],
 )
 def test_bad_values_are_named(call, name):
-    with pytest.raises(ValueError, match=f"^{name} must .*; got"):
+    with pytest.raises(core.InputError, match=f"^{name} must .*; got"):
         call()

@@ -9,6 +9,7 @@ from sklearn.model_selection import GroupKFold, ShuffleSplit, StratifiedKFold, T
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
+import core
 from core.classifiers.fitted import boxes_of, grown_ids, grown_tree, next_cuts, with_columns
 from core.classifiers.tree.pruned import PrunedTree
 from core.theory.penalties import MinimumPenalty
@@ -54,7 +55,7 @@ def test_samples_with_nothing_to_split_give_the_root(X, y, label):
     ],
 )
 def test_bad_parameters_are_named(name, value):
-    with pytest.raises(ValueError, match=f"{name} must be .*; got {value!r}"):
+    with pytest.raises(core.InputError, match=f"{name} must be .*; got {value!r}"):
         PrunedTree(**{name: value}).fit([[0], [1]], [0, 1])
 
 
@@ -66,7 +67,7 @@ def test_a_step_is_what_refitting_gives_and_leaves_the_original_alone(tied_sampl
         subtree = tree.at_step(step)
         assert (clone(subtree).fit(X, y).apply(X) == subtree.apply(X)).all()
     assert (tree.step_, tree.predict(X).tolist()) == before
-    with pytest.raises(ValueError, match="step must be an integer from 0 to"):
+    with pytest.raises(core.InputError, match="step must be an integer from 0 to"):
         tree.at_step(len(tree.path_))
     with pytest.raises(NotFittedError):
         PrunedTree().at_step(0)
@@ -131,7 +132,7 @@ def test_any_splits_score_as_refitting_on_each_would(tied_sample, cv):
 def test_bad_splits_are_refused_and_leave_the_tree_unfitted(cv):
     X, y = [[0], [1], [2], [3]], [0, 0, 1, 1]
     tree = PrunedTree().fit(X, y)
-    with pytest.raises(ValueError, match="cv must"):
+    with pytest.raises(core.InputError, match="cv must"):
         tree.set_params(cv=cv).fit(X, y)
     with pytest.raises(NotFittedError):
         tree.predict(X)

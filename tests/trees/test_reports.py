@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import core
 from core.analysis.risk import excess_risk
 from core.analysis.tree_path import oracle_report, pruning_report
 from core.classifiers.fitted import boxes_of
@@ -52,10 +53,10 @@ def test_the_oracle_report_marks_the_minimisers(penalty):
     assert rows.loc[rows["oracle"], "leaves"].item() == P.bayes_leaves
     for flag, column in {"selected": "criterion", "best": "excess_risk"}.items():
         assert rows.loc[rows[flag], column].item() == rows[column].min()
-    with pytest.raises(ValueError, match="this tree's pruning_report"):
+    with pytest.raises(core.InputError, match="this tree's pruning_report"):
         oracle_report(report[1:], tree, penalty)
 
 
 def test_a_tree_from_another_dimension_is_refused():
-    with pytest.raises(ValueError, match="d = 3 columns; got 2"):
+    with pytest.raises(core.InputError, match="d = 3 columns; got 2"):
         pruning_report(QuadrantDesign(3), PrunedTree().fit([[0, 0], [1, 1]], [0, 1]))

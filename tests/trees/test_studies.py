@@ -143,5 +143,5 @@ def test_a_study_resumes_without_redoing_its_work():
     ],
 )
 def test_bad_arguments_are_refused_before_anything_runs(call, name):
-    with pytest.raises(ValueError, match=f"{name} must .*; got"):
+    with pytest.raises(core.InputError, match=f"{name} must .*; got"):
         call()

@@ -4,6 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+import core
 from core.theory.counting import count_shapes, count_tree_classes, tree_shapes
 from core.theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty
 
@@ -52,5 +53,5 @@ def test_the_minimum_turns_to_pen_v_for_large_trees():
     ],
 )
 def test_bad_values_are_named(call, name):
-    with pytest.raises(ValueError, match=f"^{name} must be .*; got"):
+    with pytest.raises(core.InputError, match=f"^{name} must be .*; got"):
         call()

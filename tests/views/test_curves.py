@@ -118,5 +118,5 @@ def test_any_table_is_drawn_with_guides_of_the_slopes_that_they_name():
     slopes = [np.polyfit(np.log(one.x), np.log(one.y), 1)[0] for one in guides]
     assert slopes == pytest.approx([-0.5, -1])
     for bad in (table[["n"]], table.iloc[:0], [1], {}):
-        with pytest.raises(ValueError, match="columns n, excess_risk"):
+        with pytest.raises(core.InputError, match="columns n, excess_risk"):
             core.plot.curve(bad)

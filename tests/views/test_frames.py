@@ -82,7 +82,7 @@ def test_a_typed_formula_stays_text_in_a_comparison_and_in_code():
     names, _ = run_script(frames.takeaway("histogram", "code", query).build().decode())
     assert names["kept"].P.eta([[0.5, 1]]) == pytest.approx([0.5625])
     assert names["report"].P.eta([[0.5, 1]]) == pytest.approx([0.625])
-    with pytest.raises(ValueError, match="character"):
+    with pytest.raises(core.InputError, match="character"):
         frames.takeaway("histogram", "code", query | {"eta": "'); import os #"}).build()
 
 

@@ -99,5 +99,5 @@ def test_the_dashed_lines_lie_at_their_distances(boundary):
 
 def test_the_map_refuses_cells_of_another_side():
     report, _, _ = look("/near_far?s=0.25")
-    with pytest.raises(ValueError, match="cells must have the split's 16 rows"):
+    with pytest.raises(core.InputError, match="cells must have the split's 16 rows"):
         core.plot.split_map(report.P, core.near_far_split(report.P, 0.5, 0.3), report.cells)

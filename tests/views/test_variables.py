@@ -185,7 +185,7 @@ def test_a_missing_or_slow_solver_becomes_advice(monkeypatch):
         raise TimeoutError
 
     monkeypatch.setattr(core.OptimalTree, "fit", too_slow)
-    with pytest.raises(ValueError, match="Lower n"):
+    with pytest.raises(core.InputError, match="Lower n"):
         show("greedy", seed=12345)
     monkeypatch.setattr(optimal_tree, "optimal_tree_available", lambda: False)
     assert "pip install" in call(VIEWS["greedy"].unavailable, DEFAULTS)

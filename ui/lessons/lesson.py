@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
+from core import InputError
+
 from ..model.words import as_code
 from ..topics import catalogue
 from . import glossary, prose, quantities
@@ -46,25 +48,25 @@ class _Fault(Exception):
 
 
 def read(key: str, content: bytes) -> Lesson:
-    """A lesson from its file. A ValueError gives the line and the cause, in Markdown."""
+    """A lesson from its file. An InputError gives the line and the cause, in Markdown."""
     if len(content) > MOST_BYTES:
-        raise ValueError(f"it is over {MOST_BYTES // 1000} kB. Split it into several lessons.")
+        raise InputError(f"it is over {MOST_BYTES // 1000} kB. Split it into several lessons.")
     try:
         source = content.decode("utf-8-sig")
         values = {name.lower(): value for name, value in tomllib.loads(source).items()}
         return _checked(key, values)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"line {line}: the file is not UTF-8. Save it again as UTF-8.") from None
+        raise InputError(f"line {line}: the file is not UTF-8. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rstrip(")").rpartition(" (at ")
         place = place.replace("end of document", f"line {len(source.splitlines())}")
-        raise ValueError(
+        raise InputError(
             f"{place}: this is not TOML: {as_code(cause)}. Text needs straight quotes, and three "
             "of them on each side if it runs over several lines."
         ) from None
     except _Fault as fault:
-        raise ValueError(f"line {_line_of(fault, source)}: {fault.cause}") from None
+        raise InputError(f"line {_line_of(fault, source)}: {fault.cause}") from None
 
 
 def _line_of(fault: _Fault, source: str) -> int:
@@ -126,7 +128,7 @@ def _links(name: str, value: Any) -> tuple[str, ...]:
     for address in links:
         try:
             notices = catalogue.follow(address)[1].notices
-        except ValueError as unknown:
+        except InputError as unknown:
             raise _Fault(name, as_code(unknown, 250), address) from None
         if notices:
             raise _Fault(name, notices[0].cause, address)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from core import InputError
+
 from ..model.words import as_code
 from . import lesson
 from .lesson import Lesson
@@ -52,13 +54,13 @@ def _loaded(files: tuple[tuple[Path, int], ...]) -> Library:
     for path, _ in files:
         try:
             if (key := _key(path)) in lessons:
-                raise ValueError(f"another lesson is already called {as_code(key)}. Rename it.")
+                raise InputError(f"another lesson is already called {as_code(key)}. Rename it.")
             if len(lessons) == MOST_LESSONS:
-                raise ValueError(f"a server takes {MOST_LESSONS} lessons. Remove some.")
+                raise InputError(f"a server takes {MOST_LESSONS} lessons. Remove some.")
             with path.open("rb") as file:
                 lessons[key] = lesson.read(key, file.read(lesson.MOST_BYTES + 1))
         except OSError as error:
             problems.append(f"{as_code(path.name)} cannot be read: {error.strerror}.")
-        except ValueError as cause:
+        except InputError as cause:
             problems.append(f"{as_code(path.name)}, {cause}")
     return Library(tuple(lessons.values()), tuple(problems))

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable
 from html import escape
 
+from core import InputError
+
 from ..model import words
 
 TERM = re.compile(r"\[\[(?P<term>[^\[\]|<>]+)(?:\|(?P<shown>[^\[\]<>]+))?\]\]")
@@ -25,7 +27,7 @@ def html(text: str, number: Callable[[str, str], float | None]) -> str:
     def filled(found: re.Match[str]) -> str:
         value = number(found["scene"].lower(), found["name"].lower())
         if value is None:
-            raise ValueError(f"The lesson quotes {found[0]}, which has no value at that link.")
+            raise InputError(f"The lesson quotes {found[0]}, which has no value at that link.")
         if found["percent"]:
             return words.percent(value)
         return f"{value:,}" if isinstance(value, int) else words.figure(value)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from core import InputError
+
 Settings = Mapping[str, Any]
 """A value for each control, by name."""
 
@@ -28,7 +30,7 @@ class Control(ABC):
 
     @abstractmethod
     def parse(self, text: str) -> Any:
-        """The value that a link spells this way. A ValueError says what is allowed."""
+        """The value that a link spells this way. An InputError says what is allowed."""
 
     def spell(self, value: Any) -> str:
         return spell_number(value)
@@ -60,7 +62,7 @@ def _read_number(text: str, low: float, high: float, whole: bool = False) -> flo
     except ValueError:
         value = math.nan
     if not low <= value <= high or (whole and not value.is_integer()):
-        raise ValueError(f"{'a whole' if whole else 'a'} number from {low:,.10g} to {high:,.10g}")
+        raise InputError(f"{'a whole' if whole else 'a'} number from {low:,.10g} to {high:,.10g}")
     return int(value) if whole else value + 0.0
 
 
@@ -128,7 +130,7 @@ class Choice(_Listed):
 
     def parse(self, text: str) -> str:
         if (key := text.strip().lower()) not in self.options:
-            raise ValueError("one of " + ", ".join(self.options))
+            raise InputError("one of " + ", ".join(self.options))
         return key
 
     def spell(self, value: str) -> str:
@@ -142,7 +144,7 @@ class Several(_Listed):
     def parse(self, text: str) -> tuple[str, ...]:
         keys = {key.strip().lower() for key in text.split(",")} - {"", "none"}
         if not keys <= set(self.options):
-            raise ValueError("none, or a list with commas from " + ", ".join(self.options))
+            raise InputError("none, or a list with commas from " + ", ".join(self.options))
         return tuple(key for key in self.options if key in keys)
 
     def spell(self, value: tuple[str, ...]) -> str:
@@ -157,7 +159,7 @@ class Text(Control):
 
     def parse(self, text: str) -> str:
         if len(text) > self.longest:
-            raise ValueError(f"at most {self.longest:,} characters long")
+            raise InputError(f"at most {self.longest:,} characters long")
         return text.strip()
 
     def spell(self, value: str) -> str:
@@ -174,8 +176,8 @@ class TreePenalty(Control):
     def parse(self, text: str) -> float | None:
         try:
             return None if text.strip().lower() == "cv" else _read_number(text, 0, 1)
-        except ValueError as error:
-            raise ValueError(f"cv, or {error}") from None
+        except InputError as error:
+            raise InputError(f"cv, or {error}") from None
 
     def spell(self, value: float | None) -> str:
         return "cv" if value is None else spell_number(value)
@@ -205,14 +207,14 @@ class Rows(Control):
         if not self.fewest <= len(rows) <= self.most or {*map(len, rows)} - {len(self.parts)}:
             some = f"{self.fewest} to" if self.fewest else "none, or up to"
             names = ",".join(part.name for part in self.parts)
-            raise ValueError(f"{some} {self.most} {self.noun}s joined by _, each written {names}")
+            raise InputError(f"{some} {self.most} {self.noun}s joined by _, each written {names}")
         return tuple(self.build(list(map(self._part, self.parts, row))) for row in rows)
 
     def _part(self, part: Number, text: str) -> float:
         try:
             return part.parse(text)
-        except ValueError as error:
-            raise ValueError(f"{self.noun}s whose {part.name} is {error}") from None
+        except InputError as error:
+            raise InputError(f"{self.noun}s whose {part.name} is {error}") from None
 
     def spell(self, value: tuple[Any, ...]) -> str:
         return "_".join(",".join(map(spell_number, self.numbers(one))) for one in value) or "none"

@@ -174,7 +174,7 @@ SHARED: tuple[Control, ...] = (*DISTRIBUTION, N, S, R, SEED)
 
 
 def distribution(settings: Settings) -> core.Distribution:
-    """The distribution that the settings describe. A ValueError says why there is none."""
+    """The distribution that the settings describe. An InputError says why there is none."""
     if settings["boundary"] == "formula":
         return _typed(settings["eta"], settings["density"], settings["d"])
     rest = (settings[name] for name in ("alpha", "gamma", "contrast", "width", "d", "noise"))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
+from core import InputError
+
 from . import markup
 from .control_types import Choice, Control, Number, Settings, Several
 from .view import Topic, View
@@ -83,7 +85,7 @@ def parse(
             continue
         try:
             given[name] = control.parse(text)
-        except ValueError as allowed:
+        except InputError as allowed:
             given[name] = control.default
             cause = f"The link gives `{name}` as {as_code(text)}, but it must be {allowed}."
             notices.append(Notice(cause, f"Using {as_code(control.spell(control.default))}."))

@@ -57,7 +57,7 @@ class View(Generic[Report]):
     ``compute`` takes the distribution ``P`` and controls by name. It and the ``plots`` are named
     functions that use only public `core`, NumPy, pandas, the standard library and their own
     module's helpers, because Code shows them. A ``P`` annotated as a MarginDistribution declares
-    that a typed η will not do. A ValueError is shown as it is worded, over the last good picture.
+    that a typed η will not do. An InputError is shown as it is worded, over the last good picture.
     ``says``, ``formula`` and ``details`` are Markdown, with mathematics between $ signs.
 
     ``controls`` show at first. ``more`` wait behind "More settings", with those of the

@@ -117,7 +117,7 @@ def _body(widgets: Inputs, source: Source) -> None:
         _table(outcome.preview, index=True)
 
 
-def _question(widgets: Inputs, refusal: ValueError) -> None:
+def _question(widgets: Inputs, refusal: core.InputError) -> None:
     known = refusal if isinstance(refusal, core.TableError) else None
     _say(known.problem if known else str(refusal), "refusal")
     others = ("label", "classes", "features") if widgets.outcome.columns else _LAYOUT

@@ -24,7 +24,7 @@ _FEW_NUMBERS = 5
 def read(content: bytes, choices: Choices) -> Table:
     """Parse the file. It may have no header, and a few bad rows: more suggest a misreading."""
     if len(content) > limits.MAX_UPLOAD_MB * 2**20:
-        raise ValueError(f"The file is over the limit of {limits.MAX_UPLOAD_MB} MB.")
+        raise core.InputError(f"The file is over the limit of {limits.MAX_UPLOAD_MB} MB.")
     given: dict[str, Any] = {"bad_rows": "drop"}
     given |= {name: choices[name] for name in READING if name in choices}
     try:

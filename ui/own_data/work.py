@@ -41,14 +41,14 @@ class Outcome:
     warnings: list[Note] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     views: dict[str, Shown] = field(default_factory=dict)
-    refusal: ValueError | None = None
+    refusal: core.InputError | None = None
 
 
 def work(source: Source, choices: Choices) -> Outcome:
     outcome = Outcome()
     try:
         _advance(source, choices, outcome)
-    except ValueError as refusal:
+    except core.InputError as refusal:
         outcome.refusal = refusal.with_traceback(None)
     return outcome
 

@@ -13,6 +13,8 @@ from typing import Self, TypeVar
 import joblib
 import psutil
 
+from core import InputError
+
 from .lane import Busy, Lane, Rules
 from .nursery import FORKS, Nursery
 from .packing import Packed
@@ -40,7 +42,7 @@ class Size:
         fitting = max(1, psutil.virtual_memory().total // _BYTES_PER_CORE)
         cores = os.environ.get("MARGIN_LAB_WORKERS") or str(min(joblib.cpu_count(), fitting))
         if not cores.isdecimal() or int(cores) < 1:
-            raise ValueError(f"MARGIN_LAB_WORKERS must be a whole number from 1; got {cores!r}.")
+            raise InputError(f"MARGIN_LAB_WORKERS must be a whole number from 1; got {cores!r}.")
         return cls(int(cores), os.environ.get("MARGIN_LAB_LAZY") == "1")
 
 

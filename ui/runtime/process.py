@@ -114,7 +114,7 @@ class Process:
             self._usage.kill()
 
     async def call(self, function: Callable[[], Result], seconds: float) -> Result:
-        """The function's result or its ValueError, within this much processor time."""
+        """The function's result or its InputError, within this much processor time."""
         self._calls.write(worker.encode(function))
         reply = asyncio.create_task(self._read())
         try:

@@ -141,7 +141,7 @@ class Studies:
                 note = await self._work(run, study)
         except Busy:
             note = "Too many studies are waiting. Try again in a minute."
-        except (ValueError, Failed) as error:
+        except (core.InputError, Failed) as error:
             note = str(error)
         self._end(key, run, note)
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
+from core import InputError
+
 from .lane import Busy, Lane
 from .process import Failed
 
@@ -14,14 +16,14 @@ Result = TypeVar("Result")
 _served: list[tuple[Lane, asyncio.AbstractEventLoop]] = []
 
 
-class Unavailable(ValueError):
+class Unavailable(InputError):
     """The server was too busy, or the work failed. The same call may succeed later."""
 
 
 def run(function: Callable[..., Result], *arguments: Any) -> Result:
     """Wait in a page's thread for ``function(*arguments)``, which a worker computes in its turn.
 
-    The function must be importable, and what it takes and gives must be picklable. Its ValueError
+    The function must be importable, and what it takes and gives must be picklable. Its InputError
     is raised here. Where no server runs, as in Streamlit's AppTest, this thread makes the call.
     """
     if not _served:

@@ -20,6 +20,8 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any, BinaryIO, Literal
 
+from core import InputError
+
 LENGTH_BYTES = 8
 STOP = bytes(LENGTH_BYTES)
 """An empty message, which asks the worker to give up the call in hand."""
@@ -87,7 +89,7 @@ def _answer(message: bytes) -> bytes:
         return reply("returned", call())
     except _Stopped:
         return reply("stopped")
-    except ValueError as refusal:
+    except InputError as refusal:
         return reply("refused", refusal)
     except Exception:
         logging.getLogger("margin_lab").exception("A computation failed.")

@@ -7,6 +7,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.errors import StreamlitPageNotFoundError
 
+from core import InputError
+
 from ..model.view import Topic
 from ..model.words import as_code
 from ..topics.catalogue import HOME, MENU
@@ -16,14 +18,14 @@ _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf
 
 @contextmanager
 def page(topic: Topic) -> Iterator[None]:
-    """Draw the menu. A ValueError in the body is shown as its message: `core` words them so."""
+    """Draw the menu. An InputError in the body is shown as its message: `core` words them so."""
     title = f"{topic.title} · Margin Lab" if topic.slug else "Margin Lab"
     st.set_page_config(title, "🎯", layout="wide")
     st.html(_STYLE)
     _menu(topic)
     try:
         yield
-    except ValueError as refusal:
+    except InputError as refusal:
         st.warning(as_code(refusal, longest=600))
 
 

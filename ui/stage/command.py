@@ -5,6 +5,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from core import InputError
+
 from ..lessons import library
 from ..topics import catalogue
 from . import frames
@@ -32,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         content = _file(options.link)
         options.output.write_bytes(content)
-    except (OSError, ValueError) as error:
+    except (OSError, InputError) as error:
         parser.exit(1, f"{parser.prog}: error: {error}\n")
     print(f"Wrote {options.output}, {len(content) / 1e6:.1f} MB.")
     return 0
@@ -42,7 +44,7 @@ def _file(address: str) -> bytes:
     name, query = catalogue.split(address)
     page = frames.find(name)
     if faults := page.faults(query):
-        raise ValueError(" ".join(faults))
+        raise InputError(" ".join(faults))
     file = page.takeaway("file", query)
     study = frames.study_of(file.order)
     return file.build(study.study().run() if study else None)

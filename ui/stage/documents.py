@@ -14,6 +14,8 @@ from typing import Any
 
 import segno
 
+from core import InputError
+
 from .drawing import to_json
 
 _WEB = Path(__file__).with_name("web")
@@ -67,7 +69,7 @@ def qr(text: str) -> bytes:
     try:
         code = segno.make_qr(text, error="l")
     except segno.DataOverflowError:
-        raise ValueError("This link is too long for a QR code. Copy it instead.") from None
+        raise InputError("This link is too long for a QR code. Copy it instead.") from None
     image = io.BytesIO()
     code.save(image, kind="svg", border=3, light="#fff", omitsize=True)
     return image.getvalue()

@@ -30,7 +30,7 @@ class Page(Protocol):
         """What the page would warn of, and its file would hide."""
 
     def takeaway(self, what: str, query: Mapping[str, str]) -> AnyTakeaway:
-        """A file to build. A ValueError lists the kinds that there are."""
+        """A file to build. An InputError lists the kinds that there are."""
 
 
 _LISTED: list[Page] = [*(ViewPage(one) for one in catalogue.TOPICS if one.views), LessonPage()]
@@ -38,7 +38,7 @@ _PAGES = {page.topic.slug or "home": page for page in _LISTED}
 
 
 def find(page: str) -> Page:
-    """The page at this address. A ValueError lists those that there are."""
+    """The page at this address. An InputError lists those that there are."""
     return catalogue.look_up(page, _PAGES)
 
 

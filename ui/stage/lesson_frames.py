@@ -38,7 +38,7 @@ class _Scene:
         if not order.is_study:
             return order.reports()[-1]
         if len(study := order.study()) > MOST_CHUNKS:
-            raise ValueError(
+            raise core.InputError(
                 f"The study {self.view.title!r} is too long for a lesson. Give its link smaller "
                 "sizes or fewer samples."
             )
@@ -96,7 +96,7 @@ class LessonOrder:
     def frame(self) -> Frame:
         try:
             return self._frame()
-        except ValueError as refusal:
+        except core.InputError as refusal:
             return {"refusal": f"The lesson “{self.lesson.title}” cannot be shown. {refusal}"}
 
     def _frame(self) -> Frame:
@@ -175,5 +175,7 @@ class LessonPage:
 
     def takeaway(self, what: str, query: Mapping[str, str]) -> Course:
         if what != Course.what:
-            raise ValueError(f"The lessons have no {what[:40]!r} to take. Ask for {Course.what}.")
+            raise core.InputError(
+                f"The lessons have no {what[:40]!r} to take. Ask for {Course.what}."
+            )
         return Course(library.current().lessons)

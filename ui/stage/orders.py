@@ -24,7 +24,7 @@ _NEEDS_EXPONENTS = (
 )
 
 
-class _Unavailable(ValueError):
+class _Unavailable(core.InputError):
     """The view has nothing true to show at these settings."""
 
 
@@ -66,7 +66,7 @@ class Order:
             return slow or self._typed
         try:
             return self._typed or any(call(slow, one, **self._drafted) for one in self.settings)
-        except ValueError:
+        except core.InputError:
             return False  # It will be refused at once.
 
     @property
@@ -101,15 +101,15 @@ class Order:
         return call(view.study, settings)
 
     def reports(self, rows: pd.DataFrame | None = None) -> list[Any]:
-        """One report for each setting. A ValueError says why there is none."""
+        """One report for each setting. An InputError says why there is none."""
         view, found = self.view, []
         for name, settings in zip("AB"[-len(self.settings) :], self.settings, strict=True):
             try:
                 _check(view, settings)
                 if view.study and rows is None:
-                    raise ValueError("There are no results yet. Press Run first.")
+                    raise core.InputError("There are no results yet. Press Run first.")
                 found.append(call(view.compute, settings, rows=rows, **self._drafted))
-            except ValueError as refusal:
+            except core.InputError as refusal:
                 if self.pinned is None:
                     raise
                 raise type(refusal)(f"In setting {name}: {refusal}") from None
@@ -126,7 +126,7 @@ class Order:
             reports = self.reports(rows)
         except _Unavailable as reason:
             return bare | {"unavailable": markup.html_with_math(str(reason))}
-        except ValueError as refusal:
+        except core.InputError as refusal:
             return {"refusal": str(refusal)}
         words = captions.settings_in_words(view, settings[-1])
         if self.pinned is None:

@@ -15,6 +15,8 @@ from starlette.responses import JSONResponse, RedirectResponse, Response, Stream
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from core import InputError
+
 from ..runtime import network
 from ..runtime.lane import Busy
 from ..runtime.packing import Packed
@@ -64,7 +66,7 @@ class Routes:
             answer = JSONResponse({"busy": True}, 503, {"Retry-After": "1"})
         except Failed as failure:
             answer = JSONResponse({"error": str(failure)}, 500)
-        except ValueError as refusal:
+        except InputError as refusal:
             answer = JSONResponse({"error": str(refusal)}, 400)
         except HTTPException as error:
             answer = JSONResponse({"error": error.detail}, error.status_code, error.headers)
@@ -81,7 +83,7 @@ class Routes:
             return None
         try:
             frames.find(page)
-        except ValueError:
+        except InputError:
             return None
         return RedirectResponse(f"{self._base}/stage/{page or 'home'}?{request.url.query}")
 
@@ -110,7 +112,7 @@ class Routes:
     async def _study(self, request: Request) -> Response:
         wanted = _read(request)
         if not (study := frames.study_of(wanted.order)):
-            raise ValueError("This view has no study to run.")
+            raise InputError("This view has no study to run.")
         ticket = request.query_params.get("ticket") or secrets.token_hex()
         if request.method == "DELETE":
             self._service.hall.studies.withdraw(study.study_key, ticket)
@@ -179,7 +181,7 @@ def _read(request: Request) -> frames.Request:
 def _or_not_found() -> Iterator[None]:
     try:
         yield
-    except ValueError as unknown:
+    except InputError as unknown:
         raise HTTPException(404, str(unknown)) from None
 
 

@@ -50,7 +50,7 @@ def closing(keys: dict[str, Any]) -> bytes:
 
 
 class Service:
-    """Its methods raise Busy, Failed, or the ValueError of what they build."""
+    """Its methods raise Busy, Failed, or the InputError of what they build."""
 
     def __init__(self, size: Size) -> None:
         self.hall = Hall(size, _prepare)

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core import InputError
+
 from ..model import links
 from ..model.control_types import Control, Ladder, Number, TreePenalty
 from ..model.links import Link
@@ -81,7 +83,7 @@ def _sliders(link: Link) -> list[Control]:
         return [usable[one.name] for one in view.controls if one.name in usable][:1]
     names = link.settings["show"]
     if len(names) > 2 or not set(names) <= set(usable):
-        raise ValueError(
+        raise InputError(
             f"A file takes up to two sliders, and show= gives {', '.join(names)}. "
             f"This view has the sliders {', '.join(usable)}."
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from core import InputError
 from core.data.export import to_csv
 
 from ..model import links, reports, script
@@ -48,7 +49,7 @@ class Takeaway:
             return standalone.view_file(topic, catalogue.read(topic, dict(self.query)), rows)
         found = order.reports(rows)
         if self.what == "sample" and not hasattr(found[0], "y"):
-            raise ValueError("This view draws no sample.")
+            raise InputError("This view draws no sample.")
         tables = [*map(reports.sample if self.what == "sample" else reports.as_one_table, found)]
         if len(tables) == 1:
             return to_csv(tables[0])
@@ -81,7 +82,7 @@ class ViewPage:
     def takeaway(self, what: str, query: Mapping[str, str]) -> Takeaway:
         if what not in _KINDS:
             kinds = ", ".join(_KINDS)
-            raise ValueError(f"There is no {what[:40]!r} to take. Ask for one of {kinds}.")
+            raise InputError(f"There is no {what[:40]!r} to take. Ask for one of {kinds}.")
         link = catalogue.read(self.topic, query)
         spelled = tuple((link.query() | link.display).items())
         return Takeaway(what, Order.of(self.topic, link), spelled)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
+from core import InputError
+
 from ..model import controls, links
 from ..model.control_types import Control
 from ..model.view import Topic
@@ -36,10 +38,10 @@ _WITH_VIEWS = {topic.slug or "home": topic for topic in TOPICS if topic.views}
 
 
 def look_up(page: str, pages: Mapping[str, Found]) -> Found:
-    """What ``pages`` has for this address. A ValueError lists those that there are."""
+    """What ``pages`` has for this address. An InputError lists those that there are."""
     if (name := page.strip("/").lower() or "home") not in pages:
         known = ", ".join(pages)
-        raise ValueError(f"There is no page {page[:40]!r} with charts. The pages are {known}.")
+        raise InputError(f"There is no page {page[:40]!r} with charts. The pages are {known}.")
     return pages[name]
 
 

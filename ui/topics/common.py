@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from core import InputError
+
 from ..model import controls
 from ..model.control_types import Text
 from ..model.view import Sweep
@@ -15,7 +17,7 @@ class TreePath(Text):
     def parse(self, text: str) -> str:
         path = super().parse(text).upper()
         if set(path) - set("LR"):
-            raise ValueError("a path of the letters L and R, such as LRL")
+            raise InputError("a path of the letters L and R, such as LRL")
         return path
 
 

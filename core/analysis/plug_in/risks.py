@@ -1,6 +1,7 @@
 """The expected excess risk at one k, or at one h."""
 
 from ... import _checks
+from ..._errors import InputError
 from ...distributions.planar import PlanarDistribution, check_planar
 from ..expected import MAX_D, MAX_N
 from .discs import widest
@@ -15,7 +16,7 @@ def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidea
 
     At x the rule takes the majority of the labels within the radius ``h``, in the ``metric``
     "euclidean" or "chebyshev". Ties and empty windows say +1. The cost does not grow with n.
-    A ValueError says so if the answer would depend on windows, or on places, too small to
+    An InputError says so if the answer would depend on windows, or on places, too small to
     be resolved.
 
     >>> from core import MarginDistribution
@@ -34,7 +35,7 @@ def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclide
     """The k-nearest-neighbour rule's excess risk under ``P``, averaged over all samples.
 
     At x the rule takes the majority of the ``k`` nearest of ``n`` labels, in the ``metric``
-    "euclidean" or "chebyshev". Ties say +1. The cost does not grow with n. A ValueError says so
+    "euclidean" or "chebyshev". Ties say +1. The cost does not grow with n. An InputError says so
     if the answer would depend on neighbourhoods, or on places, too small to be resolved.
 
     >>> from core import MarginDistribution
@@ -59,7 +60,7 @@ def _vouched(sketch: Sketch, n: int, rough: Outcome, risk: Risk, setting: str) -
         reason = f"{found}. Lower n"
     else:
         return float(found.risk)
-    raise ValueError(f"The risk cannot be computed at {setting}: {reason}.")
+    raise InputError(f"The risk cannot be computed at {setting}: {reason}.")
 
 
 def check(P: PlanarDistribution, metric: str) -> None:

@@ -11,6 +11,7 @@ from sklearn.utils import check_random_state
 
 from ... import _checks
 from ..._arrays import Bools, Floats
+from ..._errors import InputError
 from ..._grid import Grid
 from .._binary import BinaryClassifier
 from ..votes import plus_wins
@@ -44,7 +45,7 @@ class _Histogram(BinaryClassifier):
             return np.clip(X, -1, 1)
         if max(-X.min(), X.max()) > 1 + _checks.CUBE_TOLERANCE:
             row, column = np.unravel_index(np.abs(X).argmax(), X.shape)
-            raise ValueError(
+            raise InputError(
                 f"X must lie in the cube [-1, 1]^d; got {X[row, column]} at X[{row}, {column}]. "
                 "Scale it with MinMaxScaler((-1, 1), clip=True), which keeps new rows inside too. "
                 'Or pass outside="clip" to use the nearest cell.'

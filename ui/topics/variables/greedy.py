@@ -43,7 +43,7 @@ def rivals(P: core.PlanarDistribution, greedy_n: int, depth: int, seed: int) -> 
     try:
         trees["optimal"] = core.OptimalTree(depth, time_limit=3).fit(X, y)
     except TimeoutError:
-        raise ValueError("The search for the optimal tree took too long. Lower n.") from None
+        raise core.InputError("The search for the optimal tree took too long. Lower n.") from None
     scores = pd.DataFrame({"method": list(trees)})
     scores["leaves"] = [tree.n_leaves_ for tree in trees.values()]
     scores["errors"] = [(tree.predict(X) != y).sum() for tree in trees.values()]
