@@ -104,7 +104,7 @@ def test_bad_numbers(call, name, impossible):
     ],
 )
 def test_other_refusals(call, message):
-    with pytest.raises(core.InputError, match=message):
+    with pytest.raises(ValueError, match=message):
         call()
 
 

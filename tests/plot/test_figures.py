@@ -40,7 +40,7 @@ def test_an_unused_figure_can_be_copied(clone):
 
 
 def test_a_figure_is_validated_when_it_is_used():
-    with pytest.raises(core.InputError, match="no_such_setting"):
+    with pytest.raises(ValueError, match="no_such_setting"):
         chart(no_such_setting=1).to_json()
     assert not hasattr(chart(), "no_such_attribute")
 

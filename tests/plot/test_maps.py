@@ -203,5 +203,5 @@ def test_the_cross_section_is_eta_along_the_marked_line(kind):
     ],
 )
 def test_bad_input_is_refused_by_name(draw, words):
-    with pytest.raises(core.InputError, match=words):
+    with pytest.raises(ValueError, match=words):
         draw()
