@@ -6,6 +6,7 @@ The names listed here are the public interface. Submodules are private and may c
 from . import plot
 from ._errors import InputError
 from .analysis.assumptions import check_assumptions
+from .analysis.bound_curve import risks_under_bound
 from .analysis.constants import margin_constants
 from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
 from .analysis.floor import hardest_slalom, minimax_floor, slalom_risks
@@ -156,6 +157,7 @@ __all__ = [
     "rate_exponents",
     "read_table",
     "risk_against_s",
+    "risks_under_bound",
     "slalom_risks",
     "split_risks",
     "tree_shapes",

@@ -72,7 +72,7 @@ def tables_for(
     return cell_tables(P, grids, n * thinnest, draft)
 
 
-def expected_risks(d: int, n: int, grids: list[Grid], tables: list[CellTable]) -> list[float]:
+def expected_risks(d: int, n: float, grids: list[Grid], tables: list[CellTable]) -> list[float]:
     """The expected excess risk on each grid, from its table."""
     layers = [(place, *layer) for place, grid in enumerate(grids) for layer in _layers(grid, d)]
     places, shares, volumes = zip(*layers, strict=True)

@@ -20,6 +20,7 @@ _TERMS = {
     "far_term": ("far term", FAR, "dash"),
     "estimation_term": ("estimation", style.PINK, "solid"),
 }
+_S_N = "s<sub>n</sub>"
 _LENGTHS = {"r": symbols.R, "s": symbols.S}
 
 
@@ -36,16 +37,27 @@ def balance(terms: Balance, at: float | None = None, excess_risk: float | None =
     traces += [style.line(x, values, *_TERMS[column]) for column, values in drawn.items()]
     if risk := [excess_risk] if excess_risk and excess_risk > _FLOOR else []:
         traces.append(style.line(x[[0, -1]], risk * 2, "true risk", style.TEAL, "dot"))
-    # Steep terms leave the chart, so that the place where they meet stays large. Each still shows.
+    has_balance = x[0] <= terms.balanced <= x[-1] and _pull_apart(drawn)
+    # Steep terms leave the chart, so that the place where they meet stays large. Each still shows,
+    # and so do its values at the balance and at the marked r.
     least = terms.least if math.isfinite(terms.least) else total.min()
     lowest = min(total.min() / 30, *(values.max() / 2 for values in drawn.values()))
-    y = style.log_axis("excess risk", [lowest, min(total.max(), 100 * least), 2 * least, *risk])
-    if (start := max(terms.allowed[0], x[0])) < (end := min(terms.allowed[1], x[-1])):
-        low, high = 10 ** np.array(y["range"])
-        name = f"allowed {terms.length}"
+    shown = [lowest, min(total.max(), 100 * least), 2 * least, *risk]
+    if has_balance:
+        shown += [_height(x, values, terms.balanced) / 2 for values in drawn.values()]
+        shown.append(2 * _height(x, total, terms.balanced))
+    if at is not None and terms.length == "r":
+        shown += [_height(x, values, at) for values in drawn.values()]
+    y = style.log_axis("excess risk", shown)
+    start, end = max(terms.allowed[0], x[0]), min(terms.allowed[1], x[-1])
+    (low, high), name = 10 ** np.array(y["range"]), f"allowed {terms.length}"
+    if start < end:
         traces.insert(0, style.band([start, end], [low] * 2, [high] * 2, name, style.TEAL))
-    if x[0] <= terms.balanced <= x[-1] and _pull_apart(drawn):
-        height = np.exp(np.interp(np.log(terms.balanced), np.log(x), np.log(total)))
+    elif start == end:
+        colour = style.translucent(style.TEAL, 0.3)
+        traces.insert(0, style.line([start, end], [low, high], name, colour, width=8))
+    if has_balance:
+        height = _height(x, total, terms.balanced)
         mark = style.marks([terms.balanced], [height], "balanced", style.ALERT, size=15)
         label = {"mode": "markers+text", "text": ["balanced"], "textposition": "top center"}
         traces.append(mark | label | {"showlegend": False, "cliponaxis": False})
@@ -54,6 +66,11 @@ def balance(terms: Balance, at: float | None = None, excess_risk: float | None =
     return style.quick_figure(
         traces, style.log_axis(_LENGTHS[terms.length], x), y, notes, title=title
     )
+
+
+def _height(x: np.ndarray, values: np.ndarray, at: float) -> float:
+    """A curve's value at one place, as logarithmic axes draw it."""
+    return float(np.exp(np.interp(np.log(at), np.log(x), np.log(values))))
 
 
 def _pull_apart(terms: dict[str, np.ndarray]) -> bool:
@@ -87,25 +104,29 @@ def variance_ratio(table: pd.DataFrame, r: float | None = None) -> Figure:
 def bound_against_n(
     table: pd.DataFrame, first_useful_n: float = math.inf, curve: pd.DataFrame | None = None
 ) -> Figure:
-    """The bound at the balanced s against n, solid where it is proved.
+    """The least proved bound against n, and dotted, the bound at s_n before s_n is allowed.
 
     ``table`` comes from `HistogramBound.against_n`. ``first_useful_n`` is marked if it is finite.
-    ``curve``, from `exact_learning_curve`, is drawn below.
+    ``curve``, from `risks_under_bound` or `exact_learning_curve`, is drawn below.
     """
-    n, bound = table["n"].to_numpy(float), table["bound"].to_numpy()
-    proved = (table["condition_9"] & table["condition_10"]).to_numpy()
+    n, bounds = table["n"].to_numpy(float), table[["bound", "least_bound"]]
     traces = [
-        style.line(n, bound, "not yet proved", style.GREY, "dot"),
-        style.line(n[proved], bound[proved], "proved bound", style.ALERT, width=4),
+        style.line(n, bounds["bound"], f"at {_S_N}, unproved", style.GREY, "dot"),
+        style.line(n, bounds["least_bound"], "proved bound", style.ALERT, width=4),
         style.line(n[[0, -1]], [1, 1], "risk of 1", style.GREY, width=1.5),
     ]
-    risks = np.empty(0) if curve is None else curve["excess_risk"].to_numpy()
+    risks = np.empty(0)
     if curve is not None:
-        traces.append(style.line(curve["n"], risks, "true mean risk", style.TEAL, width=4))
+        risks = curve.filter(["excess_risk", "excess_risk_at_s_n"]).to_numpy().ravel()
+        if "excess_risk_at_s_n" in curve:
+            at_s_n = curve["excess_risk_at_s_n"]
+            traces.append(style.line(curve["n"], at_s_n, f"true, at {_S_N}", style.TEAL, "dot"))
+        true = curve["excess_risk"]
+        traces.append(style.line(curve["n"], true, "true mean risk", style.TEAL, width=4))
     notes = []
     if n[0] <= first_useful_n <= n[-1]:
         notes.append(style.upright(first_useful_n, "first useful n", log=True))
-    y = style.log_axis("excess risk", [*bound, *risks[risks > _FLOOR], 1])
+    y = style.log_axis("excess risk", [*bounds.to_numpy().ravel(), *risks, 1])
     title = "The bound as n grows"
     return style.quick_figure(traces, style.log_axis(symbols.N, n), y, notes, title=title)
 
@@ -123,18 +144,21 @@ def guide_against_n(table: pd.DataFrame) -> Figure:
 
 
 def schedule(table: pd.DataFrame) -> Figure:
-    """The balanced s and r against n. The theorem needs s ≤ r ≤ the largest r.
+    """The sides that the theorem allows against n, the best of them, and the balanced s_n.
 
     ``table`` comes from `HistogramBound.against_n`.
     """
-    n, lengths = table["n"].to_numpy(float), table[["s_n", "r", "largest_r"]]
+    n, allowed = table["n"].to_numpy(float), table.dropna(subset="best_s")
+    sides = table[["s_n", "best_s", "largest_s"]]
+    y = style.log_axis(symbols.S, sides)
+    smallest = np.maximum(allowed["smallest_s"], 10 ** y["range"][0])  # It can underflow to 0.
     traces = [
-        style.line(n, lengths["s_n"], "balanced s", style.TEAL, width=4),
-        style.line(n, lengths["r"], "balanced r", NEAR, "dash"),
-        style.line(n, lengths["largest_r"], "largest r", style.GREY, width=1.5),
+        style.band(allowed["n"], smallest, allowed["largest_s"], "allowed s", style.TEAL),
+        style.line(n, sides["s_n"], f"balanced {_S_N}", style.GREY, "dot"),
+        style.line(n, sides["best_s"], "best allowed s", style.ALERT, width=4),
     ]
-    axes = style.log_axis(symbols.N, n), style.log_axis("length", lengths)
-    return style.quick_figure(traces, *axes, title="Proved once s ≤ r ≤ largest r")
+    title = "The s that the theorem allows"
+    return style.quick_figure(traces, style.log_axis(symbols.N, n), y, title=title)
 
 
 def validation_curve(table: pd.DataFrame, picked: float) -> Figure:

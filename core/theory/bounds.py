@@ -4,13 +4,18 @@ Each bound holds with probability at least 1 − 2·exp(−τ) over the sample.
 """
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from scipy.optimize import brentq
+import pandas as pd
+from scipy.optimize import bisect
 
 from .. import _checks
 from .._errors import InputError
 from .terms import Terms, checked_log, exp_or_inf
+
+_LAST_POWER = 300
+"""Sample sizes are sought up to 10 to this power, which is near the largest float."""
 
 
 @dataclass(frozen=True)
@@ -123,22 +128,46 @@ class HistogramBound(Terms):
         total = math.log(ratio) - self._beta * math.log(k.c_mne) + power * log_load
         return exp_or_inf(total / (self._beta + k.d * power))
 
+    def best_side(self, n: float) -> float:
+        """The s that minimises (11) among those that (9) and (10) allow. NaN if they allow none.
+
+        (11) has a single minimum in s, so this is the allowed s that is nearest to s_n.
+        """
+        smallest, largest = self.allowed_sides(n)
+        return min(max(self.schedule(n), smallest), largest) if smallest <= largest else math.nan
+
+    def least_bound(self, n: float) -> float:
+        """The least that Theorem 3.5 proves for n points: (11) at `best_side`, or else NaN."""
+        s = self.best_side(n)
+        return math.nan if math.isnan(s) else self.bound(n, s)
+
+    def against_n(self, ns: Iterable[float]) -> pd.DataFrame:
+        """For each sample size in ``ns``, the bound at s_n and at the best allowed s.
+
+        At s_n: the columns n, s_n, the balanced r, largest_r, condition_9, condition_10 and bound.
+        Over all allowed s: smallest_s, largest_s, best_s and least_bound, which are NaN where the
+        conditions allow no s.
+        """
+        table = super().against_n(ns)
+        sizes = table["n"].tolist()
+        rows = [(*self.allowed_sides(n), self.best_side(n), self.least_bound(n)) for n in sizes]
+        allowed = pd.DataFrame(rows, columns=["smallest_s", "largest_s", "best_s", "least_bound"])
+        return table.join(allowed.dropna(subset="best_s"))
+
     def first_useful_n(self, level: float = 1.0) -> float:
-        """The n from which, at s_n, the conditions hold and (11) is below ``level``.
+        """The n from which some s meets both conditions and puts (11) below ``level``.
 
         Infinite if that is beyond 10^300, and at γ = 0.
         """
-
-        def shortfall(log_n: float) -> float:
-            n = 10**log_n
-            s = self.schedule(n)
-            r = self.balanced_r(n, s)
-            return math.log(max(self.bound(n, s) / level, s, s / r, r / self.largest_r))
-
         level = _checks.number("level", level, 0, ends="()")
-        if self.c_r == 0 or shortfall(300) > 0:
-            return math.inf
-        return 1.0 if shortfall(0) <= 0 else 10 ** brentq(shortfall, 0, 300)
+        return _first_n(lambda n: self.least_bound(n) < level)
+
+    def first_scheduled_n(self) -> float:
+        """Theorem 3.6's n₀: the n from which s_n is allowed, and so the bound falls at its rate.
+
+        Infinite if that is beyond 10^300, and at γ = 0.
+        """
+        return _first_n(lambda n: self.best_side(n) == self.schedule(n))
 
     @property
     def _exponents(self) -> tuple[float, float, int]:
@@ -151,3 +180,14 @@ class HistogramBound(Terms):
     @property
     def _far_factor(self) -> float:
         return 32 * max(self.constants.c_lc, 2**self.constants.gamma)
+
+
+def _first_n(holds: Callable[[float], bool]) -> float:
+    """The n from which a statement holds, given that it then holds for every larger n."""
+    if not holds(10.0**_LAST_POWER):
+        return math.inf
+    if holds(1.0):
+        return 1.0
+    tolerance = 1e-10
+    power = bisect(lambda power: 1 if holds(10**power) else -1, 0, _LAST_POWER, xtol=tolerance)
+    return 10 ** (power + 2 * tolerance)  # Rounded up, so that the statement holds at the result.

@@ -80,14 +80,28 @@ class Terms(ABC):
         r = self.balanced_r(n, s)
         return s <= min(r, 1), r <= self.largest_r
 
+    def allowed_sides(self, n: float) -> tuple[float, float]:
+        """The least s that (10) allows for n points, and the greatest that (9) does.
+
+        If the first is above the second, no s is allowed.
+        """
+        # The balanced r is its value at s = 1 over s^fall.
+        at_one, fall = self.balanced_r(n, 1), self._exponents[2] * self._r_power
+        if not (fall and at_one):
+            return (0.0, 1.0) if at_one else (1.0, 0.0)
+        smallest = exp_or_inf(math.log(at_one / self.largest_r) / fall)
+        return smallest, min(at_one ** (1 / (1 + fall)), 1)
+
     def balance_r(self, n: float, s: float) -> Balance:
         """The three terms of (44) against r, for n points and cells of side s.
 
         The table has the columns r, approximation_term, near_term, far_term and total. It runs
-        from r = 0.01 to 1, and on past the balanced r if that is larger.
+        from r = 0.01 to 1, and past the balanced r if that lies outside.
         """
         balanced = self.balanced_r(n, s)
         radii = np.union1d(np.geomspace(0.01, 1, 31), np.geomspace(1, max(1, 3 * balanced), 12))
+        if 0 < balanced / 3 < radii[0]:
+            radii = np.union1d(np.geomspace(balanced / 3, radii[0], 12), radii)
         terms: dict[str, Callable[[float], float]] = {
             "approximation_term": lambda r: self.approximation(s),
             "near_term": lambda r: self.near(n, s, r),
@@ -99,15 +113,16 @@ class Terms(ABC):
         """The two terms of (11) against s, for n points. Each s has its own balanced r.
 
         The table has the columns s, approximation_term, estimation_term and total. It runs from
-        s = 0.02 to 1, and past the balanced s if that lies outside.
+        s = 0.02 to 1, and on to the balanced s and the allowed ones if they lie outside.
         """
-        balanced = self.schedule(n)
-        sides = np.geomspace(min(0.02, balanced / 3), max(1, 3 * balanced), 41)
+        balanced, (smallest, largest) = self.schedule(n), self.allowed_sides(n)
+        lowest = min(balanced, largest) if smallest <= largest else balanced
+        sides = np.geomspace(min(0.02, lowest / 3), max(1, 3 * balanced), 41)
         terms: dict[str, Callable[[float], float]] = {
             "approximation_term": self.approximation,
             "estimation_term": lambda s: self.estimation(n, s),
         }
-        return self._balance("s", sides, terms, balanced, self._allowed_sides(n))
+        return self._balance("s", sides, terms, balanced, (smallest, largest))
 
     def against_n(self, ns: Iterable[float]) -> pd.DataFrame:
         """For each sample size in ``ns``, the proof's choices and what they give.
@@ -145,14 +160,6 @@ class Terms(ABC):
             dip = minimize_scalar(lambda t: total(math.exp(t)), bounds=ends).x
             least = min(map(total, np.exp([dip, *ends])))
         return Balance(length, table, balanced, allowed, least, self.is_guide)
-
-    def _allowed_sides(self, n: float) -> tuple[float, float]:
-        """(10) and (9), solved for s. The balanced r is its value at s = 1 over s^fall."""
-        at_one, fall = self.balanced_r(n, 1), self._exponents[2] * self._r_power
-        if not (fall and at_one):
-            return (0.0, 1.0) if at_one else (1.0, 0.0)
-        smallest = exp_or_inf(math.log(at_one / self.largest_r) / fall)
-        return smallest, min(at_one ** (1 / (1 + fall)), 1)
 
     def _load(self, n: float, s: float, power: float) -> float:
         """(τ/(s^d·n))^power."""

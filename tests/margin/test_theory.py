@@ -75,13 +75,47 @@ def test_the_schedule_minimises_11_and_gives_the_rate_13(bound):
 
 @pytest.mark.parametrize("level", [1e-3, 1, 1e300])
 def test_the_first_useful_n_is_the_first(bound, level):
-    def useful(n):
-        s = bound.schedule(n)
-        return all(bound.conditions(n, s)) and bound.bound(n, s) < level
+    """A scan of s finds a proved bound below the level just after that n, and none just before."""
 
-    n = bound.first_useful_n(level)
-    assert useful(n * 1.01)
-    assert not useful(n / 1.01)
+    def useful(n):
+        sides = np.geomspace(min(bound.best_side(first) / 3, 0.1), 1, 1500)
+        return any(all(bound.conditions(n, s)) and bound.bound(n, s) < level for s in sides)
+
+    first = bound.first_useful_n(level)
+    assert bound.least_bound(first) < level
+    assert useful(first * 1.1)
+    assert not useful(first / 1.001)
+
+
+def test_the_theorem_says_something_long_before_s_n_is_allowed():
+    bound = HistogramBound(core.margin_constants(MarginDistribution()))
+    assert bound.conditions(1e8, 0.2) == (True, True)
+    assert bound.least_bound(1e8) <= bound.bound(1e8, 0.2) == pytest.approx(0.456, rel=0.01)
+    assert bound.first_useful_n() == pytest.approx(3.6e7, rel=0.02)
+    assert bound.first_scheduled_n() == pytest.approx(7.3e8, rel=0.02)
+
+
+def test_s_n_meets_the_conditions_from_the_first_scheduled_n(bound):
+    first = bound.first_scheduled_n()
+    for factor in (1e-3, 0.99, 1.01, 1e3):
+        n = first * factor
+        assert all(bound.conditions(n, bound.schedule(n))) == (factor > 1)
+
+
+def test_true_risks_at_sizes_beyond_the_usual_limit():
+    """Irrelevant coordinates only thin out the cells, so a smaller n at d = 2 has the same risk.
+
+    With far more points than that to a cell, only the approximation error is left.
+    """
+    plane, cube = (MarginDistribution(d=d) for d in (2, 10))
+    table = core.risks_under_bound(cube, [1e16, 1e60, 1e200])
+    early, late, beyond = table.itertuples()
+    s = min(early.s_n, 1)
+    thinned = core.expected_excess_risk(plane, round(early.n * (s / 2) ** 8), s)
+    assert early.excess_risk_at_s_n == pytest.approx(thinned, rel=0.01)
+    assert math.isnan(early.excess_risk)
+    assert late.excess_risk == pytest.approx(core.approximation_error(plane, late.best_s), rel=0.01)
+    assert np.isnan([beyond.excess_risk, beyond.excess_risk_at_s_n]).all()
 
 
 def test_the_bound_is_above_the_exact_risk_wherever_it_is_proved():

@@ -52,6 +52,33 @@ def test_the_drawn_terms_of_the_guide_cross_where_the_sentence_says(alpha, gamma
         assert trace(figures[chart], "balanced").x[0] == pytest.approx(crossing)
 
 
+@pytest.mark.parametrize("constants", ["one", "real"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "s=1",
+        "s=1&n=200000&gamma=4&alpha=0.2&r=0.01",
+        "s=1&n=200000&gamma=0.05&alpha=4&r=1",
+        "s=0.02&n=4&gamma=4&alpha=4&d=10",
+        "s=0.5&n=200000&gamma=0.05&alpha=0.2&contrast=1&width=0.05",
+    ],
+)
+def test_what_a_balancing_step_describes_is_on_its_chart(query, constants):
+    for step, chart in (("balance_r", 1), ("balance_s", 0)):
+        report, _, figures = look(f"/proof?view={step}&constants={constants}&{query}")
+        figure, balance = figures[chart], report.balance
+        across, up = figure.layout.xaxis.range, figure.layout.yaxis.range
+        assert across[0] < np.log10(balance.balanced) < across[1]
+        names = ("near term", "far term") if step == "balance_r" else ("approx.", "estimation")
+        for line in (trace(figure, name) for name in (*names, "their sum")):
+            height = np.interp(np.log10(balance.balanced), np.log10(line.x), np.log10(line.y))
+            assert up[0] < height < up[1]
+        if step == "balance_r":
+            assert all(up[0] < np.log10(one) < up[1] for one in (report.near_term, report.far_term))
+        has_range = any(one.name.startswith("allowed") for one in figure.data)
+        assert has_range == (balance.allowed[0] <= balance.allowed[1])
+
+
 def test_the_last_step_quotes_the_slopes_that_it_draws():
     for alpha, gamma, d in itertools.product((0.2, 1, 2, 4), (0, 1, 4), (2, 10)):
         _, sentence, (_, chart) = look(f"/proof?view=balance_s&alpha={alpha}&gamma={gamma}&d={d}")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import core
+from tests.views.every import order_of
 from tests.views.test_near_far import look, numbers_in, simulated, trace
 from ui.model.view import call
 from ui.topics.catalogue import follow
@@ -133,16 +134,36 @@ def test_near_plus_far_says_when_no_r_is_allowed():
     assert "no r will do" in sentence
 
 
-@pytest.mark.parametrize("query", ["tau=1", "gamma=0.05&alpha=4&tau=10", "gamma=4&alpha=0.2&d=10"])
-def test_the_first_useful_n_is_marked_where_the_proved_bound_drops_below_one(query):
-    report, _, (figure, _) = look(f"/theorems?view=bound&{query}")
+@pytest.mark.parametrize(
+    "query",
+    [
+        "tau=1",
+        "d=4",
+        "d=10",
+        "gamma=0.05&alpha=4&tau=10",
+        "gamma=4&alpha=0.2&d=10",
+        "boundary=circle&circle_radius=0.15",
+    ],
+)
+def test_the_first_useful_n_is_marked_and_the_true_risk_runs_under_the_proved_bound(query):
+    report, sentence, (figure, sides) = look(f"/theorems?view=bound&{query}")
     (mark,) = figure.layout.annotations
-    proved = trace(figure, "proved bound")
+    proved, true = trace(figure, "proved bound"), trace(figure, "true mean risk")
     assert mark.x == pytest.approx(math.log10(proved.x[proved.y < 1].min()), abs=1e-5)
     assert figure.layout.xaxis.range[0] < mark.x < figure.layout.xaxis.range[1]
     table = report.curve
-    useful = table["condition_9"] & table["condition_10"] & (table["bound"] < 1)
-    assert (useful == (table["n"] >= report.first_useful_n)).all()
+    assert ((table["least_bound"] < 1) == (table["n"] >= report.first_useful_n)).all()
+    drawn = np.isfinite(true.y)
+    assert (true.y[drawn] < table["least_bound"][drawn]).all()
+    assert true.x[drawn].max() > report.first_useful_n
+    assert ("only up to" in sentence) == (true.x[drawn].max() < proved.x.max())
+    assert report.first_true_risk == true.y[true.x == report.first_useful_n][0]
+    best = trace(sides, "best allowed s")
+    assert f"s ≈ {best.y[best.x == report.first_useful_n][0]:.2g}." in sentence
+    late = proved.x >= report.first_scheduled_n
+    slopes = -np.diff(np.log(proved.y[late])) / np.diff(np.log(proved.x[late]))
+    assert slopes == pytest.approx(report.rate)
+    assert f"{report.rate:.3f}" in sentence
 
 
 def test_theorems_decline_without_their_assumptions():
@@ -157,6 +178,15 @@ def test_validation_quotes_the_risk_of_the_rule_that_it_picks():
     risk = core.excess_risk(core.MarginDistribution(), rule).value
     assert numbers_in(sentence)[:2] == pytest.approx([rule.s_, risk], rel=0.005)
     assert report.best_risk <= report.picked_risk
+
+
+def test_validation_takes_a_typed_eta_and_agrees_with_the_same_member_of_the_family():
+    address = "/theorems?view=validation&n=200&boundary=formula&eta=0.5%2Bx2/2"
+    assert "unavailable" not in order_of(address).frame()
+    report, _, _ = look(address)
+    same = core.MarginDistribution(core.Line(0, 0), contrast=1, width=1)
+    rule = core.TrainValidateHistogram().fit(report.X, report.y)
+    assert report.picked_risk == pytest.approx(core.excess_risk(same, rule).value, abs=1e-4)
 
 
 def test_the_sentence_and_the_legend_give_the_same_declared_exponent():

@@ -13,7 +13,14 @@ from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import figure
 from .near_far import SPLIT, is_slow, split_map
 from .theorems import bounds
-from .theorems.bounds import NearPlusFar, along_n, near_plus_far, terms_against_r, theorem_for
+from .theorems.bounds import (
+    NearPlusFar,
+    near_plus_far,
+    onset_of,
+    sizes_past,
+    terms_against_r,
+    theorem_for,
+)
 
 CONSTANTS = replace(bounds.CONSTANTS, name="constants", default="one")
 
@@ -26,7 +33,7 @@ def balance_r(
 
 @dataclass(frozen=True)
 class Rate:
-    """``first_useful_n`` is None for the guide, which is never a bound."""
+    """``first_useful_n`` and its s are None for the guide, which is never a bound."""
 
     balance: core.Balance
     terms: pd.DataFrame
@@ -36,18 +43,28 @@ class Rate:
     rate: float
     unsplit_rate: float
     first_useful_n: float | None
+    first_useful_s: float | None
 
 
 def balance_s(P: core.MarginDistribution, n: int, s: float, tau: float, constants: str) -> Rate:
     theorem = theorem_for(P, tau, constants)
     if isinstance(theorem, core.HistogramBound):
-        first = theorem.first_useful_n()
-        curve = along_n(theorem, first)
+        onset = onset_of(theorem)
+        curve = theorem.against_n(sizes_past(theorem, onset, count=53))
     else:
-        first, curve = None, theorem.against_n(np.geomspace(100, 1e9, 15))
+        onset, curve = None, theorem.against_n(np.geomspace(100, 1e9, 15))
     balance, rates = theorem.balance_s(n), core.rate_exponents(P.alpha, P.gamma, P.d)
-    exponents = rates["histogram"], rates["histogram_no_control"]
-    return Rate(balance, balance.table, curve, s, balance.balanced, *exponents, first)
+    return Rate(
+        balance=balance,
+        terms=balance.table,
+        curve=curve,
+        s=s,
+        balanced_s=balance.balanced,
+        rate=rates["histogram"],
+        unsplit_rate=rates["histogram_no_control"],
+        first_useful_n=onset.first_useful_n if onset else None,
+        first_useful_s=onset.first_useful_s if onset else None,
+    )
 
 
 def terms_against_s(report: Rate) -> core.plot.Figure:
@@ -79,7 +96,8 @@ def _describe_rate(report: Rate) -> str:
     elif report.rate > 0.5:
         rate += ": a fast rate, which beats $n^{-1/2}$"
     if report.first_useful_n is not None:
-        return f"{choice} {rate}. {bounds.first_useful(report.first_useful_n)}"
+        first = bounds.first_useful(report.first_useful_n, report.first_useful_s)
+        return f"{choice} {rate}. {first}"
     if math.isclose(report.rate, report.unsplit_rate):
         return f"{choice} {rate}. Here the split gains nothing."
     return f"{choice} {rate}. Without the split, the proof gives −{report.unsplit_rate:.3f}."

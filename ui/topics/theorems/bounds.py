@@ -170,11 +170,14 @@ def _describe_balance(report: NearPlusFar) -> str:
     if report.gamma == 0:
         choice = "At γ = 0 the far term is flat, so the smallest r allowed is best."
     else:
+        outside = ", outside the allowed range"
+        if report.s == report.largest_r:
+            outside = f", but the proof allows only r = {report.s:g}"
         inside = report.s <= report.balanced_r <= report.largest_r
         choice = (
             f"A larger r raises the near term (now {figure(report.near_term)}) and lowers the far "
             f"one ({figure(report.far_term)}). They balance at **r = {figure(report.balanced_r)}**"
-            f"{'' if inside else ', outside the allowed range'}."
+            f"{'' if inside else outside}."
         )
     true = f"this sample's true excess risk is {figure(report.excess_risk)}"
     if math.isinf(report.least_total):
@@ -205,29 +208,65 @@ BALANCE = View(
 
 
 @dataclass(frozen=True)
-class Bound:
+class Onset:
+    """From ``first_useful_n`` a bound below 1 is proved, at first with the side ``first_useful_s``.
+
+    From ``first_scheduled_n`` the best allowed s is s_n. An n beyond 10³⁰⁰ is infinite.
+    """
+
+    first_useful_n: float
+    first_useful_s: float | None
+    first_scheduled_n: float
+
+
+def onset_of(theorem: core.HistogramBound) -> Onset:
+    first = theorem.first_useful_n()
+    side = theorem.best_side(first) if math.isfinite(first) else None
+    return Onset(first, side, theorem.first_scheduled_n())
+
+
+def sizes_past(theorem: core.HistogramBound, onset: Onset, count: int) -> np.ndarray:
+    """About ``count`` sizes from n = 100 to 10¹⁵, or on past both n of the onset.
+
+    They include those two, and the first n at which any s is allowed.
+    """
+    first_allowed_n = theorem.first_useful_n(level=1e300)  # Any bound at all is below this level.
+    marked = first_allowed_n, onset.first_useful_n, onset.first_scheduled_n
+    finite = [n for n in marked if 100 < n < math.inf]
+    last = max([1e15, *finite, *(min(n, 1e250) ** 1.2 for n in finite)])
+    return np.union1d(np.geomspace(100, last, count), finite)
+
+
+@dataclass(frozen=True)
+class Bound(Onset):
+    """``first_true_risk`` is the true mean risk at the first useful n, if that can be computed.
+
+    ``last_true_n`` is where the true curves end, and None if they run to the chart's end.
+    """
+
     bound: pd.DataFrame
     curve: pd.DataFrame
-    first_useful_n: float
     rate: float
     share_of_samples: float
-
-
-def along_n(theorem: core.HistogramBound, first_useful_n: float) -> pd.DataFrame:
-    """The bound from n = 100 to 10¹⁵, or on until it has become useful."""
-    if math.isinf(first_useful_n):
-        return theorem.against_n(np.geomspace(100, 1e15, 53))
-    ns = np.geomspace(100, max(1e15, min(first_useful_n, 1e250) ** 1.2, first_useful_n), 53)
-    return theorem.against_n(np.union1d(ns, first_useful_n * (1 + 1e-6)))
+    first_true_risk: float | None
+    last_true_n: float | None
 
 
 def bound_as_n_grows(P: core.MarginDistribution, tau: float) -> Bound:
-    theorem, ns = core.HistogramBound(core.margin_constants(P), tau), [10**k for k in range(2, 16)]
-    curve = core.exact_learning_curve(P, ns, s="theorem", tau=tau).merge(theorem.against_n(ns))
-    first = theorem.first_useful_n()
-    rate = core.rate_exponents(P.alpha, P.gamma, P.d)["histogram"]
-    share = math.floor(1e4 - 2e4 * math.exp(-tau)) / 1e4
-    return Bound(along_n(theorem, first), curve, first, rate, share)
+    theorem = core.HistogramBound(core.margin_constants(P), tau)
+    onset = onset_of(theorem)
+    curve = core.risks_under_bound(P, sizes_past(theorem, onset, count=14), tau)
+    known = curve.dropna(subset="excess_risk_at_s_n")
+    useful = known.loc[known["n"] >= onset.first_useful_n, "excess_risk"]
+    return Bound(
+        **vars(onset),
+        bound=theorem.against_n(sizes_past(theorem, onset, count=53)),
+        curve=curve,
+        rate=core.rate_exponents(P.alpha, P.gamma, P.d)["histogram"],
+        share_of_samples=math.floor(1e4 - 2e4 * math.exp(-tau)) / 1e4,
+        first_true_risk=useful.iloc[0] if len(useful) else None,
+        last_true_n=known["n"].max() if len(known) < len(curve) else None,
+    )
 
 
 def bound_against_n(report: Bound) -> core.plot.Figure:
@@ -238,20 +277,38 @@ def schedule(report: Bound) -> core.plot.Figure:
     return core.plot.schedule(report.bound)
 
 
-def first_useful(n: float) -> str:
-    if math.isinf(n):
+def first_useful(n: float, s: float | None) -> str:
+    if s is None:
         return "No n up to 10³⁰⁰ gives a proved bound below 1."
-    return f"The theorem first says something, a proved bound below 1, at **n ≈ {figure(n, 2)}**."
+    return f"The theorem first proves a bound below 1 at **n ≈ {figure(n, 2)}**, with s ≈ {s:.2g}."
 
 
 def _describe_bound(report: Bound) -> str:
-    words = first_useful(report.first_useful_n)
+    words = [first_useful(report.first_useful_n, report.first_useful_s)]
+    if (risk := report.first_true_risk) is not None:
+        words.append(f"The true mean risk there is {figure(risk) if risk else 'below 10⁻¹²'}.")
     if math.isfinite(report.first_useful_n):
-        words += (
-            f" It then holds for at least {report.share_of_samples:.2%} of samples, and falls "
-            f"like $n^{{-{report.rate:.3f}}}$."
-        )
-    return f"{words} The true curve uses the same s, capped at 1."
+        falls = f"falls like $n^{{-{report.rate:.3f}}}$"
+        if report.first_scheduled_n <= report.first_useful_n:
+            words.append(f"From there the bound {falls}.")
+        elif math.isfinite(report.first_scheduled_n):
+            start = figure(report.first_scheduled_n, 2)
+            words.append(f"From n ≈ {start} the balanced $s_n$ is allowed, and the bound {falls}.")
+    if report.last_true_n is not None:
+        words.append(f"The true risk is computed only up to n ≈ {figure(report.last_true_n, 2)}.")
+    return " ".join(words)
+
+
+def _bound_details(report: Bound) -> str:
+    return (
+        f"The bound holds for at least {report.share_of_samples:.2%} of samples. "
+        "Conditions (9) and (10) allow a range of s at each n. The solid bound and the solid true "
+        "risk use the allowed s with the least bound. The dotted ones use the $s_n$ of "
+        "Theorem 3.6, which minimises (11) but may not be allowed. For the true risk it is capped "
+        "at 1. A true risk below 10⁻¹² counts as 0, and leaves the chart.\n\n"
+        "On its way to (11) the proof rounds up (44), which can therefore drop below 1 sooner. "
+        "The view “Near + far” draws it."
+    )
 
 
 BOUND = View(
@@ -261,9 +318,10 @@ BOUND = View(
     (bound_against_n, schedule),
     _describe_bound,
     r"[BS] (11): excess risk $\le 6(c_{MNE}s)^\beta+c\,(\tau/(s^dn))^{\kappa/(\kappa+\gamma^2)}$, "
-    r"drawn at the $s_n$ of Theorem 3.6. It is proved under (9) and (10), with the $r$ of (25).",
+    r"proved for every $s$ that (9) and (10) allow. Theorem 3.6's $s_n$ balances its terms.",
     (controls.TAU, controls.GAMMA, controls.ALPHA, controls.D),
     headline=Headline("first useful n", lambda report: report.first_useful_n),
     slow=True,
     unavailable=needs_positive_gamma,
+    details=_bound_details,
 )

@@ -26,7 +26,7 @@ class Validation:
     best_risk: float
 
 
-def validate(P: core.MarginDistribution, n: int, seed: int) -> Validation:
+def validate(P: core.PlanarDistribution, n: int, seed: int) -> Validation:
     X, y = P.sample(n, seed=seed)
     rule = core.TrainValidateHistogram().fit(X, y)
     half, sides = rule.n_train_, rule.candidates_
@@ -63,7 +63,7 @@ def _needs_small_n(n: int) -> str:
 
 def _describe(report: Validation) -> str:
     choice = (
-        f"Knowing neither α nor γ, validation picks **s = {report.picked_s:.3g}** (excess risk "
+        f"From the sample alone, validation picks **s = {report.picked_s:.3g}** (excess risk "
         f"{figure(report.picked_risk)})"
     )
     if figure(report.picked_risk) == figure(report.best_risk):
