@@ -16,15 +16,18 @@ from .style import Figure, Trace
 _STROKES = (("solid", 4), ("dash", 4), ("solid", 9), ("dot", 4))
 """Guarantees often coincide, so one line must show through another."""
 
-_FLOOR = "The floor under every rule"
+_PAST_THE_FLOOR = "must assume more"
+"""The name of the exponents that no rule can be guaranteed over the whole class of [BS]."""
+
 _TIE, _NO_COMPARISON = "#f2d45c", style.translucent(style.GREY, 0.22)
 
 
 def ranking(table: pd.DataFrame, floor: float | None = None) -> Figure:
     """A bar for each guarantee that applies, from the ``table`` of `core.guarantees`.
 
-    Values derived here stand apart from published ones, with the ``floor`` of
-    `core.floor_exponent` if it is given. Rates that do not apply get their reason, and no bar.
+    Values derived here stand apart from published ones. Rates that do not apply get their reason,
+    and no bar. The ``floor`` of `core.floor_exponent` is no guarantee but a limit on them, so it
+    is a line across the bars, with the far side shaded.
     """
     published, derived = list[tuple[Any, ...]](), list[tuple[Any, ...]]()
     reasons: dict[str, list[str]] = {}
@@ -38,9 +41,6 @@ def ranking(table: pd.DataFrame, floor: float | None = None) -> Figure:
             short = name.removesuffix(" (derived here)")
             bar = exponent, short, style.method_colour(method), f"{formula}<br>needs: {needs}"
             (derived if ours else published).append(bar)
-    if floor is not None:
-        derived.append((floor, _FLOOR, style.ALERT, "β/(α+2γ+d−1)<br>A longer bar assumes more."))
-        derived.sort(key=lambda bar: -round(bar[0], 12))
     bars, large, small, place = [], [], [], 0.0
     for heading, group in (("Published", published), ("Derived here", derived)):
         if not group:
@@ -51,17 +51,31 @@ def ranking(table: pd.DataFrame, floor: float | None = None) -> Figure:
             bars.append((place, exponent, colour, hover))
             large.append((place, f" <b>{exponent:.3f}</b>  {name}"))
         place += 1.1
+    right = 1.12 * max([0.5, floor or 0, *(bar[1] for bar in bars)])
+    limit = []
+    if floor is not None:
+        top, bottom = 0.45, place - 0.6
+        limit = [
+            style.band([floor, right], [top] * 2, [bottom] * 2, _PAST_THE_FLOOR, style.ALERT),
+            style.line([floor] * 2, [top, bottom], "floor", style.ALERT, "dash", 2, **style.QUIET),
+        ]
+        for line in (
+            f"Dashed: the floor's exponent, <b>{floor:.3f}</b> (derived here).",
+            f"A bar that passes it {_PAST_THE_FLOOR}.",
+        ):
+            small.append((place, line))
+            place += 0.7
+        place += 0.2
     for reason, names in reasons.items():
         for line in textwrap.wrap(f"✗ {'; '.join(names)}: {reason}", 56, subsequent_indent="    "):
             small.append((place, line))
             place += 0.7
     traces = [_words(large, style.FONT_SIZE), _words(small, style.FONT_SIZE - 3)]
-    longest = max([0.5, *(bar[1] for bar in bars)])
-    x = style.axis("guaranteed exponent", range=[0, 1.05 * longest], showgrid=False)
+    x = style.axis("guaranteed exponent", range=[0, right], showgrid=False)
     y = {"visible": False, "range": [max(place, 10) - 0.3, -0.6]}
     title = "Guarantees, best first"
     return style.quick_figure(
-        [*_bars(bars), *traces], x, y, (), (8, 8, 52), title, showlegend=False
+        [*_bars(bars), *limit, *traces], x, y, (), (8, 8, 52), title, showlegend=False
     )
 
 
@@ -69,7 +83,7 @@ def _bars(bars: list[tuple[Any, ...]]) -> list[Trace]:
     if not bars:
         return []
     rows, exponents, colours, hovers = map(list, zip(*bars, strict=True))
-    fills = [style.translucent(colour, 0.3 * (colour != style.ALERT)) for colour in colours]
+    fills = [style.translucent(colour, 0.3) for colour in colours]
     marker = {"color": fills, "line": {"color": colours, "width": 1.5}}
     hover = {"hovertext": hovers, "hovertemplate": "%{hovertext}<extra></extra>"}
     shape = {"type": "bar", "orientation": "h", "width": 0.86}
@@ -85,30 +99,36 @@ def _words(lines: list[tuple[float, str]], size: int) -> Trace:
 def best_guarantees(grid: pd.DataFrame, gamma: float | None = None) -> Figure:
     """Each method's best guarantee against γ, from a ``grid`` of `core.guarantee_grid` at one α.
 
-    ``gamma`` is marked. If the grid has been given a column floor, that is drawn too.
+    ``gamma`` is marked. If the grid has a column floor, the exponents above it are shaded.
     """
     gammas = grid["gamma"].to_numpy()
     lines: list[tuple[Any, ...]] = [
         (method, name, style.method_colour(method), *stroke)
         for (method, name), stroke in zip(_names(grid).items(), cycle(_STROKES))
     ]
-    lines.append(("floor", "Floor (derived)", style.ALERT, "dashdot", 2))
     traces = [
         style.line(gammas, values, *looks)
         for column, *looks in sorted(lines, key=lambda line: -line[-1])
-        if column in grid and np.isfinite(values := grid[column].to_numpy()).any()
+        if np.isfinite(values := grid[column].to_numpy()).any()
     ]
     marked = [] if gamma is None else [style.upright(gamma, f"γ = {gamma:g}")]
     x = style.axis(symbols.GAMMA, range=[gammas.min(), gammas.max()])
     y = style.axis("best exponent that applies", rangemode="tozero")
+    if "floor" in grid:
+        top = 1.12 * np.nanmax(grid[[*families(), "floor"]].to_numpy())
+        name = f"past the floor: {_PAST_THE_FLOOR}"
+        past = style.band(gammas, grid["floor"], np.full(len(gammas), top), name, style.ALERT)
+        traces.insert(0, past | {"legendrank": 1001})
+        y["range"] = [0, top]
     return style.quick_figure(traces, x, y, marked, title="Each method's best guarantee")
 
 
-def winners(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
+def winners(grid: pd.DataFrame, alpha: float, gamma: float, boundary: str = "") -> Figure:
     """The method with the best guarantee at each place of a ``grid`` from `core.guarantee_grid`.
 
     Where fewer than two methods apply, the map says "no comparison". It shows the part where the
-    most methods compete, and the place (``alpha``, ``gamma``), which gets a star.
+    most methods compete, and the place (``alpha``, ``gamma``), which gets a star. The winner also
+    depends on the grid's ``boundary``, so the title gives that name.
     """
     alphas, column = np.unique(grid["alpha"], return_inverse=True)
     gammas, row = np.unique(grid["gamma"], return_inverse=True)
@@ -149,9 +169,8 @@ def winners(grid: pd.DataFrame, alpha: float, gamma: float) -> Figure:
         style.axis(symbols.ALPHA, range=x, showgrid=False),
         style.axis(symbols.GAMMA, range=y, showgrid=False),
     )
-    return style.quick_figure(
-        [*traces, star], *axes, labels, title="The best guarantee at each α and γ"
-    )
+    where = f"on the {style.plain(boundary)}" if boundary else "at each α and γ"
+    return style.quick_figure([*traces, star], *axes, labels, title=f"The best guarantee {where}")
 
 
 def _names(grid: pd.DataFrame) -> dict[str, str]:

@@ -70,7 +70,8 @@ class Exponents:
 class Rate:
     """One guarantee. ``needs`` are keys of `ASSUMPTIONS`, and ``assumptions`` says them in words.
 
-    ``derived`` tells where the value is derived here, and is in neither paper.
+    ``derived`` tells where the value is derived here, and is in neither paper. ``restriction`` is
+    what it assumes beyond the class of [BS], if that lets it pass the floor's exponent.
     """
 
     key: str
@@ -82,6 +83,7 @@ class Rate:
     value: Callable[[Exponents], float]
     needs: tuple[str, ...]
     derived: Callable[[Exponents], bool] = lambda _: False
+    restriction: str = ""
 
     @property
     def method(self) -> str:
@@ -188,17 +190,20 @@ _RECORDS = (
         "the Bayes rule is a tree",
         lambda e: e.fast,
         ("bayes_tree", "noise"),
+        restriction="the Bayes rule is a tree",
     ),
     Rate(
         "staircase_tree",
-        "Ideal tree (derived here)",
+        "Ideal tree, 2 relevant variables (derived here)",
         TREE,
         "β(q+1) / (β(q+2) + q + 1), with log n and log d",
         "In neither paper: [GM] Proposition 2 on a staircase of 1/s leaves, which costs s^β",
-        "exponents β and q; the best tree of each size, which greedy growth need not find",
+        "the boundary depends on two coordinates only; exponents β and q; the best tree of each "
+        "size, which greedy growth need not find",
         lambda e: e.beta * e.fast / (e.beta + e.fast),
         ("noise",),
         derived=lambda _: True,
+        restriction="the boundary depends on two coordinates only",
     ),
 )
 RATES = {rate.key: rate for rate in _RECORDS}

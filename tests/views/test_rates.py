@@ -47,15 +47,56 @@ def test_critical_noise_takes_the_guarantee_away_and_the_rest_is_explained():
 @pytest.mark.parametrize("values", SETTINGS)
 def test_only_rates_that_apply_have_bars_and_derived_ones_stand_apart(values):
     report, sentence, chart = shown(rates.RANKING, **values)
-    applying, floor = report.table[report.table["applies"]], [report.floor] * (not values["noise"])
-    assert sorted(chart["data"][0]["x"]) == sorted([*applying["exponent"], *floor])
-    words = " ".join(chart["data"][1]["text"])
+    applying = report.table[report.table["applies"]]
+    assert sorted(chart["data"][0]["x"]) == sorted(applying["exponent"])
+    limits = [one["x"][0] for one in chart["data"] if one.get("name") == "floor"]
+    assert limits == [report.floor] * (not values["noise"])
+    words = " ".join(chart["data"][-2]["text"])
     published, derived = words.split("<b>Derived here</b>")
     lowered = bool(values["noise"]) and values["alpha"] > 0.5 * values["gamma"]
     assert ("no lower control" in derived) == lowered == ("keeps β" in sentence)
     assert "Ideal" not in published
-    assert "floor" not in published
+    assert "floor" not in words
     assert f"**{report.histogram_guarantee:.3f}**" in sentence
+
+
+@pytest.mark.parametrize("boundary", ["line", "checker"])
+def test_every_guarantee_past_the_floor_names_what_more_it_assumes(boundary):
+    for alpha, gamma, d in itertools.product((0.2, 1.0, 4.0), (0.0, 0.5, 1.0, 4.0), (2, 3, 10)):
+        report, sentence, _ = shown(rates.RANKING, alpha=alpha, gamma=gamma, d=d, boundary=boundary)
+        floor = (alpha + gamma) / (alpha + 2 * gamma + d - 1)
+        passing = report.table.query(f"applies and exponent > {floor + 1e-9}")
+        for row in passing.itertuples():
+            restriction = RATES[row.key].restriction
+            assert restriction
+            assert restriction in row.assumptions
+            assert restriction in sentence
+        assert ("two coordinates" in sentence) == (d > 2)
+        assert ("is a tree" in sentence) == (boundary == "checker")
+
+
+def test_the_floor_is_no_curve_among_the_guarantees():
+    report, _, _ = shown(rates.RANKING, d=10)
+    shaded, *curves = rates.RANKING.plots[1](report).data
+    assert [one.name for one in curves if "floor" in one.name.lower()] == []
+    assert shaded.fill == "toself"
+    assert shaded.y[np.flatnonzero(shaded.x == 1)[0]] == pytest.approx(2 / 12)
+
+
+@pytest.mark.parametrize(
+    ("values", "name", "is_tree"),
+    [
+        ({"boundary": "checker"}, "checker", True),
+        ({"boundary": "corner"}, "corner", True),
+        ({"line_slope": 0.0}, "line", True),
+        ({"boundary": "spline"}, "curve", False),
+    ],
+)
+def test_the_map_of_winners_names_its_boundary_and_what_the_tree_assumes(values, name, is_tree):
+    _, sentence, chart = shown(rates.WINNERS, **values)
+    assert f"On the {name}," in sentence
+    assert chart["layout"]["title"]["text"].endswith(f"on the {name}")
+    assert ("the Bayes rule is a tree" in sentence) == is_tree
 
 
 @pytest.mark.parametrize(

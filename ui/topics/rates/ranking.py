@@ -60,14 +60,26 @@ def against_gamma(report: Ranking) -> core.plot.Figure:
     return core.plot.best_guarantees(report.curves, report.gamma)
 
 
+def _past_the_floor(report: Ranking) -> str:
+    """What the bars that pass the floor's exponent assume, if there are any."""
+    table = report.table
+    passing = table[table["applies"] & (table["exponent"] - 1e-9 > report.floor)]
+    restrictions = " or that ".join(RATES[key].restriction for key in passing["key"])
+    if not restrictions:
+        return "A longer bar is a better guarantee, and need not be a better classifier."
+    bars = (
+        "The bar past that also assumes" if len(passing) == 1 else "The bars past that also assume"
+    )
+    return f"{bars} that {restrictions}."
+
+
 def _describe_ranking(report: Ranking) -> str:
     own = report.histogram_guarantee
     if report.lost is None:
         return (
             f"The histogram rule is guaranteed the exponent **{own:.3f}**: ten times the data "
-            f"divides its bound by {report.tenfold:.2f}. No rule can be guaranteed more than "
-            f"{report.floor:.3f} without assuming more (derived here). A longer bar is a better "
-            "guarantee, and need not be a better classifier."
+            f"divides its bound by {report.tenfold:.2f}. Under its assumptions no rule can be "
+            f"guaranteed more than {report.floor:.3f} (derived here). {_past_the_floor(report)}"
         )
     lost = f"Critical noise breaks lower control, so the histogram's {report.lost:.3f} is lost."
     rows = report.table.set_index("key")

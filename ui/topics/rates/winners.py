@@ -36,6 +36,7 @@ class Winners:
     d: int
     lead: float | None
     lower_control: bool
+    boundary: str
 
 
 def compare(P: core.MarginDistribution, rates: tuple[str, ...]) -> Winners:
@@ -44,15 +45,27 @@ def compare(P: core.MarginDistribution, rates: tuple[str, ...]) -> Winners:
     chosen = core.guarantees(P)
     chosen = chosen[chosen["key"].isin(rates)]
     lead = float(here["lead"].iloc[0]) if here["compared"].iloc[0] > 1 else None
-    return Winners(table, here, chosen, P.alpha, P.gamma, P.d, lead, P.has_lower_control)
+    boundary = "curve" if isinstance(P.boundary, core.Spline) else type(P.boundary).__name__.lower()
+    return Winners(
+        table=table,
+        here=here,
+        chosen=chosen,
+        alpha=P.alpha,
+        gamma=P.gamma,
+        d=P.d,
+        lead=lead,
+        lower_control=P.has_lower_control,
+        boundary=boundary,
+    )
 
 
 def winner_map(report: Winners) -> core.plot.Figure:
-    return core.plot.winners(report.table, report.alpha, report.gamma)
+    return core.plot.winners(report.table, report.alpha, report.gamma, report.boundary)
 
 
 def _describe_winner(report: Winners) -> str:
-    place = f"At α = {report.alpha:g}, γ = {report.gamma:g} and d = {report.d}"
+    place = f"On the {report.boundary}, at α = {report.alpha:g}, γ = {report.gamma:g}"
+    place += f" and d = {report.d}"
     place += "," if report.lower_control else ", with critical noise,"
     names, best, missing = families(), dict[str, Any](), dict[str, str]()
     for row in report.chosen.itertuples():  # Best first, and those that apply before the others.
@@ -74,6 +87,8 @@ def _describe_winner(report: Winners) -> str:
         return f"{place} {' and '.join(names[key] for key in level)} **tie** for first: {scores}."
     lead = f"{report.lead:.3f}" if report.lead >= 0.0005 else "a hair"
     sentence = f"{place} **{names[first.method]}** leads by {lead}: {scores}."
+    if restriction := RATES[first.key].restriction:
+        sentence += f" Its guarantee assumes that {restriction}, which holds here."
     if first.derived and first.key == "histogram_no_control":
         sentence += (
             " In [BS] it only matches the minimax plug-in rate, because there β falls with q. "
@@ -110,7 +125,7 @@ WINNERS = View(
     _describe_winner,
     BOUND + "The lead is the best exponent less the next method's, where two or more apply. "
     "Each square of the map has the result at its centre.",
-    (controls.GAMMA, controls.ALPHA, controls.D),
+    (controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
     more=(COMPARED,),
     presets=COMPARISONS,
     headline=Headline("lead", lambda report: report.lead),
