@@ -92,6 +92,7 @@ def test_alpha_moves_the_points_and_leaves_eta():
 def test_gamma_raises_the_bayes_risk_and_cheapens_the_boundary():
     a, b = scenes("gamma")
     assert np.abs(2 * a.P.eta(a.X) - 1).min() > 0.8
+    assert a.P.bayes_risk() == pytest.approx(0.05)  # Massart's condition leaves labels noisy.
     assert b.P.bayes_risk() > a.P.bayes_risk()
     assert b.approximation < a.approximation / 10
 
@@ -143,6 +144,16 @@ def test_plug_in_rules_win_with_a_wider_window_and_a_worse_guarantee():
         last = b.histogram.iloc[-1], rival.iloc[-1]
         assert [one["n"] for one in last] == [10**9] * 2
         check_answer("plug_in", *(1 / one["excess_risk"] for one in last))
+
+
+@pytest.mark.parametrize("boundary", [core.Corner(), core.Checker()], ids=["corner", "checker"])
+def test_the_histogram_can_win_where_a_grid_can_follow_the_boundary(boundary):
+    P = core.MarginDistribution(boundary)
+    histogram, *rivals = (
+        core.exact_learning_curve(P, [10**9], rule=rule)["excess_risk"].item()
+        for rule in ("histogram", "neighbours", "window")
+    )
+    assert histogram < min(rivals)
 
 
 def test_the_glossary_has_the_subject_s_own_words():

@@ -56,7 +56,7 @@ TYPED = tuple(
 
 TOUR = (
     Preset("Plain", PLAIN),
-    Preset("Clean jump", PLAIN | {"gamma": 0.0, "boundary": "wave"}),
+    Preset("Sharp jump", PLAIN | {"gamma": 0.0, "boundary": "wave"}),
     Preset("Crowded", PLAIN | {"alpha": 0.3, "boundary": "circle"}),
     Preset("Wide gap", PLAIN | {"alpha": 3.0, "boundary": "circle"}),
     Preset("Hidden noise", PLAIN | {"noise": (CRITICAL, HARMLESS)}),
