@@ -1,7 +1,9 @@
 """Runs a real nginx on loopback, with the example configuration."""
 
 import os
+import re
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +14,9 @@ from .server import HOST, ROOT, Server, free_port, running
 
 BASE_PATH = "lab"
 MISSING = "nginx is not on PATH."
+NO_NAMESPACE = "unshare cannot make a mount namespace, which nginx needs for its own hosts file."
 
+_UNSHARE = ("unshare", "--map-root-user", "--mount")
 _TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
@@ -20,29 +24,62 @@ def find_nginx() -> str | None:
     return shutil.which("nginx", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"]))
 
 
+def can_mount_hosts() -> bool:
+    command = _with_hosts(Path("/etc/hosts"), ["true"])
+    return bool(shutil.which("unshare")) and not subprocess.run(command).returncode
+
+
 @contextmanager
-def proxy(*servers: Server) -> Iterator[Server]:
-    """nginx in front of servers that run under `BASE_PATH`. Only addresses and paths change."""
+def proxy(*servers: Server, as_compose: bool = False) -> Iterator[Server]:
+    """nginx in front of servers that run under `BASE_PATH`. Only addresses and paths change.
+
+    With ``as_compose``, the servers share a port, and one name stands for all of their addresses.
+    """
     nginx = find_nginx()
     if nginx is None:
         raise FileNotFoundError(MISSING)
     address = f"{HOST}:{free_port()}"
     site = (ROOT / "deploy" / "nginx.conf").read_text(encoding="utf-8")
     site = _swap(site, "listen 80;", f"listen {address};")
-    replicas = "".join(f"server {urlsplit(server.url).netloc};" for server in servers)
-    site = _swap(site, "server 127.0.0.1:8501;", replicas)
+    replicas = [urlsplit(server.url) for server in servers]
+    if as_compose:
+        (port,) = {replica.port for replica in replicas}
+        example, name = _compose_substitution()
+        site = _swap(site, example, f"{name}:{port}")
+    else:
+        lines = "".join(f"server {replica.netloc};" for replica in replicas)
+        site = _swap(site, "server 127.0.0.1:8501;", lines)
     site = _swap(site, "/var/cache/margin-lab", "cache")
     paths = "".join(f"{kind}_temp_path {kind};\n" for kind in _TEMPORARY)
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "nginx.conf")
         config.write_text(
+            # In the namespace, root is the only user who can own the cache.
+            f"{'user root;' if as_compose else ''}\n"
             "daemon off;\nmaster_process off;\npid nginx.pid;\nevents {}\n"
             f"http {{\naccess_log off;\n{paths}{site}}}\n",
             encoding="utf-8",
         )
         command = [nginx, "-p", folder, "-c", str(config), "-e", "stderr"]
+        if as_compose:
+            hosts = Path(folder, "hosts")
+            hosts.write_text("".join(f"{replica.hostname} {name}\n" for replica in replicas))
+            command = _with_hosts(hosts, command)
         with running(command, f"http://{address}/{BASE_PATH}") as front:
             yield front
+
+
+def _compose_substitution() -> tuple[str, str]:
+    """The address that Compose replaces in the configuration, and the name that it puts there."""
+    compose = (ROOT / "deploy" / "compose.yaml").read_text(encoding="utf-8")
+    (substitution,) = re.findall(r"sed s/([^/]+)/(\w+):8501/ ", compose)
+    return substitution
+
+
+def _with_hosts(hosts: Path, command: list[str]) -> list[str]:
+    """The command with a private /etc/hosts. RESOLV_MULTI makes glibc read all of its lines."""
+    script = 'mount --bind "$0" /etc/hosts && exec env RESOLV_MULTI=on "$@"'
+    return [*_UNSHARE, "sh", "-c", script, str(hosts), *command]
 
 
 def _swap(text: str, old: str, new: str) -> str:

@@ -68,17 +68,19 @@ def serve(
     cwd: Path = ROOT,
     env: Mapping[str, str] | None = None,
     small: bool = True,
+    host: str = HOST,
     port: int = 0,
 ) -> Iterator[Server]:
     """Run the dashboard, or another ``command`` that takes Streamlit's ``flags``.
 
     Unless it is ``small``, it has the workers that a host gets. Give a ``port`` to restart on it.
+    Replicas can share a port if each has its own loopback address as its ``host``.
     """
     port, env = port or free_port(), {**(SMALL if small else {}), **(env or {})}
-    own = [f"--server.address={HOST}", f"--server.port={port}", "--server.headless=true"]
+    own = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
     if base_path:
         own.append(f"--server.baseUrlPath={base_path}")
-    url = f"http://{HOST}:{port}/{base_path}".rstrip("/")
+    url = f"http://{host}:{port}/{base_path}".rstrip("/")
     with running([*command, *own, *flags], url, cwd=cwd, env=env) as server:
         yield server
 

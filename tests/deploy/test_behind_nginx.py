@@ -1,6 +1,10 @@
-"""Two servers under a base path, behind a real nginx with the example configuration."""
+"""Two servers under a base path, behind a real nginx with the example configuration.
+
+They share one name, as under Compose.
+"""
 
 import time
+from contextlib import aclosing
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,7 +12,8 @@ import pytest
 from deploy.healthcheck import is_healthy
 from harness import nginx
 from harness.browser import open_chart, visitor, wait_for_chart, wait_until_ready
-from harness.server import serve
+from harness.server import free_port, serve
+from tests.deploy.test_routes import LONG_STUDY
 
 RACE = "view=race&methods=histogram&race_n=125&repeats=2"
 SENTENCE = ".ml-sentence"
@@ -16,7 +21,8 @@ SENTENCE = ".ml-sentence"
 
 @pytest.fixture(scope="module")
 def replicas():
-    with serve(base_path=nginx.BASE_PATH) as first, serve(base_path=nginx.BASE_PATH) as second:
+    shared = {"base_path": nginx.BASE_PATH, "port": free_port()}
+    with serve(host="127.0.0.1", **shared) as first, serve(host="127.0.0.2", **shared) as second:
         yield first, second
 
 
@@ -24,7 +30,9 @@ def replicas():
 def url(unavailable, request):
     if nginx.find_nginx() is None:
         unavailable(nginx.MISSING)
-    with nginx.proxy(*request.getfixturevalue("replicas")) as front:
+    if not nginx.can_mount_hosts():
+        unavailable(nginx.NO_NAMESPACE)
+    with nginx.proxy(*request.getfixturevalue("replicas"), as_compose=True) as front:
         yield front.url
 
 
@@ -61,6 +69,37 @@ def test_a_study_its_frames_and_its_numbers_meet_on_one_server(url, visiting):
             assert numbers.headers["Content-Disposition"].startswith("attachment")
 
     visiting(url, scene)
+
+
+def test_stop_reaches_its_study(url, visiting):
+    async def scene(student):
+        async with aclosing(student.study(LONG_STUDY, "tab")) as stream:
+            await anext(stream)
+            await student.withdraw(LONG_STUDY, "tab")
+            return [line async for line in stream][-1]["study"]["state"]
+
+    assert visiting(url, scene) == "stopped"
+
+
+def test_every_upload_reaches_the_server_of_its_session(url, page):
+    page.goto(f"{url}/your_data")
+    for name in ("first.csv", "second.csv"):
+        table = {"name": name, "mimeType": "text/csv", "buffer": b"x,y\n1,0\n2,1\n"}
+        with page.expect_response(lambda one: one.request.method == "PUT") as upload:
+            page.locator("input[type=file]").set_input_files(table)
+        assert upload.value.ok
+
+
+@pytest.mark.usefixtures("url")
+def test_listed_servers_on_loopback_answer_under_the_public_name_of_their_proxy(replicas, visiting):
+    own_page = {"Host": "lab.example.edu", "Origin": "https://lab.example.edu"}
+
+    async def scene(student):
+        senders = (own_page, own_page | {"Origin": "https://other.example"})
+        return [(await student.get("stage/lessons", headers=one)).status for one in senders]
+
+    with nginx.proxy(*replicas) as front:
+        assert visiting(front.url, scene) == [200, 403]
 
 
 def test_a_visit_stays_under_the_base_path_and_its_link_reproduces_it(url, page, browser):
