@@ -17,10 +17,12 @@ FROM ${BASE}
 RUN useradd --uid 10001 --no-create-home --home-dir /tmp --shell /usr/sbin/nologin lab \
     && mkdir /lessons
 COPY --from=build /opt /opt
+# A published port does not reach the container's loopback, so the server listens on all interfaces.
 ENV PATH=/opt/venv/bin:$PATH \
     MARGIN_LAB_LESSONS=/lessons \
     NUMBA_CPU_NAME=generic \
     PYTHONUNBUFFERED=1 \
+    STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
     STREAMLIT_SERVER_HEADLESS=true
 USER 10001:10001
 EXPOSE 8501

@@ -1,5 +1,5 @@
-# Each target sets up what it needs. Streamlit's flags go in FLAGS:
-#     make run FLAGS="--server.port 8600"
+# Each target sets up what it needs. The flags of margin-lab and Streamlit go in FLAGS:
+#     make run FLAGS="--classroom --server.port 8600"
 PYTHON ?= python3
 VENV ?= .venv
 WORKERS ?= 2

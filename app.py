@@ -7,6 +7,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core import InputError
+from ui.stage.guard import Guard
 from ui.stage.routes import Routes
 from ui.stage.server import Server
 
@@ -19,4 +20,5 @@ else:
         server = Server(st.get_option)
     except InputError as bad_setting:
         raise SystemExit(bad_setting) from None
-    app = st.App(HOME, middleware=[Middleware(Routes, server=server)], lifespan=server.lifespan)
+    middleware = [Middleware(Guard, option=st.get_option), Middleware(Routes, server=server)]
+    app = st.App(HOME, middleware=middleware, lifespan=server.lifespan)

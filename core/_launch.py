@@ -19,7 +19,16 @@ def main() -> None:
         allow_abbrev=False,
     )
     parser.add_argument("--lessons", type=Path, metavar="FOLDER", help="add a folder of lessons")
+    parser.add_argument(
+        "--classroom",
+        action="store_true",
+        help="let everyone on your network open the lab; without it, only this machine can",
+    )
     options, flags = parser.parse_known_args()
+    if options.classroom:
+        if any(flag.partition("=")[0] == "--server.address" for flag in flags):
+            parser.error("--classroom and --server.address both say where to listen. Give one.")
+        flags.insert(0, "--server.address=0.0.0.0")
     if options.lessons:
         if not options.lessons.is_dir():
             parser.error(f"--lessons must name a folder, and {options.lessons} is not one.")

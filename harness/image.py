@@ -71,6 +71,11 @@ def listens(process: psutil.Process) -> bool:
     return any(one.status == psutil.CONN_LISTEN for one in process.net_connections())
 
 
+def listens_everywhere(server: Server) -> bool:
+    sockets = next(filter(listens, server.processes())).net_connections()
+    return any(one.laddr[0] == "0.0.0.0" for one in sockets)
+
+
 def stop(server: Server) -> None:
     """Signal the image's own process, as Docker does, and not buildah around it."""
     main = next(filter(listens, server.processes()))
@@ -96,6 +101,7 @@ def main() -> None:
         command = [*inside, *config["Entrypoint"], f"--server.baseUrlPath={BASE_PATH}"]
         with running(command, f"http://{HOST}:8501/{BASE_PATH}") as server:
             check("the health check passes under a base path", succeeds(*health))
+            check("a published port would reach it", listens_everywhere(server))
             drive(server)
             stop(server)
             log = server.log()

@@ -85,8 +85,8 @@ def test_the_stage_may_be_framed_and_its_assets_kept(get, server_url):
         assert "immutable" in asset.headers["Cache-Control"]
 
 
-def test_a_server_on_loopback_offers_no_other_address(get, server_url):
-    assert json.loads(get(server_url, "stage/address")[1]) == {"hosts": []}
+def test_a_server_on_loopback_says_so_and_offers_no_other_address(get, server_url):
+    assert json.loads(get(server_url, "stage/address")[1]) == {"hosts": [], "loopback": True}
 
 
 @pytest.mark.skipif(not FORKS, reason="Workers are not forked here.")

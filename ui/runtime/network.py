@@ -6,9 +6,12 @@ from ipaddress import ip_address
 from pathlib import Path
 
 import psutil
+from starlette.datastructures import Headers
 from starlette.requests import Request
 
 EVERYWHERE = (None, "", "0.0.0.0", "::")
+DEFAULT_PORTS = (80, 443)
+"""Those of HTTP and HTTPS, which a Host header leaves out."""
 _CONNECTIONS = 10_240
 _CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via")
@@ -49,12 +52,17 @@ def allow_many_connections() -> None:
 def is_at_this_machine(request: Request) -> bool:
     """Whether it comes from a browser on this machine, and through no proxy."""
     ends = (request.client.host if request.client else None, request.url.hostname)
-    return all(map(_is_loopback, ends)) and set(request.headers).isdisjoint(_PROXY_HEADERS)
+    return all(map(is_loopback, ends)) and not has_proxy_headers(request.headers)
 
 
-def _is_loopback(host: str | None) -> bool:
+def has_proxy_headers(headers: Headers) -> bool:
+    return any(name in headers for name in _PROXY_HEADERS)
+
+
+def is_loopback(host: str | None) -> bool:
+    """Whether this address or name always means this machine."""
     try:
         address = ip_address((host or "").removeprefix("::ffff:"))
     except ValueError:
-        return host == "localhost"
+        return (host or "").lower().rpartition(".")[2] == "localhost"
     return address.is_loopback

@@ -29,7 +29,7 @@ Result = TypeVar("Result")
 
 _JSON = "application/json"
 _NO_STORE = {"Cache-Control": "no-store"}
-_PUBLIC = {"Access-Control-Allow-Origin": "*", "X-Content-Type-Options": "nosniff"}
+_NO_SNIFF = {"X-Content-Type-Options": "nosniff"}
 _FIRST_STOP = "x-margin-lab-first-stop"
 """Sent by deploy/nginx.conf, which can pass a request on to the replica that should have it."""
 
@@ -70,7 +70,7 @@ class Routes:
             answer = JSONResponse({"error": str(refusal)}, 400)
         except HTTPException as error:
             answer = JSONResponse({"error": error.detail}, error.status_code, error.headers)
-        answer.headers.update(_NO_STORE | _PUBLIC)
+        answer.headers.update(_NO_STORE | _NO_SNIFF)
         return await answer(scope, receive, send)
 
     def _presenter(self, scope: Scope) -> Response | None:
@@ -101,7 +101,7 @@ class Routes:
         tag = f'W/"{self._server.release}-{zlib.crc32(ending):x}"'
         headers = {"ETag": tag, "Cache-Control": "no-cache", "X-Accel-Expires": "1"}
         if request.headers.get("if-none-match") == tag:
-            return Response(status_code=304, headers=headers | _PUBLIC)
+            return Response(status_code=304, headers=headers | _NO_SNIFF)
         if (kept := self._service.kept(order)) is None:
             # While nginx fills its cache, it hides a client's leaving.
             if first_stop and order.slow:
@@ -117,7 +117,9 @@ class Routes:
         if request.method == "DELETE":
             self._service.hall.studies.withdraw(study.study_key, ticket)
             return Response(status_code=204)
-        return _Lines(self._service.follow(study, wanted.head, ticket), headers=_NO_STORE | _PUBLIC)
+        return _Lines(
+            self._service.follow(study, wanted.head, ticket), headers=_NO_STORE | _NO_SNIFF
+        )
 
     async def _take(self, request: Request) -> Response:
         with _or_not_found():
@@ -146,7 +148,8 @@ class Routes:
     async def _address(self, request: Request) -> Response:
         is_local = network.is_at_this_machine(request)
         hosts = network.local_hosts(self._server.address) if is_local else []
-        return JSONResponse({"hosts": hosts}, headers=_NO_STORE)
+        on_loopback = is_local and network.is_loopback(self._server.address)
+        return JSONResponse({"hosts": hosts, "loopback": on_loopback}, headers=_NO_STORE)
 
 
 @cache
@@ -188,7 +191,7 @@ def _or_not_found() -> Iterator[None]:
 def _send(
     request: Request, content: Packed, kind: str, headers: dict[str, str], ending: bytes = b""
 ) -> Response:
-    headers = headers | _PUBLIC | {"Vary": "Accept-Encoding"}
+    headers = headers | _NO_SNIFF | {"Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("accept-encoding", ""):
         return Response(content.plain(ending), 200, headers, kind)
     return Response(content.gzipped(ending), 200, headers | {"Content-Encoding": "gzip"}, kind)

@@ -21,6 +21,9 @@ from .service import Service
 
 _LIBRARIES = ("numpy", "pandas", "plotly", "scikit-learn", "scipy")
 _SOURCES = (".py", ".toml", ".json", ".csv")
+_HOW_TO_OPEN = """\
+  Other devices cannot connect directly. To open the lab to a class on your network, start it with
+  margin-lab --classroom, or in a clone with make run FLAGS=--classroom"""
 
 
 class Server:
@@ -77,6 +80,10 @@ class Server:
         print(f"\n  On this machine:  {here}")
         for host in network.local_hosts(self.address):
             print(f"  On your network:  {url(host)}")
+        if network.is_loopback(self.address):
+            print(f"\n{_HOW_TO_OPEN}")
+        else:
+            print("\n  Everyone who can reach this server can read its lessons and run studies.")
         print(flush=True)
         if not self._option("server.headless"):
             threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
