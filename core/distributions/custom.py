@@ -16,18 +16,19 @@ from .base import refuse_overrides
 from .formula import Formula
 from .planar import DRAWN, PlanarDistribution
 from .rectangles import Rectangles
-from .user_field import PlaneFunction, UserField
+from .user_field import PlaneFunction, UserField, refuse_further_columns
 
 _MOST_TRIES = 200
-"""Proposals for each point of a sample. The envelope needs 30 at most, if its mesh is right."""
+"""Proposals for each point of a sample. The narrowest peak that is accepted needs about 50."""
 
 
 class CustomDistribution(PlanarDistribution):
     """A distribution on [−1, 1]^d × {−1, +1} with any η and any density of (x₁, x₂).
 
     ``eta`` and ``density`` take an array of shape (n, 2) and give n numbers. η must lie in [0, 1].
-    The density must be finite and never negative; it need not be normalised, and None makes it
-    uniform. Coordinates 3 to ``d`` are uniform and carry no information.
+    The density must be bounded, never negative, and without peaks narrower than about 0.01; it need
+    not be normalised, and None makes it uniform. Coordinates 3 to ``d`` are uniform and carry no
+    information, so a function that would read them is refused: subclass `Distribution` for that.
 
     It declares no exponents: `measure_exponents` measures them.
 
@@ -40,13 +41,17 @@ class CustomDistribution(PlanarDistribution):
         self, eta: PlaneFunction, density: PlaneFunction | None = None, d: int = 2
     ) -> None:
         refuse_overrides(type(self), CustomDistribution, DRAWN)
-        for name, function in {"eta": eta, "density": eta if density is None else density}.items():
+        d = _checks.integer("d", d, 2)
+        functions = {"eta": eta} if density is None else {"eta": eta, "density": density}
+        for name, function in functions.items():
             if not callable(function):
                 raise InputError(
                     f"{name} must be a function of an array with two columns; got "
                     f"{reprlib.repr(function)}. For text, use CustomDistribution.from_formula."
                 )
-        self.__setstate__((eta, density, _checks.integer("d", d, 2)))
+            if d > 2 and not isinstance(function, Formula):
+                refuse_further_columns(name, function, d)
+        self.__setstate__((eta, density, d))
         _ = self._field.table  # It tries both functions all over the square.
 
     @classmethod

@@ -18,6 +18,9 @@ _TINY = 1e-7
 
 _CHUNK = 2**13
 
+_HEAVY = 1e-3
+"""A cell with this share of the mass lies on a peak of the density. Its pieces get more points."""
+
 
 class Tabulated:
     """``total`` is the integral of the field's density. `integrals` are shares of it."""
@@ -56,10 +59,16 @@ class Tabulated:
         return result
 
     def _direct(self, boxes: Rectangles, budget: float) -> Floats:
-        # 250 points are plenty for a piece. Below 60, its two classes' shares are too noisy.
-        count = len(boxes.left)
-        budget = min(250 * count, max(budget, min(60 * count, 4 * budget)))
-        return quadrature.direct(self.field, boxes, self.typical, budget) / self.total
+        # 250 points are plenty for most pieces. Below 60, the two classes' shares are too noisy.
+        x1, x2 = boxes.centre
+        heavy = self.cells[0, self._cell(0, x1), self._cell(1, x2)] > _HEAVY
+        result = np.empty((3, len(heavy)))
+        for which, factor in ((~heavy, 1), (heavy, 8)):
+            if count := int(which.sum()):
+                points = factor * min(250 * count, max(budget, min(60 * count, 4 * budget)))
+                some = boxes.pick(which)
+                result[:, which] = quadrature.direct(self.field, some, self.typical, points)
+        return result / self.total
 
     def _cell(self, axis: int, x: Floats, ends: bool = False) -> Ints:
         """The cell that starts at or before each x. With ``ends``, that ends at or after it."""

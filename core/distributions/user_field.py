@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from .._errors import InputError
 from .envelope import Envelope
 from .formula import Formula
 from .mesh import Mesh, build_mesh, with_middles
+from .peaks import refuse_narrow_peaks
 from .tabulated import Tabulated
 from .traced import Edge, class_edges
 
@@ -24,6 +25,9 @@ _CHEAP = 600
 """The cost of formulas up to which they get the whole mesh. Each factor 4 beyond halves it."""
 
 _DRAWN_POINTS = 10_000
+
+_PROBED_ROWS, _PROBED_VALUES = 2**16, 2**21
+"""Limits on the array that tries a function for further columns. A row stands for a mesh's cell."""
 
 _ROUNDING = 1e-12
 """How far rounding may take η outside [0, 1]."""
@@ -58,8 +62,11 @@ class UserField:
 
     @cached_property
     def _meshed(self) -> tuple[Tabulated, Floats]:
-        mesh = _with_mass(build_mesh(self, self.size))
-        return Tabulated(self, mesh, self.size), mesh.nodes[1].copy()
+        mesh = build_mesh(self, self.size)
+        if self.density is not None:
+            typed = isinstance(self.density, Formula)
+            (_check_typed_peaks if typed else _check_peaks)(self.density, self.size)
+        return Tabulated(self, _with_mass(mesh), self.size), mesh.nodes[1].copy()
 
     @property
     def table(self) -> Tabulated:
@@ -90,11 +97,47 @@ class UserField:
     def envelope(self) -> Envelope:
         """It has a mesh of its own, so that the points of a sample do not depend on η."""
         alone = UserField(_always, self.density)
-        return Envelope(_with_mass(build_mesh(alone, alone.size // 2)))
+        return Envelope(_with_mass(build_mesh(alone, alone.size // 2)), alone.weight)
 
 
 def _always(X: Floats) -> float:
     return 1.0
+
+
+def _check_peaks(density: PlaneFunction, size: int) -> None:
+    def unchecked(x1: Floats, x2: Floats) -> Floats:
+        """A search may land on the one point where a sound density is 0/0. That counts as 0."""
+        values = _call("density", density, x1, x2)
+        return np.where(values > _LARGEST, np.inf, np.fmax(values, 0))
+
+    refuse_narrow_peaks(unchecked, size, density if isinstance(density, Formula) else None)
+
+
+_check_typed_peaks = lru_cache(maxsize=8)(_check_peaks)
+"""A new η with the same typed density does not search it again."""
+
+
+def refuse_further_columns(name: str, function: PlaneFunction, d: int) -> None:
+    """Refuse a function that gives other values on all ``d`` columns than on the first two."""
+    rows = min(_PROBED_ROWS, _PROBED_VALUES // d + 1)
+    X = np.random.default_rng(0).uniform(-1, 1, (rows, d))
+    with np.errstate(all="ignore"):
+        try:
+            wide = np.asarray(function(X.copy()), dtype=float).ravel()
+        except Exception:
+            return  # It takes two columns only, as x1, x2 = X.T does.
+        try:
+            plane = np.asarray(function(X[:, :2].copy()), dtype=float).ravel()
+        except (IndexError, ValueError, TypeError):
+            plane = None
+    if plane is None or (
+        plane.shape == wide.shape and not np.allclose(plane, wide, atol=0, equal_nan=True)
+    ):
+        raise InputError(
+            f"{name} depends on columns of X beyond the first two, but a CustomDistribution is a "
+            "function of (x1, x2) alone. To use all the columns, subclass core.Distribution with "
+            "eta, sample and bayes_risk. To leave the others irrelevant, read only X[:, :2]."
+        )
 
 
 def _with_mass(mesh: Mesh) -> Mesh:
@@ -112,10 +155,8 @@ def _spelt(value: float) -> str:
     return f"{value:.13g}" if abs(value - 1) < 1e-3 else f"{value:.4g}"
 
 
-def _evaluate(
-    name: str, function: PlaneFunction, x1: Floats, x2: Floats, ends: tuple[float, float], rule: str
-) -> Floats:
-    """The function at each point. Outside ``ends`` it is refused, with the worst place."""
+def _call(name: str, function: PlaneFunction, x1: Floats, x2: Floats) -> Floats:
+    """The function at each point, in the shape to which x₁ and x₂ broadcast."""
     points = np.array(np.broadcast_arrays(x1, x2), dtype=float)
     X = points.reshape(2, -1).T
     if not len(X):
@@ -128,9 +169,17 @@ def _evaluate(
             f"shape {values.shape} and type {values.dtype}."
         )
     values = np.broadcast_to(values.astype(float, copy=False).ravel(), len(X))
-    if not ends[0] <= values.min() <= values.max() <= ends[1]:
-        worst = np.argmax(np.maximum(ends[0] - values, values - ends[1]))
-        a, b = (x.flat[worst] for x in np.broadcast_arrays(x1, x2))
-        place = f"at x1 = {a:.4g}, x2 = {b:.4g}"
-        raise InputError(f"{rule} all over the square, but {place} it is {_spelt(values[worst])}.")
     return values.reshape(points.shape[1:])
+
+
+def _evaluate(
+    name: str, function: PlaneFunction, x1: Floats, x2: Floats, ends: tuple[float, float], rule: str
+) -> Floats:
+    """The function at each point. Outside ``ends`` it is refused, with the worst place."""
+    values = _call(name, function, x1, x2)
+    if values.size and not ends[0] <= values.min() <= values.max() <= ends[1]:
+        worst = np.argmax(np.maximum(ends[0] - values, values - ends[1]))
+        a, b, value = (x.flat[worst] for x in np.broadcast_arrays(x1, x2, values))
+        place = f"at x1 = {a:.4g}, x2 = {b:.4g}"
+        raise InputError(f"{rule} all over the square, but {place} it is {_spelt(value)}.")
+    return values

@@ -189,3 +189,27 @@ def test_other_refusals(call, words):
 
 def test_a_jump_along_the_diagonals_of_fine_cells_halves_each():
     assert core.approximation_error(typed("x2 > x1"), 0.008) == close_to(0.008 / 4)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda X: np.where((X**2).sum(axis=1) < 0.8, 0.9, 0.1),
+        lambda X: X[:, -1] > 0,
+        lambda X: X[:, 2] > 0,
+        lambda X: X @ [1, 2, 3] > 0,
+    ],
+)
+def test_a_function_of_further_columns_is_refused(function):
+    with pytest.raises(core.InputError, match=r"eta depends on .*subclass core.Distribution"):
+        CustomDistribution(function, d=3)
+    with pytest.raises(core.InputError, match="density depends on columns"):
+        CustomDistribution(lambda X: 0.5, function, d=3)
+
+
+@pytest.mark.parametrize(
+    "function", [lambda X: X @ [1, 2] > 0, lambda X: X[:, :2].sum(axis=1) > 0, lambda X: 1]
+)
+def test_a_function_of_two_columns_is_accepted_in_any_dimension(function):
+    X, y = CustomDistribution(function, d=5).sample(50)
+    assert np.all((y > 0) == function(X[:, :2]))
