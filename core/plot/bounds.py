@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from ..analysis.majority import SMALLEST_RISK
 from ..theory import symbols
 from ..theory.terms import Balance
 from . import style
@@ -115,20 +116,33 @@ def bound_against_n(
         style.line(n, bounds["least_bound"], "proved bound", style.ALERT, width=4),
         style.line(n[[0, -1]], [1, 1], "risk of 1", style.GREY, width=1.5),
     ]
-    risks = np.empty(0)
     if curve is not None:
-        risks = curve.filter(["excess_risk", "excess_risk_at_s_n"]).to_numpy().ravel()
-        if "excess_risk_at_s_n" in curve:
-            at_s_n = curve["excess_risk_at_s_n"]
-            traces.append(style.line(curve["n"], at_s_n, f"true, at {_S_N}", style.TEAL, "dot"))
-        true = curve["excess_risk"]
-        traces.append(style.line(curve["n"], true, "true mean risk", style.TEAL, width=4))
+        traces += _true_risks(curve)
+    traces = [trace for trace in traces if np.isfinite(trace["y"]).any()]
     notes = []
     if n[0] <= first_useful_n <= n[-1]:
         notes.append(style.upright(first_useful_n, "first useful n", log=True))
-    y = style.log_axis("excess risk", [*bounds.to_numpy().ravel(), *risks, 1])
+    y = style.log_axis("excess risk", np.concatenate([trace["y"] for trace in traces]))
     title = "The bound as n grows"
     return style.quick_figure(traces, style.log_axis(symbols.N, n), y, notes, title=title)
+
+
+def _true_risks(curve: pd.DataFrame) -> list[style.Trace]:
+    """A logarithmic axis has no place for a risk that reads as 0, so a marker stands for it."""
+    n, risk = curve["n"].to_numpy(float), curve["excess_risk"]
+    traces = []
+    if "excess_risk_at_s_n" in curve:
+        at_s_n = curve["excess_risk_at_s_n"]
+        traces.append(
+            style.line(n, at_s_n.mask(at_s_n == 0), f"true, at {_S_N}", style.TEAL, "dot")
+        )
+    traces.append(style.line(n, risk.mask(risk == 0), "true mean risk", style.TEAL, width=4))
+    # Above a bound that is smaller still, a marker would look like a breach of it.
+    vanished = n[(risk == 0) & (curve.get("least_bound", math.inf) > SMALLEST_RISK)]
+    heights = np.full(len(vanished), SMALLEST_RISK)
+    name = "true, lower still"
+    traces.append(style.marks(vanished, heights, name, style.TEAL, "triangle-down", size=10))
+    return traces
 
 
 def guide_against_n(table: pd.DataFrame) -> Figure:
@@ -157,7 +171,8 @@ def schedule(table: pd.DataFrame) -> Figure:
         style.line(n, sides["s_n"], f"balanced {_S_N}", style.GREY, "dot"),
         style.line(n, sides["best_s"], "best allowed s", style.ALERT, width=4),
     ]
-    title = "The s that the theorem allows"
+    traces = [trace for trace in traces if np.isfinite(trace["y"]).any()]
+    title = "The s that the theorem allows" if len(allowed) else "No s is allowed at these n"
     return style.quick_figure(traces, style.log_axis(symbols.N, n), y, title=title)
 
 

@@ -16,9 +16,6 @@ from .style import Figure, Trace
 _STROKES = (("solid", 4), ("dash", 4), ("solid", 9), ("dot", 4))
 """Guarantees often coincide, so one line must show through another."""
 
-_PAST_THE_FLOOR = "must assume more"
-"""The name of the exponents that no rule can be guaranteed over the whole class of [BS]."""
-
 _TIE, _NO_COMPARISON = "#f2d45c", style.translucent(style.GREY, 0.22)
 
 
@@ -56,12 +53,12 @@ def ranking(table: pd.DataFrame, floor: float | None = None) -> Figure:
     if floor is not None:
         top, bottom = 0.45, place - 0.6
         limit = [
-            style.band([floor, right], [top] * 2, [bottom] * 2, _PAST_THE_FLOOR, style.ALERT),
+            style.band([floor, right], [top] * 2, [bottom] * 2, "", style.GREY),
             style.line([floor] * 2, [top, bottom], "floor", style.ALERT, "dash", 2, **style.QUIET),
         ]
         for line in (
             f"Dashed: the floor's exponent, <b>{floor:.3f}</b> (derived here).",
-            f"A bar that passes it {_PAST_THE_FLOOR}.",
+            "A bar that passes it must assume more.",
         ):
             small.append((place, line))
             place += 0.7
@@ -116,9 +113,10 @@ def best_guarantees(grid: pd.DataFrame, gamma: float | None = None) -> Figure:
     y = style.axis("best exponent that applies", rangemode="tozero")
     if "floor" in grid:
         top = 1.12 * np.nanmax(grid[[*families(), "floor"]].to_numpy())
-        name = f"past the floor: {_PAST_THE_FLOOR}"
-        past = style.band(gammas, grid["floor"], np.full(len(gammas), top), name, style.ALERT)
-        traces.insert(0, past | {"legendrank": 1001})
+        floor, ceiling = grid["floor"], np.full(len(gammas), top)
+        past = style.band(gammas, floor, ceiling, "past the floor", style.GREY)
+        edge = style.line(gammas, floor, "", style.ALERT, "dash", 1.5, **style.QUIET)
+        traces = [past | {"legendrank": 1001}, edge, *traces]
         y["range"] = [0, top]
     return style.quick_figure(traces, x, y, marked, title="Each method's best guarantee")
 

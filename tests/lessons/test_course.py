@@ -146,14 +146,14 @@ def test_plug_in_rules_win_with_a_wider_window_and_a_worse_guarantee():
         check_answer("plug_in", *(1 / one["excess_risk"] for one in last))
 
 
-@pytest.mark.parametrize("boundary", [core.Corner(), core.Checker()], ids=["corner", "checker"])
-def test_the_histogram_can_win_where_a_grid_can_follow_the_boundary(boundary):
-    P = core.MarginDistribution(boundary)
+@pytest.mark.parametrize("shape", [core.Line, core.Wave, core.Circle, core.Corner, core.Checker])
+def test_the_histogram_wins_just_where_a_grid_can_follow_the_boundary(shape):
+    P = core.MarginDistribution(shape())
     histogram, *rivals = (
-        core.exact_learning_curve(P, [10**9], rule=rule)["excess_risk"].item()
+        core.exact_learning_curve(P, [10**6], rule=rule)["excess_risk"].item()
         for rule in ("histogram", "neighbours", "window")
     )
-    assert histogram < min(rivals)
+    assert [histogram < rival for rival in rivals] == [P.boundary.is_tree] * 2
 
 
 def test_the_glossary_has_the_subject_s_own_words():

@@ -156,7 +156,11 @@ def test_the_first_useful_n_is_marked_and_the_true_risk_runs_under_the_proved_bo
     drawn = np.isfinite(true.y)
     assert (true.y[drawn] < table["least_bound"][drawn]).all()
     assert true.x[drawn].max() > report.first_useful_n
-    assert ("only up to" in sentence) == (true.x[drawn].max() < proved.x.max())
+    assert ("only up to" in sentence) == np.isnan(table["excess_risk"].iloc[-1])
+    for below in (one for one in figure.data if one.name == "true, lower still"):
+        marked = table.set_index("n").loc[below.x]
+        assert (marked["excess_risk"] < below.y).all()
+        assert (below.y < marked["least_bound"]).all()
     assert report.first_true_risk == true.y[true.x == report.first_useful_n][0]
     best = trace(sides, "best allowed s")
     assert f"s ≈ {best.y[best.x == report.first_useful_n][0]:.2g}." in sentence
@@ -164,6 +168,13 @@ def test_the_first_useful_n_is_marked_and_the_true_risk_runs_under_the_proved_bo
     slopes = -np.diff(np.log(proved.y[late])) / np.diff(np.log(proved.x[late]))
     assert slopes == pytest.approx(report.rate)
     assert f"{report.rate:.3f}" in sentence
+
+
+def test_a_bound_that_is_never_proved_is_in_no_legend():
+    _, sentence, figures = look("/theorems?view=bound&d=10&gamma=0.05&alpha=4")
+    assert sentence.startswith("No n")
+    names = {one.name for figure in figures for one in figure.data}
+    assert not names & {"proved bound", "true mean risk", "allowed s", "best allowed s"}
 
 
 def test_theorems_decline_without_their_assumptions():

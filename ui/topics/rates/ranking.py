@@ -68,9 +68,11 @@ def _past_the_floor(report: Ranking) -> str:
     if not restrictions:
         return "A longer bar is a better guarantee, and need not be a better classifier."
     bars = (
-        "The bar past that also assumes" if len(passing) == 1 else "The bars past that also assume"
+        "The bar beyond that limit assumes"
+        if len(passing) == 1
+        else "The bars beyond that limit assume"
     )
-    return f"{bars} that {restrictions}."
+    return f"{bars} more: that {restrictions}."
 
 
 def _describe_ranking(report: Ranking) -> str:

@@ -88,7 +88,7 @@ def _describe_winner(report: Winners) -> str:
     lead = f"{report.lead:.3f}" if report.lead >= 0.0005 else "a hair"
     sentence = f"{place} **{names[first.method]}** leads by {lead}: {scores}."
     if restriction := RATES[first.key].restriction:
-        sentence += f" Its guarantee assumes that {restriction}, which holds here."
+        sentence += f" The leader's guarantee assumes that {restriction}, which holds here."
     if first.derived and first.key == "histogram_no_control":
         sentence += (
             " In [BS] it only matches the minimax plug-in rate, because there β falls with q. "

@@ -305,7 +305,7 @@ def _bound_details(report: Bound) -> str:
         "Conditions (9) and (10) allow a range of s at each n. The solid bound and the solid true "
         "risk use the allowed s with the least bound. The dotted ones use the $s_n$ of "
         "Theorem 3.6, which minimises (11) but may not be allowed. For the true risk it is capped "
-        "at 1. A true risk below 10⁻¹² counts as 0, and leaves the chart.\n\n"
+        "at 1. A triangle marks a true risk below 10⁻¹², which is too small to compute.\n\n"
         "On its way to (11) the proof rounds up (44), which can therefore drop below 1 sooner. "
         "The view “Near + far” draws it."
     )
