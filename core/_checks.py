@@ -1,12 +1,14 @@
 """Argument checks. Every refusal gives the parameter, its range and the value received."""
 
 import math
+import reprlib
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Floats
 from ._errors import InputError
@@ -59,9 +61,31 @@ def planar_point(name: str, value: Any, ends: str = "[]") -> tuple[float, float]
     return number(f"{name}[0]", first, -1, 1, ends), number(f"{name}[1]", second, -1, 1, ends)
 
 
+def numbers(name: str, values: ArrayLike, wanted: str = "numbers") -> Floats:
+    """Return ``values`` as an array of floats. ``wanted`` words the refusal of anything else."""
+    try:
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be {wanted}; got {reprlib.repr(values)}.") from None
+
+
+def labels(y: ArrayLike, n: int) -> NDArray[Any]:
+    """Return ``y`` as an array with one label for each of ``n`` rows."""
+    demand = f"y must have shape ({n},), one label for each row"
+    try:
+        array = np.asarray(y)
+    except ValueError:
+        raise InputError(f"{demand}; got rows of different lengths.") from None
+    if array.shape != (n,):
+        raise InputError(f"{demand}; got {array.shape}.")
+    if missing := pd.isna(array).sum():
+        raise InputError(f"y must have no missing labels; got {missing}.")
+    return array
+
+
 def points(X: ArrayLike, d: int) -> Floats:
     """Return ``X`` as a finite array with at least one row, and ``d`` columns."""
-    array = np.asarray(X, dtype=float)
+    array = numbers("X", X, f"an array of numbers with shape (n, {d})")
     if array.ndim != 2 or array.shape[0] == 0 or array.shape[1] != d:
         raise InputError(f"X must have shape (n, {d}) with n ≥ 1; got shape {array.shape}.")
     if not np.isfinite(array).all():

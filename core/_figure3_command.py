@@ -52,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print(f"\nInterrupted. Any rows that were finished are in {output}.", file=sys.stderr)
         return _INTERRUPTED
-    except (OSError, ValueError) as error:
+    except (OSError, InputError) as error:
         print(f"{parser.prog}: error: {error}", file=sys.stderr)
         return 1
     print(figure3_lines(rows).to_string(index=False, float_format="{:.4f}".format))

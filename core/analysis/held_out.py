@@ -1,13 +1,13 @@
 """The histogram rule and the pruned tree on a user's data, where η and true risks are unknown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
 from .. import _checks
@@ -169,12 +169,7 @@ def _features(X: ArrayLike, allow_gaps: bool) -> tuple[Floats, tuple[str, ...]]:
 
 
 def _signs(y: ArrayLike, n: int) -> tuple[tuple[Any, Any], Ints]:
-    labels: NDArray[Any] = np.asarray(y)
-    if labels.shape != (n,):
-        raise InputError(f"y must have shape ({n},), a label for each row; got {labels.shape}.")
-    codes, found = pd.factorize(labels, sort=True)
-    if (codes < 0).any():
-        raise InputError(f"y must have no missing labels; got {np.sum(codes < 0)}.")
+    codes, found = pd.factorize(_checks.labels(y, n), sort=True)
     if len(found) != 2:
         raise InputError(f"y must have two classes; got {len(found)}.")
     classes, counts = found.tolist(), np.bincount(codes)
@@ -192,12 +187,13 @@ def _histogram_places(names: tuple[str, ...], chosen: Any) -> list[int]:
     if isinstance(chosen, Real):
         count = _checks.integer("histogram_features", chosen, 1, MAX_HISTOGRAM_FEATURES)
         return list(range(min(count, len(names))))
-    if not 1 <= len(set(chosen) & set(names)) == len(chosen) <= MAX_HISTOGRAM_FEATURES:
+    listed = list(chosen) if isinstance(chosen, Iterable) else []
+    if not 1 <= sum(name in listed for name in names) == len(listed) <= MAX_HISTOGRAM_FEATURES:
         raise InputError(
             f"histogram_features must list 1 to {MAX_HISTOGRAM_FEATURES} distinct columns of X; "
             f"got {chosen!r}."
         )
-    return [names.index(name) for name in chosen]
+    return [names.index(name) for name in listed]
 
 
 def _stratified(signs: Ints, share: float, seed: int) -> Bools:

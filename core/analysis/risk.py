@@ -65,6 +65,8 @@ def excess_risk(P: Distribution, classifier: Any, *, points: int = 2**16, seed: 
     for X, weight in replicates(draw, points, seed):
         estimates.append(np.abs(weight[wrong(X, weight)]).sum())
         grains.append(np.abs(weight).mean())
+    if not any(grains) and isinstance(P, PlanarDistribution) and not any(P.totals):
+        return Risk(0.0)  # η is ½ everywhere, so every rule is a Bayes rule.
     return Risk(float(np.mean(estimates)), float(std_error(np.array(estimates), np.mean(grains))))
 
 

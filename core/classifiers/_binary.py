@@ -1,6 +1,7 @@
 """What all the classifiers share: input checks, and two labels of any kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -39,13 +40,15 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
         """Check a sample, set ``classes_``, and return X with the mask of the positive rows."""
         ready = _is_sample(X, y)
-        points, labels = validate_data(self, X, y, skip_check_array=ready, dtype=np.float64)
+        with _as_input_error():
+            points, labels = validate_data(self, X, y, skip_check_array=ready, dtype=np.float64)
         self.classes_ = _classes(labels)
         return points, labels == self.classes_[-1]
 
     def _query_points(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        return validate_data(self, X, reset=False, dtype=np.float64)
+        with _as_input_error():
+            return validate_data(self, X, reset=False, dtype=np.float64)
 
     def _labels(self, positive: Bools) -> NDArray[Any]:
         return self.classes_[positive * (len(self.classes_) - 1)]
@@ -60,6 +63,15 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         if len(self.classes_) == 1:
             return np.ones((len(share), 1))
         return np.column_stack([1 - share, share])
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    """scikit-learn's validation refuses with a ValueError. Its checks expect its own words."""
+    try:
+        yield
+    except ValueError as refusal:
+        raise InputError(str(refusal)) from None
 
 
 def _all_or_nothing(fit: Callable[..., Any]) -> Callable[..., Any]:
@@ -90,7 +102,8 @@ def _classes(y: NDArray[Any]) -> NDArray[Any]:
         low, high = y.min(), y.max()
         if low < high and ((y == low) | (y == high)).all():
             return np.array([low, high])
-    check_classification_targets(y)
+    with _as_input_error():
+        check_classification_targets(y)
     classes = np.unique(y)
     if len(classes) > 2:
         raise InputError(

@@ -18,6 +18,11 @@ from .tree.nodes import TreeNodes, kept_nodes, leaf_boxes
 from .tree.pruned import PrunedTree
 
 
+def is_built_in(classifier: object) -> bool:
+    """Whether it is one of this package's classifiers."""
+    return isinstance(classifier, BinaryClassifier)
+
+
 def labels_of(classifier: BinaryClassifier, positive: Bools) -> NDArray[Any]:
     """The labels that the classifier gives where its vote is +1 (True) or −1 (False)."""
     return classifier._labels(positive)

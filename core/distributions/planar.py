@@ -18,6 +18,9 @@ from .rectangles import Rectangles
 DRAWN = ("eta", "signal", "density", "sample")
 """The methods that say what the distribution is, and that its integrals must agree with."""
 
+_ROUNDING = 1e-14
+"""What 1 less a sum of shares can leave where the truth is 0."""
+
 
 class PlanarDistribution(Distribution):
     """A distribution on the cube [−1, 1]^d whose η and density depend on (x₁, x₂) alone.
@@ -88,7 +91,8 @@ class PlanarDistribution(Distribution):
 
     def bayes_risk(self) -> float:
         """The least risk that any classifier can have, E min(η, 1 − η)."""
-        return max(0.0, (1 - sum(self.totals)) / 2)
+        risk = (1 - sum(self.totals)) / 2
+        return risk if risk > _ROUNDING else 0.0
 
     def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
         """(a₊, a₋) of each box. ``lower`` and ``upper`` have shape (m, k), with 2 ≤ k ≤ d."""
@@ -110,12 +114,7 @@ class PlanarDistribution(Distribution):
         return np.column_stack([x1, x2, rng.uniform(-1, 1, (len(x1), self.d - 2))])
 
     def _plane(self, X: ArrayLike) -> tuple[Floats, Floats]:
-        try:
-            array = np.asarray(X, dtype=float)
-        except (TypeError, ValueError):
-            wanted = f"an array of numbers with shape (n, {self.d})"
-            raise InputError(f"X must be {wanted}; got {reprlib.repr(X)}.") from None
-        points = _checks.points(array, self.d)
+        points = _checks.points(X, self.d)
         _checks.in_cube(points)
         return points[:, 0], points[:, 1]
 

@@ -94,11 +94,13 @@ def checked_sample(
         return None
     if X is None or y is None:
         raise InputError("X and y must be given together, or both be left out.")
-    points, labels = _checks.points(X, P.d), np.asarray(y)
+    points = _checks.points(X, P.d)
     _checks.in_cube(points[:MOST_POINTS])
-    if labels.shape != (len(points),):
-        raise InputError(f"y must hold one label for each of {len(points)} rows of X.")
-    classes = np.unique(labels)
+    labels = _checks.labels(y, len(points))
+    try:
+        classes = np.unique(labels)
+    except TypeError:
+        raise InputError("y must hold labels of one kind: all numbers, or all text.") from None
     if len(classes) > 2:
         raise InputError(f"y must have one or two classes; got {len(classes)}.")
     by_sign = len(classes) < 2 and labels.dtype.kind in "biuf"

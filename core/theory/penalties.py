@@ -107,7 +107,7 @@ class MinimumPenalty(Penalty):
 
 
 def _at_least_one(name: str, values: ArrayLike) -> Floats:
-    array = np.asarray(values, dtype=float)
+    array = _checks.numbers(name, values)
     bad = ~(np.isfinite(array) & (array >= 1))
     if bad.any():
         raise InputError(f"{name} must be in [1, inf); got {array[bad][0]:g}.")

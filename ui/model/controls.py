@@ -110,7 +110,7 @@ ETA = Text(
 DENSITY = Text(
     "density",
     "density, where points fall",
-    "Also a formula in x1 and x2. It is never negative, and need not add up to 1.",
+    "Also a formula in x1 and x2. It is bounded and never negative, and need not add up to 1.",
     core.EXAMPLE_FORMULAS["logistic"]["density"], limits.MAX_FORMULA_LENGTH, when=_TYPED,
 )  # fmt: skip
 

@@ -112,6 +112,8 @@ class TrainValidateHistogram(_Histogram):
         k = self.n_train_ = min(n // 2 + 1, n)
         _checks.one_of("shuffle", self.shuffle, (False, True))
         if self.shuffle:
+            if not isinstance(self.random_state, np.random.RandomState | None):
+                _checks.integer("random_state", self.random_state, 0, 2**32 - 1)
             order = check_random_state(self.random_state).permutation(n)
             points, positive = points[order], positive[order]
         else:
