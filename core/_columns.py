@@ -1,4 +1,4 @@
-"""The check of a table that a summary or a chart is given."""
+"""The checks of a table that a summary or a chart is given."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,3 +16,11 @@ def check_columns(name: str, table: Any, needed: Sequence[str]) -> None:
         raise InputError(
             f"{name} must be a DataFrame with the columns {list(needed)}; got {got}.{remedy}"
         )
+
+
+def check_distinct(name: str, table: pd.DataFrame, keys: Sequence[str], remedy: str) -> None:
+    """Refuse a table in which two rows agree on all of ``keys``, as in two tables joined."""
+    repeated = table.duplicated(list(keys))
+    if repeated.any():
+        place = ", ".join(f"{key} = {table.loc[repeated, key].iloc[0]}" for key in keys)
+        raise InputError(f"{name} has more than one row for {place}. {remedy}")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._columns import check_columns
+from .._columns import check_columns, check_distinct
 from .._slopes import fit_line
 from ..theory import symbols
 from . import style
@@ -16,6 +16,11 @@ _METHODS = {
     "histogram": ("histogram at its best s (exact, d ≤ 10)", "square", "dash"),
     "tree": ("tree (mean ± 1 standard error)", "circle", "solid"),
 }
+
+
+def _check_means(means: pd.DataFrame, drawn: list[str]) -> None:
+    check_columns("means", means, ["method", "d", *drawn])
+    check_distinct("means", means, ["method", "d"], "Draw each study by itself.")
 
 
 def _d_axis(means: pd.DataFrame, largest_d: int | None) -> dict[str, Any]:
@@ -30,7 +35,7 @@ def bridge_risks(means: pd.DataFrame, *, largest_d: int | None = None) -> Figure
 
     The axis reaches ``largest_d``, if given, so that it stands still while rows arrive.
     """
-    check_columns("means", means, ["method", "d", "excess_risk", "std_error"])
+    _check_means(means, ["excess_risk", "std_error"])
     traces = []
     for method, (name, symbol, dash) in _METHODS.items():
         rows, colour = means[means["method"] == method], style.method_colour(method)
@@ -47,7 +52,7 @@ def bridge_risks(means: pd.DataFrame, *, largest_d: int | None = None) -> Figure
 
 def bridge_penalties(means: pd.DataFrame, *, largest_d: int | None = None) -> Figure:
     """The tree's mean penalty with its line in log d. The arguments are as in `bridge_risks`."""
-    check_columns("means", means, ["method", "d", "penalty", "penalty_std_error"])
+    _check_means(means, ["penalty", "penalty_std_error"])
     rows, colour = means[means["method"] == "tree"], style.method_colour("tree")
     bars = error_bars(rows["penalty_std_error"], colour)
     traces = [style.marks(rows["d"], rows["penalty"], _METHODS["tree"][0], colour, error_y=bars)]

@@ -10,10 +10,12 @@ import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats
+from .._columns import check_distinct
 from .._errors import InputError
 from ..studies.learning_curve import local_slopes
 from ..theory import symbols
 from . import style
+from ._entrants import looks
 from .style import Figure, Trace
 
 Tables: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]
@@ -37,7 +39,8 @@ def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk"
     Parameters
     ----------
     table : any table with the columns n and excess_risk, such as that of
-        `core.exact_learning_curve`; or a dict from names to such tables.
+        `core.exact_learning_curve`; or a dict from names to such tables. A table with a method
+        column, such as that of `core.race_means`, gives a curve for each method.
     guides : whether to draw faint lines that fall like n^(−1/2) and 1/n.
     title : the words over the chart.
     """
@@ -118,6 +121,7 @@ def points_needed(
     title : the words over the chart.
     """
     values = _columns(table, "n", "excess_risk")
+    _one_risk_each(table, "n")
     n, risk = values[:, np.argsort(values[0])]
     level = _checks.number("excess_risk", excess_risk, 0, 1, "(]")
     x = style.log_axis(symbols.N, [10, 10**6, *n])
@@ -157,6 +161,7 @@ def risk_against_s(
     title : the words over the chart.
     """
     values = _columns(table, "s", "excess_risk", "approximation", "estimation")
+    _one_risk_each(table, "s")
     sides, risk, approximation, estimation = values[:, np.argsort(-values[0])]
     lowest = 10.0 ** max(math.floor(math.log10(max(risk.min(), 1e-9) / 3)), -8)
     few = len(sides) < _FEW_SIDES
@@ -188,25 +193,48 @@ def _columns(table: pd.DataFrame, *wanted: str) -> Floats:
             f"table must have at least one row and the columns {', '.join(wanted)}; got "
             f"{names or reprlib.repr(table)}."
         )
-    return table.to_numpy()[:, [names.index(name) for name in wanted]].T.astype(float)
+    values = table.to_numpy()[:, [names.index(name) for name in wanted]].T
+    return _checks.numbers(f"The columns {', '.join(wanted)}", values)
+
+
+def _one_risk_each(rows: pd.DataFrame, along: str) -> pd.DataFrame:
+    """The rows without repeated points. Two risks at one place are no curve, and are refused."""
+    if "distribution" in rows and rows["distribution"].nunique() > 1:
+        raise InputError("One curve would join different distributions. Give a dict of tables.")
+    if rows[along].is_unique:
+        return rows
+    rows = rows.drop_duplicates([along, "excess_risk"])
+    remedy = "Give each curve a table of its own. For the rows of a race, take race_means(rows)."
+    check_distinct("table", rows, [along], remedy)
+    return rows
 
 
 def _entrants(table: Tables) -> list[tuple[str, pd.DataFrame, str, str]]:
     """Each curve's name, rows, colour and symbol. Curves of different rules take their colours."""
     named = dict(table) if isinstance(table, Mapping) and table else {"": table}
-    tables = list(named.values())
-    for one in tables:
+    curves = []
+    for name, one in named.items():
         _columns(one, "n", "excess_risk")
-    rules = [next((_RULES[name] for name in _RULES if name in one), "") for one in tables]
-    distinct = "" not in rules and len(set(rules)) == len(rules)
+        if "resolved" in one:
+            one = one.assign(excess_risk=one["excess_risk"].where(one["resolved"]))
+        methods = looks(one)
+        for key, look in methods.items():
+            words = ": ".join(filter(None, [style.plain(name), look.name]))
+            curves.append((words, one[one["method"] == key], look.colour, look.symbol))
+        if not methods:
+            rule = next((_RULES[column] for column in _RULES if column in one), "")
+            colour = style.method_colour(rule) if rule else ""
+            curves.append((style.plain(name) or rule or "excess risk", one, colour, ""))
+    colours = {colour for _, _, colour, _ in curves}
+    distinct = "" not in colours and len(colours) == len(curves)
     return [
         (
-            style.plain(name) or rule or "excess risk",
-            rows.drop_duplicates("n").sort_values("n"),
-            style.method_colour(rule) if distinct else _COLOURS[place % len(_COLOURS)],
-            _SYMBOLS[place % len(_SYMBOLS)],
+            name,
+            _one_risk_each(rows, "n").sort_values("n"),
+            colour if distinct else _COLOURS[place % len(_COLOURS)],
+            symbol if distinct and symbol else _SYMBOLS[place % len(_SYMBOLS)],
         )
-        for place, (name, rows, rule) in enumerate(zip(named, tables, rules, strict=True))
+        for place, (name, rows, colour, symbol) in enumerate(curves)
     ]
 
 

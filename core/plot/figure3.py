@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._columns import check_columns
+from .._columns import check_columns, check_distinct
 from ..distributions.designs import DESIGNS
 from . import style
 from ._means import error_bars
@@ -15,6 +15,7 @@ from .style import Figure, Trace
 _LOOKS = ((style.VIOLET, "circle"), (style.GOLD, "square"), (style.PINK, "diamond"))
 _P_TICKS = (3, 30, 100, 1000, 10_000)
 _LINE = ["design", "noise", "n"]
+_ONE_EACH = "A figure takes one run, with one noise level for each design. Draw each by itself."
 
 
 def figure3_lines(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
@@ -24,6 +25,7 @@ def figure3_lines(means: pd.DataFrame, lines: pd.DataFrame) -> Figure:
     """
     check_columns("means", means, [*_LINE, "p", "penalty", "std_error"])
     check_columns("lines", lines, [*_LINE, "intercept", "slope"])
+    check_distinct("means", means, ["design", "n", "p"], _ONE_EACH)
     ns = sorted(set(means["n"]))
     looks = {n: _LOOKS[place % len(_LOOKS)] for place, n in enumerate(ns)}
     traces = [style.key(f"n = {n}", *looks[n]) for n in ns]
@@ -76,6 +78,7 @@ def figure3_decay(decays: pd.DataFrame, theory: tuple[float, float] | None = Non
     ``theory`` gives the ends of a band: the exponents that the margin penalty allows.
     """
     check_columns("decays", decays, ["design", "exponent", "std_error"])
+    check_distinct("decays", decays, ["design"], _ONE_EACH)
     known = decays.dropna(subset="exponent")
     colour, across = style.method_colour("tree"), [0.5, len(DESIGNS) + 0.5]
     bars = error_bars(known["std_error"], colour)

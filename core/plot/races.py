@@ -19,9 +19,9 @@ _WIDEST = 1.25
 def race(rows: pd.DataFrame, *, largest_n: int | None = None) -> Figure:
     """Each method's mean excess risk against n, in a band of one standard error.
 
-    ``rows`` are those of `core.race`, all or some. A mean that is 0, or too small to measure,
-    leaves a gap in its curve. The axis reaches ``largest_n``, if given, so that it stands still
-    while rows arrive.
+    ``rows`` are those of `core.race`, all or some, or their `core.race_means`. A mean that is 0, or
+    too small to measure, leaves a gap in its curve. The axis reaches ``largest_n``, if given, so
+    that it stands still while rows arrive.
     """
     means = race_summary.race_means(rows)
     shown = means["excess_risk"].where(means["resolved"] & (means["excess_risk"] > 0))
@@ -48,7 +48,7 @@ def race(rows: pd.DataFrame, *, largest_n: int | None = None) -> Figure:
 
 
 def race_slopes(rows: pd.DataFrame, guarantees: Mapping[str, float] | None = None) -> Figure:
-    """Each method's slope with its 95% interval, from the ``rows`` of `core.race`.
+    """Each method's slope with its 95% interval, from the ``rows`` of `core.race` or their means.
 
     ``guarantees`` maps methods to rate exponents, which are marked beside their slopes.
     """

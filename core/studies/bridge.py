@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from .. import _checks
-from .._columns import check_columns
+from .._columns import check_columns, check_distinct
 from .._slopes import fit_line
 from ..analysis.risk import excess_risk
 from ..distributions.planar import PlanarDistribution, check_planar
@@ -62,7 +62,7 @@ def bridge_means(rows: pd.DataFrame) -> pd.DataFrame:
     Columns: method, d, samples, excess_risk, std_error, s, penalty, leaves, noise_splits and
     penalty_std_error. The histogram's risk is exact: it has no samples, and a standard error of 0.
     """
-    check_columns("rows", rows, _COLUMNS)
+    _check_rows(rows)
     means = rows.groupby(["method", "d"], as_index=False).agg(
         samples=("leaves", "count"),
         excess_risk=("excess_risk", "mean"),
@@ -80,7 +80,7 @@ def bridge_trends(rows: pd.DataFrame) -> pd.DataFrame:
     slope. Columns: quantity, samples, their mean slope, and its 95% interval from low to high,
     which is NaN until two repetitions are whole.
     """
-    check_columns("rows", rows, _COLUMNS)
+    _check_rows(rows)
     trees, trends = rows[rows["method"] == "tree"], []
     for quantity in ("excess_risk", "penalty"):
         values = trees.pivot(index="repetition", columns="d", values=quantity).dropna()
@@ -88,6 +88,12 @@ def bridge_trends(rows: pd.DataFrame) -> pd.DataFrame:
         mean, half = slopes.mean(), stats.t.ppf(0.975, len(slopes) - 1) * slopes.sem()
         trends.append((quantity, len(slopes), mean, mean - half, mean + half))
     return pd.DataFrame(trends, columns=["quantity", "samples", "slope", "low", "high"])
+
+
+def _check_rows(rows: pd.DataFrame) -> None:
+    check_columns("rows", rows, _COLUMNS)
+    remedy = "Summarise each study by itself. For more samples, raise repetitions."
+    check_distinct("rows", rows, ["method", "d", "repetition"], remedy)
 
 
 def _histogram_row(P: PlanarDistribution, n: int) -> pd.DataFrame:

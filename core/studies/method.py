@@ -11,6 +11,7 @@ from sklearn.base import clone
 
 from .. import _checks
 from .._errors import InputError
+from ..classifiers.fitted import is_built_in
 from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
 from ..theory.rates import RATES
@@ -78,24 +79,31 @@ class Method:
         rng = np.random.default_rng([seed, n])
         for part in _unseeded(estimator):
             part.random_state = int(rng.integers(2**31))
-        try:
-            estimator.fit(X, y)
-        except ValueError:
-            if np.ptp(y) > 0:
-                raise
-            return PrunedTree(0).fit(X, y)
+        with blamed(self, estimator, n, seed):
+            try:
+                estimator.fit(X, y)
+            except ValueError:
+                if np.ptp(y) > 0 or is_built_in(estimator):  # Ours all take one class.
+                    raise
+                return PrunedTree(0).fit(X, y)
         return estimator
 
 
 @contextmanager
-def blamed(method: Method, n: int, seed: int) -> Iterator[None]:
-    """Add the method and the sample to a ValueError that an estimator raises."""
+def blamed(method: Method, estimator: Any, n: int, seed: int) -> Iterator[None]:
+    """Name the method and the sample in any exception.
+
+    Other libraries' estimators refuse with a ValueError, which becomes an InputError. From one of
+    ours it is a fault, and keeps its class.
+    """
     try:
         yield
-    except ValueError as error:
-        raise InputError(
-            f"The method {method.key!r} failed on P.sample({n}, {seed}): {error}"
-        ) from error
+    except Exception as error:
+        failure = f"The method {method.key!r} failed on P.sample({n}, {seed})"
+        if isinstance(error, InputError if is_built_in(estimator) else ValueError):
+            raise InputError(f"{failure}: {error}") from error
+        error.add_note(f"{failure}.")
+        raise
 
 
 def copy_of(estimator: Any, demand: str) -> Any:

@@ -1,5 +1,6 @@
 """Every method on the same samples, judged by its true excess risk."""
 
+import hashlib
 from collections.abc import Iterable
 
 import numpy as np
@@ -18,6 +19,7 @@ RACE_SIZES = (30, 60, 125, 250, 500, 1000, 2000, 4000)
 
 _COLUMNS = ["method", "n", "repeat", "sample_seed", "excess_risk", "std_error", "name", "colour"]
 _RISK_POINTS = 2**13
+_LABEL_POINTS = 1000
 _SMALL_N = 250
 """Up to here one chunk holds all the methods; above it, one method."""
 
@@ -39,9 +41,10 @@ def race(
     rows depend on the ``seed``, and not on who computes them.
 
     Rows: ``method``, ``n``, ``repeat``, ``sample_seed``, ``excess_risk``, the ``std_error`` of its
-    integration (0 where exact), and the ``name`` and ``colour`` that charts give the method. All
-    methods see ``P.sample(n, sample_seed)``, and samples are independent across sizes and repeats.
-    The three smallest sizes come first.
+    integration (0 where exact), and the ``name`` and ``colour`` that charts give the method.
+    ``distribution`` is a label of P, by which the summaries tell races apart. All methods see
+    ``P.sample(n, sample_seed)``, and samples are independent across sizes and repeats. The three
+    smallest sizes come first.
     """
     sizes = sorted({_checks.integer("ns", n, 1) for n in ns}) if isinstance(ns, Iterable) else []
     if not sizes:
@@ -57,22 +60,33 @@ def race(
         for rank, n in enumerate(sizes)
         for repeat in range(repeats)
     )
-    tasks = []
+    tasks, label = [], _label(P)
     for _, n, repeat in turns:
         able = [method for method in chosen if method.reaches(n)]
         groups = [able] if n <= _SMALL_N else [[method] for method in able]
-        tasks += [(P, n, repeat, seed, group) for group in groups]
+        tasks += [(P, label, n, repeat, seed, group) for group in groups]
     return study_of(_heat, tasks, n_jobs, scheduler)
 
 
-def _heat(P: Distribution, n: int, repeat: int, seed: int, methods: list[Method]) -> pd.DataFrame:
+def _label(P: Distribution) -> str:
+    """P's class and a digest of its repr, or of a sample if the repr only gives an address."""
+    content = repr(P).encode()
+    if b" at 0x" in content:
+        X, _ = P.sample(_LABEL_POINTS, 0)
+        content = np.column_stack([X, P.eta(X)]).astype(np.float32).tobytes()
+    return f"{type(P).__name__} {hashlib.sha256(content).hexdigest()[:8]}"
+
+
+def _heat(
+    P: Distribution, label: str, n: int, repeat: int, seed: int, methods: list[Method]
+) -> pd.DataFrame:
     sample_seed, risk_seed = np.random.SeedSequence([seed, n, repeat]).generate_state(2).tolist()
     rows = []
     for method in methods:
-        with blamed(method, n, sample_seed):
-            fitted = method.fit(P, n, sample_seed)
+        fitted = method.fit(P, n, sample_seed)
+        with blamed(method, fitted, n, sample_seed):
             # New test points for each sample put the integration's error into the repeats' spread.
             risk = excess_risk(P, fitted, points=_RISK_POINTS, seed=risk_seed)
         looks = method.name, method.colour or ""
         rows.append((method.key, n, repeat, sample_seed, risk.value, risk.std_error, *looks))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    return pd.DataFrame(rows, columns=_COLUMNS).assign(distribution=label)

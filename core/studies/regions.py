@@ -44,8 +44,8 @@ def decision_regions(
 def _region(P: Distribution, n: int, seed: int, pixels: int, method: Method) -> pd.DataFrame:
     reach = support.reach(P)
     X = support.slice_points(reach * ((2 * np.arange(pixels) + 1) / pixels - 1), P.d)
-    with blamed(method, n, seed):
-        fitted = method.fit(P, n, seed)
+    fitted = method.fit(P, n, seed)
+    with blamed(method, fitted, n, seed):
         risk = excess_risk(P, fitted, points=_RISK_POINTS, seed=seed)
         positive = np.reshape(fitted.predict(X), (pixels, pixels)) > 0
     row = {"method": method.key, "n": n, "excess_risk": risk.value, "std_error": risk.std_error}

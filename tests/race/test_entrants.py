@@ -16,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 import core
+from core.classifiers.kernel import KernelRule
 from core.plot import style
 from core.studies.parallel import run_tasks
 from tests.plot.pixels import shows
@@ -125,6 +126,16 @@ def test_a_sample_of_one_class_gives_that_class(estimator):
 def test_a_failure_names_its_method_and_sample():
     with pytest.raises(core.InputError, match=r"'k-NN' failed on P.sample\(20, \d+\).*n_neighbors"):
         core.race(P, [20], 1, {"k-NN": KNeighborsClassifier(50)}).run()
+
+
+@pytest.mark.parametrize("n", [1, 20])
+@pytest.mark.parametrize("hook", ["fit", "predict"])
+def test_a_fault_of_a_built_in_method_is_no_refusal(monkeypatch, hook, n):
+    monkeypatch.setattr(KernelRule, hook, lambda *_: np.empty(0).max())
+    for study in (core.race(P, [n], 1, ["kernel"]), core.decision_regions(P, n, ["kernel"])):
+        with pytest.raises(ValueError, match=r"'kernel' failed on P\.sample") as fault:
+            study.run()
+        assert not isinstance(fault.value, core.InputError)
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,8 @@ def test_bad_arguments_are_refused_before_the_race_starts(options):
 
 
 def made_up(ns, risks):
-    return pd.DataFrame({"method": "m", "n": ns, "excess_risk": risks})
+    rows = pd.DataFrame({"method": "m", "n": ns, "excess_risk": risks})
+    return rows.assign(repeat=rows.groupby("n").cumcount())
 
 
 def test_means_and_slopes_of_a_known_curve():
@@ -108,16 +109,54 @@ def test_a_slope_ends_where_the_test_points_stop_resolving_the_risk():
     assert (slope.slope, slope.n_max) == (pytest.approx(1), 20)
 
 
+def ranked(risks, **columns):
+    rows = (made_up(50, one).assign(method=name, **columns) for name, one in risks.items())
+    return race_ranking(pd.concat(rows))
+
+
 def test_a_ranking_compares_on_the_same_samples():
-    risks = {"close": [0.3, 0.1, 0.3], "steady": [0.11, 0.41, 0.11], "best": [0.1, 0.4, 0.1]}
+    risks = {"close": [0.3, 0.1, 0.3], "steady": [0.11, 0.43, 0.11], "best": [0.1, 0.4, 0.1]}
     rows = pd.concat(made_up(50, one).assign(method=name) for name, one in risks.items())
     alone = made_up([100], [0.01]).assign(method="steady")
-    ranking = race_ranking(pd.concat([rows, alone]).rename_axis("repeat").reset_index())
+    ranking = race_ranking(pd.concat([rows, alone]))
     assert ranking[["method", "n", "behind"]].to_numpy().tolist() == [
         ["best", 50, False],
         ["steady", 50, True],
         ["close", 50, False],
     ]
+
+
+@pytest.mark.parametrize(
+    ("best", "other", "verdict"),
+    [
+        ([0.00026, 0.00058, 0.0027, 0.0044], [0.027, 0.0116, 0.027, 0.0064], "behind"),
+        ([0.1, 0.2, 0.3, 0.4], [0.102, 0.197, 0.305, 0.399], "level"),
+        ([0.1, 0.2, 0.3, 0.4], [0.4, 0.3, 0.2, 0.101], "too few samples"),
+        ([0.001], [0.4], "too few samples"),
+        ([0, 0, 0], [0, 0, 0], "level"),
+        ([0, 0, 0], [0.01, 0.2, 0.03], "behind"),
+        ([0, 0, 0], [0, 0.2, 0], "too few samples"),
+    ],
+)
+def test_a_ranking_tells_behind_from_level_and_from_too_few_samples(best, other, verdict):
+    assert ranked({"best": best, "other": other})["verdict"].tolist() == ["first", verdict]
+
+
+def test_risks_that_the_test_points_miss_are_not_called_level():
+    assert ranked({"a": [0, 0], "b": [0, 0]}, std_error=1e-4)["verdict"][1] == "unresolved"
+
+
+def test_the_interval_of_a_ratio_covers_the_truth():
+    rng = np.random.default_rng(0)
+    covered = []
+    for _ in range(60):
+        difficulty = rng.gamma(3, size=6)
+        risks = {
+            name: scale * difficulty * rng.gamma(4, size=6) for name, scale in ((0, 1), (1, 9))
+        }
+        _, second = ranked(risks).itertuples()
+        covered.append(second.ratio_low < 9 < second.ratio_high)
+    assert 0.85 < np.mean(covered) < 1
 
 
 def test_a_study_that_was_not_run_is_named_as_the_mistake():

@@ -61,7 +61,9 @@ def test_a_lead_is_only_claimed_when_the_samples_agree():
     assert "**0.055** over 3 samples: **Pruned tree**. Histogram rule is next" in RACE.says(clear)
     assert clear.slopes["slope"].tolist() == pytest.approx([0.5, 0.5])
     close = made_up({"histogram": [0.1, 0.4, 0.2], "tree": [0.3, 0.1, 0.2]})
-    assert "too close to call" in RACE.says(close)
+    assert "samples are too few" in RACE.says(close)
+    level = made_up({"histogram": [0.1, 0.4, 0.2], "tree": [0.101, 0.399, 0.201]})
+    assert "Pruned tree is level with it" in RACE.says(level)
 
 
 def test_guarantees_are_drawn_only_where_they_apply():
@@ -137,7 +139,7 @@ def test_estimates_within_their_errors_are_not_ranked():
         )
         return REGIONS.says(call(REGIONS.compute, settings(), rows=rows.assign(labels=None)))
 
-    assert "A, level with B. Another" in sentence(0.01)
+    assert "A. The estimates are too rough to tell it from B. Another" in sentence(0.01)
     assert "A. The highest is about **0.11**: B" in sentence(0.001)
 
 

@@ -28,6 +28,14 @@ REPEATS = Number(
     4, 2, 20, 1,
 )  # fmt: skip
 
+_RUNNER_UP = {
+    "behind": "{name} is next, at {risk}.",
+    "level": "{name} is level with it, at {risk}.",
+    "too few samples": "{name} has {risk}, but the samples are too few to be sure of the order.",
+    "unresolved": "{name} has {risk}, which is too small to compare.",
+}
+"""For each verdict of `core.race_ranking`, the words for the second method."""
+
 
 @dataclass(frozen=True)
 class Race:
@@ -74,15 +82,21 @@ def _describe_race(report: Race) -> str:
         second = others[0]
         sentence = (
             f"At n = {best.n:,}, the lowest mean excess risk is {risk}: {name}. "
-            f"{name_of(second.method)} is {'next' if second.behind else 'too close to call'}, "
-            f"at {_mean(second)}."
-        )
+        ) + _RUNNER_UP[second.verdict].format(name=name_of(second.method), risk=_mean(second))
     means = report.means
     if not means["resolved"].all():
         sentence += " Risks too small to measure are left out of the curves and the slopes."
     if (means["resolved"] & (means["excess_risk"] <= 0)).any():
         sentence += " A mean of 0 cannot be drawn on these axes."
     return sentence + left_out(report.methods, report.largest_n)
+
+
+def _race_details(report: Race) -> str:
+    return tuning(report.methods, with_guarantees=True) + (
+        "\n\nTwo methods are compared by the ratio of their mean risks on the same samples. One is "
+        "*next* if the ratio's approximate 95% interval lies above 1. Otherwise they are *level* "
+        "if it lies between 0.8 and 1.25, and the samples are too few if it is wider."
+    )
 
 
 RACE = View(
@@ -104,6 +118,6 @@ RACE = View(
         ),
     ),
     unavailable=lambda P, methods, race_n: cannot_run(P, methods, race_n, RACE_N.label),
-    details=lambda report: tuning(report.methods, with_guarantees=True),
-    details_title="How each method is tuned",
+    details=_race_details,
+    details_title="How the methods are tuned and compared",
 )

@@ -62,14 +62,18 @@ def _risk(rule: Any) -> str:
 def _describe_regions(report: Regions) -> str:
     best, *others = report.rules.sort_values("excess_risk", kind="stable").itertuples()
     if others:
-        level = [
-            rule.name
+        close = [
+            rule
             for rule in others
             if rule.excess_risk - best.excess_risk <= 2 * math.hypot(rule.std_error, best.std_error)
         ]
+        level = [rule.name for rule in close if not (rule.std_error or best.std_error)]
+        unsure = [rule.name for rule in close if rule.name not in level]
         names = best.name + (f", level with {' and '.join(level)}" if level else "")
         sentence = f"On this sample, the lowest true excess risk is {_risk(best)}: {names}."
-        if others[-1].name not in level:
+        if unsure:
+            sentence += f" The estimates are too rough to tell it from {' and '.join(unsure)}."
+        if others[-1].name not in level + unsure:
             sentence += f" The highest is {_risk(others[-1])}: {others[-1].name}."
         sentence += " Another sample may give another order."
     else:
