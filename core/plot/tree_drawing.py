@@ -76,12 +76,12 @@ def tree(
         for card, note in zip(cards, notes, strict=True)
     ]
     buttons = _buttons(top.path, height) if top.path else []
-    fills = {
-        _SPLIT_FILL: [button["box"] for button in buttons],
+    fills: dict[str, list[Extent]] = {
+        _SPLIT_FILL: [],
         style.NEGATIVE_FILL: [],
         style.POSITIVE_FILL: [],
     }
-    words = [(button["box"], button.pop("label")) for button in buttons]
+    words = []
     for card, (left, right, bottom, upper) in boxes.items():
         says = style.POSITIVE_FILL if nodes.label[card.node] > 0 else style.NEGATIVE_FILL
         is_leaf = nodes.left[card.node] < 0
@@ -179,6 +179,7 @@ def _note(card: Card, questions: Questions, names: list[str], cut: Bools, holds:
 
 
 def _buttons(path: str, height: float) -> list[dict[str, Any]]:
+    """The ways up from a branch. The figure leaves room for them, and a page draws them."""
     ways = [("↑ one up", path[:-1], -104, "Show the split above"), ("↑ whole tree", "", 4, "")]
     return [
         {

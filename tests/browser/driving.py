@@ -31,6 +31,19 @@ def watched(browser, phone=False, **options):
     assert not errors
 
 
+@contextmanager
+def frames_delayed(page):
+    """No frame arrives until the block ends, as from a slow server."""
+    held = []
+    page.route(
+        "**/frame/**", lambda route: route.fallback() if held is None else held.append(route)
+    )
+    yield
+    waiting, held = held, None
+    for route in waiting:
+        route.fallback()
+
+
 def shown(page):
     """The settings of the frame on screen, once it is the newest."""
     wait_until_ready(page)

@@ -14,6 +14,9 @@ import pytest
 import core
 from tests.views.every import ADDRESSES, order_of, report_of
 from tests.views.test_every_view import run_script
+from ui.model import markup
+from ui.model.instructions import without_instructions
+from ui.runtime import rows as study_rows
 from ui.stage import command, documents, frames, standalone
 
 QUICK = {name: one for name, one in ADDRESSES.items() if not order_of(one).is_study}
@@ -153,3 +156,63 @@ def test_text_cannot_end_a_file_s_script():
     page = documents.file_page("</title>", {"title": "</script><!--"}).decode()
     assert json.loads(re.search('id="options">(.*?)</script>', page)[1])["title"] == "</script><!--"
     assert "<title>&lt;/title&gt; · Margin Lab</title>" in page
+
+
+@pytest.mark.parametrize(
+    ("link", "statement", "instruction"),
+    [
+        ("/histogram?pin=1&show=none", "is the same so far.", "Move a control"),
+        ("/theorems?view=bound&show=gamma", "nothing to balance", "Raise γ"),
+    ],
+)
+def test_a_file_keeps_statements_and_drops_instructions(
+    link, statement, instruction, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(standalone, "SECONDS", 0.001)  # Only the slider's ends.
+    assert instruction in str(order_of(f"{link}&gamma=0").frame())
+    held = str(exported(tmp_path, link)[2])
+    assert statement in held
+    assert instruction not in held
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("No cell is far. Lower r or s.", "No cell is far."),
+        ("It is **0.5**. Raise γ to 0.5, or **n**. It holds.", "It is **0.5**. It holds."),
+        ("It fails. Under More settings, remove it. Tap one.", "It fails."),
+        ("It holds. Lower control fails.", "It holds. Lower control fails."),
+        ("Pruning picks it. Tapering helps.", "Pruning picks it. Tapering helps."),
+    ],
+)
+def test_an_instruction_is_a_whole_sentence(text, left):
+    assert without_instructions(text) == left
+    assert without_instructions(markup.html(text)) == markup.html(left)
+
+
+def test_the_caption_and_code_of_a_stopped_study_hold_only_what_was_done():
+    query = {"view": "race", "race_n": "125", "repeats": "4", "methods": "tree"}
+    wanted = frames.takeaway("curves", "code", query | {"chunks": "5"})
+    study = wanted.order.study()
+    rows = pd.concat(list(study)[:5], ignore_index=True)
+    names, _ = run_script(wanted.build().decode())
+    assert names["rows"]["excess_risk"].tolist() == rows["excess_risk"].tolist()
+    caption = wanted.order.frame(rows)["settings"]
+    assert caption[0] == f"Unfinished study: {100 * 5 // len(study)}% done"
+
+    whole = frames.takeaway("curves", "code", query | {"chunks": str(len(study))})
+    assert whole.build() == frames.takeaway("curves", "code", query).build()
+    assert "Unfinished" not in str(whole.order.frame(study.run())["settings"])
+    with pytest.raises(core.InputError, match="chunks must be a whole number"):
+        frames.takeaway("curves", "numbers", query | {"chunks": "-1"})
+
+
+def test_rows_can_be_cut_at_any_chunk_however_they_were_batched(monkeypatch):
+    chunks = [pd.DataFrame({"k": [k] * length}) for k, length in enumerate((2, 1, 3, 1))]
+    for seconds in (-1, 60):  # A batch for each chunk, and one for all.
+        monkeypatch.setattr(study_rows, "_BATCH_SECONDS", seconds)
+        study_rows.begin(lambda: core.Study(lambda: chunks, len(chunks)), 0)
+        batches = [batch for _, batch in iter(study_rows.advance, (0, b""))]
+        for count in range(1, 5):
+            cut = study_rows.call_with(lambda table: table["k"].tolist(), batches, count)
+            assert cut == pd.concat(chunks[:count])["k"].tolist()

@@ -1,5 +1,6 @@
 """Settings in words: all of a frame's, and those in which two frames differ."""
 
+import math
 from typing import Any
 
 from .control_types import Choice, Control, Rows, Settings, Several, spell_number
@@ -24,7 +25,49 @@ def _said(control: Control, value: Any) -> str:
 
 def settings_in_words(view: View[Any], settings: Settings) -> list[str]:
     """Every setting that the frame depends on, for the foot of an exported figure."""
-    return [_said(one, settings[one.name]) for one in view.read(settings) if one is not view.tapped]
+    return [_said(one, settings[one.name]) for one in _captioned(view, settings)]
+
+
+def _captioned(view: View[Any], settings: Settings) -> list[Control]:
+    """A control that is set by tapping is left out until it has been tapped."""
+    read = view.read(settings)
+    return [one for one in read if one is not view.tapped or settings[one.name] != one.default]
+
+
+def both_in_words(view: View[Any], a: Settings, b: Settings) -> list[str]:
+    """For a figure that holds settings A and B: what is each one's own, and then the rest."""
+    first, second = settings_in_words(view, a), settings_in_words(view, b)
+    shared = [one for one in first if one in second]
+    own = [
+        f"{name}: {', '.join(differing)}"
+        for name, words in (("A", first), ("B", second))
+        if (differing := [one for one in words if one not in shared])
+    ]
+    return [*own, *_headed("Both", shared)]
+
+
+def one_of_two_in_words(view: View[Any], name: str, settings: Settings) -> list[str]:
+    """For a figure of setting A or B alone. A title of the user's may replace its label."""
+    return _headed(f"Setting {name}", settings_in_words(view, settings))
+
+
+def _headed(heading: str, words: list[str]) -> list[str]:
+    return [*(f"{heading}: {one}" for one in words[:1]), *words[1:]]
+
+
+def unfinished_in_words(
+    view: View[Any], settings: Settings, report: Any, share: float
+) -> list[str]:
+    """For a study of which only this share is done. It claims no sample that was not drawn."""
+
+    def said(control: Control) -> str:
+        planned = _said(control, settings[control.name])
+        if view.repeats is None or control is not view.repeats.control:
+            return planned
+        return f"{planned} planned, at most {view.repeats.done(report):,} drawn"
+
+    done = f"Unfinished study: {math.floor(100 * share)}% done"
+    return [done, *map(said, _captioned(view, settings))]
 
 
 def differences(view: View[Any], own: Settings, other: Settings) -> list[str]:

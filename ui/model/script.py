@@ -31,16 +31,20 @@ def script(
     settings: Settings,
     given: Mapping[str, str] | None = None,
     kept: Sequence[Settings] = (),
+    chunks: int | None = None,
 ) -> str:
     """Python that computes the view's report, prints its numbers and builds its figures.
 
     ``given`` has source text for parameters that no setting supplies, such as a table to read.
-    ``kept`` holds setting A, if the view is compared with one.
+    ``kept`` holds setting A, if the view is compared with one. With ``chunks``, a study stops
+    after that many, as the one on the page did.
     """
     functions = (*([view.study] if view.study else []), view.compute, *view.plots)
     imports, definitions = _closure(functions)
+    if chunks is not None:
+        imports = sorted({*imports, "import itertools"}, key=_import_order)
     lines = [line for one in kept for line in _run(view, one, "kept", {})]
-    lines += _run(view, settings, "report", given or {})
+    lines += _run(view, settings, "report", given or {}, chunks)
     drawings = [f"{plot.__name__}(report)" for plot in view.plots]
     if kept:
         drawings = [
@@ -50,12 +54,26 @@ def script(
     return "\n\n\n".join(["\n".join(imports), *definitions, _SHOW, "\n".join(lines)])
 
 
-def _run(view: View[Any], settings: Settings, name: str, given: Mapping[str, str]) -> list[str]:
+def _run(
+    view: View[Any],
+    settings: Settings,
+    name: str,
+    given: Mapping[str, str],
+    chunks: int | None = None,
+) -> list[str]:
     lines, given = [], {"P": "P", **given}
     if "P" in view.inputs:
         lines.append(f"P = {_literal(distribution(settings))}")
     if view.study:
-        lines.append(f"rows = {_call(view.study, settings, given)}.run()")
+        study = _call(view.study, settings, given)
+        if chunks is None:
+            lines.append(f"rows = {study}.run()")
+        else:
+            lines += [
+                f"study = {study}",
+                "# The part that the page had drawn. For all of it, use rows = study.run().",
+                f"rows = pd.concat(itertools.islice(study, {chunks}), ignore_index=True)",
+            ]
         given["rows"] = "rows"
     return [*lines, f"{name} = {_call(view.compute, settings, given)}", f"show({name})", ""]
 
@@ -97,7 +115,11 @@ def _closure(functions: tuple[Callable[..., Any], ...]) -> tuple[list[str], list
 
     for function in functions:
         visit(function.__name__, function)
-    return sorted(imports, key=lambda line: (line == "import core", line)), [*definitions.values()]
+    return sorted(imports, key=_import_order), [*definitions.values()]
+
+
+def _import_order(line: str) -> tuple[bool, str]:
+    return line == "import core", line
 
 
 def _public_home(name: str, module: str) -> str:

@@ -51,6 +51,17 @@ class Headline(Generic[Report]):
 
 
 @dataclass(frozen=True, eq=False)
+class Repeats(Generic[Report]):
+    """The control that sets how many samples a study draws for each point of its charts.
+
+    ``done`` gives the most that any point has so far, for the caption of an unfinished study.
+    """
+
+    control: Control
+    done: Callable[[Report], int]
+
+
+@dataclass(frozen=True, eq=False)
 class View(Generic[Report]):
     """One idea: up to two charts, a computed sentence, and a formula.
 
@@ -62,10 +73,11 @@ class View(Generic[Report]):
 
     ``controls`` show at first. ``more`` wait behind "More settings", with those of the
     distribution's that the view does not list in ``ignores``. ``tapped`` has no widget: a spot on
-    a chart sets it. ``unavailable`` takes parameters as ``compute`` does, and gives a reason to
-    show no chart, such as a theorem that does not apply. ``together`` says that the sentence cites
-    every chart, so that the stage never shows one alone. ``opens`` replaces defaults, unless a
-    link gives settings or the user has moved those controls.
+    a chart sets it, and ``tap_hint`` says so where there is one to tap. ``unavailable`` takes
+    parameters as ``compute`` does, and gives a reason to show no chart, such as a theorem that does
+    not apply. ``together`` says that the sentence cites every chart, so that the stage never shows
+    one alone. ``opens`` replaces defaults, unless a link gives settings or the user has moved those
+    controls. An instruction, such as "Lower n.", is a sentence of its own: see `instructions`.
 
     ``drafts`` are arguments for parameters of ``compute`` that have defaults. The first is used
     while a control is held; then the others and the full frame follow, one by one. ``slow`` takes
@@ -85,6 +97,7 @@ class View(Generic[Report]):
     more: tuple[Control, ...] = ()
     ignores: tuple[Control, ...] = ()
     tapped: Control | None = None
+    tap_hint: str = ""
     opens: Settings = field(default_factory=dict)
     presets: tuple[Preset, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
@@ -94,6 +107,7 @@ class View(Generic[Report]):
     drafts: tuple[Mapping[str, Any], ...] = ()
     slow: Callable[..., bool] | bool = False
     study: Callable[..., core.Study] | None = None
+    repeats: Repeats[Report] | None = None
     other_runs: tuple[Preset, ...] = ()
     unavailable: Callable[..., str] | None = None
     details: Callable[[Report], str] | None = None

@@ -26,17 +26,31 @@ def begin(study: Callable[[], core.Study], done: int) -> int:
 
 
 def advance() -> tuple[int, bytes]:
-    """How many chunks a moment's work gives, and their rows."""
+    """How many chunks a moment's work gives, and their batch: the rows, and each chunk's length."""
     chunks, until = [], time.monotonic() + _BATCH_SECONDS
     for chunk in _coming:
         chunks.append(chunk)
         if time.monotonic() > until:
             break
-    return len(chunks), pickle.dumps(pd.concat(chunks, ignore_index=True)) if chunks else b""
+    if not chunks:
+        return 0, b""
+    return len(chunks), pickle.dumps((pd.concat(chunks, ignore_index=True), [*map(len, chunks)]))
 
 
-def call_with(function: Callable[..., Result], batches: Sequence[bytes]) -> Result:
-    """``function(rows)``, or ``function()`` if there are no rows yet."""
+def call_with(
+    function: Callable[..., Result], batches: Sequence[bytes], chunks: int | None = None
+) -> Result:
+    """``function(rows)``, or ``function()`` if there are no rows yet.
+
+    With ``chunks``, the rows are those of only so many chunks from the start.
+    """
     if not batches:
         return function()
-    return function(pd.concat(map(pickle.loads, batches), ignore_index=True))
+    tables: list[pd.DataFrame] = []
+    lengths: list[int] = []
+    for table, more in map(pickle.loads, batches):
+        tables.append(table)
+        lengths += more
+        if chunks is not None and len(lengths) >= chunks:
+            break
+    return function(pd.concat(tables, ignore_index=True).iloc[: sum(lengths[:chunks])])

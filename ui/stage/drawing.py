@@ -10,7 +10,8 @@ import orjson
 import core
 from core.plot import style
 
-from ..model import markup, words
+from ..model import captions, markup, words
+from ..model.control_types import Settings
 from ..model.view import View
 
 Frame = dict[str, Any]
@@ -44,7 +45,7 @@ def drawn(view: View[Any], report: Any) -> Frame:
 
 
 def _extras(view: View[Any], report: Any) -> Frame:
-    frame: Frame = {}
+    frame: Frame = {"tap_hint": view.tap_hint} if view.tap_hint else {}
     if view.details:
         frame["details"] = markup.html_with_math(view.details(report))
         frame["details_title"] = view.details_title
@@ -53,17 +54,25 @@ def _extras(view: View[Any], report: Any) -> Frame:
     return frame
 
 
-def compared(view: View[Any], reports: Sequence[Any], differences: Sequence[list[str]]) -> Frame:
-    """Settings A and B together. ``differences`` has each one's values where they differ."""
+def compared(view: View[Any], reports: Sequence[Any], settings: Sequence[Settings]) -> Frame:
+    """Settings A and B together. A chart that shows only one of them has its own ``settings``."""
+    differences = [captions.differences(view, *pair) for pair in (settings, settings[::-1])]
     a, b = (label(name, values) for name, values in zip("AB", differences, strict=True))
     charts = []
     for place, plot in enumerate(view.plots, 1):
         first, second = map(plot, reports)
         title = style.parts(second)["layout"]["title"]["text"].partition(":")[0]  # Not B's numbers.
-        charts += side_by_side(first, second, (a, b), plot=place, name=title)
+        pair = side_by_side(first, second, (a, b), plot=place, name=title)
+        if len(pair) == 2:
+            for alone, name, values in zip(pair, "AB", settings, strict=True):
+                alone["settings"] = captions.one_of_two_in_words(view, name, values)
+        charts += pair
     own = [f"**{name}.** {view.says(one)}" for name, one in zip("AB", reports, strict=True)]
     ratio = _ratio(view, reports, differences)
     frame = _extras(view, reports[1]) | {"charts": charts, "formula": markup.formula(view.formula)}
+    frame["settings"] = captions.both_in_words(view, *settings)
+    if view.details:
+        frame["details_title"] = f"{view.details_title}, in setting B"
     if ratio:
         frame["details"] = markup.html_with_math("\n\n".join(own))
         frame["details_title"] = "Each setting on its own"

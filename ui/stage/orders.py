@@ -30,13 +30,17 @@ class _Unavailable(core.InputError):
 
 @dataclass(frozen=True)
 class Order:
-    """All that a frame depends on and nothing else, so that equal frames have equal orders."""
+    """All that a frame depends on and nothing else, so that equal frames have equal orders.
+
+    ``chunks`` says how many of a study's chunks its rows hold. None means all of them.
+    """
 
     page: str
     key: str
     values: Values
     pinned: Values | None = None
     draft: int | None = None
+    chunks: int | None = None
 
     @classmethod
     def of(cls, topic: Topic, link: Link, draft: int | None = None) -> Self:
@@ -100,6 +104,11 @@ class Order:
         _check(view, settings)
         return call(view.study, settings)
 
+    @property
+    def share_done(self) -> float:
+        """The share of the study that its rows hold. It is 1 for any other view."""
+        return 1.0 if self.chunks is None else self.chunks / len(self.study())
+
     def reports(self, rows: pd.DataFrame | None = None) -> list[Any]:
         """One report for each setting. An InputError says why there is none."""
         view, found = self.view, []
@@ -128,14 +137,19 @@ class Order:
             return bare | {"unavailable": markup.html_with_math(str(reason))}
         except core.InputError as refusal:
             return {"refusal": str(refusal)}
-        words = captions.settings_in_words(view, settings[-1])
         if self.pinned is None:
-            frame = drawing.drawn(view, reports[0])
+            frame = drawing.drawn(view, reports[0]) | {"settings": self._caption(reports[0])}
         else:
-            differences = [captions.differences(view, *pair) for pair in (settings, settings[::-1])]
-            frame = drawing.compared(view, reports, differences)
-            words += [f"in A, {one}" for one in differences[0]]
-        return frame | {"settings": words, "has_sample": hasattr(reports[-1], "y")}
+            frame = drawing.compared(view, reports, settings)
+        if self.chunks is not None:
+            frame["chunks"] = self.chunks
+        return frame | {"has_sample": hasattr(reports[-1], "y")}
+
+    def _caption(self, report: Any) -> list[str]:
+        (settings,) = self.settings
+        if (share := self.share_done) < 1:
+            return captions.unfinished_in_words(self.view, settings, report, share)
+        return captions.settings_in_words(self.view, settings)
 
     def build(self, rows: pd.DataFrame | None = None) -> bytes:
         return drawing.to_json(self.frame(rows))

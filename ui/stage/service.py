@@ -2,17 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Hashable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import orjson
 
+from core import InputError
 from core.kernels import warm_up
 
 from ..runtime.hall import Hall, Size
-from ..runtime.lane import Busy, Lane
+from ..runtime.lane import Busy
 from ..runtime.packing import Packed
 from ..runtime.process import Failed
 from ..runtime.rows import call_with
@@ -20,6 +22,7 @@ from ..runtime.studies import Run
 from . import documents, frames
 from .frames import AnyOrder, AnyTakeaway
 from .orders import Order
+from .view_page import Takeaway
 
 _WARMING_PAGES = ("histogram", "trees", "margins")
 _HEARTBEAT_SECONDS = 15
@@ -36,8 +39,10 @@ def _prepare() -> None:
         logging.getLogger("margin_lab").exception("A first frame failed.")
 
 
-def _packed(build: Callable[..., bytes], batches: Sequence[bytes] = ()) -> Packed:
-    return Packed.of(call_with(build, batches))
+def _packed(
+    build: Callable[..., bytes], batches: Sequence[bytes] = (), chunks: int | None = None
+) -> Packed:
+    return Packed.of(call_with(build, batches, chunks))
 
 
 def _unclosed(order: AnyOrder, batches: Sequence[bytes]) -> Packed:
@@ -57,11 +62,14 @@ class Service:
         self._lazy = size.lazy
 
     def kept(self, order: AnyOrder) -> Packed | None:
-        return self.hall.results.kept((order, 0))
+        return self.hall.results.kept(order)
 
     async def frame(self, order: AnyOrder, run: Run | None = None) -> Packed:
         """A frame that awaits its `closing`. A study's frame shows the rows that it has now."""
-        done, batches = (run.done, run.batches) if run else (0, ())
+        batches = run.batches if run else ()
+        if run and run.done:
+            assert isinstance(order, Order)
+            order = replace(order, chunks=run.done)
         build = partial(_unclosed, order, batches)
 
         async def compute() -> Packed:
@@ -70,7 +78,7 @@ class Service:
             assert isinstance(order, Order)
             return await self.hall.quickly(build, kind=(order.page, order.key))
 
-        return await self.hall.results.get((order, done), compute)
+        return await self.hall.results.get(order, compute)
 
     async def study_frame(self, order: Order) -> tuple[Packed, dict[str, Any]]:
         """The frame of the rows kept, and the study's status when it had just those rows."""
@@ -81,10 +89,18 @@ class Service:
         return await self.frame(order, run), status
 
     async def takeaway(self, wanted: AnyTakeaway) -> Packed:
-        order = frames.study_of(wanted.order)
-        run = self.hall.studies.find(order.study_key) if order else Run()
+        """A study's file holds as many chunks as its order names, or else all that are done."""
+        batches: Sequence[bytes] = ()
+        chunks = None
+        if isinstance(wanted, Takeaway) and wanted.needs_rows:
+            run = self.hall.studies.find(wanted.order.study_key)
+            batches, chunks = run.batches, wanted.order.chunks or run.done
+            if chunks > run.done:
+                raise InputError("The server no longer has these results. Reload, and press Run.")
+            wanted = replace(wanted, order=replace(wanted.order, chunks=chunks))
         lane = self.hall.files if wanted.what == "file" else self.hall.heavy
-        return await self._shared((wanted, run.done), lane, wanted.build, run.batches)
+        build = partial(_packed, wanted.build, batches, chunks)
+        return await self.hall.results.get(wanted, lambda: lane.run(build))
 
     async def qr(self, text: str) -> Packed:
         build = partial(_packed, partial(documents.qr, text))
@@ -123,8 +139,3 @@ class Service:
     def _status(self, run: Run) -> dict[str, Any]:
         place = self.hall.studies.place(run)
         return {"state": run.state, "done": run.share, "place": place, "note": run.note}
-
-    async def _shared(
-        self, key: Hashable, lane: Lane, build: Callable[..., bytes], batches: Sequence[bytes]
-    ) -> Packed:
-        return await self.hall.results.get(key, lambda: lane.run(partial(_packed, build, batches)))

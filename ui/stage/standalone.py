@@ -13,6 +13,7 @@ from core import InputError
 
 from ..model import links
 from ..model.control_types import Control, Ladder, Number, TreePenalty
+from ..model.instructions import without_instructions
 from ..model.links import Link
 from ..model.view import Topic
 from . import documents
@@ -27,15 +28,22 @@ SECONDS = 25
 """Values are thinned so that making the frames takes about this much processor time."""
 
 _SLIDERS = (Number, Ladder, TreePenalty)
+_TEXTS = ("sentence", "formula", "details", "unavailable", "refusal")
 
 
-def view_file(topic: Topic, link: Link, rows: pd.DataFrame | None = None) -> bytes:
-    """The link's ``show`` names the sliders. A study has none: its file shows the rows given."""
+def view_file(
+    topic: Topic, link: Link, rows: pd.DataFrame | None = None, chunks: int | None = None
+) -> bytes:
+    """The link's ``show`` names the sliders.
+
+    A study has none: its file shows the rows given, which are those of its first ``chunks``.
+    """
     view, sliders = link.view, _sliders(link)
 
     def frame(values: tuple[Any, ...]) -> Frame:
         moved = link.settings | {one.name: v for one, v in zip(sliders, values, strict=True)}
-        return Order.of(topic, replace(link, settings=moved)).frame(rows)
+        order = replace(Order.of(topic, replace(link, settings=moved)), chunks=chunks)
+        return _for_a_file(order.frame(rows))
 
     here = tuple(link.settings[one.name] for one in sliders)
     opening = frame(here)
@@ -70,6 +78,12 @@ def view_file(topic: Topic, link: Link, rows: pd.DataFrame | None = None) -> byt
         "frames": [packed[one] for one in places],
     }
     return documents.file_page(title, options)
+
+
+def _for_a_file(frame: Frame) -> Frame:
+    """The frame without what it tells the reader to do, which takes the lab's controls."""
+    texts = {name: without_instructions(frame[name]) for name in _TEXTS if name in frame}
+    return {name: part for name, part in frame.items() if name != "tap_hint"} | texts
 
 
 def _sliders(link: Link) -> list[Control]:

@@ -1,7 +1,7 @@
 """A page of views: how its links become frames, and files to take away."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,7 @@ from core import InputError
 from core.data.export import to_csv
 
 from ..model import links, reports, script
+from ..model.control_types import Number
 from ..model.view import Topic
 from ..topics import catalogue
 from . import specs, standalone
@@ -21,6 +22,7 @@ _KINDS = {
     "sample": ("csv", "text/csv; charset=utf-8"),
     "file": ("html", "text/html; charset=utf-8"),
 }
+_CHUNKS = Number("chunks", "chunks", "How much of a study the picture holds.", 1, 1, 10**9, 1)
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,21 @@ class Takeaway:
     def media_type(self) -> str:
         return _KINDS[self.what][1]
 
+    @property
+    def needs_rows(self) -> bool:
+        """Whether it is made from a study's results. The code computes its own."""
+        return self.order.is_study and self.what != "code"
+
     def build(self, rows: pd.DataFrame | None = None) -> bytes:
         order = self.order
         if self.what == "code":
-            return script.script(order.view, order.settings[-1], kept=order.settings[:-1]).encode()
+            *kept, settings = order.settings
+            chunks = order.chunks if order.share_done < 1 else None
+            return script.script(order.view, settings, kept=kept, chunks=chunks).encode()
         if self.what == "file":
             topic = catalogue.find(order.page)
-            return standalone.view_file(topic, catalogue.read(topic, dict(self.query)), rows)
+            link = catalogue.read(topic, dict(self.query))
+            return standalone.view_file(topic, link, rows, order.chunks)
         found = order.reports(rows)
         if self.what == "sample" and not hasattr(found[0], "y"):
             raise InputError("This view draws no sample.")
@@ -84,5 +94,14 @@ class ViewPage:
             kinds = ", ".join(_KINDS)
             raise InputError(f"There is no {what[:40]!r} to take. Ask for one of {kinds}.")
         link = catalogue.read(self.topic, query)
-        spelled = tuple((link.query() | link.display).items())
-        return Takeaway(what, Order.of(self.topic, link), spelled)
+        order = Order.of(self.topic, link)
+        if order.is_study and _CHUNKS.name in query:
+            order = replace(order, chunks=_read_chunks(query[_CHUNKS.name]))
+        return Takeaway(what, order, tuple((link.query() | link.display).items()))
+
+
+def _read_chunks(text: str) -> int:
+    try:
+        return int(_CHUNKS.parse(text))
+    except InputError as allowed:
+        raise InputError(f"{_CHUNKS.name} must be {allowed}.") from None

@@ -10,13 +10,14 @@ const LONGEST_WAIT_MS = 3000;
 export class Feed {
   /** `drafts()` counts the view's drafts, `show(frame, asked)` draws, `trouble(text)` explains. */
   constructor(address, { drafts, show, trouble }) {
-    Object.assign(this, { address, drafts, show, trouble, failures: 0, refining: true });
+    Object.assign(this, { address, drafts, show, trouble, failures: 0 });
     this.wake = () => this.next();
     addEventListener("online", this.wake);
   }
 
-  want(query) {
-    this.wanted = { query, pass: 0 };
+  /** With `skipDrafts`, the full frame is asked for at once. */
+  want(query, { skipDrafts = false } = {}) {
+    this.wanted = { query, pass: 0, skipDrafts };
     this.rested = false;
     if (this.flight?.asked.pass > 0) this.drop();
     clearTimeout(this.resting);
@@ -41,9 +42,10 @@ export class Feed {
 
   async next() {
     const asked = this.wanted;
-    if (!asked || this.flight || (asked.pass > 0 && !(this.rested && this.refining))) return;
+    if (!asked || this.flight || (asked.pass > 0 && !this.rested)) return;
     const flight = (this.flight = { asked, control: new AbortController() });
-    const draft = asked.pass === 0 || asked.pass < this.drafts() ? `&draft=${asked.pass}` : "";
+    const isDraft = !asked.skipDrafts && (asked.pass === 0 || asked.pass < this.drafts());
+    const draft = isDraft ? `&draft=${asked.pass}` : "";
     const timeout = setTimeout(() => flight.control.abort(), PATIENCE_MS);
     const frame = await fetch(`${this.address}?${asked.query}${draft}`, flight.control)
       .then(readFrame)
@@ -61,7 +63,7 @@ export class Feed {
     this.failures = 0;
     const newest = asked === this.wanted;
     if (!newest) this.next();
-    const final = !frame.charts?.length || asked.pass >= this.drafts(frame);
+    const final = !isDraft || !frame.charts?.length || asked.pass >= this.drafts(frame);
     if (newest) this.wanted = final ? null : { query: asked.query, pass: asked.pass + 1 };
     this.show(frame, { query: asked.query, newest, final });
     this.next();

@@ -81,14 +81,15 @@ async function asPng(source, width, height) {
   return canvas.toDataURL();
 }
 
-/** A title box, and buttons for each chart. A draft may still sharpen before one is pressed. */
+/** A title box, and buttons for each chart. A study may draw more before one is pressed. */
 export function figureButtons(picture, name) {
   const title = el("input", { type: "text", placeholder: "Title (optional)", maxLength: 120 });
   title.setAttribute("aria-label", "Title of the figure");
   const rows = picture.frame.charts.map((chart, place) => {
     const saveAs = async (format) => {
       const { charts, settings = [] } = picture.frame;
-      const slide = forSlide(charts[place], title.value.trim(), settings);
+      const caption = charts[place].settings ?? settings;
+      const slide = forSlide(charts[place], title.value.trim(), caption);
       const svg = await withFoot(slide);
       const image = format === "svg" ? svg : await asPng(svg, slide.width, slide.height);
       save(image, `${name}-${place + 1}.${format}`);
@@ -99,7 +100,8 @@ export function figureButtons(picture, name) {
         format.toUpperCase(),
         once(() => saveAs(format)),
       );
-    const label = el("span", {}, plainText(chart.layout.title?.text ?? `Chart ${place + 1}`));
+    const heading = chart.layout.title?.text ?? `Chart ${place + 1}`;
+    const label = el("span", {}, plainText(chart.settings ? `${chart.name}, ${heading}` : heading));
     return el("div.ml-row", {}, label, saver("svg"), saver("png"));
   });
   return el("section", {}, el("h3", {}, "Pictures"), title, rows);

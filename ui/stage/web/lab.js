@@ -12,9 +12,15 @@ import { Tools } from "./tools.js";
 const AWAITED = "The picture builds up here as the fits finish.";
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of the address in 30 s.
 
+/** Safari leaves the focus in a box when a button is pressed, so what was typed is not yet sent. */
+function commitTyping({ target }) {
+  const focused = target.getRootNode().activeElement;
+  if (target.closest("button, a") && focused?.matches("input[type=text], textarea")) focused.blur();
+}
+
 export class Lab {
   constructor(node, { mode, root, spec, lead }) {
-    Object.assign(this, { node, onStage: mode === "stage", display: {}, waiting: [] });
+    Object.assign(this, { node, onStage: mode === "stage", display: {}, awaitingReady: [] });
     this.root = new URL(root, location.href);
     this.path = location.pathname;
     this.settings = new Settings(spec, !this.onStage);
@@ -43,6 +49,7 @@ export class Lab {
     node.append(head, el("div.ml-body", {}, main, words, this.side));
     this.onPop = () => location.pathname === this.path && this.open();
     this.onLeave = () => this.writeAddress();
+    node.addEventListener("click", commitTyping, true);
     addEventListener("popstate", this.onPop);
     // Before a click elsewhere leaves the page, so that Back returns to the newest settings.
     addEventListener("pointerdown", this.onLeave, true);
@@ -60,6 +67,8 @@ export class Lab {
 
   /** Follow the address bar. Only the server reads a link, so the controls wait for its answer. */
   open() {
+    this.player.stop();
+    this.tools.close();
     const { embed, embed_options: options, ...asked } = decode(location.search);
     this.embedding = { ...(embed && { embed }), ...(options && { embed_options: options }) };
     const link = encode(asked);
@@ -105,6 +114,7 @@ export class Lab {
   sync() {
     this.hands.sync();
     this.panel.sync();
+    this.tools.sync();
   }
 
   turnTo(view) {
@@ -126,11 +136,16 @@ export class Lab {
     this.apply(values);
   }
 
-  /** Resolves when the frame of these settings, or of newer ones, is on screen. */
-  apply(values) {
+  /** `options` are those of `Feed.want`. */
+  apply(values, options) {
     this.settings.change(values);
-    this.moved();
-    return new Promise((resolve) => this.waiting.push(resolve));
+    this.moved(options);
+  }
+
+  /** Resolves once the full frame of the newest settings is on screen. */
+  ready() {
+    if (this.node.dataset.state === "ready") return Promise.resolve();
+    return new Promise((resolve) => this.awaitingReady.push(resolve));
   }
 
   keep(on) {
@@ -146,27 +161,36 @@ export class Lab {
     this.panel.reveal(name);
   }
 
-  moved() {
+  moved(options) {
     this.opening = false;
     fill(this.notices, "");
     this.study?.leave();
-    this.request();
+    this.request(this.settings.query(), options);
     this.sync();
-    this.addressTimer ??= setTimeout(() => this.writeAddress(), ADDRESS_MS);
+    this.updateAddress();
   }
 
-  request(query = this.settings.query()) {
+  request(query = this.settings.query(), options = {}) {
     this.node.dataset.state = "working";
-    this.feed.want(query);
+    this.feed.want(query, options);
   }
 
+  /** At once, so that a reload keeps the change, and then at most every ADDRESS_MS. */
+  updateAddress() {
+    if (this.addressTimer || !this.writeAddress()) return;
+    this.addressTimer = setTimeout(() => {
+      this.addressTimer = null;
+      this.updateAddress();
+    }, ADDRESS_MS);
+  }
+
+  /** Returns whether the address changed. */
   writeAddress() {
-    clearTimeout(this.addressTimer);
-    this.addressTimer = null;
     const extra = encode({ ...this.display, ...this.embedding });
     const search = `?${[this.settings.query(), extra].filter(Boolean).join("&")}`;
-    if (this.opening || location.pathname !== this.path || search === location.search) return;
+    if (this.opening || location.pathname !== this.path || search === location.search) return false;
     history.replaceState(history.state, "", search);
+    return true;
   }
 
   async arrived(frame, { newest, final }) {
@@ -180,10 +204,7 @@ export class Lab {
     }
     if (this.viewOf(frame) !== this.settings.view) return;
     if (newest) this.study?.heard(frame);
-    if ((await this.paint(frame, newest && final)) && newest) {
-      for (const resolve of this.waiting.splice(0)) resolve();
-      if (!this.addressTimer) this.writeAddress();
-    }
+    if ((await this.paint(frame, newest && final)) && newest) this.updateAddress();
   }
 
   /** Resolves to whether the frame was drawn, and not overtaken. */
@@ -191,9 +212,8 @@ export class Lab {
     const { view } = this.settings;
     const only = this.onStage ? pickedPlot(view, this.display) : 0;
     if (!(await this.picture.show(frame, { only, awaited: AWAITED }))) return false;
-    this.shown = this.node.dataset.link = frame.link ?? this.settings.query();
+    this.node.dataset.link = frame.link ?? this.settings.query();
     this.stops = frame.stops ?? this.stops;
-    this.tools.sync();
     this.sync();
     if (last) this.settle();
     this.node.dispatchEvent(new CustomEvent("ml-painted", { bubbles: true }));
@@ -201,7 +221,9 @@ export class Lab {
   }
 
   settle() {
-    if (!this.feed.wanted) this.node.dataset.state = "ready";
+    if (this.feed.wanted) return;
+    this.node.dataset.state = "ready";
+    for (const resolve of this.awaitingReady.splice(0)) resolve();
   }
 
   close() {

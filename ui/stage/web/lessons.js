@@ -63,7 +63,7 @@ export class Lessons {
 
   tools() {
     const link = (prefix) =>
-      new URL(`${prefix}lessons?${encode({ lesson: this.key })}`, this.root).href;
+      new URL(`${prefix}lessons?${encode({ lesson: this.menu.value })}`, this.root).href;
     const tool = (words, open) => button(".ml-tool", words, () => this.key && open());
     const course = () => {
       const problem = el("p.ml-problem", { role: "alert", hidden: true });
@@ -88,6 +88,7 @@ export class Lessons {
 
   async go(key) {
     this.node.dataset.state = "working";
+    this.menu.value = key; // Share and Present follow the menu, and not the frame on its way.
     if (!this.frames) return this.feed.want(encode({ lesson: key }));
     const place = Math.max(0, this.lessons.map(([known]) => known).indexOf(key));
     const link = encode({ lesson: this.lessons[place][0] });

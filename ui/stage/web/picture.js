@@ -17,6 +17,7 @@ export class Picture {
       this.hide(false),
     );
     this.formula = el("div.ml-formula");
+    this.hint = el("p.ml-formula", { hidden: true });
     this.summary = el("summary");
     this.details = el("div.ml-details");
     this.more = el("details", { hidden: true }, this.summary, this.details);
@@ -30,6 +31,7 @@ export class Picture {
       this.cover,
       this.sentence,
       this.formula,
+      this.hint,
       this.more,
     );
     /** The frame whose charts are on screen. */
@@ -52,14 +54,20 @@ export class Picture {
       const chip = this.pairs.children[place] ?? button(".ml-chip", "");
       chip.textContent = plainText(name);
       chip.setAttribute("aria-pressed", plot === this.pair);
-      chip.onclick = () => {
+      chip.onclick = async () => {
         this.pair = plot;
-        this.draw(charts);
+        await this.draw(charts);
+        this.showHint();
       };
       return chip;
     });
     arrange(this.pairs, chips);
     return this.charts.draw(charts.filter((chart) => chart.plot === this.pair));
+  }
+
+  /** The invitation to tap, only while a chart on screen has something that answers a tap. */
+  showHint() {
+    say(this.hint, this.charts.spots.canTap ? this.frame?.tap_hint : "");
   }
 
   /** `only` picks one of the view's plots. `awaited` stands in a frame that has no charts yet. */
@@ -73,6 +81,7 @@ export class Picture {
       fill(this.blank, charts.length ? "" : (frame.unavailable ?? awaited));
       fill(this.sentence, frame.sentence);
       fill(this.formula, frame.formula);
+      this.showHint();
       fill(this.details, frame.details);
       this.summary.textContent = frame.details_title ?? "";
       this.more.hidden = !frame.details;

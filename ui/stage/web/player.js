@@ -1,4 +1,5 @@
-// Play moves a control through its values, as a hand would, waiting for each frame.
+// Play moves a control through its values, and waits for the full frame of each. A draft would
+// leave out what is being shown, such as the curve along which the point moves.
 import { pause } from "./dom.js";
 
 const FRAME_MS = 280;
@@ -29,12 +30,11 @@ export class Player {
     if (!this.sweep) return;
     const { name } = this.sweep;
     this.stop();
-    this.lab.apply({ [name]: this.onScreen });
+    this.lab.apply({ [name]: this.onScreen }, { skipDrafts: true });
   }
 
   stop() {
     this.sweep = this.run = null;
-    this.lab.feed.refining = true;
   }
 
   async play(sweep) {
@@ -44,12 +44,12 @@ export class Player {
     const run = (this.run = {});
     this.sweep = sweep;
     this.onScreen = lab.settings.value(sweep.name);
-    lab.feed.refining = false;
     const paused = this.last?.sweep === sweep && this.last.value === this.onScreen;
     const from = paused ? (values.indexOf(this.onScreen) + 1) % values.length : 0;
     for (const value of values.slice(from)) {
       const beat = pause(FRAME_MS);
-      await lab.apply({ [sweep.name]: value });
+      lab.apply({ [sweep.name]: value }, { skipDrafts: true });
+      await lab.ready();
       if (run !== this.run) return;
       this.onScreen = value;
       this.last = { sweep, value };

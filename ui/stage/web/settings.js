@@ -1,5 +1,8 @@
 // The settings are the only state. They are held as a link spells them, and only the user, or a
 // link that the user opened, ever changes them.
+//
+// In a comparison, `kept` holds setting A only where the user has moved B away from it. All else is
+// common to both, so views that open on values of their own add no differences.
 import { decode, encode, recall, remember } from "./dom.js";
 
 const PINNED = "a.";
@@ -21,7 +24,8 @@ export class Settings {
   }
 
   value(name, from = this.chosen) {
-    return from[name] ?? this.view.opens[name] ?? this.spec.controls[name].default;
+    const given = from[name] ?? this.chosen[name];
+    return given ?? this.view.opens[name] ?? this.spec.controls[name].default;
   }
 
   applies(name, from = this.chosen) {
@@ -52,7 +56,10 @@ export class Settings {
   }
 
   change(values) {
-    Object.assign(this.chosen, values);
+    for (const [name, value] of Object.entries(values)) {
+      if (this.kept && name in this.spec.controls) this.kept[name] ??= this.value(name);
+      this.chosen[name] = value;
+    }
     this.store();
   }
 
@@ -63,7 +70,7 @@ export class Settings {
 
   /** Keep the settings as A, or with `false` stop comparing. */
   keep(on) {
-    this.kept = on ? { ...this.view.opens, ...this.chosen } : null;
+    this.kept = on ? {} : null;
     this.store();
   }
 
@@ -72,12 +79,15 @@ export class Settings {
     const parts = decode(link);
     this.views[this.spec.slug] = parts.view;
     const given = this.view.carried.filter((name) => name in parts);
-    for (const name of given) if (parts[name] !== this.value(name)) this.chosen[name] = parts[name];
+    const moved = given.filter((name) => parts[name] !== this.value(name));
+    this.change(Object.fromEntries(moved.map((name) => [name, parts[name]])));
     if (parts.pin) {
-      this.kept ??= { ...this.chosen };
+      this.kept ??= {};
       for (const name of this.view.carried) {
-        const value = parts[PINNED + name] ?? parts[name];
-        if (value !== undefined) this.kept[name] = value;
+        if (PINNED + name in parts) {
+          this.kept[name] = parts[PINNED + name];
+          this.chosen[name] = this.value(name); // So that B holds its side on other pages too.
+        } else if (name in parts) delete this.kept[name];
       }
     } else if (!this.view.is_study) this.kept = null;
     this.store();

@@ -1,7 +1,8 @@
 // Tooltips for the cells, leaves and nodes of a chart.
 //
 // A figure's `layout.meta` lists them: `spots`, each {key, box, text, value}, or a `grid` with
-// {edges, rows}. Spots with one key light up together, in every chart of the same setting.
+// {edges, rows}. Spots with one key light up together, in every chart of the same setting. A spot
+// with a `label` is a button that is not part of the figure, and so is seen only where it works.
 import { arrange, button, clamp, el, once, say } from "./dom.js";
 
 function cellAt({ edges, rows }, x, y) {
@@ -22,7 +23,7 @@ function spotAt(meta, x, y) {
   const area = ({ box }) => Math.abs((box[1] - box[0]) * (box[3] - box[2]));
   const between = (at, a, b) => (at - a) * (at - b) <= 0;
   const under = (meta.spots ?? []).filter(
-    ({ box }) => between(x, box[0], box[1]) && between(y, box[2], box[3]),
+    ({ box, label }) => !label && between(x, box[0], box[1]) && between(y, box[2], box[3]),
   );
   return under.sort((a, b) => area(a) - area(b))[0] ?? (meta.grid && cellAt(meta.grid, x, y));
 }
@@ -51,13 +52,22 @@ export class Spots {
     }
   }
 
+  tappable(chart) {
+    if (!this.onTap || chart.chart.kept) return [];
+    return (chart.meta.spots ?? []).filter((spot) => "value" in spot);
+  }
+
+  /** Whether a part of a figure answers a tap. */
+  get canTap() {
+    return this.charts.some((chart) => this.tappable(chart).some((spot) => !spot.label));
+  }
+
   /** Spots that do something are buttons, so that the keyboard reaches them too. */
   layButtons(chart) {
     chart.buttons ??= chart.over.appendChild(el("div.ml-spots"));
-    const tappable = this.onTap && !chart.chart.kept;
-    const spots = (chart.meta.spots ?? []).filter((spot) => tappable && "value" in spot);
-    const nodes = spots.map((spot, place) => {
+    const nodes = this.tappable(chart).map((spot, place) => {
       const node = chart.buttons.children[place] ?? button(".ml-spot", "");
+      node.textContent = spot.label ?? "";
       node.onclick = once(() => this.onTap(spot.value));
       node.onfocus = () => this.light(chart, spot);
       node.onblur = () => this.clear();

@@ -35,12 +35,12 @@ export class StudyBar {
   constructor(lab, address) {
     Object.assign(this, { lab, address, ticket: ticket(), study: { state: "idle" } });
     // Run and Stop never share a place, so a slow double click on one cannot land on the other.
-    this.run = button(".ml-primary", "Run", () => this.start());
+    this.run = button(".ml-primary", "Run", () => this.launch());
     this.stop = button("", "Stop", () => this.withdraw(this.stream.query));
     const others = lab.settings.view.other_runs.map(({ name, values }) =>
       button("", name, () => {
         lab.change(values);
-        this.start();
+        this.launch();
       }),
     );
     this.progress = el("progress", { max: 1, "aria-label": "Progress" });
@@ -83,6 +83,12 @@ export class StudyBar {
     this.sync();
   }
 
+  /** A picture of earlier settings must not pass for this study's while it waits for rows. */
+  launch() {
+    if (this.lab.feed.wanted) this.lab.paint({ charts: [] }, false);
+    this.start();
+  }
+
   async start() {
     if (this.stream) return;
     const query = this.lab.settings.query();
@@ -112,6 +118,7 @@ export class StudyBar {
       return true;
     }
     for await (const line of jsonLines(response)) {
+      if (control.signal.aborted) return true;
       this.study = line.study;
       const drawn = line.charts || line.refusal;
       if (drawn) await this.lab.paint({ link: query, ...line }, true);

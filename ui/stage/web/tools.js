@@ -1,4 +1,5 @@
-// What a view can be taken away as. Each tool describes the frame that is on screen.
+// What a view can be taken away as. Each tool describes the settings, which the picture may lag
+// behind: links and code are made from them at once, and Export waits for their frame.
 import { OUTWARD, button, copyable, decode, dialog, el, encode, save, say } from "./dom.js";
 import { figureButtons } from "./figure.js";
 import { present, share } from "./share.js";
@@ -51,7 +52,8 @@ export class Tools {
     const tool = (words, open) =>
       button(".ml-tool", words, () => {
         lab.player.pause();
-        if (lab.shown) open.call(this);
+        this.pending = open;
+        this.sync();
       });
     this.toLab = el("a.ml-tool", { target: OUTWARD }, "Full lab ↗");
     const tools = lab.onStage
@@ -62,11 +64,11 @@ export class Tools {
     this.node = el("nav.ml-tools", { "aria-label": "Tools" }, tools);
   }
 
-  /** The address of a page or route for the frame on screen, with more `parts`. */
-  address(prefix, parts = {}, suffix = "", link = this.lab.shown) {
+  /** The address of a page or route for the settings, with more `parts`. */
+  address(prefix, parts = {}, suffix = "") {
     const { root, settings } = this.lab;
     const page = settings.spec.slug || (prefix && "home");
-    const query = [link, encode(parts)].filter(Boolean).join("&");
+    const query = [settings.query(), encode(parts)].filter(Boolean).join("&");
     return new URL(`${prefix}${page}${suffix}?${query}`, root).href;
   }
 
@@ -75,8 +77,25 @@ export class Tools {
     return answers ? { answers } : {};
   }
 
+  /** A study's files hold the rows that are drawn, although others may have run it further. */
+  get drawnRows() {
+    const { picture, node } = this.lab;
+    const chunks = node.dataset.state === "ready" && picture.frame?.chunks;
+    return chunks ? { chunks } : {};
+  }
+
+  /** A tool that is pressed before the server has read the page's link opens once it has. */
   sync() {
+    if (this.lab.opening) return;
     this.toLab.href = this.address("", this.answers);
+    const { pending } = this;
+    this.pending = null;
+    pending?.call(this);
+  }
+
+  close() {
+    this.pending = null;
+    for (const box of this.lab.node.querySelectorAll("dialog")) box.close();
   }
 
   share() {
@@ -123,14 +142,22 @@ export class Tools {
     );
   }
 
-  export() {
-    const { node, settings, picture } = this.lab;
-    const { frame } = picture;
-    if (!frame) return dialog(node, "Export", el("p", {}, "There is no chart to save yet."));
+  async export() {
+    const waiting = el("p", { role: "status" }, "Waiting for the picture of these settings…");
+    dialog(this.lab.node, "Export", waiting);
+    await this.lab.ready();
+    const { frame, latest } = this.lab.picture;
+    if (latest?.refusal) waiting.textContent = `There is nothing to save. ${latest.refusal}`;
+    else if (!frame) waiting.textContent = "There is no chart to save yet.";
+    else waiting.replaceWith(...this.exportChoices(frame));
+  }
+
+  exportChoices(frame) {
+    const { settings, picture, display } = this.lab;
     const name = fileName(settings, frame.link);
     const problem = el("p.ml-problem", { role: "alert", hidden: true });
     const take = (words, what, ending, parts = () => ({})) => {
-      const address = () => this.address("take/", parts(), `/${what}`, frame.link);
+      const address = () => this.address("take/", { ...parts(), ...this.drawnRows }, `/${what}`);
       return downloadButton(words, address, name + ending, problem);
     };
     const options = this.options(
@@ -142,15 +169,13 @@ export class Tools {
       sliders.show(order);
     });
     sliders.show(order);
-    const shown = () => ({ show: order.join(",") || "none", ...this.answers });
+    const shown = () => ({ ...display, show: order.join(",") || "none" });
     const data = [
       take("Numbers as CSV", "numbers", ".csv"),
       frame.has_sample && take("Sample as CSV", "sample", "_sample.csv"),
     ];
     const hint = `It opens with no network.${options.length ? " Choose up to two sliders for it:" : ""}`;
-    dialog(
-      node,
-      "Export",
+    return [
       figureButtons(picture, name),
       el("section", {}, el("h3", {}, "Data"), el("div.ml-chips", {}, data)),
       el(
@@ -162,14 +187,15 @@ export class Tools {
         take("Save as HTML", "file", ".html", shown),
       ),
       problem,
-    );
+    ];
   }
 
   async code() {
     const place = el("div.ml-code", {}, "Fetching the code…");
     dialog(this.lab.node, "Code", place).parentNode.classList.add("ml-broad");
     try {
-      const response = await taken(this.address("take/", {}, "/code"));
+      if (this.lab.settings.view.is_study && !this.lab.study.stream) await this.lab.ready();
+      const response = await taken(this.address("take/", this.drawnRows, "/code"));
       place.replaceChildren(copyable(await response.text(), "The script", 22));
     } catch (error) {
       place.textContent = error.message;
