@@ -3,8 +3,10 @@
 import base64
 import gzip
 import io
+import itertools
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -216,3 +218,18 @@ def test_rows_can_be_cut_at_any_chunk_however_they_were_batched(monkeypatch):
         for count in range(1, 5):
             cut = study_rows.call_with(lambda table: table["k"].tolist(), batches, count)
             assert cut == pd.concat(chunks[:count])["k"].tolist()
+
+
+STUDIES = {name: one for name, one in ADDRESSES.items() if order_of(one).view.repeats}
+
+
+@pytest.mark.parametrize("address", STUDIES.values(), ids=STUDIES)
+def test_a_stopped_study_counts_the_samples_that_it_drew(address):
+    order = order_of(address)
+    rows = pd.concat(itertools.islice(order.study(), 6), ignore_index=True)
+    fits = rows.dropna(subset="leaves") if order.key == "bridge" else rows  # Not the exact risks.
+    point = [name for name in ("method", "design", "n", "p", "d") if name in rows]
+    drawn = fits.groupby(point).size().max()
+    caption = replace(order, chunks=6).frame(rows)["settings"]
+    (claim,) = [one for one in caption if one.startswith(order.view.repeats.control.short)]
+    assert claim.endswith(f" planned, at most {drawn} drawn")

@@ -9,7 +9,7 @@ import core
 from ...model import controls, limits
 from ...model.control_types import Ladder
 from ...model.presets import Preset
-from ...model.view import View
+from ...model.view import Repeats, View
 from ...model.words import figure
 from .shared import FEWEST_SAMPLES
 
@@ -127,6 +127,7 @@ BRIDGE = View(
     ),
     ignores=(controls.D,),
     study=simulate,
+    repeats=Repeats(REPEATS, lambda report: report.means["samples"].max()),
     details=lambda report: (
         "The tree has weaknesses of its own. One split fits a level line, but a diagonal needs a "
         "staircase of them. On a checker the first split gains little, so greedy growth can lose "

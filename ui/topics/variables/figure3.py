@@ -10,7 +10,7 @@ import core
 from ...model import controls
 from ...model.control_types import Choice
 from ...model.presets import Preset
-from ...model.view import View
+from ...model.view import Repeats, View
 from ...model.words import figure
 from . import shared
 
@@ -151,6 +151,7 @@ FIGURE3 = View(
     "which knows no theory, choose the same?",
     (SIZE, *shared.NOISE_LEVELS, controls.SEED),
     study=simulate,
+    repeats=Repeats(SIZE, lambda report: report.means["samples"].max()),
     other_runs=(Preset("The paper's full setting", _PAPER_NOISE | {SIZE.name: "full"}),),
     details=_details,
     details_title="Slopes, and where we differ from the paper",
