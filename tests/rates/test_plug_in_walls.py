@@ -9,7 +9,7 @@ import pytest
 import core
 from core import Line, MarginDistribution
 from core.analysis.majority import chance_of_negative
-from core.analysis.plug_in.descent import Dial, descend, valleys
+from core.analysis.plug_in.descent import SearchGrid, descend
 
 
 def gauss(edges, count):
@@ -95,12 +95,12 @@ def test_the_descent_finds_smooth_and_sharp_minima():
         return rise * (best / h) ** fall + fall * min(h / best, 3) ** rise
 
     rng = np.random.default_rng(0)
-    dial = Dial(np.geomspace(0.01, 2, 30).tolist(), math.log(1.2), float)
+    grid = SearchGrid(np.geomspace(0.01, 2, 30).tolist(), math.log(1.2), float)
     for _ in range(200):
         best, fall, rise = rng.uniform(0.05, 1), rng.uniform(0.5, 4), 10 ** rng.uniform(0, 2.3)
-        valley = partial(risk, best=best, fall=fall, rise=rise)
-        start = valleys(dial.marks, np.array([valley(h) for h in dial.marks]))[0]
-        assert valley(descend(dial, valley, start).value) < 1.02 * valley(best)
+        curve = partial(risk, best=best, fall=fall, rise=rise)
+        start = min(grid.values, key=curve)
+        assert curve(descend(grid, curve, start).value) < 1.02 * curve(best)
 
 
 def test_a_kink_that_the_first_nodes_miss_does_not_spoil_the_best_k():

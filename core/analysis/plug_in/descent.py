@@ -1,15 +1,8 @@
-"""The search for the k or h with the least risk, where each try is costly."""
+"""The local search for the k or h with the least risk, where each try is costly."""
 
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
-
-import numpy as np
-
-from ..._arrays import Floats
-
-_VALLEYS, _DEEP = 3, 1.6
-"""At most so many valleys of the draft are followed: those within this factor of the deepest."""
 
 _GENTLE, _GAIN = 0.08, 0.002
 """In log risk: a parabola is trusted between walls this low, and a smaller gain is not sought."""
@@ -20,13 +13,13 @@ _CLIFF = 0.7
 _FINEST, _TRIES = 2e-4, 30
 
 
-class Dial(NamedTuple):
-    """``marks`` rise from the least value to the greatest, about ``step`` apart in the logarithm.
+class SearchGrid(NamedTuple):
+    """``values`` rise from the least value to the greatest, about ``step`` apart in the logarithm.
 
     ``snap`` gives the nearest value that the rule can take.
     """
 
-    marks: Sequence[float]
+    values: Sequence[float]
     step: float
     snap: Callable[[float], float]
 
@@ -42,15 +35,7 @@ class End(NamedTuple):
     sharp: bool
 
 
-def valleys(marks: Sequence[float], risks: Floats) -> list[float]:
-    """The marks with less risk than their neighbours, deepest first. A plateau gives its first."""
-    level = np.round(np.log(risks), 3)
-    low = (np.diff(level, prepend=np.inf) < 0) & (np.diff(level, append=np.inf) >= 0)
-    found = np.flatnonzero(low & (risks <= _DEEP * risks.min()))
-    return [marks[i] for i in found[np.argsort(level[found], kind="stable")][:_VALLEYS]]
-
-
-def descend(dial: Dial, risk: Callable[[float], float], start: float) -> End:
+def descend(grid: SearchGrid, risk: Callable[[float], float], start: float) -> End:
     """Walk downhill until the risk rises on both sides, and then close in.
 
     Where a ball first meets a wall, the risk can rise a thousandfold within a few percent.
@@ -62,10 +47,10 @@ def descend(dial: Dial, risk: Callable[[float], float], start: float) -> End:
         return tried.setdefault(value, math.log(risk(value) + 1e-300))
 
     def next_to(value: float, way: int) -> float:
-        reach = way * dial.step
-        while (other := dial.snap(value * math.exp(reach))) == value and abs(reach) < 2:
+        reach = way * grid.step
+        while (other := grid.snap(value * math.exp(reach))) == value and abs(reach) < 2:
             reach *= 1.5
-        return min(max(other, dial.marks[0]), dial.marks[-1])
+        return min(max(other, grid.values[0]), grid.values[-1])
 
     best = start
     ends = [next_to(best, -1), next_to(best, 1)]
@@ -87,7 +72,7 @@ def descend(dial: Dial, risk: Callable[[float], float], start: float) -> End:
             break
         else:
             move, hoped = -slope / (2 * bend), -slope * slope / (4 * bend)
-        if (value := dial.snap(best * math.exp(move))) in tried:
+        if (value := grid.snap(best * math.exp(move))) in tried:
             break
         gain, way = level(value) - tried[best], int(value > best)
         if gain < 0:

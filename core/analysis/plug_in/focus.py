@@ -1,6 +1,6 @@
 """Where a lattice's nodes crowd: how near to the boundary, and where along it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,9 @@ _USUAL_RISK = 1e-6
 _EVEN = 0.7
 """The nodes that are spread evenly in depth, for each that is spread evenly in its logarithm."""
 
+_WATCHED_SHARE = 0.03
+"""The watched points together draw nodes as if they bore this share of the risk."""
+
 
 @dataclass(frozen=True, eq=False)
 class Focus:
@@ -24,12 +27,14 @@ class Focus:
 
     The place ``across``, in (0, 1), grades the depths to suit a weight like depth^(beta − 1): it
     is nearly even in the logarithm, down to about the ``knee``. For each half of the nodes,
-    ``density`` is a further density on [0, 1]²: across and along the boundary.
+    ``density`` is a further density on [0, 1]²: across and along the boundary. ``watched`` holds
+    the depth, the place along and the half of points that keep some nodes whatever is found.
     """
 
     beta: float
     knee: float
     density: Floats
+    watched: Floats | None = None
 
     @classmethod
     def even(cls, beta: float) -> "Focus":
@@ -42,7 +47,11 @@ class Focus:
         sums = np.cumsum(cost[order])
         shallow = root[order[np.searchsorted(sums, 0.2 * sums[-1])]]
         knee = np.clip(shallow / 2, 1e-6, Focus.even(self.beta).knee)
-        moved = Focus(self.beta, knee, np.empty_like(self.density))
+        moved = replace(self, knee=knee, density=np.empty_like(self.density))
+        if self.watched is not None:
+            depth, along, half = np.hstack([[depth, along, half], self.watched])
+            count, root = self.watched.shape[1], depth ** min(self.beta, 1)
+            cost = np.append(cost, np.full(count, _WATCHED_SHARE * sums[-1] / count))
         row, column = np.rint([moved._grading.shares(root) * _BINS, along * PIECES]).astype(np.intp)
         at = np.ravel_multi_index((half > 0, row, column), self.density.shape, mode="clip")
         found = np.bincount(at, cost, self.density.size).reshape(self.density.shape)

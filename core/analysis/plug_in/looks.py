@@ -69,7 +69,7 @@ class Looks:
                 self._about = self._about.refocused(care, found.costs)
             near = rough, found
             while True:
-                found = risk(balls := self._balls(*near))
+                found = risk(balls := self._balls(*near))._replace(focus=self._about.focus)
                 error = self._about.error(found.costs)
                 if error < _SEEN * found.risk and found.risk - 2 * error > ceiling:
                     return found
@@ -88,9 +88,10 @@ class Looks:
         return balls_between(self._about, low / _ROOM, high * _ROOM, self._parts, self._grain)
 
     def quick_balls(self, near: Outcome) -> Balls:
-        """Balls of about that size on few nodes with the present focus, to compare radii on."""
+        """Balls of about that size on few nodes with that outcome's focus, to compare radii on."""
         about, parts = self._about, min(2 * self._parts, 4)
-        few = Discs(about.P, about.metric, Care(610, min(about.care.arcs, 3)), about.focus)
+        resolution = Care(nodes=610, arcs=min(about.care.arcs, 3))
+        few = Discs(about.P, about.metric, resolution, near.focus or about.focus)
         return balls_between(few, near.low / 1.15, near.high * 1.15, parts, self._grain)
 
     def _has_enough_rungs(self, balls: Balls, risk: Risk, found: float) -> bool:

@@ -1,7 +1,7 @@
 """The sum of a plug-in rule's mistakes over one set of nodes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from scipy.special import betainc, betaincinv, ndtr
 from ..._arrays import Floats
 from ...distributions.margin import MarginDistribution
 from ..majority import chance_of_negative
+from .focus import Focus
 from .ladder import Ladder
 from .mixture import Balls
 from .table import CELL, SMALLEST
@@ -30,7 +31,7 @@ class Outcome(NamedTuple):
     ``radius`` is the typical one where mistakes are made, and nearly all are made between ``low``
     and ``high``. ``approximation`` is the risk of the same balls with endless data. ``doubt`` is
     the error that the table may cause. ``votes`` is the typical number of labels in a ball, and
-    ``costs`` has each ball's part of the risk.
+    ``costs`` has each ball's part of the risk. Adaptive quadrature adds its last ``focus``.
     """
 
     risk: float
@@ -41,6 +42,7 @@ class Outcome(NamedTuple):
     low: float
     high: float
     costs: Floats
+    focus: Focus | None = None
 
     @property
     def resolved(self) -> bool:
@@ -69,20 +71,20 @@ def neighbours(balls: Balls, n: int, k: int) -> Outcome:
     return _outcome(balls, *balls.holding(masses, k), k, vote, shares)
 
 
-def draft_windows(balls: Ladder, n: int, hs: Sequence[float]) -> Floats:
-    """Roughly the risk at each h."""
+def scan_windows(balls: Ladder, n: int, hs: Floats) -> tuple[Floats, Floats]:
+    """Each ball's radius, and roughly its part of the risk, with a row for each h."""
     mass, lean = np.stack([balls.at(h) for h in hs], axis=1)
     if n >= 100:  # A window that holds nearly every point would need a longer sum.
         mass = np.minimum(mass, 1 - 17 / n)
-    radius = np.broadcast_to(np.array(hs)[:, None], mass.shape)
-    return _costs(balls, radius, lean, _window_vote(n, mass))[0].sum(axis=1)
+    radius = np.broadcast_to(hs[:, None], mass.shape)
+    return radius, _costs(balls, radius, lean, _window_vote(n, mass))[0]
 
 
-def draft_neighbours(balls: Ladder, n: int, ks: Sequence[float]) -> Floats:
-    """Roughly the risk at each odd k."""
-    radius, lean = balls.holding((np.array(ks) + 1) / (n + 1), 1)
-    k = np.broadcast_to(np.array(ks)[:, None], lean.shape)
-    return _costs(balls, radius, lean, lambda lean, at: _normal_vote(k[at], lean))[0].sum(axis=1)
+def scan_neighbours(balls: Ladder, n: int, ks: Floats) -> tuple[Floats, Floats]:
+    """Each ball's radius, and roughly its part of the risk, with a row for each odd k."""
+    radius, lean = balls.holding((ks + 1) / (n + 1), 1)
+    k = np.broadcast_to(ks[:, None], lean.shape)
+    return radius, _costs(balls, radius, lean, lambda lean, at: _normal_vote(k[at], lean))[0]
 
 
 @cache
@@ -129,6 +131,12 @@ def _costs(balls: Balls, radius: Floats, lean: Floats, vote: Vote) -> tuple[Floa
     return size * (np.abs(chance - (balls.weight < 0)) + 1e-150), size * doubt
 
 
+def radii_of_mistakes(radius: Floats, cost: Floats) -> tuple[float, float]:
+    """The least and the greatest radius of the balls that bear all but 0.1% of the cost."""
+    costly = radius[cost >= 1e-3 * cost.mean()]
+    return float(costly.min()), float(costly.max())
+
+
 def _outcome(
     balls: Balls, radius: Floats, lean: Floats, votes: Floats | int, vote: Vote, shares: Floats
 ) -> Outcome:
@@ -136,14 +144,12 @@ def _outcome(
     cost, doubt = _costs(balls, radius, lean, vote)
     cost *= shares[:, None]
     risk, wrong = float(cost.sum()), (lean < 0) != (balls.weight < 0)
-    costly = radius[cost >= 1e-3 * risk / cost.size]
     return Outcome(
         risk if risk > 1e-140 else 0.0,
         math.exp(np.sum(cost * np.log(radius)) / risk),
         float(shares @ (wrong * np.abs(balls.weight)).sum(axis=1)),
         float(shares @ doubt.sum(axis=1)),
         float(np.sum(cost * votes) / risk),
-        costly.min(),
-        costly.max(),
+        *radii_of_mistakes(radius, cost),
         cost.sum(axis=0),
     )

@@ -5,7 +5,7 @@ from ..._errors import InputError
 from ...distributions.planar import PlanarDistribution, check_planar
 from ..expected import MAX_D, MAX_N
 from .discs import widest
-from .looks import SINGLE, TOO_FINE, Looks, Risk, is_sound
+from .looks import LEAST_RISK, SINGLE, TOO_FINE, TOO_NARROW, Looks, Risk, is_sound
 from .mixture import balls_between
 from .outcomes import Outcome, neighbours, window
 from .sketch import Sketch, sketch_of
@@ -25,7 +25,9 @@ def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidea
     """
     check(P, metric)
     n, h = _checks.integer("n", n, 1, MAX_N), _checks.number("h", h, 0, ends="()")
-    sketch, radius = sketch_of(P, metric), min(h, widest(P, metric))
+    if is_pure_noise(P):
+        return 0.0
+    sketch, radius = _sketch(P, metric), min(h, widest(P, metric))
     rough = window(balls_between(sketch.discs, radius, radius), n, radius)
     setting = f"h = {h:g} and n = {n:,}"
     return _vouched(sketch, n, rough, lambda balls: window(balls, n, radius), setting)
@@ -45,10 +47,25 @@ def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclide
     check(P, metric)
     n = _checks.integer("n", n, 1, MAX_N)
     k = _checks.integer("k", k, 1, n)
-    sketch = sketch_of(P, metric)
+    if is_pure_noise(P):
+        return 0.0
+    sketch = _sketch(P, metric)
     rough = neighbours(sketch.ladder, n, k)
     setting = f"k = {k:,} and n = {n:,}"
     return _vouched(sketch, n, rough, lambda balls: neighbours(balls, n, k), setting)
+
+
+def is_pure_noise(P: PlanarDistribution) -> bool:
+    """Whether η = ½ everywhere, but for rounding. Then no rule has any excess risk."""
+    return bool(sum(P.totals) < LEAST_RISK)
+
+
+def _sketch(P: PlanarDistribution, metric: str) -> Sketch:
+    if (sketch := sketch_of(P, metric)).misses_signal:
+        raise InputError(
+            f"The risk cannot be computed: {TOO_NARROW}. Widen the region where η differs from ½."
+        )
+    return sketch
 
 
 def _vouched(sketch: Sketch, n: int, rough: Outcome, risk: Risk, setting: str) -> float:

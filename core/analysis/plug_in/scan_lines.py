@@ -6,7 +6,7 @@ nodes crowd towards every zero. Two weights that add up to 1 share each point be
 
 import numpy as np
 
-from ..._arrays import Bools, Floats
+from ..._arrays import Floats
 from ...distributions.planar import PlanarDistribution
 from .focus import Focus
 from .nodes import GOLDEN, Nodes
@@ -39,20 +39,21 @@ def scan_nodes(P: PlanarDistribution, count: int, focus: Focus) -> Nodes:
 def _lines(P: PlanarDistribution, upright: bool, lines: int, focus: Focus) -> tuple[Floats, ...]:
     """Each node's line, its place on it, its area, its depth, its place along, and its row."""
 
-    def positive(fixed: Floats, moving: Floats) -> Bools:
+    def sign(fixed: Floats, moving: Floats) -> Floats:
+        """0 is a sign of its own, so that the edges of a region where η = ½ get nodes too."""
         fixed, moving = np.broadcast_arrays(fixed, moving)
-        return (P.signal(fixed, moving) if upright else P.signal(moving, fixed)) > 0
+        return np.sign(P.signal(fixed, moving) if upright else P.signal(moving, fixed))
 
     along, d_along = focus.along(int(upright), (np.arange(lines) + 0.5) / lines)
     # Lines crowd at the walls, which cut balls.
     fixed, width = -np.cos(np.pi * along), np.sin(np.pi * along) * np.pi * d_along / lines
     looks = np.linspace(-1, 1, _LOOKS)
-    signs = positive(fixed[:, None], looks)
+    signs = sign(fixed[:, None], looks)
     line, place = np.nonzero(signs[:, 1:] != signs[:, :-1])
     zero, step = looks[place], looks[1] - looks[0]
     for _ in range(24 if len(line) else 0):
         step /= 2
-        zero = zero + step * (positive(fixed[line], zero + step) == signs[line, place])
+        zero = zero + step * (sign(fixed[line], zero + step) == signs[line, place])
     # A piece runs from a zero to the wall, or halfway to the next zero.
     same, middle = line[1:] == line[:-1], (zero[1:] + zero[:-1]) / 2
     before = np.append(-1, np.where(same, middle, -1))[: len(line)]

@@ -1,6 +1,7 @@
 """Few nodes at every radius: the first look at any risk, and what the search for k or h runs on."""
 
 import math
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -18,18 +19,25 @@ _SKETCH, _SURVEY = Care(610, 2), Care(1597, 2)
 
 _DRAFT = 400
 
-_GRAIN = 1 / 100
+GRAIN = 1 / 100
+"""The widest cell of the table from which a ball is read, as a share of its radius."""
 
 _TYPED_BETA = 1.5
 """The nodes of a distribution without declared exponents are graded as if β were this."""
+
+_DEEP_NOISE = 0.9
+"""A noise region this deep leaves so little signal at its centre that votes there go wrong."""
 
 
 class Sketch:
     def __init__(self, P: PlanarDistribution, metric: str) -> None:
         self.P, self.metric = P, metric
-        beta = P.beta if isinstance(P, MarginDistribution) else _TYPED_BETA
-        self.discs = Discs(P, metric, _SKETCH, Focus.even(beta))
-        nodes, focus = self.discs.nodes, self.discs.focus
+        if isinstance(P, MarginDistribution):
+            focus = _watching_noise(P, Focus.even(P.beta))
+        else:
+            focus = Focus.even(_TYPED_BETA)
+        self.discs = Discs(P, metric, _SKETCH, focus)
+        nodes = self.discs.nodes
         if isinstance(P, MarginDistribution) and damping(P.noise, nodes.x1, nodes.x2).mean() < 0.25:
             nodes = level_nodes(P, 6765, focus)  # Little signal is left, and in few places.
             left = damping(P.noise, nodes.x1, nodes.x2)
@@ -37,10 +45,15 @@ class Sketch:
             self.discs = Discs(P, metric, _SKETCH, focus)
 
     @cached_property
+    def misses_signal(self) -> bool:
+        """Whether the nodes miss most of E|2η − 1|, as where η is ½ but for a small spot."""
+        return bool(np.abs(self.discs.weight).sum() < sum(self.P.totals) / 4)
+
+    @cached_property
     def ladder(self) -> Ladder:
         top = math.log(widest(self.P, self.metric)) + 2 * STEP
         rungs = np.arange(math.log(SMALLEST), top, STEP)
-        return ladder(self.discs, rungs, _GRAIN * np.exp(rungs))
+        return ladder(self.discs, rungs, GRAIN * np.exp(rungs))
 
     @cached_property
     def draft(self) -> Ladder:
@@ -51,6 +64,19 @@ class Sketch:
     def survey(self) -> Discs:
         """More nodes, spread in the same way. They find the mistakes of narrow balls."""
         return Discs(self.P, self.metric, _SURVEY, self.discs.focus)
+
+
+def _watching_noise(P: MarginDistribution, focus: Focus) -> Focus:
+    """The focus, with a watch on the centre of each deep noise region.
+
+    Mistakes there lie far from the boundary, in a spot so small that a whole lattice can miss it.
+    """
+    centres = [region.center for region in P.noise if region.depth >= _DEEP_NOISE]
+    if not centres:
+        return focus
+    nodes = level_nodes(P, _SURVEY.nodes, focus)
+    nearest = [np.argmin(np.hypot(nodes.x1 - x1, nodes.x2 - x2)) for x1, x2 in centres]
+    return replace(focus, watched=np.array([nodes.depth, nodes.along, nodes.half])[:, nearest])
 
 
 sketch_of = lru_cache(maxsize=1)(Sketch)
