@@ -31,7 +31,7 @@ _SHRINK = 0.6
 _FINEST = 1e-14
 """The window at which a search ends: a hundred times the spacing of floats near 1."""
 
-_RADII = np.array([1e-6, 1e-9, 1e-12])
+_RADII = np.array([1e-6, 1e-8, 1e-10, 1e-12])
 """Distances from a peak at which its growth is compared. Their logarithms are evenly spaced."""
 
 _HALVINGS = 30
@@ -144,10 +144,11 @@ def _grows_without_bound(density: Density, peaks: Floats) -> Bools:
     """
     angles = (np.arange(8) + 0.3) * np.pi / 4  # Off the axes and diagonals, where ridges often lie.
     circle = np.array([np.cos(angles), np.sin(angles)])
-    far, middle, near = (_around(density, peaks, r * circle)[1].max(axis=1) for r in _RADII)
+    levels = np.array([_around(density, peaks, r * circle)[1].max(axis=1) for r in _RADII])
     with np.errstate(invalid="ignore"):
-        first, second = middle - far, near - middle
-        return np.isinf(near) | ((first > _FLAT * middle) & (second > 0.9 * first))
+        gains = np.diff(levels, axis=0)
+        sustained = (gains[0] > _FLAT * levels[1]) & (gains[1:] > 0.9 * gains[:-1]).all(axis=0)
+    return np.isinf(levels[-1]) | sustained
 
 
 def _narrow_cross_sections(

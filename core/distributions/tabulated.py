@@ -18,8 +18,8 @@ _TINY = 1e-7
 
 _CHUNK = 2**13
 
-_HEAVY = 1e-3
-"""A cell with this share of the mass lies on a peak of the density. Its pieces get more points."""
+_HEAVY = 64
+"""A cell with this many times the mean mass lies on a peak. Its pieces get more points."""
 
 
 class Tabulated:
@@ -61,7 +61,7 @@ class Tabulated:
     def _direct(self, boxes: Rectangles, budget: float) -> Floats:
         # 250 points are plenty for most pieces. Below 60, the two classes' shares are too noisy.
         x1, x2 = boxes.centre
-        heavy = self.cells[0, self._cell(0, x1), self._cell(1, x2)] > _HEAVY
+        heavy = self.cells[0, self._cell(0, x1), self._cell(1, x2)] > _HEAVY / self.size**2
         result = np.empty((3, len(heavy)))
         for which, factor in ((~heavy, 1), (heavy, 8)):
             if count := int(which.sum()):

@@ -82,6 +82,7 @@ def test_a_function_with_a_peak_on_the_edge_is_refused():
         "hypot(x1, x2) < 0.6 and hypot(x1 - 0.2, x2) > 0.6",
         "mod(7*x1 + 3*x2, 1)",
         "exp(50*(x1 + x2))",
+        "1 + sin(1e9*x1*x2)",
         "1 + sin(9*(x1 - 0.1))/(9*(x1 - 0.1))",
         "1.01 + sin(40*atan2(x2 - 0.1, x1 - 0.1))",
     ],
