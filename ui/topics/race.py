@@ -10,7 +10,7 @@ import core
 from ..model import controls
 from ..model.control_types import Ladder, Number
 from ..model.presets import Preset
-from ..model.view import View
+from ..model.view import Repeats, View
 from ..model.words import count, figure
 from .entrants import CHOSEN, able, cannot_run, left_out, list_methods, name_of, tuning
 
@@ -111,6 +111,7 @@ RACE = View(
     (CHOSEN, RACE_N, controls.GAMMA, controls.ALPHA),
     more=(REPEATS, controls.SEED),
     study=start_race,
+    repeats=Repeats(REPEATS, lambda report: report.means["repeats"].max()),
     other_runs=(
         Preset(
             "The long race, with every method",
