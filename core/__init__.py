@@ -41,6 +41,7 @@ from .distributions.planar import PlanarDistribution
 from .distributions.rectangles import Rectangles
 from .distributions.slalom import Slalom
 from .distributions.spline import Spline
+from .studies.best_side import better_side_above_one
 from .studies.bridge import bridge_means, bridge_study, bridge_trends
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
 from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
@@ -112,6 +113,7 @@ __all__ = [
     "VapnikPenalty",
     "Wave",
     "approximation_error",
+    "better_side_above_one",
     "bridge_means",
     "bridge_study",
     "bridge_trends",

@@ -10,6 +10,7 @@ _MODULES = (
     "core.analysis.plug_in._rungs",
     "core.classifiers.tree._grower",
     "core.distributions._tiles",
+    "core.studies._cut_cells",
 )
 """Importing one of these compiles its kernels. The rest of `core` imports them at first use."""
 

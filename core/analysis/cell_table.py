@@ -22,6 +22,9 @@ HUNDREDTHS = tuple(Grid(step / 100) for step in range(100, 1, -1))
 EVERY_CELL = 40
 """Grids with at most this many cells along an axis are listed in full: blocks would cost more."""
 
+_EVERY_CELL_ON_A_LINE = 128
+"""The same on a straight line with no noise region, where cells of like offset are merged."""
+
 _MOST_LISTED = 512
 """Outside the margin family each cell must be looked at. This many along an axis take 0.1 s."""
 
@@ -81,7 +84,7 @@ def cell_tables(
         integrals, end = P.integrals(boxes, _DRAFT_CARE if loose else 1), 0
         for grid, weight in zip(rest, weights, strict=True):
             start, end = end, end + len(weight)
-            rough = loose or (draft and grid.count > EVERY_CELL)
+            rough = loose or (draft and grid.count > _EVERY_CELL_ON_A_LINE)
             mass, positive, negative = integrals[:, start:end]
             found[grid] = CellTable(weight, mass, positive, negative, rough)
     return [found[grid] for grid in grids]
@@ -90,7 +93,7 @@ def cell_tables(
 def _cells(
     P: PlanarDistribution, tilt: cell_blocks.Tilt | None, grid: Grid, n: float, draft: bool
 ) -> Weighted:
-    if tilt and (grid.count <= EVERY_CELL or grid in _ON_THE_LATTICE):
+    if tilt and grid.count <= _EVERY_CELL_ON_A_LINE:
         return cell_blocks.merged_cells(tilt, grid)
     if grid.count <= EVERY_CELL:
         return _every_cell(grid)

@@ -1,47 +1,38 @@
-"""The cell sides whose edges meet a boundary that runs along the axes."""
+"""The cell sides whose edges meet the stretches of a boundary that run along the axes."""
+
+from itertools import permutations
 
 import numpy as np
 
 from .._arrays import Floats
-from ..distributions.boundary import Boundary
 
-_PROBES = 1024
-"""Points taken along the boundary. A straight stretch shows as a coordinate that repeats."""
+_CLOSEST = 16
+"""For each pair of stretches, so many sides that fit one and come closest to the other are kept."""
 
-_ALL_FROM = 1 / 8
-"""Every side from this size up is kept: there the cut-off cell matters as much as the fit."""
-
-_MOST_CELLS = 2**17
-"""The most cells between the wall and a stretch. Even 10⁹ points leave such cells empty."""
+_COMPROMISES = np.array([[0.0], [0.125], [0.25], [0.375], [0.5]])
+"""How far a side moves from fitting one stretch to fitting the other. For β > 1, two small misses
+cost less than one large one."""
 
 _ROUNDING = 1e-14
-"""A smaller miss is none."""
+"""A side this close to a hundredth, relatively, is that hundredth."""
 
 
-def fitting_sides(boundary: Boundary) -> list[float]:
-    """Sides up to 1, largest first, that put an edge on one stretch, or close to all of them.
+def fitting_sides(places: Floats, smallest: float, largest: float) -> Floats:
+    """Sides in (``smallest``, ``largest``] that put a cell edge on, or close to, the ``places``.
 
-    A finer grid has the larger estimation error, so it is kept only if it is the first of its kind
-    to miss the stretches by less than some power of 2. Few are, like a fraction's convergents.
+    A place is the x₁ of an upright stretch of the boundary, or the x₂ of a level one.
     """
-    places = _stretches(boundary) + 1  # From the wall at −1, where the grid starts.
-    sides = set()
-    for place in places:
-        on_one = place / np.arange(np.ceil(place), _MOST_CELLS)
-        cells = np.round(places[:, None] / on_one)
-        between = places.sum() / cells.sum(axis=0)
-        for family in (on_one, between):
-            miss = np.abs(cells * family - places[:, None]).max(axis=0)
-            halvings = np.floor(np.log2(np.maximum(miss, _ROUNDING)))
-            record = np.diff(np.minimum.accumulate(halvings), prepend=np.inf) < 0
-            sides.update(family[(record | (family >= _ALL_FROM)) & (family <= 1)].tolist())
-    tidy = {round(s, 2) if abs(round(s, 2) - s) < _ROUNDING * s else s for s in sides}
-    return sorted(tidy, reverse=True)
-
-
-def _stretches(boundary: Boundary) -> Floats:
-    """The x₁ of each upright stretch of the boundary, and the x₂ of each level one."""
-    *axes, area = boundary.level(np.zeros(_PROBES), (np.arange(_PROBES) + 0.5) / _PROBES)
-    found = (np.unique(axis[area > 0], return_counts=True) for axis in axes)
-    places = np.concatenate([values[counts > 2] for values, counts in found])
-    return np.unique(places[np.abs(places) < 1])
+    distances = np.unique(places) + 1  # From the wall at −1, where the grid starts.
+    exact = [
+        distance / np.arange(np.ceil(distance / largest), np.ceil(distance / smallest))
+        for distance in distances
+    ]
+    found = [np.empty(0), *(sides[:_CLOSEST] for sides in exact)]
+    for one, other in permutations(range(len(distances)), 2):
+        sides = exact[one]
+        gaps = distances[other] / np.maximum(np.round(distances[other] / sides), 1) - sides
+        closest = np.argsort(np.abs(gaps) / sides, kind="stable")[:_CLOSEST]
+        found.append((sides[closest] + _COMPROMISES * gaps[closest]).ravel())
+    sides = np.concatenate(found)
+    sides = np.where(np.abs(sides.round(2) - sides) < _ROUNDING * sides, sides.round(2), sides)
+    return np.unique(sides[(smallest < sides) & (sides <= largest)])

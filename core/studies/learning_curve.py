@@ -115,7 +115,8 @@ def points_needed(
     """How many points from P bring the histogram's expected excess risk down to ``excess_risk``.
 
     ``s`` is a fixed side, "best" or "theorem", as in `exact_learning_curve`. The crossing is sought
-    below the first power of ten that reaches the level, and found to one point or 0.1%.
+    below the first power of ten that reaches the level, and found to one point or 0.1%. With the
+    best s, a fresh search confirms that 1% fewer points are too few.
 
     >>> from core import MarginDistribution
     >>> points_needed(MarginDistribution(gamma=0), 0.01, s=0.5).reached
@@ -137,7 +138,14 @@ def points_needed(
                 brentq(log_excess, math.log(n / 10), math.log(n), xtol=_CLOSE_ENOUGH)
                 n = min(size for size in tried if at(size)[1] <= level)
             break
-    return PointsNeeded(n, *at(n), at(n)[1] <= level)
+    needed = PointsNeeded(n, *at(n), at(n)[1] <= level)
+    # Searches differ by a fraction of a percent in risk, which on a flat curve is 1% of n or more.
+    while s == "best" and needed.reached and (fewer := int(0.99 * needed.n)):
+        side, risk = SideSearch(P).best(fewer)
+        if not risk <= level:
+            break
+        needed = PointsNeeded(fewer, side, risk, True)
+    return needed
 
 
 def _schedule(

@@ -9,8 +9,6 @@ from core import Checker, Circle, Corner, Line, MarginDistribution, NoiseRegion,
 from core._grid import Grid
 from core.analysis.cell_table import CellTable, plane_cells
 from core.analysis.expected import expected_risks
-from core.studies.best_side import LADDER
-from core.studies.fitting_sides import fitting_sides
 from tests.margin import slow
 
 SLIDER = np.arange(2, 101) / 100
@@ -49,13 +47,13 @@ def test_local_slopes_to_two_decimals(alpha, noise, low, high):
         (MarginDistribution(Line(1, 0.11)), [10**6, 10**7]),  # in step with the grid
         (MarginDistribution(Wave(), d=3), [10**3, 10**7]),
         (MarginDistribution(Checker(), gamma=0.5), [10**3, 10**6]),
-        (MarginDistribution(Circle(0.158), 1.91, 0, 0.44), [10**6]),  # lucky coarse grids
+        (MarginDistribution(Circle(0.158), 1.91, 0, 0.44), [10**6]),  # well-aligned coarse grids
         (MarginDistribution(Corner((-0.8, -0.8)), 4, 0.3, 1), [100, 10**4]),  # +1 is nearly right
         (MarginDistribution(Circle(1.14), 0.2, 3, 0.7, 0.9), [100, 10**5]),
     ],
 )
-def test_the_best_s_against_a_scan_of_the_ladder(P, ns):
-    scan = core.exact_learning_curve(P, ns, among=2 / LADDER[LADDER <= 100])["excess_risk"]
+def test_the_best_s_against_every_whole_number_of_cells(P, ns):
+    scan = core.exact_learning_curve(P, ns, among=2 / np.arange(2, 101))["excess_risk"]
     for row, least in zip(core.exact_learning_curve(P, ns).itertuples(), scan, strict=True):
         assert row.excess_risk <= 1.005 * least
         assert row.excess_risk == pytest.approx(core.expected_excess_risk(P, row.n, row.s), 1e-3)
@@ -70,7 +68,7 @@ def test_a_fixed_side_and_the_theorems_schedule_keep_the_order_of_ns():
         assert curve.to_dict("list") == {"n": ns, "s": sides, "excess_risk": risks}
 
 
-def test_the_sides_that_a_ladder_misses():
+def test_sides_that_fit_a_boundary_along_the_axes():
     flat = core.exact_learning_curve(MarginDistribution(Line(0, 0.11)), [10**4, 10**9])
     assert flat["excess_risk"].tolist() == [0, 0]
     assert (1.11 / flat["s"]).round(9).tolist() == [2, 2]
@@ -111,7 +109,6 @@ def test_grids_that_share_their_integrals_against_each_cell_integrated(P, sides)
 
 def test_a_side_that_fits_both_arms_is_found_however_small():
     P = MarginDistribution(Checker((-1 + 311 * 0.003, -1 + 437 * 0.003)), 0.3, 0)
-    assert min(fitting_sides(P.boundary)) == pytest.approx(0.003)
     row = core.exact_learning_curve(P, [10**9]).iloc[0]
     assert (row["s"], row["excess_risk"]) == (pytest.approx(0.003), 0)
 
