@@ -5,24 +5,20 @@ their majority is the best test. As in Assouad's lemma, the risk of that test, a
 signs, bounds the average risk of every rule from below.
 """
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binom
 
 from .. import _checks
 from .._arrays import Floats
 from .._errors import InputError
-from ..distributions.slalom import Slalom, overlap, shore_integrals, sign_grid
+from ..distributions.slalom import Slalom, shore_integrals, sign_grid
 from .expected import MAX_N, listed
 from .majority import chance_of_negative
 from .plug_in import irrelevant
-
-_EXACT_COUNTS = 40
-"""Up to this many islands in a cell, every count of + signs is summed. Beyond, it is normal."""
+from .slalom_histogram import best_side, histogram_risk
 
 
 def minimax_floor(
@@ -85,107 +81,50 @@ def slalom_risks(P: Slalom, ns: Iterable[int], *, average: bool = False) -> pd.D
     With ``average`` they are averaged over all choices of signs, and none is below the floor.
 
     Columns: n; K; floor, which always bounds that average; histogram, at the cell side s; and
-    window, in the sup-norm, at the radius h. The side is the best on average among half the
-    islands' spacing and a ladder of its whole multiples. The radius is 3ρ, the gap between islands.
+    window, in the sup-norm, at the radius h. The side is the best on average, up to 2. The radius
+    is 3ρ, the gap between islands, and is not tuned. window_shores is the part of the window's risk
+    that lies on the shores, and window_empty is the part that comes from empty windows there.
     """
     if not isinstance(P, Slalom):
         raise InputError(f"P must be a Slalom; got {P!r}.")
     rows = []
     for n in (_checks.integer("n", n, 1, MAX_N) for n in listed("ns", ns, "sample size")):
-        spans = [0.5, *np.unique(np.round(np.geomspace(1, P.K, round(5 * math.log(P.K))))).tolist()]
-        risks = {}
-        for span in spans:
-            risks[span] = _histogram(P, n, span, average=True)
-            # With many islands to a cell, risk falls while shore cells fill, and then only rises.
-            if risks[span] > 4 * min(risks.values()):
-                break
-        span = min(risks, key=risks.__getitem__)
-        histogram = risks[span] if average else _histogram(P, n, span, average=False)
-        floor = _floors(P, n, np.array([float(P.K)]))[0]
-        rows.append((n, P.K, floor, histogram, 4 * P.rho * span, _window(P, n, average), 3 * P.rho))
-    return pd.DataFrame(rows, columns=["n", "K", "floor", "histogram", "s", "window", "h"])
-
-
-def _histogram(P: Slalom, n: int, span: float, average: bool) -> float:
-    """The expected excess risk with cells that span this many islands along each axis."""
-    side = 4 * P.rho * span
-    bottom, rows = _rows(math.ceil(P.K / span), int(P.K / span // 2))
-    bottom = bottom * side - 1
-    # [P_X, a₊, a₋] of each row's shores, and the mass of its part of all islands.
-    shores = shore_integrals(P, bottom, bottom + side)
-    islands = P.island_mass * overlap(P, bottom, bottom + side).round(9)
-    share, plus, weight = _columns(P, span, average)
-    total = 0.0
-    # Rows without islands need not be repeated for each share of + signs.
-    sizes, kind = np.unique(share, return_inverse=True)
-    for chosen, size, signs, volume in (
-        (islands > 0, share, plus, weight),
-        (islands <= 0, sizes, np.zeros(len(sizes)), np.bincount(kind, weight)),
-    ):
-        mass, positive, negative = shores[:, chosen, None]
-        island = islands[chosen, None]
-        positive, negative = (
-            positive + island * P.theta * signs,
-            negative + island * P.theta * (1 - signs),
+        s, (shores, empty) = best_side(P, n), _window_on_shores(P, n)
+        rows.append(
+            {
+                "n": n,
+                "K": P.K,
+                "floor": _floors(P, n, np.array([float(P.K)]))[0],
+                "histogram": histogram_risk(P, n, s, average),
+                "s": s,
+                "window": _window_on_islands(P, n, average) + shores,
+                "h": 3 * P.rho,
+                "window_shores": shores,
+                "window_empty": empty,
+            }
         )
-        lean = (positive - negative) / np.maximum(mass + island, 1e-300)
-        minus = chance_of_negative(n, ((mass + island) * size).ravel(), lean.ravel())
-        minus = minus.reshape(lean.shape)
-        total += rows[chosen] @ (positive * minus + negative * (1 - minus)) @ volume
-    return float(total)
+    return pd.DataFrame(rows)
 
 
-def _rows(count: int, middle: int) -> tuple[Floats, Floats]:
-    """Places of rows of cells, and how many each stands for. Far from the middle one will do."""
-    steps = np.round(np.geomspace(1, count, 2 + round(20 * math.log(count))))
-    ends = np.concatenate([middle - steps, middle + steps, [0, middle, count - 1, count]])
-    ends = np.unique(np.clip(ends, 0, count))
-    return (ends[1:] + ends[:-1] - 1) / 2, np.diff(ends)
-
-
-def _columns(P: Slalom, span: float, average: bool) -> tuple[Floats, Floats, Floats]:
-    """The kinds of cell in a row: the share of the row in one, its share of + signs, and the
-    share of the row in all of its kind.
-    """
-    axes, whole = P.d - 1, max(int(span), 1)
-    split = min(span, 1) ** axes
-    if not average:
-        plus = (sign_grid(P) > 0).astype(float)
-        held = np.ones_like(plus)
-        for axis in range(axes):
-            plus, held = (np.add.reduceat(one, range(0, P.K, whole), axis) for one in (plus, held))
-        seen, count = np.unique((held + 1j * plus).ravel(), return_counts=True)
-        return (
-            split * seen.real / P.islands,
-            seen.imag / seen.real,
-            count * seen.real / P.islands,
-        )
-    last, kinds = P.K % whole, []
-    for cut in range(axes + 1 if last else 1):  # The axes on which the cell is the cut-off one.
-        held = whole ** (axes - cut) * last**cut
-        if held <= _EXACT_COUNTS:
-            plus, chance = np.arange(held + 1) / held, binom.pmf(np.arange(held + 1), held, 0.5)
-        else:
-            normal, chance = np.polynomial.hermite_e.hermegauss(12)
-            plus, chance = (1 + normal / math.sqrt(held)) / 2, chance / chance.sum()
-        volume = math.comb(axes, cut) * (last / P.K) ** cut * (1 - last / P.K) ** (axes - cut)
-        kinds.append([np.full(len(plus), split * (held / P.islands)), plus, chance * volume])
-    share, plus, weight = np.hstack(kinds)
-    return share, plus, weight
-
-
-def _window(P: Slalom, n: int, average: bool) -> float:
+def _window_on_islands(P: Slalom, n: int, average: bool) -> float:
     """About an island's point, a window of radius 3ρ holds that island and nothing else."""
-    h, plus = 3 * P.rho, 0.5 if average else np.mean(sign_grid(P) > 0)
+    plus = 0.5 if average else np.mean(sign_grid(P) > 0)
     mass = np.full(2, P.island_mass / P.islands)
     minus = chance_of_negative(n, mass, np.array([P.theta, -P.theta]))
-    total = P.island_mass * P.theta * (plus * minus[0] + (1 - plus) * (1 - minus[1]))
+    return float(P.island_mass * P.theta * (plus * minus[0] + (1 - plus) * (1 - minus[1])))
+
+
+def _window_on_shores(P: Slalom, n: int) -> tuple[float, float]:
+    """The risk on the shores, and its part from empty windows, which say +1 on the shore of −1."""
+    h = 3 * P.rho
     # The shores mirror each other. Each has d − 1 uniform coordinates, whose walls cut the window.
     edges = np.union1d(np.geomspace(4 * P.rho, 1, 300), np.linspace(4 * P.rho, 1, 100))
     height = (edges[1:] + edges[:-1]) / 2
     mass, signal, _ = shore_integrals(P, height - h, height + h)
     cost, shares = shore_integrals(P, edges[:-1], edges[1:])[1], irrelevant.shares(P.d + 1)
     masses = np.outer(irrelevant.reach(P.d + 1, "chebyshev", np.array([h])), mass).ravel()
-    lean = np.tile(signal / np.maximum(mass, 1e-300), len(shares))
-    wrong = chance_of_negative(n, masses, lean) + 1 - chance_of_negative(n, masses, -lean)
-    return float(total + shares @ wrong.reshape(len(shares), -1) @ cost)
+    label = np.tile(signal / np.maximum(mass, 1e-300), len(shares))
+    wrong = chance_of_negative(n, masses, label) + 1 - chance_of_negative(n, masses, -label)
+    empty = np.exp(n * np.log1p(-np.minimum(masses, 1 - 1e-12)))
+    risk, from_empty = shares @ np.reshape([wrong, empty], (2, len(shares), -1)) @ cost
+    return float(risk), float(from_empty)

@@ -11,6 +11,8 @@ from sklearn.neighbors import KDTree
 
 import core
 from core import Slalom
+from core.analysis.majority import chance_of_negative
+from core.analysis.slalom_histogram import histogram_risk
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/plug_in.json").read_text("utf-8"))
 MEMBERS = [Slalom(4, (1, 1, -1), 0.5, 0.5), Slalom(3, (1, -1, -1, -1), 1.3, 0, 0.7, d=3)]
@@ -64,6 +66,60 @@ def test_the_average_is_the_mean_over_all_signs_and_not_below_the_floor(n):
     average = core.slalom_risks(P, [n], average=True).iloc[0]
     assert risks.mean(axis=0) == pytest.approx(average[rules].tolist(), rel=1e-3)
     assert average[rules].min() >= average.floor * 0.999
+
+
+def risk_cell_by_cell(P, n, s):
+    """From the costs of every cell's box. With γ = 0, |2η − 1| is the contrast everywhere."""
+    edges = np.arange(-1, 1 - 1e-9, s)
+    lower = np.array(list(itertools.product(edges, repeat=P.d)))
+    positive, negative = P.box_costs(lower, lower + s)
+    cost = positive + negative
+    minus = chance_of_negative(
+        n, cost / P.contrast, P.contrast * (positive - negative) / np.maximum(cost, 1e-300)
+    )
+    return positive @ minus + negative @ (1 - minus)
+
+
+@pytest.mark.parametrize(("K", "d"), [(7, 2), (3, 3)])
+@pytest.mark.parametrize("s", [0.23, 0.5, 0.77, 1, 1.6])
+def test_the_histogram_at_sides_that_cut_islands(K, d, s):
+    patterns = list(itertools.product((1, -1), repeat=K ** (d - 1)))
+    members = [Slalom(K, signs, 0.4, 0, d=d) for signs in patterns]
+    risks = [histogram_risk(P, 60, s, average=False) for P in members]
+    assert risks[37] == pytest.approx(risk_cell_by_cell(members[37], 60, s), rel=1e-4)
+    assert histogram_risk(members[0], 60, s, average=True) == pytest.approx(np.mean(risks), 3e-3)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_side_beats_the_histograms_by_three_percent(seed):
+    rng = np.random.default_rng(seed)
+    n, alpha, gamma = int(10 ** rng.uniform(1, 9)), rng.choice([0.2, 1, 3]), rng.choice([0, 0.3, 2])
+    P = core.hardest_slalom(n, alpha, gamma, d=(2, 2, 3, 4)[seed % 4])
+    sides = np.exp(rng.uniform(np.log(P.rho), np.log(2), 60))
+    in_the_channel = (1 + rng.uniform(-4, 4, 60) * P.rho) / np.ceil(1 / sides)
+    least = min(histogram_risk(P, n, s, average=True) for s in (*sides, *in_the_channel))
+    assert core.slalom_risks(P, [n], average=True)["histogram"][0] <= 1.03 * least
+
+
+def test_among_crowded_islands_the_histogram_gives_up_on_them_and_nothing_else():
+    for n in (10**power for power in range(4, 10)):
+        P = core.hardest_slalom(n, alpha=0.2, gamma=0)
+        row = core.slalom_risks(P, [n], average=True).iloc[0]
+        assert row.histogram == pytest.approx(P.island_mass * P.theta / 2, rel=2e-3)
+
+
+def test_the_windows_risk_on_the_shores_by_simulation():
+    P, n, costs = Slalom(9, gamma=0), 100, []
+    exact = core.slalom_risks(P, [n]).iloc[0]
+    for seed in range(150):
+        X, y = P.sample(n, seed)
+        points, weight = (part[200:] for part in P.weighted_points(400, seed))  # On the shores.
+        held = KDTree(X, metric="chebyshev").query_radius(points, exact.h)
+        wrong = np.array([y[i].sum() >= 0 for i in held]) != (weight > 0)
+        empty = np.array([not len(i) for i in held])
+        costs.append((np.abs(weight) @ wrong, np.abs(weight) @ (wrong & empty)))
+    apart = np.mean(costs, axis=0) - [exact.window_shores, exact.window_empty]
+    assert (np.abs(apart) < 3.5 * np.std(costs, axis=0) / np.sqrt(len(costs))).all()
 
 
 def test_a_race_runs_on_the_family():

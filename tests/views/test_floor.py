@@ -7,6 +7,7 @@ import core
 from ui.model.view import call
 from ui.model.words import figure
 from ui.topics.catalogue import follow
+from ui.topics.rates.floor import FLOOR
 
 
 def shown(query):
@@ -63,3 +64,24 @@ def test_a_floor_that_is_flatter_than_its_exponent_says_so(alpha, gamma, d, earl
     _, sentence, _ = shown(f"alpha={alpha}&gamma={gamma}&d={d}")
     first, last = (core.minimax_floor(n, alpha, gamma, d) for n in (10**6, 10**9))
     assert (f"slope is only {np.log(first / last) / np.log(1000):.2f}" in sentence) == early
+
+
+@pytest.mark.parametrize(
+    ("query", "stalls"),
+    [("gamma=0&alpha=0.2", True), ("gamma=0", True), ("gamma=0&alpha=2", False), ("", False)],
+)
+def test_a_window_that_does_not_learn_is_explained(query, stalls):
+    report, sentence, _ = shown(query)
+    curves = report.curves.set_index("n")
+    assert (curves["window"][10**9] > 0.8 * curves["window"][10**6]) == stalls
+    assert ("too few points on the shores" in sentence) == stalls
+    assert ("no point at all" in FLOOR.details(report)) == stalls
+    above = (curves["window"] - curves["floor"]).tolist()
+    assert above == pytest.approx(curves["window_shores"].tolist(), abs=1e-12)
+    assert curves["histogram"].is_monotonic_decreasing
+
+
+@pytest.mark.parametrize("n", [10, 2000])
+def test_a_side_beyond_the_papers_range_is_pointed_out(n):
+    report, _, _ = shown(f"n={n}")
+    assert (report.histogram_s > 1) == ("stops at s = 1" in FLOOR.details(report)) == (n == 10)

@@ -12,7 +12,7 @@ from core.plot.floor import MOST_ISLANDS
 from ...model import controls
 from ...model.control_types import Several
 from ...model.view import Headline, View
-from ...model.words import figure
+from ...model.words import figure, percent
 
 FLIPS = Several(
     "flips",
@@ -27,7 +27,8 @@ FLIPS = Several(
 class Floor:
     """``curves`` are averages over all signs. ``member`` has the signs that are drawn.
 
-    ``floor_slope`` is that of the drawn floor, from n = 10⁶ to 10⁹.
+    ``floor_slope`` is that of the drawn floor, from n = 10⁶ to 10⁹. The window is stalled if
+    over that range it loses under a fifth of its risk, and ends at 1.5 times the floor or more.
     """
 
     member: core.Slalom
@@ -43,6 +44,8 @@ class Floor:
     floor_exponent: float
     floor_slope: float
     histogram_guarantee: float
+    histogram_s: float
+    window_stalled: bool
 
 
 @lru_cache(maxsize=64)
@@ -69,6 +72,7 @@ def floor(
     numbers = range(1, min(K, MOST_ISLANDS) + 1)
     signs = [(-1) ** (1 + number + (str(number) in flips)) for number in numbers]
     member = core.Slalom(K, tuple(signs), alpha, gamma, contrast, width, d)
+    early, late = rows[10**6].iloc[0], rows[10**9].iloc[0]
     return Floor(
         member,
         flips,
@@ -81,8 +85,10 @@ def floor(
         histogram_on_average=rows[n]["histogram"].item(),
         histogram_on_member=core.slalom_risks(member, [n])["histogram"].item(),
         floor_exponent=core.floor_exponent(alpha, gamma, d),
-        floor_slope=np.log10(rows[10**6]["floor"].item() / rows[10**9]["floor"].item()) / 3,
+        floor_slope=np.log10(early["floor"] / late["floor"]) / 3,
         histogram_guarantee=core.rate_exponents(alpha, gamma, d)["histogram"],
+        histogram_s=rows[n]["s"].item(),
+        window_stalled=bool(late["window"] > max(0.8 * early["window"], 1.5 * late["floor"])),
     )
 
 
@@ -108,13 +114,38 @@ def _describe(report: Floor) -> str:
         verdict = ""
     early = f" That is a limit: from 10⁶ to 10⁹ the floor's slope is only {report.floor_slope:.2f}."
     early *= bool(report.floor_slope < 0.8 * report.floor_exponent)
+    stalled = " The window stalls: sized for one island, it holds too few points on the shores."
     return (
         f"Averaged over the signs of {report.islands:,} islands, no rule gets below "
         f"**{figure(report.floor)}** with {report.n:,} points. The histogram averages "
         f"{figure(report.histogram_on_average)}, and has {figure(report.histogram_on_member)} on "
         f"this member{below}. Tap an island to flip it. "
-        f"The floor's exponent is **{report.floor_exponent:.3f}**{verdict}.{early} "
-        f"[BS] guarantees the histogram {report.histogram_guarantee:.3f}."
+        f"The floor's exponent is **{report.floor_exponent:.3f}**{verdict}.{early}"
+        f"{stalled * report.window_stalled}"
+    )
+
+
+def _histogram(report: Floor) -> str:
+    beyond = " [BS] stops at s = 1, but the floor binds every rule." * (report.histogram_s > 1)
+    return (
+        "The histogram takes the side up to 2 that is best on average over the signs: with "
+        f"{report.n:,} points, s = {figure(report.histogram_s)}.{beyond} [BS] guarantees it the "
+        f"exponent {report.histogram_guarantee:.3f}."
+    )
+
+
+def _window(report: Floor) -> str:
+    rule = (
+        "The window is not tuned. It is a cube whose radius is the gap between islands, so on the "
+        "islands it is their majority vote, and all its risk above the floor lies on the shores."
+    )
+    if not report.window_stalled:
+        return rule
+    shores, empty = report.curves[["window_shores", "window_empty"]].iloc[-1]
+    return (
+        f"{rule} It shrinks with the islands as n grows. At n = 10⁹ the shores cost it "
+        f"{figure(shores)}, and {percent(empty / shores)} of that comes from "
+        "windows with no point at all."
     )
 
 
@@ -126,10 +157,7 @@ def _method(report: Floor) -> str:
         "The family changes with n: it has the number of islands that makes the floor highest. "
         "Every member has the sliders' α and γ, with the same constants. The map shows the first "
         "row of islands, or its start, and those signs repeat over the rest.\n\n"
-        "All risks are exact, and both rules are told the islands' spacing. The histogram takes "
-        "the best side among half that spacing and some of its multiples. The window is a cube "
-        "whose radius is the gap between islands, so it touches the floor where the shores are "
-        "easy. Since the family changes, a rule's curve need not fall at every step."
+        f"No risk here is sampled. {_histogram(report)}\n\n{_window(report)}"
     )
 
 
