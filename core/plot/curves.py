@@ -175,7 +175,7 @@ def risk_against_s(
     if best:
         s, least = sides[np.argmin(risk)], max(risk.min(), lowest)
         traces.append(style.marks([s], [least], "", style.TEAL, "star", 20) | style.QUIET)
-        notes.append(style.upright(s, f"best s = {s:.3g}", log=True))
+        notes.append(style.upright(s, f"best s drawn = {s:.3g}", log=True))
     if sample:
         traces.append(_this_sample(*sample, lowest))
     x = style.log_axis(symbols.S, [0.02, 1, *sides])

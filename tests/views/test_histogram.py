@@ -38,11 +38,11 @@ def test_the_risk_and_the_empty_cells(d):
     assert ("slice" in sentence) == (d > 2)
 
 
-def test_the_corner_s_lucky_side_is_marked_and_named():
+def test_the_corner_s_fitting_side_is_marked_and_named():
     report = report_of("/histogram?boundary=corner")
     assert "is **0.82**, with a mean excess risk of 0.00107" in histogram.describe(report)
     (label,) = histogram.risk_curve(report).layout.annotations
-    assert (label.text, 10**label.x) == ("best s = 0.82", pytest.approx(0.82))
+    assert (label.text, 10**label.x) == ("best s drawn = 0.82", pytest.approx(0.82))
 
 
 def test_no_position_of_the_slider_beats_the_one_named():

@@ -8,7 +8,7 @@ import pytest
 import core
 from tests.views.every import order_of, report_of
 from tests.views.test_histogram import bold_numbers, simulated_excess
-from ui.topics import home
+from ui.topics import histogram, home
 
 
 def test_the_sentence_by_simulation_and_in_one_unit():
@@ -83,3 +83,17 @@ def test_a_draft_that_cannot_tell_says_no_number():
     (draft,) = order_of("/?gamma=0&alpha=0.5", 0).reports()
     assert "still being counted" in home.describe(draft)
     assert not home.learning_curve(draft).layout.annotations
+
+
+@pytest.mark.parametrize(("page", "view"), [("/", home), ("/histogram", histogram)])
+@pytest.mark.parametrize(
+    ("query", "limited"),
+    [("d=10", True), ("d=2", False), ("line_slope=0&line_offset=0&gamma=0", False)],
+)
+def test_a_best_s_that_is_1_only_by_the_papers_limit_says_so(page, view, query, limited):
+    report = report_of(f"{page}?n=500&{query}")
+    named = re.search(r"stops there: s = ([\d.]+) would do better", view.describe(report))
+    assert bool(named) == limited
+    if named:
+        at_one, above = (core.expected_excess_risk(report.P, 500, s) for s in (1, float(named[1])))
+        assert above < at_one

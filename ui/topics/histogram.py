@@ -31,7 +31,10 @@ class Learnt:
 
 @dataclass(frozen=True)
 class Cells(Learnt):
-    """The first risks are this sample's. A draft has no best s."""
+    """The first risks are this sample's. A draft has no best s.
+
+    ``s_above_one`` is from `side_above_one`.
+    """
 
     s: float
     excess_risk: float
@@ -42,12 +45,25 @@ class Cells(Learnt):
     empty_cells: int
     best_s: float | None
     best_mean_risk: float | None
+    s_above_one: float | None
 
 
 @lru_cache(maxsize=32)
 def mean_risks(P: core.PlanarDistribution, n: int, draft: bool) -> pd.DataFrame:
     """At every s of the slider, or at a few of them. It is kept while s or the seed moves."""
     return core.risk_against_s(P, n, DRAFT_SIDES if draft else np.arange(2, 101) / 100)
+
+
+def side_above_one(P: core.PlanarDistribution, n: int, best_s: float | None) -> float | None:
+    """A better side, where the best s is 1 only because larger ones are not allowed."""
+    found = core.better_side_above_one(P, n) if best_s == 1 else None
+    return found[0] if found else None
+
+
+def limit_note(s_above_one: float | None) -> str:
+    if s_above_one is None:
+        return ""
+    return f" It is 1 only because [BS] stops there: s = {s_above_one:g} would do better."
 
 
 def cells(P: core.PlanarDistribution, n: int, s: float, seed: int, draft: bool = False) -> Cells:
@@ -63,7 +79,7 @@ def cells(P: core.PlanarDistribution, n: int, s: float, seed: int, draft: bool =
         P, X, y, learnt, table, curve, s,
         learnt.excess_risk, learnt.approximation, learnt.estimation,
         len(points), int(table["wrong"].to_numpy().sum()), int(np.sum(points == 0)),
-        best_s, best_mean_risk,
+        best_s, best_mean_risk, side_above_one(P, n, best_s),
     )  # fmt: skip
 
 
@@ -82,7 +98,8 @@ def _best(report: Cells) -> str:
     risk = (
         f"of {figure(report.best_mean_risk)}" if report.best_mean_risk else "too small to measure"
     )
-    return f"The best s on the slider is **{report.best_s:g}**, with a mean excess risk {risk}."
+    best = f"The best s on the slider is **{report.best_s:g}**, with a mean excess risk {risk}."
+    return best + limit_note(report.s_above_one)
 
 
 def describe(report: Cells) -> str:

@@ -14,7 +14,7 @@ from ..model.limits import SMALLEST_S
 from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import count, figure, percent
 from .common import GROWING_N, slice_note
-from .histogram import Learnt, heavy
+from .histogram import Learnt, heavy, limit_note, side_above_one
 
 SIDE = Choice(
     "side",
@@ -49,6 +49,7 @@ class Overview(Learnt):
     target: float
     points_needed: int | None
     most_points: int | None
+    s_above_one: float | None
 
 
 def draft_course(
@@ -90,6 +91,7 @@ def overview(
     return Overview(
         P, X, y, learnt, learnt.table, curve, side, draft, n, s, bool(s != wanted), P.bayes_risk(),
         learnt.excess_risk, learnt.approximation, TARGET, points, most,
+        side_above_one(P, n, s) if side == "best" and not draft else None,
     )  # fmt: skip
 
 
@@ -140,7 +142,7 @@ def describe(report: Overview) -> str:
         f"The best possible rule errs on {_share(report.bayes_risk)} of new points. A vote in "
         f"each cell, learnt from these {report.n:,}, errs on a further "
         f"**{_share(report.excess_risk)}**: its excess risk. {_needed(report)} {cells}: "
-        f"s = {figure(report.s, 2)}.{slice_note(report)}"
+        f"s = {figure(report.s, 2)}.{limit_note(report.s_above_one)}{slice_note(report)}"
     )
 
 
