@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from ..._arrays import Floats
 from .discs import Care, Discs, is_mixed
@@ -43,11 +44,15 @@ _INNER_DISCS = 8
 
 
 class Candidates(NamedTuple):
-    """Local minima of the risk, lowest first, with the nodes and the balls that showed them."""
+    """Local minima of the risk, lowest first, with the nodes and the balls that showed them.
+
+    With ``all_ruled_out``, no value may beat the best, not even those beside it.
+    """
 
     values: list[float]
     nodes: Discs
     balls: Ladder
+    all_ruled_out: bool
 
 
 def lower_bound(risk: float, error: float) -> float:
@@ -62,49 +67,65 @@ class Screening:
         self._sketch, self._scan = sketch, scan
         self._last: tuple[Discs, Ladder] | None = None
 
-    def candidates(self, n: int, values: Floats, best: float, best_risk: float) -> Candidates:
-        """The local minima among ``values`` that may beat ``best``, whose risk is accurate."""
+    def candidates(
+        self, n: int, values: Floats, step: float, best: float, best_risk: float
+    ) -> Candidates:
+        """The local minima among ``values`` that may beat ``best``, whose risk is accurate.
+
+        Values within ``step`` of it in the logarithm get no more nodes: a local search is cheaper.
+        """
         nodes, balls = self._sketch.discs, self._sketch.ladder
-        values = np.union1d(values, [best])
-        refinements = list(_REFINEMENTS)
+        values, refinements = np.union1d(values, [best]), list(_REFINEMENTS)
         while True:
             radii, costs = self._scan(balls, n, values)
             own, risks = int(np.searchsorted(values, best)), costs.sum(axis=1)
             errors = np.array([nodes.error(row) for row in costs])
-            bounds = np.array(list(map(lower_bound, risks, errors)))
-            # Values near the best share most of its error, so their difference is known better.
-            shift = min(best_risk - risks[own], _STANDARD_ERRORS * errors[own])
-            for row in np.flatnonzero(bounds < best_risk):
-                paired = lower_bound(risks[row] + shift, nodes.error(costs[row] - costs[own]))
-                bounds[row] = max(bounds[row], paired)
-            minima = _local_minima(risks)
-            bounds[[row for row in minima if abs(row - own) > 1]] /= _BETWEEN
-            remaining = bounds < (1 - _GAIN) * best_risk
-            remaining[own] = False
-            if not refinements or np.all(errors[remaining] <= _PRECISE * risks[remaining]):
+            remaining = (
+                _lower_bounds(nodes, costs, errors, own, best_risk) < (1 - _GAIN) * best_risk
+            )
+            far = np.abs(np.log(values / best)) > step
+            if not refinements or not np.any(remaining & far & (errors > _PRECISE * risks)):
                 break
             remaining[own] = True
             shares = costs[remaining] / risks[remaining, None]
             low, high = radii_of_mistakes(radii[remaining], shares)
-            values = values[remaining]
+            values = values[binary_dilation(remaining)]  # Their neighbours tell which are minima.
             if nodes is self._sketch.discs and self._last and _spans(self._last[1], low, high):
                 nodes, balls = self._last
             else:
                 nodes = nodes.refocused(refinements.pop(0), shares.sum(axis=0))
                 balls = self._balls(nodes, low, high)
                 self._last = nodes, balls
-        found = [float(values[row]) for row in minima if remaining[row]]
-        return Candidates(found[:_MOST_CANDIDATES], nodes, balls)
+        found = [float(values[row]) for row in _local_minima(risks) if remaining[row]]
+        return Candidates(found[:_MOST_CANDIDATES], nodes, balls, not remaining.any())
 
     def _balls(self, nodes: Discs, low: float, high: float) -> Ladder:
-        """Balls at the sketch's radii from ``low`` to ``high``, and a few more on each side."""
+        """Balls at the sketch's radii from ``low`` to ``high``, and two more on each side."""
         logs = self._sketch.ladder.rungs
-        first, last = np.searchsorted(logs, np.log([low, high])) + np.array([-3, 3])
+        first, last = np.searchsorted(logs, np.log([low, high])) + np.array([-2, 2])
         first = min(max(first, 0), len(logs) - 4)
         inner = math.ceil(math.log(_INNER_DISCS) / STEP) if is_mixed(nodes.P, nodes.metric) else 0
         start = max(first - inner, 0)
         logs = logs[start : max(last, first + 4)]
         return ladder(nodes, logs, GRAIN * np.exp(logs), first - start)
+
+
+def _lower_bounds(
+    nodes: Discs, costs: Floats, errors: Floats, own: int, best_risk: float
+) -> Floats:
+    """A bound on the least risk near each row's value. The row ``own`` has the ``best_risk``."""
+    risks = costs.sum(axis=1)
+    bounds = np.array(list(map(lower_bound, risks, errors)))
+    # Values near the best share most of its error, so their difference is known better.
+    shift = min(best_risk - risks[own], _STANDARD_ERRORS * errors[own])
+    for row in np.flatnonzero(bounds < best_risk):
+        paired = lower_bound(risks[row] + shift, nodes.error(costs[row] - costs[own]))
+        bounds[row] = max(bounds[row], paired)
+    for row in _local_minima(risks):
+        if abs(row - own) > 1:
+            bounds[row] /= min(risks[max(row - 1, 0) : row + 2].max() / risks[row], _BETWEEN)
+    bounds[own] = best_risk
+    return bounds
 
 
 def _spans(balls: Ladder, low: float, high: float) -> bool:

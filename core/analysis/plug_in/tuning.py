@@ -12,7 +12,7 @@ from ..._arrays import Bools, Floats
 from ...distributions.planar import PlanarDistribution
 from ..expected import MAX_N, listed
 from .descent import End, SearchGrid, descend
-from .discs import Discs, is_mixed, widest
+from .discs import is_mixed, widest
 from .ladder import STEP
 from .looks import (
     CURVE,
@@ -28,7 +28,7 @@ from .looks import (
 from .mixture import Balls, balls_between
 from .outcomes import Outcome, neighbours, scan_neighbours, scan_windows, window
 from .risks import check, is_pure_noise
-from .screening import Screening, lower_bound
+from .screening import Candidates, Screening, lower_bound
 from .sketch import Sketch, sketch_of
 
 RULES = {"neighbours": "k", "window": "h"}
@@ -127,20 +127,20 @@ class _Tuner:
         grid = self.grid(n)
         fine = grid._replace(step=grid.step / _SUBDIVISIONS)
         values = _subdivided(grid, drafted < _DRAFT_ERROR * found.risk)
-        starts, nodes, balls = self.screening.candidates(n, values, first.value, found.risk)
-        screened, minima = self.risks_on(n, balls), {first: found}
-        for start in starts:
+        candidates = self.screening.candidates(n, values, grid.step, first.value, found.risk)
+        screened, minima = self.risks_on(n, candidates.balls), {first: found}
+        for start in candidates.values:
             end = descend(fine, lambda value: screened(value).risk, start)
             there, least = screened(end.value), min(one.risk for one in minima.values())
             known = any(abs(math.log(end.value / one.value)) < fine.step / 4 for one in minima)
-            bound = lower_bound(there.risk, nodes.error(there.costs))
+            bound = lower_bound(there.risk, candidates.nodes.error(there.costs))
             if known or not there.resolved or bound > least * (_KINK if end.sharp else 1):
                 continue
             if not isinstance(other := self.integrated(n, end.value), str) and other.resolved:
                 minima[end] = other
         least, results = min(one.risk for one in minima.values()), []
         for end, accurate in minima.items():
-            if _is_located(end, nodes, screened(end.value), accurate):
+            if _is_located(end, candidates, screened(end.value), accurate):
                 results.append((end.value, accurate))
             elif accurate.risk <= _KINK * least:
                 results.append(self.polished(n, end.value, accurate))
@@ -207,12 +207,13 @@ class _Tuner:
         return end, closely(end), closely(end).risk / max(closely(value).risk, 1e-300)
 
 
-def _is_located(end: End, nodes: Discs, screened: Outcome, accurate: Outcome) -> bool:
-    """Whether a minimum that was found on these nodes, between measured radii, is the true one."""
+def _is_located(end: End, candidates: Candidates, screened: Outcome, accurate: Outcome) -> bool:
+    """Whether a minimum that was found on few nodes, between measured radii, is the true one."""
     agreed = abs(screened.risk - accurate.risk) <= _AGREED * accurate.risk
     kinked = end.sharp and screened.votes > _FEW_VOTES
     biased = accurate.approximation > _MOSTLY_BIAS * accurate.risk and accurate.radius > WIDE
-    return agreed and within(nodes, screened, _AGREED) and not kinked and not biased
+    precise = agreed and within(candidates.nodes, screened, _AGREED)
+    return (precise or candidates.all_ruled_out) and not kinked and not biased
 
 
 def _subdivided(grid: SearchGrid, kept: Bools) -> Floats:
