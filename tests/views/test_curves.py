@@ -1,5 +1,10 @@
 """What the exact view says and draws. Each cause that it gives is checked by another road."""
 
+import itertools
+import re
+from dataclasses import replace
+from urllib.parse import quote
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +12,7 @@ import pytest
 import core
 from tests.views.every import order_of, report_of
 from tests.views.test_histogram import bold_numbers
+from ui.model.words import figure
 from ui.topics import curves, exact
 
 
@@ -24,7 +30,7 @@ def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
     sentence = curves.describe(report)
     assert bold_numbers(sentence) == pytest.approx([0.5, 0.6, 0.6], abs=0.02)
     assert "histogram 0.444, plug-in 0.333 (0.500 for dense" in sentence
-    assert "win at n = 10⁹, despite the lower general guarantee: centred" in sentence
+    assert "win at n = 10⁹, despite the lower general guarantee: a centred" in sentence
     h, s = report.window["h"].iloc[-1], report.histogram["s"].iloc[-1]
     assert f"{2 * h / s:.2g} times as wide" in sentence
     assert core.window_risk(report.P, 10**9, h) < core.expected_excess_risk(report.P, 10**9, s)
@@ -120,3 +126,58 @@ def test_any_table_is_drawn_with_guides_of_the_slopes_that_they_name():
     for bad in (table[["n"]], table.iloc[:0], [1], {}):
         with pytest.raises(core.InputError, match="columns n, excess_risk"):
             core.plot.curve(bad)
+
+
+def test_a_slope_below_its_guarantee_is_named_with_the_slope_of_its_whole_curve():
+    report = report_of("/curves?boundary=circle&alpha=3&noise=-0.55,0.62,0.35,1,4")
+    assert report.neighbours_slope < report.plug_in_guarantee < report.window_slope
+    first, *_, last = report.neighbours["excess_risk"]
+    sentence = curves.describe(report)
+    assert "The slope for neighbours is below its guarantee" in sentence
+    assert f"From n = 10² it averages {np.log10(first / last) / 7:.2f}." in sentence
+    assert "The plug-in rules win" in curves.details(report)
+
+
+@pytest.mark.parametrize("slopes", list(itertools.product((0.4, 0.7), repeat=3)))
+def test_just_the_rules_below_their_guarantees_are_named(slopes):
+    # The guarantees are 0.444 for the histogram, and 0.5 for plug-in rules on these dense data.
+    changes = {f"{rule}_slope": slope for rule, slope in zip(exact.RULES, slopes, strict=True)}
+    sentence = curves.describe(replace(report_of("/curves"), **changes))
+    named = "".join(re.findall(r"The slopes? for (.*) below", sentence))
+    assert [rule in named for rule in exact.RULES] == [slope == 0.4 for slope in slopes]
+
+
+@pytest.mark.parametrize("boundary", ["corner", "checker"])
+def test_the_plug_in_rules_are_not_said_to_win_where_the_histogram_does(boundary):
+    report = report_of(f"/curves?boundary={boundary}")
+    histogram, *others = (table["excess_risk"].iloc[-1] for table in report.ready().values())
+    assert histogram < min(others)
+    assert "rules win" not in curves.describe(report) + curves.details(report)
+    assert f"the risk is {figure(histogram)} for the histogram" in curves.details(report)
+
+
+def test_a_best_s_of_one_is_put_down_to_the_cap_only_where_a_larger_s_is_better():
+    report, _ = histogram_alone("d=10")
+    n, s = report.capped_n, report.uncapped_s
+    assert "the best s is 1 only because [BS] stops there" in curves.details(report)
+    assert report.histogram.set_index("n").loc[n, "s"] == 1 < s
+    risk = core.expected_excess_risk(report.P, n, s)
+    assert report.uncapped_risk == pytest.approx(risk, rel=0.01)
+    assert risk < core.expected_excess_risk(report.P, n, 1)
+    for query in ("boundary=circle", "d=10&schedule=fixed&s=1"):
+        assert "stops there" not in curves.details(histogram_alone(query)[0])
+
+
+def typed(eta):
+    return f"/curves?boundary=formula&eta={quote(eta)}"
+
+
+def test_an_eta_of_one_half_is_refused_in_plain_words():
+    assert "every rule has an excess risk of 0" in order_of(typed("0.5")).frame()["refusal"]
+
+
+@pytest.mark.parametrize("eta", ["0", "1", "0.6 + 0.1*x1", "where(x1 > 0, 0.5, 0.1)"])
+def test_an_eta_that_never_crosses_one_half_is_said_to_have_no_boundary(eta):
+    report = report_of(typed(eta))
+    assert "no boundary to learn" in curves.describe(report)
+    assert names(exact.risk_chart(report)) == names(exact.slope_chart(report)) == list(exact.RULES)

@@ -1,7 +1,10 @@
 """Learning curves: exact ones, with what may be said of them, and the race."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
+
+import pandas as pd
 
 import core
 
@@ -35,6 +38,20 @@ def _power(n: float) -> str:
     return power_of_ten(round(math.log10(n)))
 
 
+def _two_places(slope: float) -> str:
+    return f"{round(slope, 2) + 0.0:.2f}".replace("-", "−")
+
+
+def _listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _risk_at(table: pd.DataFrame, n: int) -> str:
+    risk = table["excess_risk"][table["n"] == n].iloc[0]
+    return figure(risk) if risk else "too small to measure"
+
+
 def _slope(report: Curves, rule: str) -> str:
     slope, last = getattr(report, f"{rule}_slope"), getattr(report, f"{rule}_last_n")
     name, table = _NAMES[rule], report.ready()[rule]
@@ -42,7 +59,7 @@ def _slope(report: Curves, rule: str) -> str:
         return f"none for {name}, whose risk is too small to measure at n = {_power(gone.min())}"
     if slope is None:
         return f"none for {name}, whose exact curve ends too soon"
-    said = f"**{round(slope, 2) + 0.0:.2f}** for {name}".replace("-", "−")
+    said = f"**{_two_places(slope)}** for {name}"
     if last == table["n"].max():
         return said
     return f"{said} (from {_power(last / 1000)} to {_power(last)}, where its exact curve ends)"
@@ -76,10 +93,10 @@ def _contest(report: Curves) -> str:
     if cell is None or window is None or report.window_widening is None or cell <= window:
         return wins + "."
     larger_area = report.P.d == 2 and math.pi / 4 * report.window_widening**2 > 1
-    votes = " and hear more votes" * bool(larger_area)
+    votes = " and average over more points" * bool(larger_area)
     return (
-        f"{wins}: centred on its point, a window follows the boundary better than a cell as wide, "
-        f"so it can be {figure(report.window_widening, 2)} times as wide as the best cell{votes}."
+        f"{wins}: a centred window has less bias than a cell as wide, so it can be "
+        f"{figure(report.window_widening, 2)} times as wide as the best cell{votes}."
     )
 
 
@@ -102,20 +119,53 @@ def _histogram(report: Curves) -> str:
             f"In {report.P.d} dimensions the best grid still has only {report.cells_across} cells "
             "along an axis."
         )
-    slope, promised = report.histogram_slope, report.histogram_guarantee
-    if slope is not None and promised is not None and slope < promised:
-        return "A guarantee is about the limit, so a stretch of the curve may be flatter."
     return ""
 
 
+def _below_guarantee(report: Curves) -> str:
+    """Names each rule whose slope is below its guarantee, with the slope of its whole curve."""
+    plug_in = max(report.plug_in_guarantee or 0, report.dense_guarantee or 0)
+    whole = {}
+    for rule, table in report.ready().items():
+        slope = getattr(report, f"{rule}_slope")
+        guarantee = report.histogram_guarantee if rule == "histogram" else plug_in
+        if slope is not None and guarantee and slope < guarantee:
+            whole[_NAMES[rule]] = _two_places(table["slope"].mean())
+    if not whole:
+        return ""
+    rules, slopes, first = _listed(whole), _listed(whole.values()), _power(report.histogram["n"][0])
+    if len(whole) == 1:
+        return (
+            f"The slope for {rules} is below its guarantee, which bounds the risk only up to a "
+            f"constant. From n = {first} it averages {slopes}."
+        )
+    return (
+        f"The slopes for {rules} are below their guarantees, which bound the risk only up to a "
+        f"constant. From n = {first} they average {slopes}."
+    )
+
+
+def _capped(report: Curves) -> str:
+    if report.capped_n is None or report.uncapped_s is None or report.uncapped_risk is None:
+        return ""
+    at_one = _risk_at(report.histogram, report.capped_n)
+    return (
+        f"At n = {_power(report.capped_n)} the best s is 1 only because [BS] stops there: "
+        f"s = {report.uncapped_s:.3g} would give {figure(report.uncapped_risk)}, "
+        f"against {at_one}."
+    )
+
+
 def describe(report: Curves) -> str:
+    if report.one_class:
+        return "η never crosses ½, so there is no boundary to learn: a constant label is best."
     ready = report.ready()
     slopes = "; ".join(_slope(report, rule) for rule in ready)
     waiting = " and ".join(_NAMES[rule] for rule in RULES if rule not in ready)
     parts = (
         f"Slopes from n = 10⁶ to 10⁹: {slopes}.",
         _guarantees(report),
-        _contest(report),
+        _below_guarantee(report) or _contest(report),
         _histogram(report),
         f"Still computing {waiting}…" * bool(waiting),
     )
@@ -134,6 +184,15 @@ def details(report: Curves) -> str:
     limits = (("the histogram", report.histogram_limit), ("plug-in rules", report.plug_in_limit))
     if known := [f"{limit:.3f} for {name}" for name, limit in limits if limit is not None]:
         lines.append(f"Derived here: in this family the slope tends to {' and '.join(known)}.")
+    lines.append(_capped(report))
+    if _below_guarantee(report):  # It has taken the contest's place in the sentence.
+        lines.append(_contest(report))
+    if report.compared_n is not None:
+        risks = [
+            f"{_risk_at(table, report.compared_n)} for {_NAMES[rule]}"
+            for rule, table in report.ready().items()
+        ]
+        lines.append(f"At n = {_power(report.compared_n)} the risk is {_listed(risks)}.")
     if report.wide_cell_approximation is not None and report.window_approximation is not None:
         lines.append(
             f"With endless data the last window would cost about "
@@ -143,7 +202,7 @@ def details(report: Curves) -> str:
     for rule, table in report.ready().items():
         if reason := next(filter(None, table.get("why_not", [])), ""):
             lines.append(f"The exact curve of {_NAMES[rule]} ends: {reason.rstrip('.')}.")
-    return "\n\n".join(lines)
+    return "\n\n".join(filter(None, lines))
 
 
 def no_theorem(P: core.PlanarDistribution, schedule: str) -> str:

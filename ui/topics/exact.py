@@ -18,7 +18,8 @@ class Curves:
 
     A slope is the mean over the curve's last three powers of ten, which end at its ``last_n``.
     ``dense_guarantee`` is the plug-in rules' where the density is bounded below. A limit is the
-    slope that a curve tends to in this family. The rest is from `last_grid` and `contest`.
+    slope that a curve tends to in this family. With ``one_class``, η never crosses ½. The rest is
+    from `last_grid`, `capped_side` and `contest`.
     """
 
     P: core.PlanarDistribution
@@ -49,6 +50,10 @@ class Curves:
     window_widening: float | None = None
     window_approximation: float | None = None
     wide_cell_approximation: float | None = None
+    capped_n: int | None = None
+    uncapped_s: float | None = None
+    uncapped_risk: float | None = None
+    one_class: bool = False
 
     def ready(self) -> dict[str, pd.DataFrame]:
         return {rule: table for rule in RULES if (table := getattr(self, rule)) is not None}
@@ -105,6 +110,14 @@ def last_grid(P: core.PlanarDistribution, s: float, chosen: bool) -> dict[str, f
     return found
 
 
+def capped_side(P: core.PlanarDistribution, histogram: pd.DataFrame) -> dict[str, float]:
+    """The last n at which the best s is 1 only because no larger s is allowed, and a better s."""
+    for n in sorted(histogram["n"][histogram["s"] == 1], reverse=True):
+        if better := core.better_side_above_one(P, int(n)):
+            return {"capped_n": int(n), "uncapped_s": better[0], "uncapped_risk": better[1]}
+    return {}
+
+
 def contest(P: core.PlanarDistribution, tables: list[pd.DataFrame]) -> dict[str, float]:
     """At the last n of all three curves: who wins, and how a window compares with a cell."""
     known = np.flatnonzero(np.all([table["excess_risk"].notna() for table in tables], axis=0))
@@ -127,11 +140,19 @@ def contest(P: core.PlanarDistribution, tables: list[pd.DataFrame]) -> dict[str,
 def exact_curves(
     P: core.PlanarDistribution, schedule: str, s: float, tau: float, rules: int = 3
 ) -> Curves:
+    if not any(P.totals):
+        raise core.InputError(
+            "η is ½ everywhere, so every rule has an excess risk of 0 and there is no curve to "
+            "draw. Choose an η that differs from ½ somewhere."
+        )
     histogram = one_curve(P, "histogram", s if schedule == "fixed" else schedule, tau)
     rivals = [one_curve(P, rule, "best", 1.0) for rule in RULES[1:rules]]
     tables: list[Any] = [histogram, *rivals, None, None][:3]
     slopes, ends = zip(*map(late_slope, tables), strict=True)
     found: dict[str, Any] = promises(P, schedule) | {"fixed_s": s if schedule == "fixed" else None}
+    found["one_class"] = not all(P.totals)
+    if schedule == "best":
+        found |= capped_side(P, histogram)
     if len(sides := histogram["s"].dropna()) and schedule != "theorem":
         found |= last_grid(P, float(sides.iloc[-1]), schedule == "best")
     if len(rivals) == 2 and schedule == "best":
