@@ -101,6 +101,12 @@ def test_no_side_beats_the_histograms_by_three_percent(seed):
     assert core.slalom_risks(P, [n], average=True)["histogram"][0] <= 1.03 * least
 
 
+def test_with_three_islands_in_ten_dimensions_the_best_edge_is_at_a_shore():
+    P, n = Slalom(3, alpha=0.2, gamma=3, d=10), 10**6
+    least = min(histogram_risk(P, n, s, average=True) for s in np.linspace(1.5, 1.8, 37))
+    assert core.slalom_risks(P, [n], average=True)["histogram"][0] <= 1.03 * least
+
+
 def test_among_crowded_islands_the_histogram_gives_up_on_them_and_nothing_else():
     for n in (10**power for power in range(4, 10)):
         P = core.hardest_slalom(n, alpha=0.2, gamma=0)

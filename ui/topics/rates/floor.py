@@ -120,7 +120,8 @@ def _describe(report: Floor) -> str:
         f"**{figure(report.floor)}** with {report.n:,} points. The histogram averages "
         f"{figure(report.histogram_on_average)}, and has {figure(report.histogram_on_member)} on "
         f"this member{below}. Tap an island to flip it. "
-        f"The floor's exponent is **{report.floor_exponent:.3f}**{verdict}.{early}"
+        f"The floor's exponent is **{report.floor_exponent:.3f}**{verdict}.{early} "
+        f"[BS] guarantees the histogram {report.histogram_guarantee:.3f}."
         f"{stalled * report.window_stalled}"
     )
 
@@ -129,8 +130,7 @@ def _histogram(report: Floor) -> str:
     beyond = " [BS] stops at s = 1, but the floor binds every rule." * (report.histogram_s > 1)
     return (
         "The histogram takes the side up to 2 that is best on average over the signs: with "
-        f"{report.n:,} points, s = {figure(report.histogram_s)}.{beyond} [BS] guarantees it the "
-        f"exponent {report.histogram_guarantee:.3f}."
+        f"{report.n:,} points, s = {figure(report.histogram_s)}.{beyond}"
     )
 
 
