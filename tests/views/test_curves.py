@@ -147,6 +147,12 @@ def test_just_the_rules_below_their_guarantees_are_named(slopes):
     assert [rule in named for rule in exact.RULES] == [slope == 0.4 for slope in slopes]
 
 
+def test_a_gap_that_rounding_hides_is_shown_to_more_places():
+    sentence = curves.describe(replace(report_of("/curves"), window_slope=0.4981))
+    assert "**0.50** for the window" in sentence
+    assert "The slope for the window (0.4981) is below" in sentence
+
+
 @pytest.mark.parametrize("boundary", ["corner", "checker"])
 def test_the_plug_in_rules_are_not_said_to_win_where_the_histogram_does(boundary):
     report = report_of(f"/curves?boundary={boundary}")
@@ -180,4 +186,5 @@ def test_an_eta_of_one_half_is_refused_in_plain_words():
 def test_an_eta_that_never_crosses_one_half_is_said_to_have_no_boundary(eta):
     report = report_of(typed(eta))
     assert "no boundary to learn" in curves.describe(report)
+    assert ("No risk is large enough" in curves.describe(report)) == (eta in ("0", "1"))
     assert names(exact.risk_chart(report)) == names(exact.slope_chart(report)) == list(exact.RULES)

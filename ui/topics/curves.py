@@ -130,7 +130,9 @@ def _below_guarantee(report: Curves) -> str:
         slope = getattr(report, f"{rule}_slope")
         guarantee = report.histogram_guarantee if rule == "histogram" else plug_in
         if slope is not None and guarantee and slope < guarantee:
-            whole[_NAMES[rule]] = _two_places(table["slope"].mean())
+            hidden = round(slope, 2) >= round(guarantee, 3)  # Two places do not show the gap.
+            name = f"{_NAMES[rule]} ({slope:.4f})" if hidden else _NAMES[rule]
+            whole[name] = _two_places(table["slope"].mean())
     if not whole:
         return ""
     rules, slopes, first = _listed(whole), _listed(whole.values()), _power(report.histogram["n"][0])
@@ -158,7 +160,9 @@ def _capped(report: Curves) -> str:
 
 def describe(report: Curves) -> str:
     if report.one_class:
-        return "η never crosses ½, so there is no boundary to learn: a constant label is best."
+        said = "η never crosses ½, so there is no boundary to learn: a constant label is best."
+        drawn = any((table["excess_risk"] > 0).any() for table in report.ready().values())
+        return said if drawn else f"{said} No risk is large enough to measure and draw."
     ready = report.ready()
     slopes = "; ".join(_slope(report, rule) for rule in ready)
     waiting = " and ".join(_NAMES[rule] for rule in RULES if rule not in ready)

@@ -118,7 +118,7 @@ def _lower_bounds(
     bounds = np.array(list(map(lower_bound, risks, errors)))
     # Values near the best share most of its error, so their difference is known better.
     shift = min(best_risk - risks[own], _STANDARD_ERRORS * errors[own])
-    for row in np.flatnonzero(bounds < best_risk):
+    for row in np.flatnonzero(bounds < best_risk).tolist():
         paired = lower_bound(risks[row] + shift, nodes.error(costs[row] - costs[own]))
         bounds[row] = max(bounds[row], paired)
     for row in _local_minima(risks):

@@ -103,7 +103,8 @@ class _Tuner:
             return TOO_NARROW
         grid, sketched = self.grid(n), self.risks_on(n, self.sketch.ladder)
         drafted = self.scan(self.sketch.draft, n, np.array(grid.values))[1].sum(axis=1)
-        start = grid.values[np.argmin(np.round(np.log(drafted), 3))]  # A plateau gives its first.
+        lowest = int(np.argmin(np.round(np.log(drafted), 3)))  # A plateau gives its first.
+        start = grid.values[lowest]
         first = descend(grid, lambda value: sketched(value).risk, start)
         rough = sketched(first.value)
         beside = [sketched(value) for value in first.beside]
@@ -130,7 +131,7 @@ class _Tuner:
         candidates = self.screening.candidates(n, values, grid.step, first.value, found.risk)
         screened, minima = self.risks_on(n, candidates.balls), {first: found}
         for start in candidates.values:
-            end = descend(fine, lambda value: screened(value).risk, start)
+            end = descend(fine, lambda value: screened(value).risk, grid.snap(start))
             there, least = screened(end.value), min(one.risk for one in minima.values())
             known = any(abs(math.log(end.value / one.value)) < fine.step / 4 for one in minima)
             bound = lower_bound(there.risk, candidates.nodes.error(there.costs))
