@@ -43,6 +43,10 @@ _OUT_OF_REACH = 1.5
 _ROUNDS, _PER_ROUND = 6, 2
 """The risks of the candidates are predicted this often at most, and so many are then computed."""
 
+_DISCOUNT = 0.5
+"""Where grids can nearly fit the boundary, the estimation error is jagged too. A finer grid is
+taken to have at least this share of what the others suggest."""
+
 _SAG = 1.5
 """The logarithm of the estimation error is interpolated along this power, to err low."""
 
@@ -89,6 +93,8 @@ class SideSearch:
         self.risks: dict[Grid, float] = {}
         self.estimation: dict[Grid, float] = {}
         self.scale = 0.0  # From the candidates' estimates to approximation errors, once known.
+        self.last = _FIRST[0]  # The last winner. Its risk rules out many grids at the next n.
+        self.discount = _DISCOUNT if self.candidates.mostly_stretches else 1.0
         self.n = self.decade = 1
         self.growth, self.settled = 0.0, False
         self.count = 0.6  # The best 2/s at that n. This start leads to a fair guess at any other.
@@ -100,7 +106,7 @@ class SideSearch:
         allowed = 2 / finest_side(P) if finest_side(P) else math.inf
         most, last_n = min(wanted, allowed), self.n
         self._start(n)
-        self._try(_FIRST)
+        self._try([*_FIRST, *([self.last] if self.last in self.tables else [])])
         self._try(self._hopeful())
         if self._least() > _POOR * P.totals[1]:
             self._try([Grid(2 / math.floor(most)), Grid(2 / most)])
@@ -117,7 +123,8 @@ class SideSearch:
             self.growth = math.log(count / self.count) / math.log(n / last_n)
             self.settled = min(count, self.count) > HUNDREDTHS[-1].count
         self.count = count
-        return self._confirmed()
+        self.last = self._confirmed()
+        return self.last.s, self.risks[self.last]
 
     def _start(self, n: int) -> None:
         """A fine table leaves out what its n gets right, so it does not serve a smaller n."""
@@ -184,7 +191,8 @@ class SideSearch:
             # On a stretch, one side's risk may be mostly that of a thin cut-off cell.
             sides = self.candidates.in_band(band)[0, : 2 if self.candidates.mostly_stretches else 1]
             self._try(grids := [Grid(s) for s in sides])
-            room = self._least() / max(min(self.estimation[grid] for grid in grids), 1e-300)
+            estimation = self.discount * min(self.estimation[grid] for grid in grids)
+            room = self._least() / max(estimation, 1e-300)
             # From here on, the estimation error grows by more than the approximation error falls.
             rising = not self.candidates.mostly_stretches and (
                 self.estimation[grids[0]] > self.candidates.beta * self._approximation(grids[0])
@@ -228,7 +236,7 @@ class SideSearch:
             self._try(grids[k] for k in hopeful[firsts[:_PER_ROUND]])
             # Near a smooth minimum many sides are about level, and optimism would try them all.
             level = predicted[hopeful[0]] * _RIVAL > before and self._least() > 0.99 * before
-            if (idle := idle + level) == 2:
+            if (idle := idle + level) >= (1 if _winner(self.risks).count > _FINE else 2):
                 return
 
     def _predicted(self, grids: list[Grid], estimates: Floats, tried: np.ndarray) -> Floats:
@@ -252,7 +260,7 @@ class SideSearch:
         # Between two anchors the error may stay low for a while and then shoot up.
         anchor, past = np.divmod(np.interp(log_counts, places, np.arange(len(places))), 1)
         between = np.interp(anchor + past**_SAG, np.arange(len(places)), log_errors)
-        return approximation + np.exp(between + beyond)
+        return approximation + self.discount * np.exp(between + beyond)
 
     def _refine(self, most: float) -> None:
         """A pattern search in 2/s about each of the best local minima."""
@@ -277,7 +285,7 @@ class SideSearch:
                 if could_win and max(risks) > _FLAT * min(risks):
                     centres.append(triple[int(np.argmin(risks))])
 
-    def _confirmed(self) -> tuple[float, float]:
+    def _confirmed(self) -> Grid:
         """The winner, by a full table. If it falls behind, a coarse draft gets a turn."""
         for turn in range(3):
             winner = _winner(
@@ -293,7 +301,7 @@ class SideSearch:
             if self.risks[winner] <= _FLAT * draft:
                 break
         risks = {grid: risk for grid, risk in self.risks.items() if not self.tables[grid].is_draft}
-        return _winner(risks).s, min(risks.values())
+        return _winner(risks)
 
 
 def better_side_above_one(P: PlanarDistribution, n: int) -> tuple[float, float] | None:

@@ -64,6 +64,12 @@ def test_the_checker_against_every_side_that_puts_an_edge_between_its_two_fits()
     assert core.exact_learning_curve(P, [n])["excess_risk"][0] <= TOLERANCE * least
 
 
+def test_a_fit_beyond_grids_whose_cut_off_cells_cost_much():
+    P = slow.random_distribution(159, d=4)  # A checker with an arm at x₁ = 0.5.
+    least = core.risk_against_s(P, 10**9, 1.5 / np.arange(2, 30))["excess_risk"].min()
+    assert core.exact_learning_curve(P, [10**8, 10**9])["excess_risk"][1] <= TOLERANCE * least
+
+
 def test_a_long_steep_boundary_whose_drafts_sample_badly():
     zigzag = Spline(tuple((round(k * 2 / 11 - 1, 2), 0.95 * (-1) ** k) for k in range(12)))
     P = MarginDistribution(zigzag, 0.2, 0, noise=(NoiseRegion((0.2, 0.35), 0.5, 1, 16),))
