@@ -86,7 +86,7 @@ class SideCandidates:
         sides = sides[np.argsort(self._alignment(sides, _FEW_POINTS), kind="stable")]
         sides = sides[: _SHORTLIST if self.curved_weight else None]
         costs = self._alignment(sides, _MANY_POINTS)
-        kept, left = [], np.argsort(costs, kind="stable")
+        kept, left = list[int](), np.argsort(costs, kind="stable")
         while len(left) and len(kept) < _KEPT:
             kept.append(left[0])
             left = left[np.abs(2 / sides[left] - 2 / sides[left[0]]) >= _DISTINCT]
