@@ -146,7 +146,8 @@ def _member_columns(P: Slalom, s: float) -> _Columns:
     for _ in range(P.d - 1):  # Sum over the last axis, which then comes first.
         running = (signed.cumsum(-1) - signed)[..., whole] + (before - whole) * signed[..., whole]
         signed = np.moveaxis(np.diff(running), -1, 0)
-        volume, held = np.kron(volume, np.diff(share)), np.kron(held, np.diff(before))
+        volume = np.outer(volume, np.diff(share)).ravel()
+        held = np.outer(held, np.diff(before)).ravel()
     kinds = np.array([volume, held, signed.ravel()])
     # Equal columns are counted once. Complex keys sort far quicker than rows do.
     _, size = np.unique((np.log(kinds[0]) + 1j * kinds[1]).round(9), return_inverse=True)
