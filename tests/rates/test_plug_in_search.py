@@ -31,6 +31,24 @@ def test_a_narrow_minimum_far_from_the_first_is_found():
     assert found < 1.03 * core.window_risk(P, 10**9, 1.073)
 
 
+def test_a_wide_window_that_spans_the_turns_of_a_wave_is_found():
+    noise = (NoiseRegion((0.33, -0.11), 0.6, 0.7, 8),)
+    P = MarginDistribution(Wave(0.29, 2.43), 3.81, 3.06, contrast=0.83, width=0.8, noise=noise)
+    found = core.exact_learning_curve(P, [10**4], rule="window")["excess_risk"].item()
+    assert found < 1.03 * core.window_risk(P, 10**4, 1.3)
+
+
+def test_no_window_is_worse_than_the_empty_one_which_always_says_plus_one():
+    P = MarginDistribution(Line(0, -0.8))
+    found = core.exact_learning_curve(P, [3], rule="window")["excess_risk"].item()
+    assert found < 1.03 * core.window_risk(P, 3, 1e-9)
+
+
+def test_fifty_dimensions_continue_the_trend_of_fewer():
+    risks = [core.neighbour_risk(MarginDistribution(d=d), 1000, 31) for d in (20, 30, 50)]
+    assert risks[0] < risks[1] < risks[2] < 2 * risks[1]
+
+
 def random_distribution(seed):
     """Large α and critical noise are what give the risk several local minima."""
     rng = np.random.default_rng(seed)

@@ -20,6 +20,9 @@ _SHARES = (
 
 _LOG_RADII = np.linspace(np.log(2e-3), np.log(24), 160)
 
+_MOST_IN_SINGLE = 25
+"""With more coordinates, 1/r^extra at the greatest radius underflows in single precision."""
+
 
 def shares(d: int) -> Floats:
     return _SHARES if d > 2 else np.ones(1)
@@ -51,7 +54,8 @@ def _strata(extra: int, metric: str) -> Floats:
 def _levels(centres: Floats, metric: str) -> Floats:
     """G(r)/r^extra for each centre in [0, 1]^extra, at each tabulated radius."""
     # Single precision is ample, and its sines and logarithms are several times as quick.
-    r, centres = np.exp(_LOG_RADII).astype(np.float32), centres.astype(np.float32)
+    dtype = np.float32 if centres.shape[1] <= _MOST_IN_SINGLE else np.float64
+    r, centres = np.exp(_LOG_RADII).astype(dtype), centres.astype(dtype)
     walls = np.minimum(np.stack([1 - centres.T, 1 + centres.T], axis=1)[..., None] / r, 1)
     if metric == "chebyshev":
         return walls.mean(axis=1).prod(axis=0)

@@ -6,10 +6,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from ..._arrays import Floats
 from ...distributions.margin import MarginDistribution
 from ...distributions.noise import damping
 from ...distributions.planar import PlanarDistribution
-from .discs import Care, Discs, widest
+from .discs import Care, Discs, is_mixed, widest
 from .focus import Focus
 from .ladder import STEP, Ladder, ladder
 from .nodes import level_nodes
@@ -27,6 +28,9 @@ _TYPED_BETA = 1.5
 
 _DEEP_NOISE = 0.9
 """A noise region this deep leaves so little signal at its centre that votes there go wrong."""
+
+_WIDEST_GAP = 0.12
+"""Wide balls sweep over the turns of a boundary, so their radii lie at most this far apart."""
 
 
 class Sketch:
@@ -52,8 +56,10 @@ class Sketch:
     @cached_property
     def ladder(self) -> Ladder:
         top = math.log(widest(self.P, self.metric)) + 2 * STEP
-        rungs = np.arange(math.log(SMALLEST), top, STEP)
-        return ladder(self.discs, rungs, GRAIN * np.exp(rungs))
+        logs = np.arange(math.log(SMALLEST), top, STEP)
+        if not is_mixed(self.P, self.metric):  # A mixture of discs is smooth in its radius.
+            logs = _graded_log_radii(top)
+        return ladder(self.discs, logs, GRAIN * np.exp(logs))
 
     @cached_property
     def draft(self) -> Ladder:
@@ -64,6 +70,14 @@ class Sketch:
     def survey(self) -> Discs:
         """More nodes, spread in the same way. They find the mistakes of narrow balls."""
         return Discs(self.P, self.metric, _SURVEY, self.discs.focus)
+
+
+def _graded_log_radii(top: float) -> Floats:
+    """Steps of `STEP` for small radii, which shrink smoothly to `_WIDEST_GAP` in the radius."""
+    logs = [math.log(SMALLEST)]
+    while logs[-1] < top - STEP:
+        logs.append(logs[-1] + 1 / math.hypot(1 / STEP, math.exp(logs[-1]) / _WIDEST_GAP))
+    return np.array(logs)
 
 
 def _watching_noise(P: MarginDistribution, focus: Focus) -> Focus:

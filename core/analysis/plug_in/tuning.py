@@ -37,6 +37,9 @@ _ROUNDING = "the risk is below 10⁻¹⁴, where rounding takes over"
 
 _K_STEP = math.log(1.4)
 
+_FEWEST_POINTS = 1e-3
+"""Windows that expect fewer points are as good as empty, and all give the rule that says +1."""
+
 _WORTH = 0.004
 """A value whose risk seems less by a smaller share is not worth integrating accurately."""
 
@@ -159,8 +162,8 @@ class _Tuner:
     def grid(self, n: int) -> SearchGrid:
         """The values that can be told apart, from those whose ball holds next to nothing."""
         balls = self.sketch.draft
-        if self.rule == "window":  # Under a point or so, most windows are empty and say +1.
-            filled = np.searchsorted(balls.log_mass.max(axis=0), -math.log(n))
+        if self.rule == "window":
+            filled = np.searchsorted(balls.log_mass.max(axis=0), math.log(_FEWEST_POINTS / n))
             radii = np.exp(np.append(balls.rungs[0] - STEP, balls.rungs[:-1]))
             return SearchGrid(radii[min(filled, len(radii) - 1) :].tolist(), STEP, float)
 
@@ -175,6 +178,7 @@ class _Tuner:
     def quadrature(self, near: Outcome) -> Looks:
         """A tiny risk of wide discs is a difference of large parts, and needs finer polygons."""
         cancels = (near.low > 0.15 and near.risk < 1e-5) or (near.high > 0.08 and near.risk < 1e-7)
+        cancels |= near.high > 0.25 and near.risk < min(1e-4, 2 * near.approximation)
         return self.fine_polygons if cancels and self.sketch.metric == "euclidean" else self.usual
 
     def integrated(self, n: int, value: float) -> Outcome | str:
