@@ -15,7 +15,7 @@ BIOME := npx --yes @biomejs/biome@2.6.11
 .PHONY: run test lint wheels bench screenshots image image-check requirements
 
 run: $(RUNTIME)
-	$(BIN)/python -m core._launch $(FLAGS)
+	$(BIN)/python -m margin_lab.cli $(FLAGS)
 
 # Kernels and bytecode are compiled once, and not by each of the processes that the tests start.
 test: export PYTHONDONTWRITEBYTECODE :=

@@ -7,9 +7,9 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core import InputError
-from ui.stage.guard import Guard
-from ui.stage.routes import Routes
-from ui.stage.server import Server
+from margin_lab.server.guard import Guard
+from margin_lab.server.routes import Routes
+from margin_lab.server.server import Server
 
 HOME = Path(__file__).resolve().with_name("home.py")
 

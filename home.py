@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ui.shell import page, stage
-from ui.topics import catalogue
+from margin_lab.shell import page, stage
+from margin_lab.views import catalogue
 
 IDEA = (
     "**Some problems are learnt from a hundred points, and others need a million.** "

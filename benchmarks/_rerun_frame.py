@@ -22,6 +22,6 @@ def measure(query: str) -> Cost:
     return cost(frame)
 
 
-import_module("core.classifiers.tree").warm_up()
+import_module("core.rules.tree").warm_up()
 with get_context("fork").Pool(1, maxtasksperchild=1) as pool:
     print(json.dumps(pool.map(measure, sys.argv[1:], chunksize=1)))

@@ -15,10 +15,10 @@ from websockets.exceptions import WebSocketException
 
 from harness.client import Client, PageError, visit
 from harness.stage import Visitor, attend
-from ui.model import links
-from ui.model.controls import GAMMA
-from ui.runtime.network import allow_many_connections
-from ui.topics import catalogue
+from margin_lab.model import links
+from margin_lab.model.controls import GAMMA
+from margin_lab.server.network import allow_many_connections
+from margin_lab.views import catalogue
 
 STUDIES = ("curves?view=race", "variables?view=figure3")
 PAUSE_SECONDS = (2.0, 3.0)

@@ -20,11 +20,11 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from core.kernels import warm_up
-from ui.model import controls, links
-from ui.model.control_types import Choice, Control, Ladder, Number, Rows, Seed, Several
-from ui.model.view import View
-from ui.stage.orders import Order
-from ui.topics import catalogue
+from margin_lab.frames.frame_key import Order
+from margin_lab.model import controls, links
+from margin_lab.model.control_types import Choice, Control, Ladder, Number, Rows, Seed, Several
+from margin_lab.model.view import View
+from margin_lab.views import catalogue
 
 from ._cost import Cost, cost
 from ._servers import rerun_source

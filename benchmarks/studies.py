@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks._servers import rerun_source
-from ui.topics.race import CHOSEN, RACE_N, REPEATS
+from margin_lab.views.race import CHOSEN, RACE_N, REPEATS
 
 ROOT = Path(__file__).parents[1]
 

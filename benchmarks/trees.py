@@ -18,10 +18,10 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from core._arrays import Floats, Ints
-from core.classifiers.fitted import grown_tree
-from core.classifiers.tree.pruned import PrunedTree
 from core.distributions.designs import QuadrantDesign
 from core.kernels import warm_up
+from core.rules.fitted import grown_tree
+from core.rules.tree.pruned import PrunedTree
 
 SIZES = ((200, 1000), (100, 100), (10_000, 2))
 TARGET = 15
@@ -102,9 +102,9 @@ def scaling() -> None:
 
 def pruning_seconds(X: Floats, y: Ints) -> float:
     """The time to find the whole pruning sequence of a tree that is already grown."""
-    from core.classifiers.tree._grower import Grower
-    from core.classifiers.tree._pruning import find_strengths
-    from core.classifiers.tree.path import trace_path
+    from core.rules.tree._grower import Grower
+    from core.rules.tree._pruning import find_strengths
+    from core.rules.tree.path import trace_path
 
     grower = Grower(X, y > 0, gini=True, max_depth=len(y))
     grown, strengths = grower.whole_tree()

@@ -20,8 +20,8 @@ import pandas as pd
 import psutil
 
 from harness.server import LAUNCHER, Server, serve
-from ui.own_data.sources import Upload
-from ui.own_data.work import work
+from margin_lab.uploads.sources import Upload
+from margin_lab.uploads.work import work
 
 from ._cost import Cost, cost
 from ._servers import megabytes, options_parser, settle

@@ -5,29 +5,9 @@ The names listed here are the public interface. Submodules are private and may c
 
 from . import plot
 from ._errors import InputError
-from .analysis.assumptions import check_assumptions
-from .analysis.bound_curve import risks_under_bound
-from .analysis.constants import margin_constants
-from .analysis.expected import approximation_error, expected_excess_risk, risk_against_s
-from .analysis.floor import hardest_slalom, minimax_floor, slalom_risks
-from .analysis.guarantee_grid import guarantee_grid
-from .analysis.held_out import HeldOut, held_out
-from .analysis.held_out_plane import HeldOutPlane, held_out_plane
-from .analysis.histogram_report import CellReport, cell_report, split_risks
-from .analysis.measured import MeasuredExponents, measure_exponents
-from .analysis.plug_in import neighbour_risk, window_risk
-from .analysis.profiles import Profile, control_profile, margin_profile
-from .analysis.risk import Risk, excess_risk
-from .analysis.scaled_histogram import ScaledHistogram
-from .analysis.split import NearFarSplit, near_far_split
-from .analysis.tree_path import oracle_report, pruning_report
-from .analysis.tree_report import node_report
-from .classifiers.histogram.rules import HistogramRule, TrainValidateHistogram
-from .classifiers.tree.nodes import TreeNodes
-from .classifiers.tree.optimal import OptimalTree
-from .classifiers.tree.path import PruningPath
-from .classifiers.tree.pruned import PrunedTree
 from .data.errors import TableError
+from .data.held_out import HeldOut, held_out
+from .data.held_out_plane import HeldOutPlane, held_out_plane
 from .data.read import read_table
 from .distributions.base import Distribution
 from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
@@ -38,23 +18,43 @@ from .distributions.examples import EXAMPLE_FORMULAS
 from .distributions.margin import MarginDistribution
 from .distributions.noise import NoiseRegion
 from .distributions.planar import PlanarDistribution
-from .distributions.rectangles import Rectangles
 from .distributions.slalom import Slalom
 from .distributions.spline import Spline
-from .studies.best_side import better_side_above_one
+from .integrals.rectangles import Rectangles
+from .margins.assumptions import check_assumptions
+from .margins.constants import margin_constants
+from .margins.measured import MeasuredExponents, measure_exponents
+from .margins.profiles import Profile, control_profile, margin_profile
+from .margins.split import NearFarSplit, near_far_split
+from .rules.histogram.estimators import HistogramRule, TrainValidateHistogram
+from .rules.histogram.expected_risk import approximation_error, expected_excess_risk, risk_against_s
+from .rules.histogram.report import CellReport, cell_report, split_risks
+from .rules.histogram.scaled import ScaledHistogram
+from .rules.histogram.tuning import better_side_above_one
+from .rules.method import Method
+from .rules.methods import METHODS
+from .rules.plug_in import neighbour_risk, window_risk
+from .rules.risk import Risk, excess_risk
+from .rules.tree.node_report import node_report
+from .rules.tree.nodes import TreeNodes
+from .rules.tree.optimal import OptimalTree
+from .rules.tree.path import PruningPath
+from .rules.tree.pruned import PrunedTree
+from .rules.tree.pruning_report import oracle_report, pruning_report
+from .studies.bound_curve import risks_under_bound
 from .studies.bridge import bridge_means, bridge_study, bridge_trends
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
 from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
+from .studies.floor import hardest_slalom, minimax_floor, slalom_risks
 from .studies.greedy_optimal import greedy_optimal_study
 from .studies.learning_curve import PointsNeeded, exact_learning_curve, local_slopes, points_needed
-from .studies.method import Method
-from .studies.methods import METHODS
 from .studies.race import race
 from .studies.race_summary import race_means, race_ranking, race_slopes
 from .studies.regions import decision_regions
 from .studies.study import Study
 from .theory.bounds import HistogramBound, MarginConstants
 from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
+from .theory.guarantee_grid import guarantee_grid
 from .theory.guide import HistogramGuide
 from .theory.limits import family_slope, floor_exponent, plug_in_slope
 from .theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, VapnikPenalty

@@ -3,14 +3,14 @@
 from importlib import import_module
 
 _MODULES = (
-    "core.analysis._block_rounds",
-    "core.analysis._votes",
-    "core.analysis.plug_in._balls",
-    "core.analysis.plug_in._pieces",
-    "core.analysis.plug_in._rungs",
-    "core.classifiers.tree._grower",
-    "core.distributions._tiles",
-    "core.studies._cut_cells",
+    "core.rules.histogram._block_rounds",
+    "core.theory._majority_kernel",
+    "core.rules.plug_in._balls",
+    "core.rules.plug_in._pieces",
+    "core.rules.plug_in._rungs",
+    "core.rules.tree._grower",
+    "core.integrals._tiles",
+    "core.rules.histogram._cut_cells",
 )
 """Importing one of these compiles its kernels. The rest of `core` imports them at first use."""
 

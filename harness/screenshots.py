@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import Browser, Page
 
-from ui.lessons import library
-from ui.topics.catalogue import TOPICS
+from margin_lab.lessons import library
+from margin_lab.views.catalogue import TOPICS
 
 from .browser import chromium, open_chart, visitor, wait_until_idle, wait_until_ready
 from .server import ROOT, serve

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from ui.lessons import glossary
-from ui.shell import page
-from ui.topics import catalogue
+from margin_lab.lessons import glossary
+from margin_lab.shell import page
+from margin_lab.views import catalogue
 
 with page.page(catalogue.GLOSSARY):
     st.title(catalogue.GLOSSARY.title)

@@ -1,5 +1,5 @@
 """The page /margins."""
 
-from ui.shell import stage
+from margin_lab.shell import stage
 
 stage.show("margins")

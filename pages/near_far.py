@@ -1,5 +1,5 @@
 """The page /near_far."""
 
-from ui.shell import stage
+from margin_lab.shell import stage
 
 stage.show("near_far")

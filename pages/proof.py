@@ -1,5 +1,5 @@
 """The page /proof."""
 
-from ui.shell import stage
+from margin_lab.shell import stage
 
 stage.show("proof")

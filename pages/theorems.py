@@ -1,5 +1,5 @@
 """The page /theorems."""
 
-from ui.shell import stage
+from margin_lab.shell import stage
 
 stage.show("theorems")

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import core
-from ui.lessons import lesson, library, quantities
-from ui.model import limits
-from ui.stage.lesson_frames import LessonOrder
-from ui.topics import catalogue
+from margin_lab.frames.lesson_frames import LessonOrder
+from margin_lab.lessons import lesson, library, quantities
+from margin_lab.model import limits
+from margin_lab.views import catalogue
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -43,7 +43,8 @@ def test_a_page_s_examples(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_files_and_headings_that_are_named_exist(page):
     links = re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", text(page))
-    named = [ROOT / path for path in re.findall(r"`((?:tests|ui|core)/[\w/]+\.\w+)`", text(page))]
+    paths = re.findall(r"`((?:tests|margin_lab|core)/[\w/]+\.\w+)`", text(page))
+    named = [ROOT / path for path in paths]
     assert [
         path for path in [page.parent / to for to, _ in links] + named if not path.exists()
     ] == []

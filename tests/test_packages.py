@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 SOURCES = {
     path.relative_to(ROOT): ast.parse(path.read_text(encoding="utf-8"))
-    for folder in ("core", "ui", "pages")
+    for folder in ("core", "margin_lab", "pages")
     for path in (ROOT / folder).rglob("*.py")
 }
 
@@ -50,6 +50,6 @@ def test_private_names_are_imported_only_within_a_package():
                 parts = (*start, *filter(None, (node.module or "").split(".")), alias.name)
                 hidden = [place for place, part in enumerate(parts) if is_private(part)]
                 home = parts[: min(hidden[-1], 2)] if hidden else ()
-                if parts[0] in ("core", "ui") and path.parts[: len(home)] != home:
+                if parts[0] in ("core", "margin_lab") and path.parts[: len(home)] != home:
                     foreign.append(f"{path}:{node.lineno} {'.'.join(parts)}")
     assert foreign == []

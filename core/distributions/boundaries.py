@@ -7,9 +7,9 @@ import numpy as np
 
 from .. import _checks
 from .._arrays import Bools, Floats
+from ..integrals.rectangles import Rectangles
 from ._fields import keep_number, slider
 from .boundary import Boundary
-from .rectangles import Rectangles
 from .spline import Spline
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._arrays import Floats
 from .._errors import InputError
-from .rectangles import Rectangles
+from ..integrals.rectangles import Rectangles
 
 
 class Boundary(ABC):

@@ -12,10 +12,10 @@ from scipy.stats import qmc
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
+from ..integrals.rectangles import Rectangles
 from .base import refuse_overrides
 from .formula import Formula
 from .planar import DRAWN, PlanarDistribution
-from .rectangles import Rectangles
 from .user_field import PlaneFunction, UserField, refuse_further_columns
 
 _MOST_TRIES = 200

@@ -11,7 +11,7 @@ from scipy.special import expit, ndtr
 
 from .. import _checks
 from .._arrays import Floats, Ints
-from ._normal import box_mass, mass_above_diagonal
+from ..integrals.gaussian import box_mass, mass_above_diagonal
 from .base import Distribution, IntegratesBoxes, refuse_overrides
 
 

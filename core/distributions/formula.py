@@ -15,7 +15,16 @@ import numpy as np
 
 from .._arrays import Floats
 from .._errors import InputError
-from .operations import COMPARISONS, CONSTANTS, FUNCTIONS, INFIX, PREFIX, SQUARE, Operation, chain
+from .formula_operations import (
+    COMPARISONS,
+    CONSTANTS,
+    FUNCTIONS,
+    INFIX,
+    PREFIX,
+    SQUARE,
+    Operation,
+    chain,
+)
 
 MAX_LENGTH = 1000
 MAX_NESTING = 40

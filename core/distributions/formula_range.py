@@ -10,9 +10,9 @@ from itertools import product
 import numpy as np
 
 from .._arrays import Floats
+from ..integrals.rectangles import Rectangles
 from .formula import Formula
-from .operations import Operation
-from .rectangles import Rectangles
+from .formula_operations import Operation
 
 Interval = tuple[Floats, Floats]
 

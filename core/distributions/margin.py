@@ -12,15 +12,15 @@ from scipy.stats import qmc
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
-from . import geometry
+from ..integrals import level_curves as geometry
+from ..integrals.rectangles import Rectangles
+from ..integrals.tiles import Integrals, integrate
 from ._fields import keep_number
 from .base import refuse_overrides
 from .boundaries import Line
 from .boundary import Boundary, check_boundary
-from .integration import Integrals, integrate
 from .noise import NoiseRegion, damping
 from .planar import DRAWN, PlanarDistribution
-from .rectangles import Rectangles
 
 _SAME_PLACE = 1e-9
 

@@ -55,7 +55,7 @@ def damping_over(regions: Sequence[NoiseRegion], sides: Floats) -> Floats:
 
     They are a lower bound, its value at the centre, and a side over which it is close to a cubic.
     """
-    from ._tile_noise import survey
+    from ..integrals._tile_noise import survey
 
     found = np.empty((3, sides.shape[1]))
     survey(region_rows(regions), sides, found)

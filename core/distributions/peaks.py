@@ -12,9 +12,9 @@ from scipy.stats import qmc
 
 from .._arrays import Bools, Floats
 from .._errors import InputError
+from ..integrals.rectangles import Rectangles
 from .formula import Formula
 from .formula_range import upper_bound
-from .rectangles import Rectangles
 
 Density = Callable[[Floats, Floats], Floats]
 """Takes x₁ and x₂ of one shape to the density, up to a factor."""

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
+from ..integrals.rectangles import Rectangles
 from .base import Distribution
-from .rectangles import Rectangles
 
 DRAWN = ("eta", "signal", "density", "sample")
 """The methods that say what the distribution is, and that its integrals must agree with."""

@@ -10,8 +10,8 @@ from scipy.interpolate import PchipInterpolator
 from .. import _checks
 from .._arrays import Floats
 from .._errors import InputError
+from ..integrals.rectangles import Rectangles
 from .boundary import Boundary
-from .rectangles import Rectangles
 
 MAX_POINTS = 200
 

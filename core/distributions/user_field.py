@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 
 from .._arrays import Floats
 from .._errors import InputError
-from .envelope import Envelope
+from ..integrals.contours import Edge, class_edges
+from ..integrals.mesh import Mesh, build_mesh, with_middles
+from ..integrals.tabulated import Tabulated
 from .formula import Formula
-from .mesh import Mesh, build_mesh, with_middles
 from .peaks import refuse_narrow_peaks
-from .tabulated import Tabulated
-from .traced import Edge, class_edges
+from .rejection_sampling import Envelope
 
 PlaneFunction = Callable[[Floats], ArrayLike]
 

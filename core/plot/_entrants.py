@@ -5,7 +5,7 @@ from itertools import count
 
 import pandas as pd
 
-from ..studies.methods import METHODS
+from ..rules.methods import METHODS
 from . import style
 
 _SPARE_COLOURS = ("#d1495b", "#7f8f1f", "#7d8ba1", "#c46a10", "#a064a8")

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from ..analysis.majority import SMALLEST_RISK
 from ..theory import symbols
+from ..theory.majority import SMALLEST_RISK
 from ..theory.terms import Balance
 from . import style
 from .split import FAR, NEAR

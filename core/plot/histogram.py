@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import Floats
 from .._errors import InputError
-from ..analysis.histogram_report import CellReport
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..rules.histogram.report import CellReport
 from . import maps, vector
 from .style import Figure, Trace
 

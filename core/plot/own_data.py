@@ -8,8 +8,8 @@ import numpy as np
 
 from .._arrays import Floats
 from .._errors import InputError
-from ..analysis.held_out import HeldOut
-from ..analysis.held_out_plane import HeldOutPlane, check_held_out
+from ..data.held_out import HeldOut
+from ..data.held_out_plane import HeldOutPlane, check_held_out
 from . import maps, style, tree_drawing, tree_words, vector
 from .style import Figure, Trace
 from .vector import Fill

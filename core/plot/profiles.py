@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from .. import _checks
-from ..analysis.measured import MeasuredExponents
-from ..analysis.profiles import Profile
+from ..margins.measured import MeasuredExponents
+from ..margins.profiles import Profile
 from ..theory.bounds import MarginConstants
 from . import style
 from .style import Figure

@@ -11,9 +11,9 @@ from contourpy import contour_generator
 from .. import _checks
 from .._arrays import Floats, Ints
 from .._columns import check_columns
+from ..distributions import support
 from ..distributions.base import Distribution, check_distribution
 from ..distributions.planar import PlanarDistribution
-from ..studies import support
 from . import maps, style, vector
 from ._entrants import looks
 from .style import Figure, Trace

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _checks
-from ..analysis.histogram_report import FittedHistogram, cell_report
-from ..analysis.risk import check_dimension, is_positive
-from ..analysis.tree_report import FittedTree
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..rules.histogram.report import FittedHistogram, cell_report
+from ..rules.risk import check_dimension, is_positive
+from ..rules.tree.node_report import FittedTree
 from . import maps, vector
 from .histogram import cells
 from .style import Figure

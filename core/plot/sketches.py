@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._errors import InputError
-from ..classifiers.tree.base import TreeClassifier
-from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.designs import Design
+from ..rules.tree.base import TreeClassifier
+from ..rules.tree.nodes import TreeNodes
 from ..theory.counting import Shape
 from . import style
 from .style import Figure, Trace

@@ -8,8 +8,8 @@ from contourpy import ContourGenerator, LineType, contour_generator
 
 from .._arrays import Floats
 from .._errors import InputError
-from ..analysis.split import NearFarSplit
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..margins.split import NearFarSplit
 from ..theory import symbols
 from . import maps, style, vector
 from .style import Figure, Trace

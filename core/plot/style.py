@@ -14,7 +14,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from ..studies.methods import METHODS
+from ..rules.methods import METHODS
 from .deferred import from_dict as from_dict
 from .deferred import parts as parts
 

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from .. import _checks
 from .._arrays import Bools, Floats
 from .._errors import InputError
-from ..analysis.tree_report import FittedTree, check_tree
-from ..classifiers.fitted import labels_of, next_cuts
-from ..classifiers.tree.nodes import TreeNodes
-from ..classifiers.tree.pruned import PrunedTree
+from ..rules.fitted import labels_of, next_cuts
+from ..rules.tree.node_report import FittedTree, check_tree
+from ..rules.tree.nodes import TreeNodes
+from ..rules.tree.pruned import PrunedTree
 from . import style, tree_layout, tree_words
 from .style import Extent, Figure, Trace
 from .tree_layout import BAR, DROP, HEIGHT, TYPE_SIZE, WIDTH, Card

@@ -14,7 +14,7 @@ import numpy as np
 
 from .._arrays import Floats, Ints
 from .._errors import InputError
-from ..classifiers.tree.nodes import TreeNodes, summed_upwards
+from ..rules.tree.nodes import TreeNodes, summed_upwards
 from .tree_words import Questions
 
 TYPE_SIZE = 14

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .._arrays import Floats
-from ..classifiers.tree.nodes import TreeNodes
+from ..rules.tree.nodes import TreeNodes
 from . import style
 
 _LINE = 16

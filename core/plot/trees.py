@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from .. import _checks
 from .._arrays import Bools, Ints
 from .._errors import InputError
-from ..analysis.tree_report import FittedTree, check_tree, node_report
-from ..classifiers.tree.nodes import TreeNodes
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..rules.tree.node_report import FittedTree, check_tree, node_report
+from ..rules.tree.nodes import TreeNodes
 from . import maps, style, tree_words, vector
 from .style import Figure
 from .tree_drawing import CUT_NEXT, hover_marks, laid_out, node_key

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from .._errors import InputError
-from ..analysis.risk import check_dimension
-from ..classifiers.tree.base import TreeClassifier
 from ..distributions.designs import Design
+from ..rules.risk import check_dimension
+from ..rules.tree.base import TreeClassifier
 from . import style
 from .style import Figure
 

@@ -8,9 +8,9 @@ from sklearn import config_context
 
 from .. import _checks
 from .._errors import InputError
-from ..classifiers.fitted import with_columns
-from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
+from ..rules.fitted import with_columns
+from ..rules.tree.pruned import PrunedTree
 
 Fit = TypeVar("Fit")
 

@@ -11,8 +11,8 @@ from scipy import stats
 from .. import _checks
 from .._columns import check_columns, check_distinct
 from .._slopes import fit_line
-from ..analysis.risk import excess_risk
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..rules.risk import excess_risk
 from ._tree_tasks import MAX_REPETITIONS, in_chunks, integers, shuffled_fit
 from .learning_curve import exact_learning_curve
 from .parallel import study_of

@@ -5,15 +5,10 @@ from collections.abc import Iterable
 import pandas as pd
 
 from .. import _checks
-from ..analysis.risk import excess_risk
-from ..classifiers.tree.optimal import (
-    MAX_DEPTH,
-    OPTIMAL_TREE_HINT,
-    OptimalTree,
-    optimal_tree_available,
-)
-from ..classifiers.tree.pruned import PrunedTree
 from ..distributions.base import Distribution
+from ..rules.risk import excess_risk
+from ..rules.tree.optimal import MAX_DEPTH, OPTIMAL_TREE_HINT, OptimalTree, optimal_tree_available
+from ..rules.tree.pruned import PrunedTree
 from ._tree_tasks import integers
 from .parallel import study_of
 from .study import Study

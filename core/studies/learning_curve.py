@@ -15,15 +15,21 @@ from .._arrays import Floats
 from .._errors import InputError
 from .._grid import Grid
 from .._slopes import fit_power
-from ..analysis.cell_table import HUNDREDTHS, finest_side
-from ..analysis.constants import margin_constants
-from ..analysis.expected import MAX_N, expected_excess_risk, expected_risks, listed, tables_for
-from ..analysis.majority import SMALLEST_RISK
-from ..analysis.plug_in import tuned_curve
 from ..distributions.margin import MarginDistribution, check_declared
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..margins.constants import margin_constants
+from ..rules.histogram.cell_table import HUNDREDTHS, finest_side
+from ..rules.histogram.expected_risk import (
+    MAX_N,
+    expected_excess_risk,
+    expected_risks,
+    listed,
+    tables_for,
+)
+from ..rules.histogram.tuning import SideSearch
+from ..rules.plug_in import tuned_curve
 from ..theory.bounds import HistogramBound
-from .best_side import SideSearch
+from ..theory.majority import SMALLEST_RISK
 
 _MOST_POINTS = 9
 """`points_needed` looks up to 10 to this power."""

@@ -8,10 +8,10 @@ import pandas as pd
 
 from .. import _checks
 from .._errors import InputError
-from ..analysis.risk import excess_risk
 from ..distributions.base import Distribution
-from .method import Method, blamed
-from .methods import Entrants, entrants
+from ..rules.method import Method, blamed
+from ..rules.methods import Entrants, entrants
+from ..rules.risk import excess_risk
 from .parallel import study_of
 from .study import Study
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from .. import _checks
-from ..analysis.risk import excess_risk
+from ..distributions import support
 from ..distributions.base import Distribution
-from . import support
-from .method import Method, blamed
-from .methods import Entrants, entrants
+from ..rules.method import Method, blamed
+from ..rules.methods import Entrants, entrants
+from ..rules.risk import excess_risk
 from .parallel import study_of
 from .study import Study
 

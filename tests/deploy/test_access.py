@@ -12,9 +12,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from core import _launch
 from harness.browser import open_chart, wait_until_ready
 from harness.server import DASHBOARD, HOST, LAUNCHER, ROOT, SMALL, free_port, running
+from margin_lab import cli as _launch
 
 RACE = "curves?view=race&methods=histogram&race_n=125&repeats=2&seed=71"
 

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from harness import firefox
-from tests.browser.driving import sentence_of
+from tests.margin_lab.web.driving import sentence_of
 
 GAMMA = "input[type=range][name=gamma]"
 

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from ui.runtime.nursery import FORKS
-from ui.stage import frames
+from margin_lab.frames import pages as frames
+from margin_lab.workers.fork_server import FORKS
 
 LONG_STUDY = "variables?view=figure3&figure3_size=full&flip=0.15"
 

@@ -14,8 +14,8 @@ import pytest
 import streamlit as st
 
 from harness.server import LAUNCHER, ROOT, serve
-from ui.runtime.nursery import FORKS
-from ui.stage import server as server_module
+from margin_lab.server import server as server_module
+from margin_lab.workers.fork_server import FORKS
 
 
 def is_alive(process):
@@ -99,10 +99,10 @@ def test_a_request_to_stop_does_not_wait_for_the_first_workers(monkeypatch, caps
 def test_a_busy_worker_ends_with_a_server_that_is_killed(tmp_path, forked):
     script = f"""
 import asyncio, functools
-from tests.runtime.work import mark_and_spin
-from ui.runtime.lane import Lane, Rules
-from ui.runtime.nursery import Nursery
-from ui.runtime.process import Process
+from tests.margin_lab.workers.work import mark_and_spin
+from margin_lab.workers.pool import Lane, Rules
+from margin_lab.workers.fork_server import Nursery
+from margin_lab.workers.process import Process
 call = functools.partial(mark_and_spin, {str(tmp_path / "busy")!r})
 source = Nursery(bool).fork if {forked} else Process.spawn
 asyncio.run(Lane(Rules(1, 1, 1000, background=False), source=source).run(call))

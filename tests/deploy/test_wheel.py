@@ -10,9 +10,9 @@ from contextlib import suppress
 
 import pytest
 
-from core import _launch
 from harness.client import visit
 from harness.server import ROOT, serve
+from margin_lab import cli as _launch
 from tests.test_notebook import run_notebook
 
 
@@ -24,15 +24,16 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-def test_the_wheel_installs_only_core_with_the_dashboard_inside(wheel):
+def test_the_wheel_holds_both_packages(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
-        config = tomllib.loads(archive.read("core/_app/.streamlit/config.toml").decode())
-    assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"core"}
+        config = tomllib.loads(archive.read("margin_lab/_app/.streamlit/config.toml").decode())
+    packages = {name.split("/")[0] for name in names if ".dist-info/" not in name}
+    assert packages == {"core", "margin_lab"}
     assert not [name for name in names if "__pycache__" in name]
-    files = [ROOT / "home.py", *(ROOT / "pages").glob("*.py"), *(ROOT / "ui").rglob("*.*")]
+    files = [ROOT / "home.py", *(ROOT / "pages").glob("*.py")]
     needed = {file.relative_to(ROOT).as_posix() for file in files if file.suffix != ".pyc"}
-    assert {f"core/_app/{name}" for name in needed} <= set(names)
+    assert {f"margin_lab/_app/{name}" for name in needed} <= set(names)
     assert config["browser"]["gatherUsageStats"] is False
 
 
@@ -43,7 +44,7 @@ def site(wheel, tmp_path_factory):
     subprocess.run([*install, f"--target={folder}", wheel], check=True, capture_output=True)
     # Python and numba take a cache for a source of the same time and size, and compile no more.
     for installed in list((folder / "core").rglob("*.py")):
-        source = ROOT / installed.relative_to(folder).as_posix().removeprefix("core/_app/")
+        source = ROOT / installed.relative_to(folder).as_posix().removeprefix("margin_lab/_app/")
         shutil.copystat(source, installed)
         for cached in source.parent.glob(f"__pycache__/{source.stem}.*"):
             (target := installed.with_name("__pycache__")).mkdir(exist_ok=True)
@@ -57,7 +58,7 @@ def environment(site):
 
 
 def test_the_installed_command_serves_pages_and_frames_and_takes_flags(site, tmp_path, visiting):
-    with (site / "core" / "_app" / "pages" / "histogram.py").open("a") as page:
+    with (site / "margin_lab" / "_app" / "pages" / "histogram.py").open("a") as page:
         page.write("import os; print('lessons in', os.environ['MARGIN_LAB_LESSONS'], flush=True)\n")
     (tmp_path / "mine").mkdir()
     command = [str(site / "bin" / "margin-lab"), "--lessons", "mine"]

@@ -1,1 +1,0 @@
-"""True risks, the near/far split and margin profiles."""

@@ -1,1 +1,0 @@
-"""Classifiers, as scikit-learn estimators."""

@@ -1,0 +1,1 @@
+"""The margin conditions: exponents, their constants, and the near/far split."""

@@ -1,0 +1,1 @@
+"""The support vector machine with a Gaussian kernel."""

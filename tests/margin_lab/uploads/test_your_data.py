@@ -1,0 +1,305 @@
+"""The page for a user's own data: what it settles, asks and says, and what it keeps apart."""
+
+import io
+import re
+import threading
+from html import unescape
+from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+from streamlit.testing.v1 import AppTest
+
+import core
+from core.data import BUNDLED_DATA, Limits
+from core.plot import style
+from margin_lab.frames.drawing import to_json
+from margin_lab.model import limits
+from margin_lab.uploads import default_choices as settling
+from margin_lab.uploads import upload_cleanup as release
+from margin_lab.uploads import workspace
+from margin_lab.uploads.sources import Upload
+from margin_lab.uploads.views import VIEWS
+from margin_lab.uploads.work import Outcome, work
+from margin_lab.workers import tables
+from tests.core.plot.pixels import shows
+from tests.paths import ROOT
+
+PAGE = str(ROOT / "pages" / "your_data.py")
+TABLES = ROOT / "tests" / "core" / "data" / "tables"
+HOSTILE = ["<b>x</b>", "![a](x.png)", "$x$", "%{y}", "=1+1", ":red[x]", 'it\'s "q" `t`']
+
+
+def csv(header="a,b,y", row="{i},{j},{y}", extra="", encoding="utf-8"):
+    rows = [row.format(i=i, j=i * 7 % 10, y="Yes" if i % 13 > 6 else "No") for i in range(40)]
+    return "\n".join([header, *rows, extra]).encode(encoding)
+
+
+def opened(**query):
+    app = AppTest.from_file(PAGE, default_timeout=60)
+    app.query_params.update(query)
+    return app.run()
+
+
+def uploaded(content, app=None, name="data.csv"):
+    app = app or opened(data="none")
+    app.file_uploader[0].set_value((name, content, "text/csv")).run()
+    assert not app.exception
+    return app
+
+
+def widget(app, label):
+    widgets = (*app.selectbox, *app.button, *app.number_input, *app.multiselect)
+    return next(one for one in widgets if one.label.startswith(label))
+
+
+def text(app):
+    marked = [one.proto.body for one in app.get("html") if not one.proto.body.startswith("<style")]
+    plain = [unescape(re.sub("<.*?>", " ", one, flags=re.S)) for one in marked]
+    return " ".join(" ".join([*plain, *(one.value for one in (*app.markdown, *app.info))]).split())
+
+
+def is_fitted(app):
+    return not app.exception and not app.warning and len(app.get("download_button")) == 1
+
+
+def worked(content, **choices):
+    if isinstance(content, pd.DataFrame):
+        content = content.to_csv(index=False).encode()
+    return work(Upload("it's.csv", content), choices)
+
+
+def test_opens_with_a_picture_and_keeps_each_sets_class():
+    app = opened()
+    for key in VIEWS:
+        app.session_state["own_data"].view = key
+        assert is_fitted(app.run())
+    widget(app, "data set").select("Iris flowers").run()
+    assert widget(app, "one class against").value == "versicolor"
+    assert "virginica 50 50 not versicolor" in text(app)
+    assert (app.query_params["data"], app.query_params["view"]) in [
+        ("iris", key),
+        (["iris"], [key]),
+    ]
+
+
+QUESTIONS = {
+    "encoding": (csv("é,b,y", encoding="cp1252"), "utf-8", "encoding", "Western (Windows-1252)"),
+    "separator": (csv("a b y", "{i} {j} {y}"), "No commas", "separator", "space"),
+    "decimal": ((TABLES / "thousands.csv").read_bytes(), "'1.022'", "decimal", "comma (0,5)"),
+    "ragged": (csv(extra="1,2\n" * 9), "Row 42", "ragged rows", "drop all"),
+    "one class": (csv("a,y,k", "{i},{y},1"), "only one class", "label column", "y"),
+}
+
+
+@pytest.mark.parametrize(("content", "problem", "label", "then"), QUESTIONS.values(), ids=QUESTIONS)
+def test_each_question_can_be_answered_on_the_page(content, problem, label, then):
+    app = uploaded(content)
+    if label == "label column":
+        widget(app, label).select("k").run()
+    assert problem in text(app)
+    assert not is_fitted(app)
+    assert is_fitted(widget(app, label).select(then).run())
+
+
+DONE = {
+    "gaps": (csv(extra="1,,No"), "No 23 23", "Drop those rows", "No 23 22"),
+    "no label": (csv(extra="1,1,?"), "1 row(s) have no label", "Make it a class", "? 1 1"),
+    "case": (csv(extra="1,1,NO"), "are one class: 'No', 'NO'", "Keep them apart", "NO 1 1"),
+    "ragged": (csv(extra="1,2"), "row(s) 42", "Show the fault", "Row 42 stops"),
+    "words": (csv(row="{i},w{j},{y}"), "Words became features", "Leave out", "(not chosen): 'b'"),
+    "dates": (csv(row="{i},2020-01-1{j},{y}"), "(dates or times): 'b'", "Use", "became years"),
+    "identifier": (csv("Id,b,y"), "(identifiers): 'Id'", "Use", "has 40 rows"),
+    "units": (csv("a,b,y\ncm,kg,"), "taken as units", "It is data", "has 41 rows"),
+    "no header": (csv("0.5,1.5,No"), "has 41 rows", "Row 1 is the header", "has 40 rows"),
+    "giveaway": (csv(row="{i},{y},{y}"), "one column alone: 'b'", "Leave out", "(not chosen): 'b'"),
+}
+
+
+@pytest.mark.parametrize(("content", "said", "undo", "then"), DONE.values(), ids=DONE)
+def test_the_page_fits_at_once_says_what_it_did_and_can_undo_it(content, said, undo, then):
+    app = uploaded(content)
+    assert is_fitted(app)
+    assert said in text(app)
+    assert then in text(widget(app, undo).click().run())
+    assert said not in text(app)
+
+
+@pytest.mark.parametrize("path", sorted(TABLES.iterdir()), ids=lambda path: path.stem)
+def test_every_faulty_table_fits_with_all_its_rows_or_asks(path):
+    outcome = worked(path.read_bytes())
+    if path.stem == "thousands":
+        assert outcome.refusal.cause == "decimal"
+    else:
+        expected = [15] * 3 if path.stem.startswith("class_") else [20] * 2
+        assert (outcome.refusal, outcome.classes["rows used"].tolist()) == (None, expected)
+
+
+def test_a_class_that_dropping_removes_is_named():
+    outcome = worked((TABLES / "class_gaps.csv").read_bytes(), missing="drop")
+    assert "every row of 'placebo'" in outcome.warnings[0].text
+    assert outcome.classes.to_numpy().tolist()[-1] == ["placebo", 15, 0, "(no rows left)"]
+
+
+def test_a_numeric_label_is_cut_where_the_user_says():
+    app = uploaded(csv("a,b,quality", "{i},{i},{j}"))
+    assert "4 4 4 quality < 5 5 4 4 quality ≥ 5" in text(app)
+    assert "6 4 4 quality < 7 7 4 4 quality ≥ 7" in text(widget(app, "or cut").set_value(7).run())
+    assert "2 4 4 not 3 3 4 4 3" in text(widget(app, "one class against").select("3").run())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"a,y\n", b'a,y\n"1"x,2\n', b"a,y\n1,p\n2,q\n2,q\n", b"a,y\n1,\n2,\n", b"a,\n1,"],
+)
+def test_hopeless_files_get_a_message(content):
+    assert isinstance(worked(content).refusal, ValueError)
+
+
+def test_limits(monkeypatch):
+    assert "20 MB" in str(worked(bytes(20 * 2**20 + 1)).refusal)
+    assert "200,000 rows" in str(worked(b"a,y\n" + b"1,p\n" * 10**6).refusal)
+    assert "10,000 columns" in str(worked(b"a," * 10_001).refusal)
+    monkeypatch.setattr(limits, "MAX_TABLE_VALUES", 4 * 40)
+    assert len(worked(csv(row="{i},w{j},{y}")).features) == 4
+    outcome = worked(csv("a,b,c,d,e,y", "{i},{j},1,1,1,{y}"))
+    assert (len(outcome.features), "first 4 columns" in outcome.warnings[0].text) == (4, True)
+    monkeypatch.setattr(settling, "LIMITS", Limits(cells=119))
+    assert "119 cells" in str(worked(csv()).refusal)
+
+
+def test_a_new_file_starts_afresh_and_sessions_share_nothing():
+    first = uploaded(csv("secret,b,y", extra="1,,No"))
+    widget(first, "Drop those rows").click().run()
+    assert "secret" not in text(uploaded(csv("c,d,z")))
+    assert "They are left out" in text(first.run())
+    assert "median" in text(uploaded(csv("e,f,g", extra="1,,No"), first))
+    assert "secret" not in text(first)
+
+
+def test_a_lost_or_removed_file_is_never_replaced_by_another_table():
+    app = opened(file="mine.csv")
+    assert "Upload your file again" in text(app)
+    assert not is_fitted(app)
+    assert is_fitted(uploaded(csv(), app, "mine.csv"))
+    app.file_uploader[0].clear().run()
+    assert "No table is open" in text(app)
+    assert app.session_state["own_data"].upload is None
+
+
+def test_a_run_that_was_overtaken_cannot_pass_its_result_off_as_the_new_files(monkeypatch):
+    started, overtaken = threading.Event(), threading.Event()
+
+    def slowly(function, source, choices):
+        started.set()
+        overtaken.wait(30)
+        return Outcome(rows=len(source.content))
+
+    monkeypatch.setattr(tables, "run", slowly)
+    old, new = Upload("same.csv", b"old"), Upload("same.csv", b"newer")
+    space = workspace.Workspace(None, old.name, old)
+    thread = threading.Thread(target=space.outcome, args=(old, {}))
+    thread.start()
+    started.wait(30)
+    space.upload = new
+    space.choose(old.key, {"label": "from a widget of the old file"})
+    overtaken.set()
+    thread.join()
+    assert (space.choices(new), space.outcome(new, {}).rows) == ({}, 5)
+    assert space.outcome(new, {}) is space.outcome(new, {})
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_names_stay_text(name):
+    frame = pd.DataFrame({name: np.arange(40.0), "b": 1.0, "c": [name, "z"] * 20})
+    frame["y"] = np.where(frame[name] > 19, name, "other")
+    for shown in worked(frame, histogram_features=("b", "c is z", name)).views.values():
+        assert name not in unescape(re.sub("<code>.*?</code>", "", shown.frame["sentence"]))
+        for chart in shown.frame["charts"]:
+            go.Figure({"data": chart["data"], "layout": chart["layout"]})
+            drawn = to_json([chart["data"], chart["layout"] | {"meta": None}]).decode()
+            assert not re.search(r"<b>x|\$x\$|%\{y\}", drawn)
+        exported = pd.read_csv(io.BytesIO(shown.csv), header=None, dtype=str)
+        assert not exported.stack().str.startswith("=").any()
+    if "<" in name:
+        app = uploaded(frame.to_csv(index=False).encode(), name=name)
+        assert not [one for one in app.get("html") if name in one.proto.body]
+
+
+@pytest.mark.parametrize("bundled", [False, True])
+def test_each_views_code_prints_its_sentences_numbers_and_its_csv(
+    bundled, tmp_path, monkeypatch, capsys
+):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.random((120, len(HOSTILE))), columns=HOSTILE).mask(lambda X: X > 0.98)
+    X = X.assign(word=rng.choice(HOSTILE[:3], 120), y=(3 * X["$x$"]).round())
+    upload = Upload("it's.csv", b"Title\n" + X.to_csv(index=False).encode() + b"1,2\n")
+    monkeypatch.chdir(tmp_path)
+    Path(upload.name).write_bytes(upload.content)
+    source = BUNDLED_DATA["wine"] if bundled else upload
+    for shown in work(source, {"seed": 3, "branch": "R"}).views.values():
+        exec(shown.script, {"__name__": "__main__"})
+        printed = dict(re.findall(r"^(\w+) = ([\d.]+)$", capsys.readouterr().out, re.M))
+        values = np.array([*printed.values()], dtype=float)
+        words = re.sub(
+            r"<code>.*?</code>( and \d+ more)?|with 1 to|<.*?>", "", shown.frame["sentence"]
+        )
+        for number, percent in re.findall(r"(\d+(?:\.\d+)?)(%?)", words):
+            near = np.abs(values - float(number) / (100 if percent else 1)) <= 5e-4
+            assert near.any(), (number, words)
+        exported = pd.read_csv(io.BytesIO(shown.csv))
+        assert exported.loc[0, list(printed)].tolist() == pytest.approx(values)
+        assert exported["table"].nunique() > 1
+
+
+@pytest.mark.parametrize("rule", ["tree", "histogram"])
+def test_the_maps_are_the_right_way_up(rule):
+    X = pd.DataFrame(np.random.default_rng(0).uniform((10, 500), (30, 900), (500, 2)))
+    y = np.where((X[0] > 25) & (X[1] < 700), "in", "out")
+    plane = core.held_out_plane(core.held_out(X, y, s=0.5), rule)
+    bare = core.plot.held_out_map(type(plane)(**vars(plane) | {"rows": plane.rows & False}))
+    assert plane.features == ("0", "1") or rule == "tree"
+    for point in [(27, 560), (27, 840), (12, 560), (12, 840)]:
+        colour = style.NEGATIVE_FILL if point == (27, 560) else style.POSITIVE_FILL
+        assert shows(bare, *(point[int(name)] for name in plane.features), colour)
+
+
+@pytest.mark.parametrize("values", [[5.0] * 4, [1e-300, 2e-300] * 2, [1e15, 1e15 + 1] * 2])
+def test_the_smallest_tables_have_every_view(values):
+    views = worked(pd.DataFrame({"a": values, "y": ["p", "q"] * 2})).views
+    assert list(views) == list(VIEWS)
+    assert not any("nan" in shown.frame["sentence"] for shown in views.values())
+
+
+def test_a_file_is_dropped_once_its_user_is_gone_and_not_before(monkeypatch):
+    files, dropped = MemoryUploadedFileManager(""), threading.Event()
+    files.add_file("session", UploadedFileRec("id", "a.csv", "text/csv", b"a,y"))
+    looks = iter([True, True])
+    server = SimpleNamespace(is_active_session=lambda session: next(looks, False))
+    context = SimpleNamespace(session_id="session", uploaded_file_mgr=files, session_state={"w": 1})
+    monkeypatch.setattr(release, "runtime", Mock(get_instance=lambda: server))
+    monkeypatch.setattr(release, "get_script_run_ctx", lambda: context)
+    monkeypatch.setattr(release, "st", Mock(get_option=lambda name: 0))
+    monkeypatch.setattr(release, "_LOOK_SECONDS", 0.01)
+    before = set(threading.enumerate())
+    release.watch("id", "w", dropped.set)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)
+    assert (dropped.is_set(), list(looks)) == (True, [])
+    assert (context.session_state, files.get_files("session", ["id"])) == ({}, [])
+
+
+def test_a_widget_that_reports_nothing_changes_no_choice():
+    app = uploaded(csv("a,b,quality", "{i},{j},{j}"))
+    widget(app, "or cut").set_value(7).run()
+    widget(app, "features").set_value(["a"]).run()
+    before = text(app)
+    assert text(widget(app, "or cut").set_value(None).run()) == before
+    assert text(widget(app, "features").set_value([]).run()) == before
+    assert "(not chosen): 'a'" in text(widget(app, "features").set_value(["b"]).run())
