@@ -11,7 +11,7 @@ import psutil
 
 CAP_BYTES = 1500 * 10**6
 CAP_SECONDS = 20
-"""Of processor time, as in the server's lane for slow frames."""
+"""Of processor time, which is also the server's limit for a slow frame."""
 
 
 class Cost(NamedTuple):
@@ -20,7 +20,7 @@ class Cost(NamedTuple):
     seconds: float
     processor: float
     megabytes: float
-    trouble: str = ""
+    error: str = ""
 
 
 def _out_of_time(*_: object) -> None:
@@ -33,13 +33,13 @@ def cost(call: Callable[[], object]) -> Cost:
     resource.setrlimit(resource.RLIMIT_AS, (before.vms + CAP_BYTES, resource.RLIM_INFINITY))
     signal.signal(signal.SIGPROF, _out_of_time)
     signal.setitimer(signal.ITIMER_PROF, CAP_SECONDS)
-    start, used, trouble = time.perf_counter(), time.process_time(), ""
+    start, used, error = time.perf_counter(), time.process_time(), ""
     try:
         call()
-    except Exception as error:
-        trouble = f"{type(error).__name__} {error}"[:200]
+    except Exception as raised:
+        error = f"{type(raised).__name__} {raised}"[:200]
     signal.setitimer(signal.ITIMER_PROF, 0)
     unit = 1 if sys.platform == "darwin" else 1024
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
     times = time.perf_counter() - start, time.process_time() - used
-    return Cost(*times, max(peak - before.rss, 0) / 1e6, trouble)
+    return Cost(*times, max(peak - before.rss, 0) / 1e6, error)

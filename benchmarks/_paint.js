@@ -2,7 +2,7 @@
 // to the milliseconds until its first new picture and until its last.
 () => {
   const REST_MS = 300;
-  const PATIENCE_MS = 60000;
+  const TIMEOUT_MS = 60000;
   const lab = document.querySelector(".ml");
   const app = document.querySelector('[data-testid="stApp"]');
   const stop = new AbortController();
@@ -41,7 +41,7 @@
       const now = performance.now();
       if (unpainted || !idle()) busy = now;
       const done = paints.length && now - busy > REST_MS;
-      if (!done && now - armed < PATIENCE_MS) return;
+      if (!done && now - armed < TIMEOUT_MS) return;
       clearInterval(timer);
       observer.disconnect();
       stop.abort();

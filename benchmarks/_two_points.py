@@ -1,4 +1,4 @@
-"""The yardstick: the least that a Streamlit app with a slider and a Plotly chart can do."""
+"""The peer: the least that a Streamlit app with a slider and a Plotly chart can do."""
 
 import plotly.graph_objects as go
 import streamlit as st

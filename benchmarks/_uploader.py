@@ -10,14 +10,14 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from harness.client import PageError
 
-_PATIENCE_SECONDS = 600
+_TIMEOUT_SECONDS = 600
 
 
 async def upload(url: str, name: str, content: bytes) -> None:
     """Return once the table is fitted. The server must not ask for its XSRF cookie."""
     stream = f"ws{url.removeprefix('http')}/_stcore/stream"
     async with (
-        asyncio.timeout(_PATIENCE_SECONDS),
+        asyncio.timeout(_TIMEOUT_SECONDS),
         connect(stream, proxy=None, max_size=None, ping_interval=None) as socket,
         aiohttp.ClientSession() as http,
     ):

@@ -53,7 +53,7 @@ class Tally:
 
 
 class Student:
-    """Asks as the page's script does: a draft for each move, and the rest once the hand rests."""
+    """Asks as the page's script does: a draft for each move, and the rest after a pause."""
 
     def __init__(self, visitor: Visitor, page: str, tally: Tally) -> None:
         _, self._link = catalogue.follow(f"/{page}")
@@ -95,7 +95,7 @@ class Student:
             raise PageError(f"No chart came, with status {response.status}.")
 
 
-async def _rerun(client: Client, tally: Tally, gamma: float) -> None:
+async def _move_streamlit_slider(client: Client, tally: Tally, gamma: float) -> None:
     start = time.perf_counter()
     await client.slide("γ", gamma)
     if not client.shown("plotly_chart"):
@@ -106,35 +106,35 @@ async def _rerun(client: Client, tally: Tally, gamma: float) -> None:
 
 @dataclass(frozen=True)
 class Lecture:
-    """With ``reruns``, the server is the earlier one, and each student has a Streamlit session."""
+    """A load on one page. With ``is_peer`` the server is the two-point Streamlit app."""
 
     users: int
     seconds: float
     page: str = "histogram"
     values: Values = unseen
     studies: Sequence[str] = ()
-    reruns: bool = False
+    is_peer: bool = False
 
-    def give(self, url: str, rng: random.Random) -> Tally:
+    def run(self, url: str, rng: random.Random) -> Tally:
         allow_many_connections()
-        return asyncio.run(self._give(url, rng))
+        return asyncio.run(self._run(url, rng))
 
-    async def _give(self, url: str, rng: random.Random) -> Tally:
+    async def _run(self, url: str, rng: random.Random) -> Tally:
         """The clock starts when everyone has the page, and every study has rows."""
         tally, students = Tally(), []
         moves: list[Callable[[float], Awaitable[None]]] = []
         async with AsyncExitStack() as stack:
             for _ in range(self.users):
-                if self.reruns:
-                    client = await stack.enter_async_context(visit(url, self.page))
-                    moves.append(partial(_rerun, client, tally))
+                if self.is_peer:
+                    client = await stack.enter_async_context(visit(url))
+                    moves.append(partial(_move_streamlit_slider, client, tally))
                 else:
                     visitor = await stack.enter_async_context(attend(url, decompress=False))
                     students.append(Student(visitor, self.page, tally))
                     moves.append(students[-1].move)
             for address in self.studies:
-                task = asyncio.create_task(_research(url, address, tally))
-                stack.push_async_callback(_end, task)
+                task = asyncio.create_task(_repeat_study(url, address, tally))
+                stack.push_async_callback(_cancel, task)
                 while not (task.done() or tally.studies.get(address)):
                     await asyncio.sleep(0.1)
             await asyncio.gather(*(self._keep_moving(move, rng, tally) for move in moves))
@@ -156,7 +156,7 @@ class Lecture:
             due = max(due + rng.uniform(*PAUSE_SECONDS), time.monotonic())
 
 
-async def _research(url: str, address: str, tally: Tally) -> None:
+async def _repeat_study(url: str, address: str, tally: Tally) -> None:
     """Run a study again and again with new seeds, until cancelled."""
     async with attend(url) as visitor:
         for seed in count():
@@ -171,7 +171,7 @@ async def _research(url: str, address: str, tally: Tally) -> None:
                 return
 
 
-async def _end(task: asyncio.Task[None]) -> None:
+async def _cancel(task: asyncio.Task[None]) -> None:
     if task.cancel():
         await asyncio.wait([task])
     else:

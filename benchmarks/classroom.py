@@ -1,10 +1,10 @@
-"""Load one page with a hall of students. Run: python -m benchmarks.classroom
+"""Load one page with a class of students. Run: python -m benchmarks.classroom
 
 Each student moves γ every 2 to 3 s: to a value not seen before, or from one shared link to any of
 the slider's steps. A move asks for a draft, and then for the full frame until the next move.
 "First" is the wait for the first picture, and its 95th percentile is set against one student's
 median. "Full" gives the share of moves that got their full frame in time, and its median wait.
-The peer is the release in which each move is a Streamlit rerun, which has no drafts.
+The peer is a Streamlit app with one slider and a two-point chart, under the same load.
 The clients share the machine with the server. Studies start workers of their own, so the target
 for memory does not apply to their row.
 """
@@ -17,7 +17,7 @@ import numpy as np
 
 from harness.server import Server
 
-from ._servers import MAIN_PAGES, dashboard, megabytes, options_parser, rerun_dashboard, settle
+from ._servers import MAIN_PAGES, dashboard, megabytes, options_parser, two_points, wait_for_idle
 from ._users import STUDIES, Lecture, on_the_steps
 
 WAIT_TARGET = 8
@@ -28,17 +28,17 @@ def milliseconds(waits: Sequence[float], percentile: int) -> float:
     return 1000 * float(np.percentile(waits, percentile)) if waits else np.nan
 
 
-def table(server: Server, lectures: Sequence[Lecture], patience: float) -> bool:
-    """Returns whether all went without an error. The first lecture is the yardstick."""
-    rng, alone, sound = random.Random(0), 0.0, True
-    replace(lectures[0], users=4, seconds=0.01).give(server.url, rng)
-    settle(server, patience)
+def table(server: Server, lectures: Sequence[Lecture], idle_timeout: float) -> bool:
+    """Returns whether all went without an error. Ratios are to the first lecture's median."""
+    rng, alone, no_errors = random.Random(0), 0.0, True
+    replace(lectures[0], users=4, seconds=0.01).run(server.url, rng)
+    wait_for_idle(server, idle_timeout)
     before = megabytes(server)
     print(f"{'students':<22}{'moves':>6}{'busy':>6}{'first ms':>10}{'95th':>8}{'ratio':>7}", end="")
     print(f"{'full':>7}{'full ms':>9}{'MB':>7}{'ratio':>7}")
     for lecture in lectures:
-        settle(server, patience)
-        tally, after = lecture.give(server.url, rng), megabytes(server)
+        wait_for_idle(server, idle_timeout)
+        tally, after = lecture.run(server.url, rng), megabytes(server)
         median, slow = milliseconds(tally.first, 50), milliseconds(tally.first, 95)
         alone, moves = alone or median, len(tally.first)
         label = f"{lecture.users} {'shared link' if lecture.values is on_the_steps else 'unseen'}"
@@ -53,8 +53,8 @@ def table(server: Server, lectures: Sequence[Lecture], patience: float) -> bool:
             print(f"  {name}: {runs:.2f} runs done")
         for error, times in tally.errors.most_common():
             print(f"  {times} × {error}")
-        sound &= not tally.errors
-    return sound
+        no_errors &= not tally.errors
+    return no_errors
 
 
 def main() -> None:
@@ -64,21 +64,23 @@ def main() -> None:
     parser.add_argument("--page", choices=MAIN_PAGES, default="histogram")
     parser.add_argument("--seconds", type=float, default=15, help="for each row")
     parser.add_argument("--no-studies", action="store_true", help="leave out the row with studies")
-    parser.add_argument("--no-peer", action="store_true", help="leave out the earlier release")
+    parser.add_argument("--no-peer", action="store_true", help="leave out the two-point app")
     options = parser.parse_args()
     one = Lecture(1, options.seconds, options.page)
     apart = [replace(one, users=users) for users in options.users]
     shared = [replace(one, users=users, values=on_the_steps) for users in options.shared]
     studying = [] if options.no_studies else [replace(apart[0], studies=STUDIES)]
-    print(f"Targets: a ratio of waits ≤ {WAIT_TARGET}, and of memory ≤ {MEMORY_TARGET}.\n\nFrames")
+    print(
+        f"Targets: a ratio of waits ≤ {WAIT_TARGET}, and of memory ≤ {MEMORY_TARGET}.\n\nMargin Lab"
+    )
     with dashboard() as server:
-        sound = table(server, [one, *apart, *shared, *studying], options.settle)
+        no_errors = table(server, [one, *apart, *shared, *studying], options.idle_timeout)
     if not options.no_peer:
-        print("\nReruns")
-        with rerun_dashboard() as server:
-            floors = [replace(lecture, reruns=True) for lecture in (one, apart[0], *shared[:1])]
-            table(server, floors, options.settle)
-    if not sound:
+        print("\nTwo-point Streamlit app")
+        with two_points() as server:
+            peers = [replace(lecture, is_peer=True) for lecture in (one, apart[0])]
+            table(server, peers, options.idle_timeout)
+    if not no_errors:
         raise SystemExit("Some students met errors.")
 
 

@@ -1,6 +1,6 @@
 """Time three tuned exact curves beside scikit-learn. Run: python -m benchmarks.curves
 
-The yardstick is one KNeighborsClassifier, with its default k = 5, fitted on 10⁶ points and asked
+The peer is one KNeighborsClassifier, with its default k = 5, fitted on 10⁶ points and asked
 about the 2¹⁶ on which a risk is estimated. Ours are the histogram, the neighbours and the window,
 each tuned at eight n from 10² to 10⁹. Times are medians of processor time, and every run takes a
 distribution not seen before.

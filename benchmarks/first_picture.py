@@ -2,7 +2,7 @@
 
 "Start" runs from the command until the server answers, and "picture" from then until the first
 visitor has a chart. Each row has a new server, started as `make run` starts it. The first start of
-all has no compiled kernels: that must lengthen the start and not the picture. The yardstick is a
+all has no compiled kernels: that must lengthen the start and not the picture. The peer is a
 Streamlit app with one two-point chart.
 
 A study is timed from its Run button to its first picture, after five seconds of reading.
@@ -71,12 +71,12 @@ def main() -> None:
         rows.append(("trees, first start", never_started_before, "trees"))
     warm_up()
     print(f"{'page':<24}{'start s':>8}{'picture s':>11}{'ratio':>7}")
-    yardstick = 0.0
+    peer = 0.0
     with chromium() as browser:
         for label, start, address in rows:
             starting, picture = measure(browser, start, address)
-            yardstick = yardstick or picture
-            ratio = picture / yardstick
+            peer = peer or picture
+            ratio = picture / peer
             print(f"{label:<24}{starting:>8.1f}{picture:>11.1f}{ratio:>7.1f}", flush=True)
         for address in STUDIES:
             print(f"{address:<32}{measure_study(browser, address):>11.1f}", flush=True)

@@ -2,32 +2,28 @@
 
 Each view is built with all its limits together, and at seeded random settings. Each frame has a
 new process, with caps on its time and memory. A study's frame includes its first chunk of rows.
-Frames run one at a time. Memory is what a frame adds to its process. The first rows set three hard
-links beside the release in which each move is a Streamlit rerun. It needs Linux.
+Frames run one at a time. Memory is what a frame adds to its process. The peer is one scikit-learn
+tree, grown on the largest sample that the dashboard allows. It needs Linux.
 """
 
 import argparse
-import json
-import os
 import random
-import subprocess
-import sys
 from collections.abc import Iterator
 from multiprocessing import get_context
-from pathlib import Path
 from typing import Any
 
+from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
+from core import MarginDistribution
 from core.kernels import warm_up
 from margin_lab.frames.frame_key import Order
-from margin_lab.model import controls, links
+from margin_lab.model import controls, limits, links
 from margin_lab.model.control_types import Choice, Control, Ladder, Number, Rows, Seed, Several
 from margin_lab.model.view import View
 from margin_lab.views import catalogue
 
 from ._cost import Cost, cost
-from ._servers import rerun_source
 
 MOST_SECONDS, MOST_MEGABYTES = 5, 300
 HARD_TREES = (
@@ -106,20 +102,18 @@ def measure(address: str) -> Cost:
     return cost(frame)
 
 
-def rerun_costs() -> list[Cost]:
-    with rerun_source() as folder:
-        command = [sys.executable, str(Path(__file__).with_name("_rerun_frame.py")), *HARD_TREES]
-        env = os.environ | {"PYTHONPATH": str(folder), "OPENBLAS_NUM_THREADS": "1"}
-        return [Cost(*one) for one in json.loads(subprocess.check_output(command, env=env))]
+def peer_cost() -> Cost:
+    X, y = MarginDistribution(d=limits.MAX_D).sample(limits.MAX_N)
+    return cost(lambda: DecisionTreeClassifier(random_state=0).fit(X, y))
 
 
 def is_over(found: Cost) -> bool:
-    return bool(found.trouble) or found.seconds > MOST_SECONDS or found.megabytes > MOST_MEGABYTES
+    return bool(found.error) or found.seconds > MOST_SECONDS or found.megabytes > MOST_MEGABYTES
 
 
 def in_words(found: Cost) -> str:
     times = f"{found.seconds:>6.2f} s, processor{found.processor:>6.2f} s,"
-    return f"{times}{found.megabytes:>5.0f} MB  {found.trouble}".rstrip()
+    return f"{times}{found.megabytes:>5.0f} MB  {found.error}".rstrip()
 
 
 def main() -> None:
@@ -128,13 +122,13 @@ def main() -> None:
     parser.add_argument("--corners", type=int, default=1, help="tries at each corner of a view")
     parser.add_argument("--random", type=int, default=3, help="random settings of a view")
     parser.add_argument("--only", default="", help="the start of a name, such as trees-leaves")
-    parser.add_argument("--no-peer", action="store_true", help="leave out the earlier release")
     options = parser.parse_args()
-    peer = [] if options.no_peer else rerun_costs()
     threadpool_limits(1)
     warm_up()
     Order.of(*catalogue.follow("/trees")).build()
-    groups = {"hard links": [f"/trees?{query}" for query in HARD_TREES]} if peer else {}
+    groups = {}
+    if "trees-leaves".startswith(options.only):
+        groups["hard trees"] = [f"/trees?{query}" for query in HARD_TREES]
     if "curves-exact".startswith(options.only):
         groups["hard curves"] = [f"/curves?{query}" for query in HARD_CURVES]
     for topic in catalogue.TOPICS:
@@ -146,14 +140,11 @@ def main() -> None:
     every = [address for group in groups.values() for address in group]
     over = 0
     with get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        print(f"{'scikit-learn tree':<31}{in_words(pool.apply(peer_cost))}")
         coming = pool.imap(measure, every)
         for name, group in groups.items():
             costs = {address: next(coming) for address in group}
             over += sum(map(is_over, costs.values()))
-            if name == "hard links":
-                for (address, ours), theirs in zip(costs.items(), peer, strict=True):
-                    print(f"{address}\n  frame {in_words(ours)}\n  rerun {in_words(theirs)}")
-                continue
             *most, _ = map(max, zip(*costs.values(), strict=True))
             print(f"{name:<24}at most{in_words(Cost(*most))}", flush=True)
             for address, found in costs.items():

@@ -1,6 +1,6 @@
 """Time the histogram rule and its exact curve beside SciPy. Run: python -m benchmarks.histogram
 
-The yardstick is one call of scipy.stats.binned_statistic_dd, summing labels over 20 × 20 cells.
+The peer is one call of scipy.stats.binned_statistic_dd, summing labels over 20 × 20 cells.
 Times are processor times on one core: the least of several runs for a fit, and the median for a
 curve. A curve has eight n from 10² to 10⁹, each at its best s. Every run takes a distribution not
 seen before, so that no integral comes from a cache. The hardest curves have a small α + γ, where
@@ -71,12 +71,12 @@ def rows() -> Iterator[tuple[str, float, float, int]]:
     few = X[: 10**6], y[: 10**6]
     fit = min(seconds(partial(HistogramRule(2 / BINS).fit, *few)) for _ in range(RUNS))
     yield "fit, 10⁶ points", fit, scipy_seconds(*few, RUNS), 3
-    yardstick = scipy_seconds(X, y, 2)
+    peer = scipy_seconds(X, y, 2)
     for gamma in (1.0, 0.0):
         yield (
             f"curve, line, γ = {gamma:g}",
             curve_seconds(MarginDistribution(gamma=gamma)),
-            yardstick,
+            peer,
             5,
         )
     shapes = {name: kind() for name, kind in BOUNDARIES.items() if kind is not Line}
@@ -86,15 +86,15 @@ def rows() -> Iterator[tuple[str, float, float, int]]:
             ("γ = 0", MarginDistribution(boundary, gamma=0)),
             ("α = γ = 0.2", MarginDistribution(boundary, 0.2, 0.2)),
         ):
-            yield f"curve, {name}, {words}", curve_seconds(P), yardstick, 1
+            yield f"curve, {name}, {words}", curve_seconds(P), peer, 1
     for name, boundary in STEEP.items():
-        yardstick = scipy_seconds(X, y, 2)
+        peer = scipy_seconds(X, y, 2)
         for alpha, gamma, d, radius, flatness in HARDEST:
             centres = ((0.36 * k - 0.9, 0.35 * (-1) ** k) for k in range(6))
             six = tuple(NoiseRegion(centre, radius, 1, flatness) for centre in centres)
             P = MarginDistribution(boundary, alpha, gamma, d=d, noise=six)
             words = f"α = {alpha}, γ = {gamma}, d = {d}, six regions of radius {radius}"
-            yield f"curve, {name}, {words}", curve_seconds(P), yardstick, 1
+            yield f"curve, {name}, {words}", curve_seconds(P), peer, 1
 
 
 def main() -> None:

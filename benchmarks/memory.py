@@ -1,8 +1,8 @@
-"""Follow the server's memory while a hall goes through the pages. Run: python -m benchmarks.memory
+"""Follow the server's memory while a class uses the pages. Run: python -m benchmarks.memory
 
-In each round the hall spends a few seconds on each main page, and no γ comes twice. Memory is the
+In each round the class spends a few seconds on each main page, and no γ comes twice. Memory is the
 summed resident set of the server and its workers. It should level off once the caches are full.
-The peer is the release in which each move is a Streamlit rerun, with a class that it can hold.
+The peer is a Streamlit app with one slider and a two-point chart, with a class that it can hold.
 """
 
 import random
@@ -10,20 +10,20 @@ from dataclasses import replace
 
 from harness.server import Server
 
-from ._servers import MAIN_PAGES, dashboard, megabytes, options_parser, rerun_dashboard, settle
+from ._servers import MAIN_PAGES, dashboard, megabytes, options_parser, two_points, wait_for_idle
 from ._users import Lecture
 
 
-def follow(label: str, server: Server, lecture: Lecture, rounds: int, patience: float) -> None:
+def follow(label: str, server: Server, lecture: Lecture, rounds: int, idle_timeout: float) -> None:
     rng, moves = random.Random(0), 0
-    for page in MAIN_PAGES:
-        replace(lecture, users=2, seconds=0.01, page=page).give(server.url, rng)
-    settle(server, patience)
+    for page in MAIN_PAGES:  # A first visit to each page loads what it needs.
+        replace(lecture, users=2, seconds=0.01, page=page).run(server.url, rng)
+    wait_for_idle(server, idle_timeout)
     before = megabytes(server)
     print(f"{label:<8}{moves:>7}{before:>7.0f}", flush=True)
     for _ in range(rounds):
         for page in MAIN_PAGES:
-            tally = replace(lecture, page=page).give(server.url, rng)
+            tally = replace(lecture, page=page).run(server.url, rng)
             if tally.errors:
                 raise SystemExit(f"Students on /{page} met errors: {dict(tally.errors)}")
             moves += len(tally.first)
@@ -40,10 +40,10 @@ def main() -> None:
     lecture = Lecture(options.users, options.seconds)
     print(f"{'':<8}{'moves':>7}{'MB':>7}{'ratio':>7}")
     with dashboard() as server:
-        follow("frames", server, lecture, options.rounds, options.settle)
-    with rerun_dashboard() as server:
-        small = replace(lecture, users=min(options.users, 30), reruns=True)
-        follow("reruns", server, small, 1, options.settle)
+        follow("ours", server, lecture, options.rounds, options.idle_timeout)
+    with two_points() as server:
+        small = replace(lecture, users=min(options.users, 30), is_peer=True)
+        follow("peer", server, small, rounds=1, idle_timeout=options.idle_timeout)
 
 
 if __name__ == "__main__":

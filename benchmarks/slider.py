@@ -1,9 +1,9 @@
-"""Time a move, from the hand to painted charts. Run: python -m benchmarks.slider
+"""Time a move, from the key press to painted charts. Run: python -m benchmarks.slider
 
 A move is an arrow key on γ in Chromium, to a distribution that the server has not seen. It ends
 when every chart shows the new value. "Full" runs on until a draft has become the full frame.
-The yardstick is a Streamlit app with one two-point chart. The peer is the release in which each
-move is a Streamlit rerun. The three take turns. The last row drags a noise region by the mouse.
+The peer is a Streamlit app with one two-point chart, and the two take turns. The last row drags a
+noise region with the mouse.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,11 +17,11 @@ from playwright.sync_api import Browser, Page
 
 from harness.browser import chromium, visitor, wait_for_chart, wait_until_idle, wait_until_ready
 
-from ._servers import MAIN_PAGES, dashboard, options_parser, rerun_dashboard, settle, two_points
+from ._servers import MAIN_PAGES, dashboard, options_parser, two_points, wait_for_idle
 
 TARGET = 1.2
 MOST_MOVES = 12
-"""The yardstick's slider has no more steps for five pages."""
+"""The peer's slider has no more steps for five pages."""
 
 _STOPWATCH = Path(__file__).with_name("_paint.js").read_text(encoding="utf-8")
 
@@ -61,13 +61,11 @@ def dragging(page: Page) -> Move:
     return partial(timed, page, lambda: page.mouse.move(x + 8 * next(steps), y))
 
 
-def row(label: str, moves: int, ours: Move, plain: Move, *rerun: Move) -> None:
+def row(label: str, moves: int, ours: Move, plain: Move) -> None:
     """The first round warms up, and does not count."""
-    rounds = [[move() for move in (ours, plain, *rerun)] for _ in range(1 + moves)]
-    (first, full), (yardstick, _), *peer = np.median(rounds[1:], axis=0)
-    earlier = "".join(f"{wait:>8.0f}{wait / yardstick:>7.2f}" for wait, _ in peer)
-    figures = f"{first:>7.0f}{full:>7.0f}{yardstick:>12.0f}{first / yardstick:>7.2f}"
-    print(f"{label:<14}{figures}{earlier}", flush=True)
+    rounds = [[move() for move in (ours, plain)] for _ in range(1 + moves)]
+    (first, full), (peer, _) = np.median(rounds[1:], axis=0)
+    print(f"{label:<14}{first:>7.0f}{full:>7.0f}{peer:>12.0f}{first / peer:>7.2f}", flush=True)
 
 
 def main() -> None:
@@ -77,27 +75,20 @@ def main() -> None:
     options = parser.parse_args()
     with (
         dashboard() as lab,
-        rerun_dashboard() as earlier,
         two_points() as minimal,
         chromium() as browser,
         opened(browser, minimal.url) as plain,
     ):
         print(f"Medians in ms. Target: a ratio to two points ≤ {TARGET}.")
-        print(
-            f"{'':<14}{'first':>7}{'full':>7}{'two points':>12}{'ratio':>7}{'rerun':>8}{'ratio':>7}"
-        )
+        print(f"{'':<14}{'first':>7}{'full':>7}{'two points':>12}{'ratio':>7}")
         for name in dict.fromkeys(options.pages):
             # A contrast of its own keeps a page from finding another page's integrals in a cache.
             address = f"{name}?gamma=0.5&contrast={0.9 - 0.001 * MAIN_PAGES.index(name):g}"
             if name == "trees":  # Among fewer points, a step may flip no label and change no chart.
                 address += "&n=2000"
-            with (
-                opened(browser, f"{lab.url}/{address}") as page,
-                opened(browser, f"{earlier.url}/{address}") as old,
-            ):
-                settle(lab, options.settle)
-                settle(earlier, options.settle)
-                row(name, options.moves, pressing(page), pressing(plain), pressing(old))
+            with opened(browser, f"{lab.url}/{address}") as page:
+                wait_for_idle(lab, options.idle_timeout)
+                row(name, options.moves, pressing(page), pressing(plain))
         with opened(browser, f"{lab.url}/margins?noise=-0.55,0.62,0.35,0.6,4") as page:
             row("noise region", options.moves, dragging(page), pressing(plain, "ArrowLeft"))
 

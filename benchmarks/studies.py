@@ -1,84 +1,84 @@
-"""Time the race and Figure 3 beside the last release. Run: python -m benchmarks.studies
+"""Time the race and Figure 3 beside scikit-learn. Run: python -m benchmarks.studies
 
-Both do each piece of work in turn, on one core, and the figures are processor times.
+The figures are processor times on one core, scaled up from a share of each study's samples.
+
+The race is the one that the curves page opens with. Its peer tunes two of scikit-learn's
+classifiers, a tree and k-NN, by grid search on the same samples, and asks each about as many points
+as the race estimates a risk on. Figure 3's peer grows scikit-learn's tree on each sample and on
+its ten folds, and prunes nothing.
 """
 
-import os
-import subprocess
-import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
-from pathlib import Path
+from dataclasses import replace
+from functools import partial
 
-from benchmarks._servers import rerun_source
+import pandas as pd
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
+
+import core
+from benchmarks.histogram import seconds
+from benchmarks.trees import eleven_fits
+from core.kernels import warm_up
 from margin_lab.views.race import CHOSEN, RACE_N, REPEATS
 
-ROOT = Path(__file__).parents[1]
-
-WORKER = """
-import sys, time
-from dataclasses import replace
-import pandas as pd
-import core
-
-def race(largest, repeats, methods, seed):
-    ns = [largest // 2**k for k in range(10) if largest // 2**k >= 30]
-    return core.race(core.MarginDistribution(), ns, repeats, methods, seed)
-
-def figure3(seed):
-    return core.figure3_study(replace(core.FIGURE3_FULL, repetitions=(2, 2, 2, 5)), seed=seed)
-
-race(30, 1, None, 0).run()
-for line in sys.stdin:
-    start = time.process_time()
-    rows = eval(line).run()
-    print(time.process_time() - start, pd.util.hash_pandas_object(rows).sum(), flush=True)
-"""
-
-ROUNDS = 5
-RELEASED_REPEATS = 10
-FIGURE3_SHARE = 1 / 200
+RACE_REPEATS = 3
+SMALLEST_N = 30
+TEST_POINTS = 2**13
+FIGURE3_REPETITIONS = (2, 2, 2, 5)
+"""For the four designs. They are in the proportions of the full study's."""
 
 
-def in_turn(folders: Sequence[Path], rounds: list[tuple[str, str]]) -> tuple[list[float], bool]:
-    """The mean time of each checkout's calls, and whether their rows were always the same."""
-    times, same = [0.0] * len(folders), True
-    with ExitStack() as stack:
-        workers = [stack.enter_context(_start(folder)) for folder in folders]
-        for calls in rounds:
-            digests = set()
-            for place, (worker, call) in enumerate(zip(workers, calls, strict=True)):
-                assert worker.stdin
-                assert worker.stdout
-                print(call, file=worker.stdin, flush=True)
-                seconds, digest = worker.stdout.readline().split()
-                times[place] += float(seconds) / len(rounds)
-                digests.add(digest)
-            same &= len(digests) == 1
-    return times, same
+def search_with_scikit_learn(P: core.Distribution, rows: pd.DataFrame) -> None:
+    test_points, _ = P.sample(TEST_POINTS, seed=1)
+    for n, seed in rows[["n", "sample_seed"]].drop_duplicates().to_numpy().tolist():
+        X, y = P.sample(n, seed)
+        for estimator, grid in (
+            (DecisionTreeClassifier(random_state=0), {"max_leaf_nodes": [2, 4, 8, 16, 32, 64]}),
+            (
+                KNeighborsClassifier(),
+                {"n_neighbors": [k for k in (1, 5, 15, 45, 135) if k < n / 2]},
+            ),
+        ):
+            GridSearchCV(estimator, grid, cv=KFold(5)).fit(X, y).predict(test_points)
 
 
-def _start(folder: Path) -> subprocess.Popen[str]:
-    env = os.environ | {"PYTHONPATH": "", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    command, pipe = [sys.executable, "-c", WORKER], subprocess.PIPE
-    return subprocess.Popen(command, cwd=folder, env=env, stdin=pipe, stdout=pipe, text=True)
+def race_seconds() -> tuple[float, float]:
+    """Our time for the whole race, and the peer's."""
+    P = core.MarginDistribution()
+    halvings = (RACE_N.default // 2**k for k in range(10))
+    sizes = [n for n in halvings if n >= SMALLEST_N]
+    study = core.race(P, sizes, repeats=RACE_REPEATS, methods=CHOSEN.default)
+    rows = study.run()  # This first run also loads what the libraries import late.
+    scale = REPEATS.default / RACE_REPEATS
+    return scale * seconds(study.run), scale * seconds(partial(search_with_scikit_learn, P, rows))
 
 
-def compare(released: Path) -> None:
-    folders, seeds = (ROOT, released), range(ROUNDS)
-    opening = f"{RACE_N.default}, 1, {CHOSEN.default}"
-    rounds = [(f"race({opening}, {seed})", f"race(4000, 1, None, {seed})") for seed in seeds]
-    (now, then), _ = in_turn(folders, rounds)
-    now, then = now * REPEATS.default, then * RELEASED_REPEATS
-    print(f"The opening race: {now:.1f} s against {then:.1f} s, {now / then:.2f} (target 0.25)")
-
-    (now, then), same = in_turn(folders, [(f"figure3({seed})",) * 2 for seed in seeds])
-    print(
-        f"The full Figure 3, from a share of it: {now / FIGURE3_SHARE:.0f} s against "
-        f"{then / FIGURE3_SHARE:.0f} s, {now / then:.2f} (target 0.5). Same rows: {same}."
+def figure3_seconds() -> tuple[float, float]:
+    """Our time for the full Figure 3, and the peer's."""
+    full = core.FIGURE3_FULL
+    ours = seconds(core.figure3_study(replace(full, repetitions=FIGURE3_REPETITIONS)).run)
+    theirs = sum(
+        repetitions * seconds(partial(eleven_fits, *replace(design, p=p).sample(n, seed=0)))
+        for design, repetitions in zip(full.designs, full.repetitions, strict=True)
+        for n in full.ns
+        for p in full.ps
     )
+    return ours * sum(full.repetitions) / sum(FIGURE3_REPETITIONS), theirs
+
+
+def main() -> None:
+    threadpool_limits(1)
+    warm_up()
+    print(f"{'':<22}{'ours s':>8}{'scikit-learn s':>16}{'×':>7}")
+    for name, measure in (
+        ("the opening race", race_seconds),
+        ("the full Figure 3", figure3_seconds),
+    ):
+        ours, theirs = measure()
+        print(f"{name:<22}{ours:>8.1f}{theirs:>16.1f}{theirs / ours:>7.1f}", flush=True)
 
 
 if __name__ == "__main__":
-    with rerun_source() as source:
-        compare(source)
+    main()

@@ -1,6 +1,6 @@
 """What users' tables cost the class and the server. Run: python -m benchmarks.uploads
 
-First, each of some 20 MB files is read and fitted in a new process. The yardstick is the full
+First, each of some 20 MB files is read and fitted in a new process. The baseline is the full
 valid table in the first row. Then students move γ on /histogram, alone and while ten users upload
 15 MB each. The server's memory is taken before, at once, and after those users have left.
 """
@@ -24,7 +24,7 @@ from margin_lab.uploads.sources import Upload
 from margin_lab.uploads.work import work
 
 from ._cost import Cost, cost
-from ._servers import megabytes, options_parser, settle
+from ._servers import megabytes, options_parser, wait_for_idle
 from ._uploader import upload
 from ._users import Lecture
 
@@ -74,7 +74,7 @@ def time_files() -> None:
         for name in FILES:
             new.submit(write, name, path := Path(folder, "table.csv")).result()
             found = new.submit(cost_of, path).result()
-            print(f"{name:<20}{found.processor:>8.1f}{found.megabytes:>6.0f}  {found.trouble}")
+            print(f"{name:<20}{found.processor:>8.1f}{found.megabytes:>6.0f}  {found.error}")
 
 
 async def upload_all(url: str, content: bytes, users: int) -> float:
@@ -112,11 +112,11 @@ def main() -> None:
         ProcessPoolExecutor(1, spawn) as own,
     ):
         own.submit(run_uploads, server.url, 0).result()
-        settle(server, options.settle)
+        wait_for_idle(server, options.idle_timeout)
         print(f"\n{'':<22}{'server MB':>10}{'workers':>9}{'median':>8}{'95%':>8}{'most ms':>8}")
-        report("no uploads", server, lecture.give(server.url, rng).first)
+        report("no uploads", server, lecture.run(server.url, rng).first)
         uploads = own.submit(run_uploads, server.url, options.uploads)
-        report(f"beside {options.uploads} uploads", server, lecture.give(server.url, rng).first)
+        report(f"beside {options.uploads} uploads", server, lecture.run(server.url, rng).first)
         report(f"all fitted, at {uploads.result():.0f} s", server, [])
         time.sleep(options.rest)
         report(f"{options.rest:.0f} s later", server, [])
