@@ -2,8 +2,9 @@
 
 import doctest
 import re
-from functools import reduce
+from operator import attrgetter
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
@@ -53,9 +54,27 @@ def test_files_and_headings_that_are_named_exist(page):
         assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
 
 
-def test_every_public_name_is_in_the_docs():
-    words = set(re.findall(r"\w+", " ".join(map(text, PAGES))))
-    assert sorted({*core.__all__, *core.plot.__all__} - words) == []
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_calls_that_are_named_exist(page):
+    """`core.name` and `core.plot.name` anywhere, and a call in the first column of a table."""
+    for name in re.findall(r"\bcore\.((?:plot\.)?[A-Za-z]\w*)", text(page)):
+        assert name == "md" or resolve_name(f"core.{name}") is not None
+    public = {*core.__all__, *core.plot.__all__}
+    for table in re.findall(r"(?m)^\| call \|.*\n((?:\|.*\n)+)", text(page)):
+        assert set(re.findall(r"(?m)^\| `(\w+)", table)) <= public
+
+
+def test_links_to_views_open_as_written():
+    """None of their values falls back to a default."""
+    addresses = {
+        address
+        for page in PAGES
+        for address in re.findall(r"/\w*\?[\w.]+=[^\s`\"|)]+", text(page))
+        if not address.startswith("/lessons")
+    }
+    assert len(addresses) > 10
+    for address in addresses:
+        assert not catalogue.follow(address)[1].notices, address
 
 
 def test_the_table_of_the_papers_names_real_functions_and_views():
@@ -63,7 +82,7 @@ def test_the_table_of_the_papers_names_real_functions_and_views():
     assert len(rows) > 20
     for _, functions, addresses, _ in rows:
         for name in re.findall(r"`(.+?)`", functions):
-            assert callable(reduce(getattr, name.split("."), core))
+            assert callable(attrgetter(name)(core))
         for address in re.findall(r"`(.+?)`", addresses):
             assert not catalogue.follow(address)[1].notices
 
