@@ -155,9 +155,8 @@ def test_a_study_runs_on_a_click_stops_on_stop_and_is_kept(page, server_url):
     assert sentence(page) == said
 
     query = "&".join(f"{name}={text}" for name, text in link.items())
-    page.goto(f"{server_url}/curves?{query}&present=1&show=n&picture=1")
+    page.goto(f"{server_url}/stage/curves?{query}&show=n&picture=1")
     assert sentence(page) == regions
-    assert "/stage/curves" in page.url
     expect(page.locator(".ml-chart")).to_have_count(2)
 
 

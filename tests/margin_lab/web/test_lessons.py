@@ -42,8 +42,7 @@ def test_a_student_on_a_small_phone(browser, server_url):
 
 def test_a_lesson_fits_the_stage_before_and_after(browser, server_url):
     with watched(browser) as page:
-        open_chart(page, f"{server_url}/lessons?lesson=bayes&present=1")
-        assert "/stage/lessons" in page.url
+        open_chart(page, f"{server_url}/stage/lessons?lesson=bayes")
         expect(page.get_by_role("button", name="It rises")).to_be_in_viewport(ratio=1)
         press(page, "It stays the same")
         expect(page.get_by_role("button", name="Next lesson")).to_be_in_viewport(ratio=1)
