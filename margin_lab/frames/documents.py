@@ -64,6 +64,12 @@ def asset(served: str) -> tuple[bytes, str]:
     return _contents()[name], _TYPES[name.rpartition(".")[2]]
 
 
+@cache
+def loader_script() -> str:
+    """The source of the module that downloads and starts the rest of the script."""
+    return (_WEB.parent / "shell" / "loader.js").read_text(encoding="utf-8")
+
+
 def qr(text: str) -> bytes:
     """A QR code as SVG."""
     try:
