@@ -45,7 +45,7 @@ from .studies.bound_curve import risks_under_bound
 from .studies.bridge import bridge_means, bridge_study, bridge_trends
 from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure3_study
 from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
-from .studies.floor import hardest_slalom, minimax_floor, slalom_risks
+from .studies.floor import slalom_risks
 from .studies.greedy_optimal import greedy_optimal_study
 from .studies.learning_curve import PointsNeeded, exact_learning_curve, local_slopes, points_needed
 from .studies.race import race
@@ -54,6 +54,7 @@ from .studies.regions import decision_regions
 from .studies.study import Study
 from .theory.bounds import HistogramBound, MarginConstants
 from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
+from .theory.floor import hardest_slalom, minimax_floor
 from .theory.guarantee_grid import guarantee_grid
 from .theory.guide import HistogramGuide
 from .theory.limits import family_slope, floor_exponent, plug_in_slope

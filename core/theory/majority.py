@@ -1,6 +1,11 @@
-"""The chance that a cell's majority vote goes to −1.
+"""The probability that the majority vote in a cell goes to −1.
 
-Of n points, N₊ fall in the cell with label +1 and N₋ with label −1. The counts are trinomial.
+Of n independent points, N₊ fall in the cell with the label +1 and N₋ with the label −1. If the cell
+has the mass p and its labels have the mean λ, the counts are trinomial, with the probabilities
+p(1 + λ)/2, p(1 − λ)/2 and 1 − p. The vote goes to −1 if N₊ < N₋, so a tie goes to +1.
+
+P(N₊ < N₋) is summed term by term where the cell expects few points, or nearly all n of them. In
+between, a saddle-point approximation gives it to about 0.1%. docs/methods.md has the formulas.
 """
 
 import numpy as np
@@ -9,30 +14,67 @@ from scipy.stats import binom
 
 from .._arrays import Bools, Floats
 
-_FEW_POINTS = 16
-"""Up to this many expected points the sum is exact. Beyond, the saddle point is within 0.1%."""
-
 SMALLEST_RISK = 1e-12
-"""Votes that go wrong with less than this chance count as right, so smaller risks read as 0."""
+"""A vote that goes wrong with less than this probability counts as right. A smaller risk is
+therefore not resolved, and is given as 0."""
+
+_MAX_POINTS_FOR_SUM = 16
+"""Up to this many expected points the sum is used. Beyond, the saddle point is within 0.1%."""
+
+_MAX_POINTS_OUTSIDE = 4 * _MAX_POINTS_FOR_SUM
+"""Where at most 16 points are expected outside a cell, the sum over their number stops here, twelve
+standard deviations or more above the mean."""
+
+_LARGEST_MASS = 1 - 1e-12
+"""Masses are capped here, so that log(1 − mass) is finite."""
+
+_TINY = 1e-300
+"""Stands in for a divisor of 0."""
 
 
-def surely_right(points: Floats, lean: Floats) -> Bools:
-    """Whether a cell that expects this many points votes with its lean, but for `SMALLEST_RISK`.
+def mean_labels(signal: Floats, mass: Floats) -> Floats:
+    """λ of each cell, from its integral ``signal`` of 2η − 1 and its ``mass``. 0 if it has none."""
+    return signal / np.maximum(mass, _TINY)
 
-    By Chernoff's bound it fails to with a chance below exp(−points·(1 − √(1 − lean²))).
+
+def chance_of_empty(n: float, mass: Floats) -> Floats:
+    """(1 − mass)^n: the probability that none of n points falls in each cell."""
+    return np.exp(n * np.log1p(-np.minimum(mass, _LARGEST_MASS)))
+
+
+def error_is_negligible(expected_points: Floats, mean_label: Floats) -> Bools:
+    """Whether each cell's vote has the sign of its mean label λ, but for `SMALLEST_RISK`.
+
+    By Chernoff's bound, the other sign has a probability below exp(−points·(1 − √(1 − λ²))).
     """
-    return points * (1 - np.sqrt(np.maximum(1 - lean * lean, 0))) > -np.log(SMALLEST_RISK)
+    exponent = expected_points * (1 - np.sqrt(np.maximum(1 - mean_label * mean_label, 0)))
+    return exponent > -np.log(SMALLEST_RISK)
 
 
-def chance_of_negative(n: float, mass: Floats, lean: Floats) -> Floats:
-    """P(N₊ < N₋) for cells of probability ``mass`` whose labels have the mean ``lean``."""
-    from ._majority_kernel import vote
+def chance_of_negative(n: float, mass: Floats, mean_label: Floats) -> Floats:
+    """P(N₊ < N₋) for each cell, with a sample of n points.
+
+    ``mass`` is each cell's probability under P_X, and ``mean_label`` the mean of its labels, in
+    [−1, 1]. Both have the shape (cells,), as has the result.
+    """
+    from ._majority_kernel import fill_chances
 
     chance = np.empty(len(mass))
-    vote(n, mass, lean, _FEW_POINTS, chance)
-    # With nearly all n points in one cell, ties depend on whether n is even. The limit misses that.
-    if (full := np.flatnonzero(mass > max(_FEW_POINTS, n - _FEW_POINTS) / n)).size:
-        m = n - np.arange(min(n, 4 * _FEW_POINTS))[:, None]
-        lose = betainc(m // 2 + 1, (m + 1) // 2, np.clip((1 - lean[full]) / 2, 0, 1))
-        chance[full] = np.sum(binom.pmf(m, n, np.minimum(mass[full], 1)) * lose, axis=0)
+    fill_chances(n, mass, mean_label, _MAX_POINTS_FOR_SUM, chance)
+    # With nearly all n points in one cell, ties depend on whether n is even, which the saddle point
+    # does not see.
+    nearly_full = np.flatnonzero(mass > max(_MAX_POINTS_FOR_SUM, n - _MAX_POINTS_FOR_SUM) / n)
+    if nearly_full.size:
+        chance[nearly_full] = _sum_over_large_counts(n, mass[nearly_full], mean_label[nearly_full])
     return np.minimum(chance, 1, out=chance)
+
+
+def _sum_over_large_counts(n: float, mass: Floats, mean_label: Floats) -> Floats:
+    """Σ P(N₊ + N₋ = m)·P(N₊ < N₋ | m) over m = n, n − 1, …, for cells that hold nearly all points.
+
+    Given m, N₋ is binomial, and its upper tail is an incomplete beta function.
+    """
+    m = n - np.arange(min(n, _MAX_POINTS_OUTSIDE))[:, None]
+    share_negative = np.clip((1 - mean_label) / 2, 0, 1)
+    negative_given_m = betainc(m // 2 + 1, (m + 1) // 2, share_negative)
+    return np.sum(binom.pmf(m, n, np.minimum(mass, 1)) * negative_given_m, axis=0)

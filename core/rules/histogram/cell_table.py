@@ -12,7 +12,7 @@ from ..._grid import Grid
 from ...distributions.margin import MarginDistribution
 from ...distributions.planar import PlanarDistribution
 from ...integrals.rectangles import Rectangles
-from ...theory.majority import surely_right
+from ...theory.majority import error_is_negligible
 from . import cell_blocks
 from .cell_blocks import Weighted
 
@@ -119,7 +119,7 @@ def _doubtful_cells(P: PlanarDistribution, grid: Grid, n: float) -> Weighted:
     signal = P.signal(*corners)
     lean = np.maximum(np.maximum(least(signal), least(-signal)), 0)
     mass = least(P.density(*corners)) * cells.width * cells.height / _MARGIN_OF_SAFETY
-    doubtful = ~surely_right(n * mass, lean)
+    doubtful = ~error_is_negligible(n * mass, lean)
     i, j = (grid.locate(x[~np.isnan(x)]) for x in P.outline())  # It may pass between the corners.
     doubtful[i * grid.count + j] = True
     return cells.pick(doubtful), np.ones(np.count_nonzero(doubtful))

@@ -12,7 +12,7 @@ from ... import _checks
 from ..._errors import InputError
 from ..._grid import Grid
 from ...distributions.planar import PlanarDistribution, check_planar
-from ...theory.majority import SMALLEST_RISK, chance_of_negative, surely_right
+from ...theory.majority import SMALLEST_RISK, chance_of_negative, error_is_negligible
 from .cell_table import CellTable, cell_tables
 
 MAX_N = 10**15
@@ -83,7 +83,7 @@ def expected_risks(d: int, n: float, grids: list[Grid], tables: list[CellTable])
     )
     lean = (positive - negative) / np.maximum(mass, 1e-300)
     mass *= np.take(shares, layer)
-    chance, doubtful = (lean < 0).astype(float), ~surely_right(n * mass, lean)
+    chance, doubtful = (lean < 0).astype(float), ~error_is_negligible(n * mass, lean)
     chance[doubtful] = chance_of_negative(n, mass[doubtful], lean[doubtful])
     costs = np.bincount(layer, weight * (positive * chance + negative * (1 - chance)), len(places))
     risks = np.bincount(places, costs * volumes)

@@ -10,7 +10,7 @@ from sklearn.neighbors import KDTree
 
 import core
 from core import Slalom
-from core.studies.slalom_histogram import histogram_risk
+from core.rules.histogram.slalom_risk import histogram_risk
 from core.theory.majority import chance_of_negative
 from tests.paths import REFERENCE_FOLDER
 

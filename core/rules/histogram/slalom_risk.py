@@ -12,9 +12,9 @@ from itertools import product
 
 import numpy as np
 
-from .._arrays import Floats
-from ..distributions.slalom import Slalom, overlap, shore_integrals, sign_grid
-from ..theory.majority import chance_of_negative
+from ..._arrays import Floats
+from ...distributions.slalom import Slalom, overlap, shore_integrals, sign_grid
+from ...theory.majority import chance_of_negative
 
 
 @dataclass(frozen=True)
