@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 HOST = "127.0.0.1"
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 DASHBOARD = (*STREAMLIT, str(ROOT / "app.py"))
-LAUNCHER = (sys.executable, "-m", "margin_lab.cli")
+LAUNCHER = (sys.executable, "-m", "margin_lab")
 """What `make run` and `margin-lab` run."""
 
 SMALL = {"MARGIN_LAB_WORKERS": "1", "MARGIN_LAB_LAZY": "1"}

@@ -1,1 +1,1 @@
-"""What the pages share. Private to the dashboard."""
+"""The dashboard. Start it with `margin-lab` or `python -m margin_lab`; its modules are private."""

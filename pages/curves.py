@@ -1,5 +1,5 @@
 """The page /curves."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("curves")
+navigation.show("curves")

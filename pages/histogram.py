@@ -1,5 +1,5 @@
 """The page /histogram."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("histogram")
+navigation.show("histogram")

@@ -1,5 +1,5 @@
 """The page /lessons."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("lessons")
+navigation.show("lessons")

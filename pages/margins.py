@@ -1,5 +1,5 @@
 """The page /margins."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("margins")
+navigation.show("margins")

@@ -1,5 +1,5 @@
 """The page /near_far."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("near_far")
+navigation.show("near_far")

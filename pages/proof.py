@@ -1,5 +1,5 @@
 """The page /proof."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("proof")
+navigation.show("proof")

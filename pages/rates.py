@@ -1,5 +1,5 @@
 """The page /rates."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("rates")
+navigation.show("rates")

@@ -1,5 +1,5 @@
 """The page /theorems."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("theorems")
+navigation.show("theorems")

@@ -1,5 +1,5 @@
 """The page /trees."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("trees")
+navigation.show("trees")

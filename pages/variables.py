@@ -1,5 +1,5 @@
 """The page /variables."""
 
-from margin_lab.shell import stage
+from margin_lab import navigation
 
-stage.show("variables")
+navigation.show("variables")

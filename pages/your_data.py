@@ -1,8 +1,5 @@
-"""The page for a user's own data."""
+"""The page /your_data."""
 
-from margin_lab.shell.page import page
-from margin_lab.uploads.page import show
-from margin_lab.views.catalogue import OWN_DATA
+from margin_lab import navigation
 
-with page(OWN_DATA):
-    show(OWN_DATA)
+navigation.show("your_data")

@@ -24,7 +24,6 @@ def page_controls(known: Iterable[Control]) -> tuple[Control, ...]:
     """The parts of a link that say how a view is shown, and not what it computes."""
     switch = {"0": "off", "1": "on"}
     return (
-        Choice("present", "presenter mode", "", "0", switch),
         Several("show", "controls to show", "", ("gamma",), {one.name: "" for one in known}),
         Number("picture", "picture", "0 shows every picture.", 0, 0, 2, 1),
         Choice("answers", "the sentence", "", "show", {"show": "shown", "hide": "hidden"}),

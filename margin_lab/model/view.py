@@ -173,7 +173,3 @@ class Topic:
     blurb: str
     views: tuple[View[Any], ...] = ()
     walk: bool = False
-
-    @property
-    def path(self) -> str:
-        return f"pages/{self.slug}.py" if self.slug else "home.py"

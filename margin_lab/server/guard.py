@@ -28,14 +28,16 @@ _UNKNOWN_HOST = (
 
 
 class Guard:
-    """Middleware. ``option`` gives Streamlit's settings by name."""
+    """Middleware. ``get_option`` gives Streamlit's settings by name."""
 
-    def __init__(self, app: ASGIApp, option: Callable[[str], Any]) -> None:
+    def __init__(self, app: ASGIApp, get_option: Callable[[str], Any]) -> None:
         self._app = app
-        self._on_loopback = network.is_loopback(option("server.address"))
-        self._has_base_path = bool(option("server.baseUrlPath").strip("/"))
-        self._hosts = [name.strip().lower().rstrip(".") for name in option("server.allowedHosts")]
-        self._origins = {origin.strip() for origin in option("server.corsAllowedOrigins")}
+        self._on_loopback = network.is_loopback(get_option("server.address"))
+        self._has_base_path = bool(get_option("server.baseUrlPath").strip("/"))
+        self._hosts = [
+            name.strip().lower().rstrip(".") for name in get_option("server.allowedHosts")
+        ]
+        self._origins = {origin.strip() for origin in get_option("server.corsAllowedOrigins")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = self._app

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from cachetools import TTLCache, cached
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -44,12 +44,12 @@ class Routes:
             "/frame/{page:path}": (self._frame, ["GET"]),
             "/study/{page:path}": (self._study, ["POST", "DELETE"]),
             "/take/{page:path}/{what}": (self._take, ["GET"]),
-            "/stage/assets/{name}": (self._asset, ["GET"]),
+            "/stage/assets/{name:path}": (self._asset, ["GET"]),
             "/stage/qr": (self._qr, ["GET"]),
             "/stage/address": (self._address, ["GET"]),
             "/stage/{page:path}": (self._stage, ["GET"]),
         }
-        self._base = base = server.base_path
+        base = server.base_path
         self._own = tuple({f"{base}/{path.split('/')[1]}/" for path in paths})
         routes = [Route(base + path, end, methods=verbs) for path, (end, verbs) in paths.items()]
         self._router = Router(routes, redirect_slashes=False)
@@ -58,7 +58,7 @@ class Routes:
         if scope["type"] != "http":
             return await self._streamlit(scope, receive, send)
         if not scope["path"].startswith(self._own):
-            return await (self._presenter(scope) or self._streamlit)(scope, receive, send)
+            return await self._streamlit(scope, receive, send)
         try:
             return await self._router(scope, receive, send)
         except ClientDisconnect:
@@ -73,20 +73,6 @@ class Routes:
             answer = JSONResponse({"error": error.detail}, error.status_code, error.headers)
         answer.headers.update(_NO_STORE | _NO_SNIFF)
         return await answer(scope, receive, send)
-
-    def _presenter(self, scope: Scope) -> Response | None:
-        """A link to the lab with present=1 leads to the stage."""
-        if b"present" not in scope["query_string"].lower():
-            return None
-        request, page = Request(scope), scope["path"].removeprefix(self._base).strip("/")
-        asked = {name.strip().lower(): text.strip() for name, text in request.query_params.items()}
-        if asked.get("present") != "1":
-            return None
-        try:
-            frames.find(page)
-        except InputError:
-            return None
-        return RedirectResponse(f"{self._base}/stage/{page or 'home'}?{request.url.query}")
 
     async def _frame(self, request: Request) -> Response:
         wanted = _read(request)

@@ -1,6 +1,6 @@
-"""What is around every page: its title, style and menu."""
+"""What surrounds every page: its title, its style sheet and the menu."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,35 +13,40 @@ from ..model.view import Topic
 from ..model.words import as_code
 from ..views.catalogue import HOME, MENU
 
+LinkTargets = Mapping[Topic, st.Page | str]
+"""What a link to each topic points at: a registered page, or the path of a script."""
+
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
 
 
 @contextmanager
-def page(topic: Topic) -> Iterator[None]:
-    """Draw the menu. An InputError in the body is shown as its message: `core` words them so."""
+def page(topic: Topic, targets: LinkTargets) -> Iterator[None]:
+    """Draw the menu above the body. An InputError in the body is shown as its message."""
     title = f"{topic.title} · Margin Lab" if topic.slug else "Margin Lab"
-    st.set_page_config(title, "🎯", layout="wide")
+    st.set_page_config(page_title=title, page_icon="🎯", layout="wide")
     st.html(_STYLE)
-    _menu(topic)
+    _menu(topic, targets)
     try:
         yield
-    except InputError as refusal:
-        st.warning(as_code(refusal, longest=600))
+    except InputError as error:
+        st.warning(as_code(error, longest=600))
 
 
-def _menu(here: Topic) -> None:
+def _menu(current: Topic, targets: LinkTargets) -> None:
     with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        link_to(HOME, "Margin Lab", disabled=here is HOME)
+        link_to(targets[HOME], "Margin Lab", disabled=current is HOME)
         for group, topics in MENU.items():
-            label = f"**{group}**" if here in topics else group
+            heading = f"**{group}**" if current in topics else group
             # A key for each page, so that the menu is shut when another page opens.
-            with st.popover(label, type="tertiary", key=f"menu_{group}_{here.slug}"):
+            with st.popover(heading, type="tertiary", key=f"menu_{group}_{current.slug}"):
                 for topic in topics:
-                    link_to(topic, f"**{topic.title}**  \n{topic.blurb}", disabled=topic is here)
+                    label = f"**{topic.title}**  \n{topic.blurb}"
+                    link_to(targets[topic], label, disabled=topic is current)
 
 
-def link_to(topic: Topic, label: str, disabled: bool = False) -> None:
+def link_to(target: st.Page | str, label: str, *, disabled: bool = False) -> None:
+    """Draw a link to a page. A script that is run alone knows no others, and gets plain text."""
     try:
-        st.page_link(topic.path, label=label, disabled=disabled)
-    except StreamlitPageNotFoundError:  # This page's file was run alone, without the others.
+        st.page_link(target, label=label, disabled=disabled)
+    except StreamlitPageNotFoundError:
         st.caption(label)

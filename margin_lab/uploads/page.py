@@ -104,7 +104,9 @@ def _body(widgets: Inputs, source: Source) -> None:
         if outcome.refusal:
             _question(widgets, outcome.refusal)
         else:
-            tapped = show_frame(outcome.views[view].frame, f"your_data-{view}", "own_frame")
+            tapped = show_frame(
+                outcome.views[view].frame, file_stem=f"your_data-{view}", key="own_frame"
+            )
             if tapped is not None and tapped != widgets.choices.get("branch", ""):
                 widgets.space.choose(source.key, {"branch": tapped})
                 st.rerun()

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from harness.browser import open_chart, wait_until_ready
 from harness.server import DASHBOARD, HOST, LAUNCHER, ROOT, SMALL, free_port, running
-from margin_lab import cli as _launch
+from margin_lab import cli
 
 RACE = "curves?view=race&methods=histogram&race_n=125&repeats=2&seed=71"
 
@@ -38,7 +38,7 @@ def launch(monkeypatch):
 
     def flags_for(*flags):
         monkeypatch.setattr(sys, "argv", ["margin-lab", *flags])
-        _launch.main()
+        cli.main()
         return sys.argv[3:]
 
     return flags_for

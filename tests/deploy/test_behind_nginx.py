@@ -117,9 +117,8 @@ def test_a_visit_stays_under_the_base_path_and_its_link_reproduces_it(url, page,
     assert [one for one in asked if not one.startswith((url, "data:", "blob:"))] == []
     assert page.get_by_test_id("stAppDeployButton").count() == 0
     with visitor(browser) as other:
-        other.goto(f"{page.url}&present=1")
+        other.goto(page.url.replace("/margins?", "/stage/margins?"))
         wait_for_chart(other)
-        assert other.url.startswith(f"{url}/stage/margins?")
         assert other.locator(SENTENCE).inner_text() == page.locator(SENTENCE).inner_text() != before
 
 

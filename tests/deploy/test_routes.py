@@ -8,7 +8,9 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from harness.client import visit
 from margin_lab.frames import pages as frames
+from margin_lab.views.catalogue import TOPICS
 from margin_lab.workers.fork_server import FORKS
 
 LONG_STUDY = "variables?view=figure3&figure3_size=full&flip=0.15"
@@ -61,25 +63,22 @@ def test_a_bad_request_gets_its_reason(get, server_url, path, status, words):
     assert words in json.loads(body)["error"]
 
 
-@pytest.mark.parametrize(
-    ("path", "leads_to"),
-    [
-        ("trees?n=50&present=1&embed=true", "/stage/trees?n=50&present=1&embed=true"),
-        ("?Present=1", "/stage/home?Present=1"),
-        ("trees?present=0", None),
-        ("your_data?present=1", None),
-    ],
-)
-def test_presenter_links_lead_to_the_stage(get, server_url, path, leads_to):
-    response, _ = get(server_url, path, allow_redirects=False)
-    assert response.headers.get("Location") == leads_to
+@pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.slug or "home")
+def test_a_new_session_opens_the_page_of_its_address(server_url, topic):
+    async def menu_links():
+        async with visit(server_url, topic.slug) as client:
+            return client.shown("page_link")
+
+    links = asyncio.run(menu_links())
+    assert {link.page for link in links} == {other.slug for other in TOPICS}
+    assert [link.page for link in links if link.disabled] == [topic.slug]
 
 
 def test_the_stage_may_be_framed_and_its_assets_kept(get, server_url):
     response, page = get(server_url, "stage/histogram")
     assert not {"X-Frame-Options", "Content-Security-Policy"} & set(response.headers)
-    names = re.findall(r"assets/[\w.]+", page)
-    assert len(names) == 3
+    names = re.findall(r'"(?:\./)?(assets/[^"]+)"', page)
+    assert len(names) >= 3
     for name in names:
         asset, _ = get(server_url, f"stage/{name}")
         assert "immutable" in asset.headers["Cache-Control"]

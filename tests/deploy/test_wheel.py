@@ -12,7 +12,7 @@ import pytest
 
 from harness.client import visit
 from harness.server import ROOT, serve
-from margin_lab import cli as _launch
+from margin_lab import cli
 from tests.test_notebook import run_notebook
 
 
@@ -24,17 +24,22 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-def test_the_wheel_holds_both_packages(wheel):
+def test_the_wheel_holds_both_packages_as_the_clone_lays_them_out(wheel):
     with zipfile.ZipFile(wheel) as archive:
-        names = archive.namelist()
-        config = tomllib.loads(archive.read("margin_lab/_app/.streamlit/config.toml").decode())
-    packages = {name.split("/")[0] for name in names if ".dist-info/" not in name}
-    assert packages == {"core", "margin_lab"}
-    assert not [name for name in names if "__pycache__" in name]
-    files = [ROOT / "home.py", *(ROOT / "pages").glob("*.py")]
-    needed = {file.relative_to(ROOT).as_posix() for file in files if file.suffix != ".pyc"}
-    assert {f"margin_lab/_app/{name}" for name in needed} <= set(names)
-    assert config["browser"]["gatherUsageStats"] is False
+        packaged = {name for name in archive.namelist() if ".dist-info/" not in name}
+    in_clone = {
+        file.relative_to(ROOT).as_posix()
+        for package in ("core", "margin_lab")
+        for file in (ROOT / package).rglob("*")
+        if file.is_file() and "__pycache__" not in file.parts
+    }
+    assert packaged == in_clone
+
+
+def test_both_scripts_get_the_same_settings_from_streamlit():
+    in_clone = (ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8")
+    assert (ROOT / "margin_lab" / ".streamlit" / "config.toml").read_text("utf-8") == in_clone
+    assert tomllib.loads(in_clone)["browser"]["gatherUsageStats"] is False
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +49,7 @@ def site(wheel, tmp_path_factory):
     subprocess.run([*install, f"--target={folder}", wheel], check=True, capture_output=True)
     # Python and numba take a cache for a source of the same time and size, and compile no more.
     for installed in list((folder / "core").rglob("*.py")):
-        source = ROOT / installed.relative_to(folder).as_posix().removeprefix("margin_lab/_app/")
+        source = ROOT / installed.relative_to(folder)
         shutil.copystat(source, installed)
         for cached in source.parent.glob(f"__pycache__/{source.stem}.*"):
             (target := installed.with_name("__pycache__")).mkdir(exist_ok=True)
@@ -58,8 +63,9 @@ def environment(site):
 
 
 def test_the_installed_command_serves_pages_and_frames_and_takes_flags(site, tmp_path, visiting):
-    with (site / "margin_lab" / "_app" / "pages" / "histogram.py").open("a") as page:
-        page.write("import os; print('lessons in', os.environ['MARGIN_LAB_LESSONS'], flush=True)\n")
+    with (site / "margin_lab" / "app.py").open("a") as script:
+        script.write("import os\n")
+        script.write("print('lessons in', os.environ['MARGIN_LAB_LESSONS'], flush=True)\n")
     (tmp_path / "mine").mkdir()
     command = [str(site / "bin" / "margin-lab"), "--lessons", "mine"]
 
@@ -86,5 +92,5 @@ def test_the_example_notebook_runs_on_the_installed_package(site, tmp_path):
 def test_a_missing_folder_of_lessons_is_refused(monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(sys, "argv", ["margin-lab", "--lessons", str(tmp_path / "none")])
     with pytest.raises(SystemExit):
-        _launch.main()
+        cli.main()
     assert "must name a folder" in capsys.readouterr().err
