@@ -9,7 +9,7 @@ from .data.errors import TableError
 from .data.held_out import HeldOut, held_out
 from .data.held_out_plane import HeldOutPlane, held_out_plane
 from .data.read import read_table
-from .distributions.base import Distribution
+from .distributions.base import Distribution, MarginExponents
 from .distributions.boundaries import Checker, Circle, Corner, Line, Wave
 from .distributions.boundary import Boundary
 from .distributions.custom import CustomDistribution
@@ -20,6 +20,7 @@ from .distributions.noise import NoiseRegion
 from .distributions.planar import PlanarDistribution
 from .distributions.slalom import Slalom
 from .distributions.spline import Spline
+from .integrals.level_set import LevelSetModel
 from .integrals.rectangles import Rectangles
 from .margins.assumptions import check_assumptions
 from .margins.constants import margin_constants
@@ -82,10 +83,12 @@ __all__ = [
     "HistogramGuide",
     "HistogramRule",
     "InputError",
+    "LevelSetModel",
     "Line",
     "LinearPenalty",
     "MarginConstants",
     "MarginDistribution",
+    "MarginExponents",
     "MarginPenalty",
     "MeasuredExponents",
     "Method",

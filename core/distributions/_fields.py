@@ -1,4 +1,4 @@
-"""Checked fields of frozen dataclasses."""
+"""Helpers that declare and check the fields of frozen dataclasses."""
 
 import math
 from dataclasses import field
@@ -7,13 +7,17 @@ from typing import Any
 from .. import _checks
 
 
-def slider(default: Any, low: float, high: float) -> Any:
-    """A field with a default, and the range that a slider for it should offer."""
+def slider(default: Any, *, low: float, high: float) -> Any:
+    """Return a dataclass field with a default, and the range that its slider should offer."""
     return field(default=default, metadata={"slider": (low, high)})
 
 
-def keep_number(
-    owner: object, name: str, low: float, high: float = math.inf, ends: str = "[]"
+def store_number(
+    owner: object, name: str, *, low: float, high: float = math.inf, ends: str = "[]"
 ) -> None:
-    """Check a field and store it as a float, so that a float32 cannot lower later precision."""
+    """Check that the field ``name`` lies from ``low`` to ``high``, and store it as a Python float.
+
+    ``ends`` is "[]", "(]", "[)" or "()", as an interval is written. The conversion keeps a float32
+    from lowering the precision of later arithmetic.
+    """
     object.__setattr__(owner, name, _checks.number(name, getattr(owner, name), low, high, ends))

@@ -1,7 +1,9 @@
-"""What risks and studies need from a distribution."""
+"""The contract of a distribution: what it must give, and what more it may declare."""
 
 import reprlib
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -9,41 +11,115 @@ from numpy.typing import ArrayLike
 
 from .._arrays import Floats, Ints
 from .._errors import InputError
+from ..integrals.level_set import LevelSetModel
+from ._fields import store_number
+
+MAX_EXPONENT = 50
+"""The largest α or γ that is accepted."""
+
+
+@dataclass(frozen=True)
+class MarginExponents:
+    """The exponents that a distribution declares about itself. Δ is the distance to the boundary.
+
+    Parameters
+    ----------
+    alpha : float in (0, 50]
+        The margin exponent: P_X(Δ < t) is of order t^α.
+    gamma : float in [0, 50]
+        The exponent of control: close to the boundary, |2η − 1| is of order Δ^γ.
+
+    Examples
+    --------
+    >>> MarginExponents(alpha=1, gamma=0.5).beta
+    1.5
+    """
+
+    alpha: float
+    gamma: float
+
+    def __post_init__(self) -> None:
+        store_number(self, "alpha", low=0, high=MAX_EXPONENT, ends="(]")
+        store_number(self, "gamma", low=0, high=MAX_EXPONENT)
+
+    @property
+    def beta(self) -> float:
+        """The margin-noise exponent, α + γ."""
+        return self.alpha + self.gamma
 
 
 class Distribution(ABC):
-    """A distribution of (x, y) with x in d dimensions, y = ±1, and a known η.
+    """A distribution of (x, y), with x in d dimensions, y = ±1, and a known η(x) = P(y = 1 | x).
 
-    A subclass sets ``d`` and gives `sample`, `eta` and `bayes_risk`. That is enough for races and
-    for estimated risks. If it also gives ``box_costs(lower, upper)``, then histograms and trees
-    get exact risks. The two bounds have shape (m, k), hold for the first k axes, and may be
-    infinite. The result is two arrays of length m: a₊ and a₋, the integrals of |2η − 1| dP_X over
-    the part of each box where η is above ½, and below it.
+    A subclass sets ``d``, and gives `sample`, `eta` and `bayes_risk`. That is enough for races and
+    for estimated risks. For an η on the square, `CustomDistribution` does this and more from a
+    function or a formula.
 
-    For an η on the square, `CustomDistribution` does all of this from a function or a formula.
+    Attributes
+    ----------
+    d : int
+        The dimension of x.
+    declared_exponents : MarginExponents or None
+        Optional. With it, the histogram rule can take its cell side from α and γ, and the searches
+        behind the exact curves start from the rate that they predict. The default is the exponents
+        of ``level_set``, if there is one.
+    level_set : LevelSetModel or None
+        Optional, and for a `PlanarDistribution` only. It states that the density and η are those
+        of the margin family. The distribution then gets the family's theorems, margin constants
+        and integration methods.
+
+    Notes
+    -----
+    If a subclass also gives ``box_costs(lower, upper)``, then histograms and trees get exact
+    risks. The two bounds have shape (m, k), hold for the first k axes, and may be infinite. The
+    result is two arrays of length m. They are a₊ and a₋, the integrals of |2η − 1| dP_X over the
+    part of each box where η is above ½, and over the part where it is below ½.
     """
 
     d: int
+    level_set: LevelSetModel | None = None
+
+    @cached_property
+    def declared_exponents(self) -> MarginExponents | None:
+        """α and γ, or None if the distribution does not declare them."""
+        model = self.level_set
+        return None if model is None else MarginExponents(alpha=model.alpha, gamma=model.gamma)
 
     @abstractmethod
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Ints]:
-        """Draw X of shape (n, d) and labels ±1. The same ``seed`` gives the same sample."""
+        """Draw X of shape (n, d) and n labels ±1. The same ``seed`` gives the same sample."""
 
     @abstractmethod
     def eta(self, X: ArrayLike) -> Floats:
-        """η(x) = P(y = 1 | x) for each row of X."""
+        """Return η(x) = P(y = 1 | x) for each row of ``X``, which has shape (n, d)."""
 
     @abstractmethod
     def bayes_risk(self) -> float:
-        """The least risk that any classifier can have, E min(η, 1 − η)."""
+        """Return the least risk that any classifier can have, E min(η, 1 − η)."""
 
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
-        """At most ``count`` points X with signed weights w, for (quasi-)Monte Carlo.
+        """Return points and signed weights for (quasi-)Monte Carlo integration.
 
-        Σ w·f(X) estimates ∫ f·(2η − 1) dP_X, and each ``seed`` gives an independent estimate.
-        The default is a plain sample, under a scrambled seed so that it is no training sample.
+        Parameters
+        ----------
+        count : int
+            The greatest number of points.
+        seed : int
+            Each seed gives an independent estimate.
+
+        Returns
+        -------
+        X : ndarray of shape (m, d), with m ≤ count
+        weights : ndarray of shape (m,)
+            Σ weights·f(X) estimates ∫ f·(2η − 1) dP_X.
+
+        Notes
+        -----
+        The default is a plain sample. Its seed is scrambled, so that it differs from the training
+        sample with the same ``seed``.
         """
-        X, _ = self.sample(count, int(np.random.SeedSequence(seed).generate_state(1)[0]))
+        scrambled_seed = int(np.random.SeedSequence(seed).generate_state(n_words=1)[0])
+        X, _ = self.sample(count, scrambled_seed)
         return X, (2 * self.eta(X) - 1) / count
 
 
@@ -52,19 +128,19 @@ class IntegratesBoxes(Protocol):
     """A distribution under which any classifier made of boxes has an exact risk."""
 
     def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
-        """(a₊, a₋) of each box: the excess risk of predicting −1, and +1, on it."""
+        """Return (a₊, a₋) of each box: the excess risk of predicting −1, and +1, on it."""
 
 
 @runtime_checkable
 class CrowdsPoints(Protocol):
-    """A distribution that can estimate the risk of a rule that errs only close to the boundary."""
+    """A distribution with importance sampling for rules that err only close to the boundary."""
 
     def crowded_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         """As `Distribution.weighted_points`, with more and lighter points near the boundary."""
 
 
 def check_distribution(P: object) -> None:
-    """Refuse what is not a distribution."""
+    """Raise an InputError unless ``P`` is a `Distribution`."""
     if not isinstance(P, Distribution):
         raise InputError(
             "P must be a distribution such as MarginDistribution(), or a subclass of "
@@ -72,12 +148,16 @@ def check_distribution(P: object) -> None:
         )
 
 
-def refuse_overrides(kind: type, family: type, names: tuple[str, ...]) -> None:
-    """Refuse a subclass that changes what is drawn, while its family's integrals stay the same."""
-    for name in names:
-        if getattr(kind, name) is not getattr(family, name):
+def refuse_overrides(subclass: type, family: type, methods: tuple[str, ...]) -> None:
+    """Raise an InputError if ``subclass`` overrides one of these ``methods`` of ``family``.
+
+    A built-in family integrates from its parameters. An override would change the samples and
+    leave the exact risks as they were.
+    """
+    for name in methods:
+        if getattr(subclass, name) is not getattr(family, name):
             raise InputError(
-                f"{kind.__name__} overrides {name}, which the exact risks of {family.__name__} "
+                f"{subclass.__name__} overrides {name}, which the exact risks of {family.__name__} "
                 "would ignore. Give your own η and density to core.CustomDistribution, or "
                 "subclass core.Distribution."
             )

@@ -15,7 +15,8 @@ from .._errors import InputError
 from ..integrals.rectangles import Rectangles
 from .base import refuse_overrides
 from .formula import Formula
-from .planar import DRAWN, PlanarDistribution
+from .planar import DEFINING_METHODS, PlanarDistribution
+from .sampling import add_uniform_columns, labelled_sample
 from .user_field import PlaneFunction, UserField, refuse_further_columns
 
 _MOST_TRIES = 200
@@ -40,7 +41,7 @@ class CustomDistribution(PlanarDistribution):
     def __init__(
         self, eta: PlaneFunction, density: PlaneFunction | None = None, d: int = 2
     ) -> None:
-        refuse_overrides(type(self), CustomDistribution, DRAWN)
+        refuse_overrides(type(self), CustomDistribution, DEFINING_METHODS)
         d = _checks.integer("d", d, 2)
         functions = {"eta": eta} if density is None else {"eta": eta, "density": density}
         for name, function in functions.items():
@@ -78,7 +79,7 @@ class CustomDistribution(PlanarDistribution):
     _field: UserField
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in ("d", *DRAWN):
+        if name in ("d", *DEFINING_METHODS):
             raise AttributeError(f"A CustomDistribution cannot change its {name}. Make a new one.")
         super().__setattr__(name, value)
 
@@ -109,7 +110,10 @@ class CustomDistribution(PlanarDistribution):
         return self._field.signal(np.clip(x1, -1, 1), np.clip(x2, -1, 1))
 
     def density(self, x1: Floats, x2: Floats) -> Floats:
-        return self._field.weight(np.clip(x1, -1, 1), np.clip(x2, -1, 1)) / self._field.table.total
+        return (
+            self._field.weight(np.clip(x1, -1, 1), np.clip(x2, -1, 1))
+            / self._field.table.total_mass
+        )
 
     def integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
         return self._field.table.integrals(boxes, care)
@@ -129,7 +133,7 @@ class CustomDistribution(PlanarDistribution):
 
         Where η is ½ it is the distance to the farther class. With one class it is infinite.
         """
-        x1, x2 = self._plane(X)
+        x1, x2 = self._plane_coordinates(X)
         signal, distance = self.signal(x1, x2), np.zeros(len(x1))
         for side, edge in zip((1, -1), self._field.edges, strict=True):
             out = side * signal <= 0
@@ -142,7 +146,7 @@ class CustomDistribution(PlanarDistribution):
         With one seed, a smaller sample is the start of a larger one, and X depends on the density
         alone: another η changes labels and leaves the points.
         """
-        return self._sample(n, seed, self._draw)
+        return labelled_sample(self._draw, n=n, d=self.d, seed=seed)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Floats:
         kept, missing, tries = [], n, 0
@@ -166,7 +170,9 @@ class CustomDistribution(PlanarDistribution):
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         rng = np.random.default_rng(seed)
         x1, x2, weight = self._propose(*qmc.Sobol(2, rng=rng).random_base2(int(math.log2(count))).T)
-        return self._lifted(x1, x2, rng), self.signal(x1, x2) * weight / (weight.sum() or 1)
+        return add_uniform_columns(x1, x2, d=self.d, rng=rng), self.signal(x1, x2) * weight / (
+            weight.sum() or 1
+        )
 
 
 _typed_field = lru_cache(maxsize=2)(UserField)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
-from ._fields import keep_number
+from ._fields import store_number
 from .base import Distribution, refuse_overrides
 
 MOST_ISLANDS = 10**7
@@ -45,10 +45,10 @@ class Slalom(Distribution):
         refuse_overrides(type(self), Slalom, ("eta", "sample"))
         object.__setattr__(self, "K", _checks.integer("K", self.K, 3, 10**14))
         object.__setattr__(self, "d", _checks.integer("d", self.d, 2, 100))
-        keep_number(self, "alpha", 0, 50, "(]")
-        keep_number(self, "gamma", 0, 50)
-        keep_number(self, "contrast", 0, 1, "(]")
-        keep_number(self, "width", 0, ends="()")
+        store_number(self, "alpha", low=0, high=50, ends="(]")
+        store_number(self, "gamma", low=0, high=50)
+        store_number(self, "contrast", low=0, high=1, ends="(]")
+        store_number(self, "width", low=0, ends="()")
         signs = list(self.signs) if np.iterable(self.signs) else []
         if not 0 < len(signs) <= self.islands or not all(
             np.isscalar(sign) and sign in (-1, 1) for sign in signs

@@ -11,7 +11,7 @@ from .._arrays import Floats
 from .._errors import InputError
 from ..integrals.contours import Edge, class_edges
 from ..integrals.mesh import Mesh, build_mesh, with_middles
-from ..integrals.tabulated import Tabulated
+from ..integrals.tabulated import MeshIntegrator
 from .formula import Formula
 from .peaks import refuse_narrow_peaks
 from .rejection_sampling import Envelope
@@ -61,15 +61,15 @@ class UserField:
         return _evaluate("density", self.density, x1, x2, (0, _LARGEST), rule)
 
     @cached_property
-    def _meshed(self) -> tuple[Tabulated, Floats]:
+    def _meshed(self) -> tuple[MeshIntegrator, Floats]:
         mesh = build_mesh(self, self.size)
         if self.density is not None:
             typed = isinstance(self.density, Formula)
             (_check_typed_peaks if typed else _check_peaks)(self.density, self.size)
-        return Tabulated(self, _with_mass(mesh), self.size), mesh.nodes[1].copy()
+        return MeshIntegrator(self, _with_mass(mesh), self.size), mesh.nodes[1].copy()
 
     @property
-    def table(self) -> Tabulated:
+    def table(self) -> MeshIntegrator:
         return self._meshed[0]
 
     @cached_property

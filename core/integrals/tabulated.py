@@ -1,7 +1,9 @@
-"""The integrals of a user's η and density over any rectangle, from a cumulated mesh.
+"""Integrals of a user's η and density over any rectangles, from a summed-area table of a `Mesh`.
 
-Within a smooth cell the integrands count as planes. Where a rectangle takes only part of a rough
-cell, that part is integrated from the functions themselves, so the mesh does not blur a jump.
+The table takes the integrands as affine on each smooth cell, and as constant on each rough cell.
+The second is too crude where a rectangle covers only part of a rough cell, since it would blur a
+jump. That part is therefore integrated from the functions themselves, by `quadrature`, and replaces
+the table's value. The tolerance is 0.5%, also for rectangles far smaller than a cell.
 """
 
 import numpy as np
@@ -11,107 +13,140 @@ from . import quadrature
 from .mesh import Mesh, cells_at
 from .quadrature import Field
 from .rectangles import Rectangles
-from .summed_area import ROUNDING, cumulate
+from .summed_area import ROUNDING, SummedAreaTable
 
-_TINY = 1e-7
-"""The area below which the table's rounding could matter, so that it is not used."""
+_TINY_AREA = 1e-7
+"""A rectangle of less area, and no longer than a cell, is integrated without the table, whose
+rounding error could matter to it."""
 
-_CHUNK = 2**13
+_RECTANGLES_PER_BUDGET = 2**14
+"""The budget of lattice points is fixed up to this many rectangles, and then grows with them."""
 
-_HEAVY = 64
-"""A cell with this many times the mean mass lies on a peak. Its pieces get more points."""
+_ROUGH_PARTS_PER_CELL = 2
+"""One call corrects at most this many parts of rough cells for each cell of the mesh."""
+
+_AMPLE_POINTS, _LEAST_POINTS, _MAX_OVERSPEND = 250, 60, 4
+"""Lattice points for a part of a cell, found by trial. More than 250 gain little. With fewer than
+60 the two classes' shares are too noisy, so up to 4 times the budget is spent to reach that."""
+
+_PEAK_MASS, _PEAK_POINTS = 64, 8
+"""A cell with 64 times the mean mass lies on a peak of the density, and its parts get 8 times the
+points. Both were found by trial, and trade time for accuracy on peaks."""
 
 
-class Tabulated:
-    """``total`` is the integral of the field's density. `integrals` are shares of it."""
+class MeshIntegrator:
+    """Integrates ``field`` over rectangles, given its ``mesh`` of nominally size² cells.
+
+    ``total_mass`` is the integral of the field's density, which need not be 1.
+    """
 
     def __init__(self, field: Field, mesh: Mesh, size: int) -> None:
-        self.field, self.size, self.edges = field, size, mesh.edges
-        self.total = float(mesh.cells[0].sum())
-        self.typical = np.array([self.total, mesh.cells[1:].sum()]) / 4
-        self.cells = mesh.cells / self.total
-        self.sums = cumulate(self.cells)
-        self.tilts = [cumulate(mesh.tilts[axis] / self.total, (2 - axis,)) for axis in (0, 1)]
-        self.rough = np.flatnonzero(mesh.rough), np.flatnonzero(mesh.rough.T)
-
-    def integrals(self, boxes: Rectangles, care: float) -> Floats:
-        """Rows P_X, a₊ and a₋ for each rectangle."""
-        boxes = Rectangles(*np.clip(boxes, -1, 1))
-        count, area = len(boxes.left), boxes.width * boxes.height
-        budget = care * self.size**2 * max(1, count / _CHUNK / 2)
-        tiny = (area < _TINY) & (np.maximum(boxes.width, boxes.height) <= 2 / self.size)
-        result = np.empty((3, count))
-        for start in range(0, count, _CHUNK):
-            part = slice(start, start + _CHUNK)
-            below = self._below(*boxes.pick(part).corners())
-            result[:, part] = (below[:, 3] - below[:, 2]) - (below[:, 1] - below[:, 0])
-
-        large = np.flatnonzero(~tiny)
-        owner, i, j = self._rough_on_rims(boxes.pick(large), most=2 * self.size**2)
-        owner, cells = large[owner], cells_at(self.edges, i, j)
-        pieces = boxes.pick(owner).within(cells)
-        share = pieces.width * pieces.height / (cells.width * cells.height)
-        cut = share < 1
-        found = self._direct(pieces.pick(cut), budget) - (self.cells[:, i, j] * share)[:, cut]
-        result += [np.bincount(owner[cut], row, count) for row in found]
-        result[result < ROUNDING] = 0
-        result[:, tiny] = self._direct(boxes.pick(tiny), budget)
-        return result
-
-    def _direct(self, boxes: Rectangles, budget: float) -> Floats:
-        # 250 points are plenty for most pieces. Below 60, the two classes' shares are too noisy.
-        x1, x2 = boxes.centre
-        heavy = self.cells[0, self._cell(0, x1), self._cell(1, x2)] > _HEAVY / self.size**2
-        result = np.empty((3, len(heavy)))
-        for which, factor in ((~heavy, 1), (heavy, 8)):
-            if count := int(which.sum()):
-                points = factor * min(250 * count, max(budget, min(60 * count, 4 * budget)))
-                some = boxes.pick(which)
-                result[:, which] = quadrature.direct(self.field, some, self.typical, points)
-        return result / self.total
-
-    def _cell(self, axis: int, x: Floats, ends: bool = False) -> Ints:
-        """The cell that starts at or before each x. With ``ends``, that ends at or after it."""
-        return np.searchsorted(self.edges[axis][1:-1], x, "left" if ends else "right")
-
-    def _below(self, x1: Floats, x2: Floats) -> Floats:
-        """The integrals over the part of the square to the left of x₁ and below x₂."""
-        i, j = self._cell(0, x1), self._cell(1, x2)
-        cells = cells_at(self.edges, i, j)
-        u, v = (x1 - cells.left) / cells.width, (x2 - cells.bottom) / cells.height
-
-        def between(table: Floats, di: int, dj: int, t: Floats, i: Ints = i) -> Floats:
-            flat, at = table.reshape(3, -1), i * table.shape[2] + j
-            first = flat.take(at, axis=1)
-            return first + t * (flat.take(at + di * table.shape[2] + dj, axis=1) - first)
-
-        left, right = between(self.sums, 0, 1, v), between(self.sums, 0, 1, v, i + 1)
-        tilted = u * (u - 1) * between(self.tilts[0], 0, 1, v)
-        tilted += v * (v - 1) * between(self.tilts[1], 1, 0, u)
-        return left + u * (right - left) + tilted / 2
-
-    def _rough_on_rims(self, boxes: Rectangles, most: int) -> tuple[Ints, Ints, Ints]:
-        """(rectangle, i, j) for the rough cells that each rectangle's four sides pass through.
-
-        Beyond ``most`` in all, the rectangles with the most go without. They are the large ones,
-        to which a part of a cell matters least.
-        """
-        columns, rows = self.cells.shape[1:]
-        i0, j0 = self._cell(0, boxes.left), self._cell(1, boxes.bottom)
-        i1, j1 = self._cell(0, boxes.right, ends=True), self._cell(1, boxes.top, ends=True)
-        # Cells are numbered column by column, and then once more row by row.
-        keys = np.concatenate([self.rough[0], self.rough[1] + columns * rows])
-        row0, row1 = (columns * (rows + j) for j in (j0, j1))
-        first = np.searchsorted(
-            keys, [i0 * rows + j0, i1 * rows + j0, row0 + i0 + 1, row1 + i0 + 1]
+        self.edges = mesh.edges
+        self.total_mass = float(mesh.cells[0].sum())
+        self._field = field
+        self._size = size
+        self._typical = np.array([self.total_mass, mesh.cells[1:].sum()]) / 4  # The area is 4.
+        self._cells = mesh.cells / self.total_mass
+        self._table = SummedAreaTable.from_cells(
+            mesh.edges, self._cells, slopes=mesh.tilts / self.total_mass
         )
-        last = np.searchsorted(keys, [i0 * rows + j1 + 1, i1 * rows + j1 + 1, row0 + i1, row1 + i1])
-        counts = np.maximum(last - first, 0) * [i1 >= i0, i1 > i0, j1 >= j0, j1 > j0]
-        if counts.sum() > most:
-            order = np.argsort(counts.sum(axis=0), kind="stable")
-            counts[:, order[np.cumsum(counts.sum(axis=0)[order]) > most]] = 0
-        side, place = runs(counts.ravel())
-        key = keys[first.ravel()[side] + place]
-        by_row = np.divmod(key - columns * rows, columns)[::-1]
-        i, j = np.where(key < columns * rows, np.divmod(key, rows), by_row)
-        return side % max(len(i0), 1), i, j
+        # Each rough cell is listed twice, in increasing order: by its number column by column,
+        # and by its number row by row, counted on from there. So the rough cells on any stretch
+        # of a column, or of a row, are consecutive in this list.
+        by_column = np.flatnonzero(mesh.rough)
+        by_row = mesh.rough.size + np.flatnonzero(mesh.rough.T)
+        self._rough_keys = np.concatenate([by_column, by_row])
+
+    def integrals(self, boxes: Rectangles, accuracy: float) -> Floats:
+        """Return the rows P_X, a₊ and a₋, with a column for each of the rectangles ``boxes``.
+
+        The number of points at which the field may be evaluated is proportional to ``accuracy``.
+        """
+        boxes = boxes.clipped()
+        budget = accuracy * self._size**2 * max(1, len(boxes.left) / _RECTANGLES_PER_BUDGET)
+        within_a_cell_side = np.maximum(boxes.width, boxes.height) <= 2 / self._size
+        tiny = (boxes.width * boxes.height < _TINY_AREA) & within_a_cell_side
+
+        integrals = self._table.over(boxes)
+        integrals += self._corrections(boxes, np.flatnonzero(~tiny), budget)
+        integrals[integrals < ROUNDING] = 0
+        integrals[:, tiny] = self._integrate_directly(boxes.pick(tiny), budget)
+        return integrals
+
+    def _corrections(self, boxes: Rectangles, chosen: Ints, budget: float) -> Floats:
+        """Return what the table misses on the rough cells that a rectangle covers only in part.
+
+        The result has a column for each of ``boxes``. It is 0 but for the indices ``chosen``.
+        """
+        owner, i, j = self._rough_cells_on_sides(boxes.pick(chosen))
+        owner = chosen[owner]
+        cells = cells_at(self.edges, i, j)
+        parts = boxes.pick(owner).intersection(cells)
+        share = parts.width * parts.height / (cells.width * cells.height)
+        partial = share < 1
+
+        from_table = (self._cells[:, i, j] * share)[:, partial]
+        missed = self._integrate_directly(parts.pick(partial), budget) - from_table
+        count = len(boxes.left)
+        return np.array([np.bincount(owner[partial], row, minlength=count) for row in missed])
+
+    def _integrate_directly(self, boxes: Rectangles, budget: float) -> Floats:
+        """Return P_X, a₊ and a₋ of rectangles within a cell, from about ``budget`` points."""
+        x1, x2 = boxes.centre
+        i, j = self._table.cell_index(x1, axis=0), self._table.cell_index(x2, axis=1)
+        on_peak = self._cells[0, i, j] > _PEAK_MASS / self._size**2
+
+        integrals = np.empty((3, len(on_peak)))
+        for group, factor in ((~on_peak, 1), (on_peak, _PEAK_POINTS)):
+            if count := int(group.sum()):
+                at_least = min(_LEAST_POINTS * count, _MAX_OVERSPEND * budget)
+                points = factor * min(_AMPLE_POINTS * count, max(budget, at_least))
+                integrals[:, group] = quadrature.direct(
+                    self._field, boxes.pick(group), self._typical, points
+                )
+        return integrals / self.total_mass
+
+    def _rough_cells_on_sides(self, boxes: Rectangles) -> tuple[Ints, Ints, Ints]:
+        """List the rough cells through which the sides of each rectangle pass.
+
+        Returns the rectangle's index and the cell's (i, j) for each such pair. If there are too
+        many pairs, the rectangles with the most are left out. They are the large ones, to which a
+        part of a cell matters least.
+        """
+        columns, rows = self._cells.shape[1:]
+        first_column = self._table.cell_index(boxes.left, axis=0)
+        last_column = self._table.cell_index(boxes.right, axis=0, prefer_lower=True)
+        first_row = self._table.cell_index(boxes.bottom, axis=1)
+        last_row = self._table.cell_index(boxes.top, axis=1, prefer_lower=True)
+
+        # The keys of the four sides form half-open ranges. The corners go with the columns.
+        left, right = first_column * rows, last_column * rows
+        bottom, top = columns * (rows + first_row), columns * (rows + last_row)
+        starts = [
+            left + first_row,
+            right + first_row,
+            bottom + first_column + 1,
+            top + first_column + 1,
+        ]
+        stops = [left + last_row + 1, right + last_row + 1, bottom + last_column, top + last_column]
+        is_distinct_side = [
+            last_column >= first_column,
+            last_column > first_column,
+            last_row >= first_row,
+            last_row > first_row,
+        ]
+        first = np.searchsorted(self._rough_keys, starts)
+        counts = np.maximum(np.searchsorted(self._rough_keys, stops) - first, 0) * is_distinct_side
+
+        limit = _ROUGH_PARTS_PER_CELL * self._size**2
+        if counts.sum() > limit:
+            per_rectangle = counts.sum(axis=0)
+            fewest_first = np.argsort(per_rectangle, kind="stable")
+            counts[:, fewest_first[np.cumsum(per_rectangle[fewest_first]) > limit]] = 0
+
+        side, position = runs(counts.ravel())
+        key = self._rough_keys[first.ravel()[side] + position]
+        from_column_key = np.divmod(key, rows)
+        from_row_key = np.divmod(key - columns * rows, columns)[::-1]
+        i, j = np.where(key < columns * rows, from_column_key, from_row_key)
+        return side % max(len(boxes.left), 1), i, j

@@ -1,71 +1,118 @@
-"""Integrals of the margin family over rectangles.
+"""Integrals of a `LevelSetModel` over rectangles, by adaptive subdivision into tiles.
 
-Rectangles are cut into tiles until a rule of `_tiles` is accurate on each. The boundary gives g
-for a batch of tiles at a time, and the kernels do the rest.
+Each rectangle is cut into tiles, and g is evaluated at each tile's corners and centre. A tile is
+integrated if one of the two rules of `_tiles` is accurate on it, and is subdivided otherwise. This
+module runs that loop: g is Python code, so it is evaluated here, for a batch of tiles at a time,
+between the two compiled steps.
+
+At `SUM_ACCURACY`, sums over many rectangles are right to about 0.1%. At `PER_RECTANGLE_ACCURACY`,
+each rectangle is right to 0.5%.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from .._arrays import Floats
-from ..distributions.noise import region_rows
+from . import noise_factor
+from .accuracy import SUM_ACCURACY
+from .protocols import LevelSetFunction, LevelSetParameters
 from .rectangles import Rectangles
 
-if TYPE_CHECKING:
-    from ..distributions.margin import MarginDistribution
+_DEPTH_LIMIT = 14
+"""Subdivision ends once depth·(1 + min(α, 1)) reaches this.
 
-_ROUNDS = 14
-"""Each round cuts by 3. A corner of the boundary never becomes affine, but becomes negligible.
-
-A tile there has a mass like side^(1 + α), so this is divided by that power, up to 2.
+At a corner of the boundary g never becomes affine, but the tile there becomes negligible. Its mass
+is of order side^(1 + α), and a subdivision usually divides the side by 3, which leaves about 3^−14,
+or 2e-7, of the first tile's mass.
 """
 
-_BATCH = 4000
-"""Tiles at a time: few enough for the processor's cache, in which rows of 4096 would collide."""
+_BATCH_SIZE = 4000
+"""Tiles in a batch. They fit in the processor's cache, where rows of 4096 would collide."""
 
 
-class Integrals(NamedTuple):
-    """Rows ∫|g|^(α−1), and ∫|2η − 1|·|g|^(α−1) over class +1 and class −1; and the tiles tried."""
+class TileIntegrals(NamedTuple):
+    """The result of `integrate` for m rectangles.
+
+    ``rows`` has shape (3, m). It holds P_X, a₊ and a₋ for the density |g|^(α−1), which is not
+    normalised. ``tile_count`` measures the work: it counts the tiles on which g was evaluated.
+    """
 
     rows: Floats
-    tiles: int
+    tile_count: int
 
 
 def integrate(
-    P: "MarginDistribution", boxes: Rectangles, side: float = 2.0, care: float = 1
-) -> Integrals:
-    """The three integrals over the part of each rectangle that is in the square.
+    model: LevelSetParameters,
+    boxes: Rectangles,
+    *,
+    max_side: float = 2.0,
+    accuracy: float = SUM_ACCURACY,
+) -> TileIntegrals:
+    """Integrate ``model`` over the part of each of the rectangles ``boxes`` that is in the square.
 
-    Sums over many rectangles are right to about one part in a thousand. ``side`` caps the tiles,
-    for more. ``care`` divides the tolerances: above 1 for when one rectangle alone must be as
-    accurate, and below 1 for a draft.
+    No tile is longer than ``max_side``. The tolerances are divided by ``accuracy``.
     """
-    from . import _power_law, _tiles
+    from . import _tiles
 
-    boxes = Rectangles(*np.clip(boxes, -1, 1))
-    totals, tried = np.zeros((3, len(boxes.left))), 0
-    first = np.zeros((len(boxes.left), len(_tiles.FIELDS)))
-    first.T[: _tiles.WIDE], first[:, _tiles.OWNER] = boxes, np.arange(len(first))
-    first[:, _tiles.WIDE] = first[:, _tiles.TALL] = min(side, P.boundary.tile)
-    seams = np.array([*P.boundary.seams, np.inf])
-    (x1, x2, g), owner = np.empty((3, 5, _BATCH)), np.empty(_BATCH, np.int64)
-    rest = np.empty((_BATCH, len(_tiles.FIELDS)))
-    family = (P.alpha, P.gamma, P.width), region_rows(P.noise), P.boundary.affine_in_x2, care
-    # Depth first, so that few tiles exist at a time, however many the rectangles come to.
-    pending = [(first, 0)] if len(first) else []
-    while pending:
-        jobs, rounds = pending.pop()
-        count, finished = _tiles.lay(jobs, seams, x1, x2, owner)
-        if finished < len(jobs):
-            pending.append((jobs[finished:], rounds))
-        g[:, :count] = P.boundary.g(x1[:, :count], x2[:, :count])
-        final, tried = rounds * (1 + min(P.alpha, 1)) >= _ROUNDS, tried + count
-        if again := _tiles.settle(*family, final, g, x1, x2, owner[:count], totals, rest):
-            pending.append((rest[:again].copy(), rounds + 1))
-    totals[1:] *= P.contrast
-    # An affine stand-in for g can cross 0 where g itself only touches it, as at a corner.
-    mixed = np.flatnonzero(totals[1:].all(axis=0))
-    low, high = P.boundary.g_range(boxes.pick(mixed))
-    totals[1:, mixed] *= [high > _power_law.ROUNDING, low < -_power_law.ROUNDING]
-    return Integrals(totals, tried)
+    boundary = model.boundary
+    boxes = boxes.clipped()
+    count = len(boxes.left)
+    totals = np.zeros((3, count))
+
+    first_jobs = np.zeros((count, len(_tiles.FIELDS)))
+    first_jobs.T[: _tiles.WIDE] = boxes
+    first_jobs[:, _tiles.WIDE] = first_jobs[:, _tiles.TALL] = min(max_side, boundary.tile)
+    first_jobs[:, _tiles.OWNER] = np.arange(count)
+
+    seams = np.array([*boundary.seams, np.inf])
+    profile = (model.alpha, model.gamma, model.width)
+    regions = noise_factor.as_array(model.noise)
+    # The kernels cannot allocate, so they are given these arrays to fill.
+    x1, x2, g = np.empty((3, 5, _BATCH_SIZE))
+    owner = np.empty(_BATCH_SIZE, np.int64)
+    new_jobs = np.empty((_BATCH_SIZE, len(_tiles.FIELDS)))
+
+    # The stack makes the subdivision depth first, so that few tiles exist at a time.
+    stack = [(first_jobs, 0)] if count else []
+    tile_count = 0
+    while stack:
+        jobs, depth = stack.pop()
+        in_batch, finished_jobs = _tiles.lay(jobs, seams, x1, x2, owner)
+        if finished_jobs < len(jobs):
+            stack.append((jobs[finished_jobs:], depth))
+        tile_count += in_batch
+
+        g[:, :in_batch] = boundary.g(x1[:, :in_batch], x2[:, :in_batch])
+        at_depth_limit = depth * (1 + min(model.alpha, 1)) >= _DEPTH_LIMIT
+        rejected = _tiles.settle(
+            profile,
+            regions,
+            boundary.affine_in_x2,
+            accuracy,
+            at_depth_limit,
+            g,
+            x1,
+            x2,
+            owner[:in_batch],
+            totals,
+            new_jobs,
+        )
+        if rejected:
+            stack.append((new_jobs[:rejected].copy(), depth + 1))
+
+    totals[1:] *= model.contrast
+    _zero_absent_classes(boundary, boxes, totals)
+    return TileIntegrals(rows=totals, tile_count=tile_count)
+
+
+def _zero_absent_classes(boundary: LevelSetFunction, boxes: Rectangles, totals: Floats) -> None:
+    """Set a₊ or a₋ to 0, in place, on each rectangle that the class does not enter.
+
+    An affine approximation of g can cross 0 where g itself only touches it, as at a corner.
+    """
+    from ._power_law import ROUNDING
+
+    with_both_classes = np.flatnonzero(totals[1:].all(axis=0))
+    least, greatest = boundary.g_range(boxes.pick(with_both_classes))
+    totals[1:, with_both_classes] *= [greatest > ROUNDING, least < -ROUNDING]

@@ -107,7 +107,9 @@ def test_exact_and_estimated_risks_agree_on_the_examples(name):
     tree = DecisionTreeClassifier(max_depth=4, random_state=0).fit(*Q.sample(500))
     X, weight = Q.weighted_points(2**16, seed=3)
     estimate = np.abs(weight)[tree.predict(X) * weight < 0].sum()
-    assert core.excess_risk(Q, tree) == core.Risk(pytest.approx(estimate, rel=0.02))
+    risk = core.excess_risk(Q, tree)
+    assert risk.exact
+    assert risk.value == pytest.approx(estimate, rel=0.02)
 
 
 def test_a_seed_keeps_its_points_as_n_eta_and_d_change():

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import core
 from core.distributions.boundaries import BOUNDARIES
-from core.distributions.boundary import try_hooks
+from core.distributions.boundary_checks import compare_hooks
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,9 @@ def test_a_rebuilt_planar_distribution_gives_the_same_numbers(own, built_in):
 def test_a_rebuilt_design_gives_the_same_risks():
     tree = core.PrunedTree(0.005).fit(*Shift().sample(300))
     exact = core.excess_risk(core.OneShiftDesign(p=2), tree).value
-    assert core.excess_risk(ExactShift(), tree) == core.Risk(pytest.approx(exact))
+    risk = core.excess_risk(ExactShift(), tree)
+    assert risk.exact
+    assert risk.value == pytest.approx(exact)
     estimate = core.excess_risk(Shift(), tree)
     assert estimate.value == pytest.approx(exact, abs=4 * estimate.std_error)
 
@@ -152,7 +154,7 @@ def test_a_boundary_whose_hooks_disagree_is_refused(base, hooks, words):
 
 @pytest.mark.parametrize("kind", BOUNDARIES.values())
 def test_built_in_boundaries_pass_the_same_trial(kind):
-    assert try_hooks(kind()) is None
+    assert compare_hooks(kind()) is None
 
 
 @pytest.mark.parametrize("name", ["eta", "sample"])

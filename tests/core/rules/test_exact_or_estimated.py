@@ -10,7 +10,8 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 import core
 from core import MarginDistribution
-from core.rules import leaf_costs
+from core.integrals import partitions
+from core.integrals.level_set import LevelSetModel
 
 
 def assert_exact_and_as_predicted(P, fitted):
@@ -103,14 +104,14 @@ def test_an_estimate_that_saw_no_wrong_point_is_not_exact(P):
 )
 def test_leaves_read_from_one_table_give_the_risks_of_each_alone(P, n, monkeypatch):
     tree, used = core.PrunedTree(0).fit(*P.sample(n)), []
-    from_table = leaf_costs._from_table
-    monkeypatch.setattr(leaf_costs, "_from_table", lambda *a: used.append(1) or from_table(*a))
+    from_table = partitions._from_table
+    monkeypatch.setattr(partitions, "_from_table", lambda *a: used.append(1) or from_table(*a))
     reports = []
     for few in (0, 10**6):
-        monkeypatch.setattr(leaf_costs, "_FEW_CELLS", few)
+        monkeypatch.setattr(partitions, "_SMALL_GRID", few)
         reports.append(core.pruning_report(P, copy.deepcopy(tree)).to_numpy(float))
-    monkeypatch.setattr(leaf_costs, "_FEW_CELLS", 0)
-    monkeypatch.setattr(leaf_costs, "typical_tile", lambda P: 2.0)
+    monkeypatch.setattr(partitions, "_SMALL_GRID", 0)
+    monkeypatch.setattr(LevelSetModel, "typical_tile_side", 2.0)
     alone = core.pruning_report(P, tree).to_numpy(float)
     assert used == [1]
     for quick in reports:

@@ -1,0 +1,111 @@
+"""The tables that are computed from a distribution and kept for later calls.
+
+The dashboard builds a new, equal distribution for every frame, and sends distributions to worker
+processes. So tables are not stored on the distribution. They are stored on a `DerivedTables`
+object, which all equal distributions share and which is never pickled.
+
+A table's *owner* is the least that determines it: a distribution, its `LevelSetModel` if the
+dimension does not matter, or only its boundary. Owners must be hashable and must not change.
+
+Memory is bounded for each kind of table, since their sizes run from a few bytes to 22 MB. A kind
+declares how many of its tables the process may hold, and the least recently used one is dropped.
+"""
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Hashable
+from functools import wraps
+from threading import RLock
+from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
+
+Builder = TypeVar("Builder", bound=Callable[..., Any])
+
+_Arguments = tuple[Hashable, ...]
+
+
+class DerivedTables:
+    """All the tables that are kept for one owner, and for every owner equal to it."""
+
+    def __init__(self, owner: Hashable) -> None:
+        self.owner = owner
+        self._tables: dict[tuple[Callable[..., Any], _Arguments], Any] = {}
+
+    def __repr__(self) -> str:
+        kinds = ", ".join(build.__name__ for build, _ in self._tables)
+        return f"<DerivedTables of {self.owner!r}: {kinds or 'none'}>"
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    def get(self, build: Callable[..., Any], arguments: _Arguments, *, keep: int) -> Any:
+        """Return ``build(owner, *arguments)``, which is computed only if it is not kept already.
+
+        Afterwards the process holds at most ``keep`` results of ``build``, over all owners.
+        """
+        key = (build, arguments)
+        with _lock:
+            if key in self._tables:
+                _usage[build].move_to_end((self, arguments))
+                return self._tables[key]
+
+        # The lock is not held meanwhile. Two threads may then build one table, which is harmless.
+        table = build(self.owner, *arguments)
+
+        with _lock:
+            self._tables[key] = table
+            usage = _usage[build]
+            usage[self, arguments] = None
+            while len(usage) > keep:
+                (holder, old_arguments), _ = usage.popitem(last=False)
+                del holder._tables[build, old_arguments]
+        return table
+
+
+_lock = RLock()
+
+_usage: defaultdict[Callable[..., Any], OrderedDict[tuple[DerivedTables, _Arguments], None]]
+_usage = defaultdict(OrderedDict)
+"""For each kind of table, where its tables are, from the least to the most recently used."""
+
+_by_owner: WeakValueDictionary[Hashable, DerivedTables] = WeakValueDictionary()
+"""Only `_usage` keeps these objects alive, so an owner is forgotten with its last table."""
+
+
+def tables_of(owner: Hashable) -> DerivedTables:
+    """Return the object that holds the tables of ``owner``. Equal owners get the same one."""
+    with _lock:
+        tables = _by_owner.get(owner)
+        if tables is None:
+            tables = _by_owner[owner] = DerivedTables(owner)
+        return tables
+
+
+def derived_table(*, keep: int) -> Callable[[Builder], Builder]:
+    """Declare that a function, or a class, builds a table that should be kept.
+
+    Its first argument is the table's owner. Any further ones are hashable and passed by position.
+    The process holds at most ``keep`` of its results. Callers must not change a result.
+
+    >>> @derived_table(keep=2)
+    ... def squares(owner):
+    ...     return [x * x for x in owner]
+    >>> squares((1, 2)) is squares((1.0, 2.0))
+    True
+    """
+
+    def decorate(build: Builder) -> Builder:
+        @wraps(build, updated=())
+        def look_up(owner: Hashable, *arguments: Hashable) -> Any:
+            return tables_of(owner).get(build, arguments, keep=keep)
+
+        return cast(Builder, look_up)
+
+    return decorate
+
+
+def clear_tables() -> None:
+    """Drop every table of every owner."""
+    with _lock:
+        for tables in list(_by_owner.values()):
+            tables._tables.clear()
+        _usage.clear()
