@@ -27,13 +27,14 @@ from .margins.constants import margin_constants
 from .margins.measured import MeasuredExponents, measure_exponents
 from .margins.profiles import Profile, control_profile, margin_profile
 from .margins.split import NearFarSplit, near_far_split
+from .rules.exact_curve import ExactCurve
 from .rules.histogram.estimators import HistogramRule, TrainValidateHistogram
 from .rules.histogram.expected_risk import approximation_error, expected_excess_risk, risk_against_s
 from .rules.histogram.report import CellReport, cell_report, split_risks
 from .rules.histogram.scaled import ScaledHistogram
 from .rules.histogram.tuning import better_side_above_one
 from .rules.method import Method
-from .rules.methods import METHODS
+from .rules.methods import METHODS, RULES
 from .rules.plug_in import neighbour_risk, window_risk
 from .rules.risk import Risk, excess_risk
 from .rules.tree.node_report import node_report
@@ -48,10 +49,11 @@ from .studies.figure3 import FIGURE3_FULL, FIGURE3_QUICK, Figure3Setting, figure
 from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
 from .studies.floor import slalom_risks
 from .studies.greedy_optimal import greedy_optimal_study
-from .studies.learning_curve import PointsNeeded, exact_learning_curve, local_slopes, points_needed
+from .studies.learning_curve import exact_learning_curve, local_slopes
 from .studies.race import race
 from .studies.race_summary import race_means, race_ranking, race_slopes
 from .studies.regions import decision_regions
+from .studies.sample_size import PointsNeeded, points_needed
 from .studies.study import Study
 from .theory.bounds import HistogramBound, MarginConstants
 from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
@@ -63,11 +65,14 @@ from .theory.penalties import LinearPenalty, MarginPenalty, MinimumPenalty, Vapn
 from .theory.rates import guarantees, rate_exponents
 from .theory.terms import Balance
 
+__version__ = "0.1.0"
+
 __all__ = [
     "EXAMPLE_FORMULAS",
     "FIGURE3_FULL",
     "FIGURE3_QUICK",
     "METHODS",
+    "RULES",
     "Balance",
     "Boundary",
     "CellReport",
@@ -76,6 +81,7 @@ __all__ = [
     "Corner",
     "CustomDistribution",
     "Distribution",
+    "ExactCurve",
     "Figure3Setting",
     "HeldOut",
     "HeldOutPlane",

@@ -13,7 +13,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._arrays import Bools, Floats, Ints
+from .._boxes import LabelledBoxes
 from .._errors import InputError
+from ..distributions.base import IntegratesBoxes
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
@@ -36,6 +38,14 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+    def _as_boxes(self, P: IntegratesBoxes) -> LabelledBoxes | None:
+        """The fitted classifier as labelled boxes that P can integrate, or None if it has none.
+
+        A subclass whose decision regions are unions of boxes overrides this, and `excess_risk` is
+        then exact for it.
+        """
+        return None
 
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
         """Check a sample, set ``classes_``, and return X with the mask of the positive rows."""

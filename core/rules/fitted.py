@@ -18,11 +18,6 @@ from .tree.nodes import TreeNodes, kept_nodes, leaf_boxes
 from .tree.pruned import PrunedTree
 
 
-def is_built_in(classifier: object) -> bool:
-    """Whether it is one of this package's classifiers."""
-    return isinstance(classifier, BinaryClassifier)
-
-
 def labels_of(classifier: BinaryClassifier, positive: Bools) -> NDArray[Any]:
     """The labels that the classifier gives where its vote is +1 (True) or −1 (False)."""
     return classifier._labels(positive)
@@ -41,6 +36,8 @@ def boxes_of(classifier: object) -> LabelledBoxes | None:
     if isinstance(classifier, TreeClassifier):
         check_is_fitted(classifier)
         return leaf_boxes(classifier.nodes_, classifier.n_features_in_)
+    if isinstance(classifier, BinaryClassifier):
+        return classifier._as_boxes(None)  # type: ignore[arg-type]
     return None
 
 

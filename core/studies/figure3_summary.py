@@ -1,4 +1,7 @@
-"""Summaries of Figure 3's rows. They take a run that is not finished: what is unknown is NaN."""
+"""Summaries of the rows of `figure3_study`: the mean penalties, and their trends in p and in n.
+
+They accept a run that is not finished. What cannot be computed yet is NaN.
+"""
 
 import numpy as np
 import pandas as pd
@@ -6,17 +9,24 @@ import pandas as pd
 from .._columns import check_columns
 from .._slopes import fit_line, fit_power
 
-_DESIGN = ["design", "noise"]
+_DESIGN_COLUMNS = ["design", "noise"]
 
 
 def figure3_means(rows: pd.DataFrame) -> pd.DataFrame:
-    """The points of the figure.
+    """The points of the figure: the mean selected penalty for each design, n and p.
 
-    Columns: design, noise, n, p, samples, penalty (the mean), std_error, leaves (the mean),
-    root_share, and log_p (the natural logarithm).
+    Parameters
+    ----------
+    rows : the rows of `figure3_study`.
+
+    Returns
+    -------
+    A DataFrame with the columns design, noise, n, p, samples, penalty (the mean), its std_error,
+    leaves (the mean), root_share (the fraction of trees pruned to their root), and log_p (the
+    natural logarithm).
     """
-    check_columns("rows", rows, [*_DESIGN, "n", "p", "penalty", "leaves", "root"])
-    means = rows.groupby([*_DESIGN, "n", "p"], as_index=False).agg(
+    check_columns("rows", rows, [*_DESIGN_COLUMNS, "n", "p", "penalty", "leaves", "root"])
+    means = rows.groupby([*_DESIGN_COLUMNS, "n", "p"], as_index=False).agg(
         samples=("penalty", "size"),
         penalty=("penalty", "mean"),
         std_error=("penalty", "sem"),
@@ -27,34 +37,54 @@ def figure3_means(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def figure3_lines(rows: pd.DataFrame) -> pd.DataFrame:
-    """The least-squares line of mean penalty on log p, for each design and n.
+    """The least-squares line of the mean penalty on log p, for each design and n.
 
-    Columns: design, noise, n, intercept, slope, std_error (of the slope, from the errors of the
-    means), r_squared, and root_share.
+    Parameters
+    ----------
+    rows : the rows of `figure3_study`.
+
+    Returns
+    -------
+    A DataFrame with the columns design, noise, n, intercept, slope, std_error (of the slope, from
+    the errors of the means), r_squared, root_share, and the range of the fit, p_min and p_max.
     """
     lines = []
-    for key, points in figure3_means(rows).groupby([*_DESIGN, "n"]):
-        x, y, errors = points[["log_p", "penalty", "std_error"]].to_numpy().T
-        slope, intercept, error = fit_line(x, y, errors)
-        r_squared = slope**2 * x.var() / y.var() if np.ptp(y) > 0 else np.nan
-        roots = np.average(points["root_share"], weights=points["samples"])
-        lines.append((*key, intercept, slope, error, r_squared, roots))
-    columns = [*_DESIGN, "n", "intercept", "slope", "std_error", "r_squared", "root_share"]
+    for key, means in figure3_means(rows).groupby([*_DESIGN_COLUMNS, "n"]):
+        log_p, penalty, errors = means[["log_p", "penalty", "std_error"]].to_numpy().T
+        fit = fit_line(log_p, penalty, errors)
+        r_squared = fit.slope**2 * log_p.var() / penalty.var() if np.ptp(penalty) > 0 else np.nan
+        root_share = np.average(means["root_share"], weights=means["samples"])
+        line = (fit.intercept, fit.slope, fit.std_error, r_squared)
+        lines.append((*key, *line, root_share, means["p"].min(), means["p"].max()))
+    line_columns = ["intercept", "slope", "std_error", "r_squared"]
+    columns = [*_DESIGN_COLUMNS, "n", *line_columns, "root_share", "p_min", "p_max"]
     return pd.DataFrame(lines, columns=columns)
 
 
 def figure3_decay(rows: pd.DataFrame) -> pd.DataFrame:
-    """How the mean penalty falls with n: like n^(−exponent). Under MA(2), (3.4) has nearly 1.
+    """How the mean penalty falls with n, for each design: like n^(−exponent).
 
-    Columns: design, noise, exponent, std_error. The exponent is fitted at each p and averaged.
+    The exponent is fitted at each p, and averaged. Under the margin assumption MA(2) of [GM], the
+    penalty (3.4) has an exponent of nearly 1.
+
+    Parameters
+    ----------
+    rows : the rows of `figure3_study`.
+
+    Returns
+    -------
+    A DataFrame with the columns design, noise, exponent and std_error.
     """
     decays = []
-    for key, points in figure3_means(rows).groupby(_DESIGN):
-        slopes = []
-        for _, at_p in points[points["penalty"] > 0].groupby("p"):
-            n, mean, errors = at_p[["n", "penalty", "std_error"]].to_numpy().T
-            if len(n) > 1:
-                slopes.append(fit_power(n, mean, errors))
-        slope, _, error = np.array(slopes or [fit_line([], [])]).T
-        decays.append((*key, -slope.mean(), np.linalg.norm(error) / len(error)))
-    return pd.DataFrame(decays, columns=[*_DESIGN, "exponent", "std_error"])
+    for key, means in figure3_means(rows).groupby(_DESIGN_COLUMNS):
+        fits = [
+            fit_power(at_p["n"], at_p["penalty"], errors=at_p["std_error"])
+            for _, at_p in means[means["penalty"] > 0].groupby("p")
+            if len(at_p) > 1
+        ]
+        exponent = std_error = np.nan
+        if fits:  # They rest on different samples, so their errors are independent.
+            exponent = -np.mean([fit.slope for fit in fits])
+            std_error = np.linalg.norm([fit.std_error for fit in fits]) / len(fits)
+        decays.append((*key, exponent, std_error))
+    return pd.DataFrame(decays, columns=[*_DESIGN_COLUMNS, "exponent", "std_error"])

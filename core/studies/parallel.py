@@ -16,7 +16,15 @@ from .._errors import InputError
 from .study import Study
 
 Result = TypeVar("Result")
+
 Tasks = Iterable[tuple[Any, ...]]
+"""A task is the tuple of arguments for one call of a function."""
+
+_QUEUED_PER_THREAD = 4
+"""Tasks kept submitted for each thread of a cluster, so that one slow task idles few others."""
+
+_FEWEST_QUEUED = 16
+"""The same in all, at least. A cluster that is still starting reports no threads."""
 
 
 def study_of(
@@ -24,14 +32,19 @@ def study_of(
     tasks: Sequence[tuple[Any, ...]],
     n_jobs: int,
     scheduler: str | None,
+    description: str = "",
 ) -> Study:
-    """The study whose chunks are ``function(*task)``. Bad workers are refused before it starts."""
-    _check_workers(n_jobs, scheduler)
+    """The study whose chunks are ``function(*task)``, for each of the ``tasks``.
+
+    ``n_jobs`` and ``scheduler`` are those of `run_tasks`. They are checked now, and not at the run.
+    """
+    n_jobs = _checks.jobs(n_jobs)
+    _check_scheduler(scheduler)
 
     def resume(done: int) -> Iterable[pd.DataFrame]:
         return run_tasks(function, tasks[done:], n_jobs=n_jobs, scheduler=scheduler)
 
-    return Study(partial(resume, 0), len(tasks), resume)
+    return Study(start=lambda: resume(0), length=len(tasks), resume=resume, description=description)
 
 
 def run_tasks(
@@ -41,21 +54,21 @@ def run_tasks(
 
     ``n_jobs`` is the number of processes, or −1 for one per core. With ``scheduler``, the address
     of a Dask scheduler, its workers run the tasks instead. Each task carries its own seed, so the
-    results do not depend on who runs it. Closing the generator cancels what is left.
+    results do not depend on where it runs. Closing the generator cancels what is left.
 
     >>> list(run_tasks(pow, [(2, 3), (3, 2)]))
     [8, 9]
     """
-    _check_workers(n_jobs, scheduler)
+    n_jobs = _checks.jobs(n_jobs)
+    _check_scheduler(scheduler)
     if scheduler is not None:
-        return _on_cluster(function, tasks, scheduler)
+        return _run_on_cluster(function, tasks, scheduler)
     if n_jobs == 1:
         return (function(*task) for task in tasks)
-    return _in_processes(function, tasks, n_jobs)
+    return _run_in_processes(function, tasks, n_jobs)
 
 
-def _check_workers(n_jobs: int, scheduler: str | None) -> None:
-    _checks.jobs(n_jobs)
+def _check_scheduler(scheduler: str | None) -> None:
     if scheduler is None:
         return
     if not isinstance(scheduler, str) or not scheduler.strip():
@@ -66,7 +79,7 @@ def _check_workers(n_jobs: int, scheduler: str | None) -> None:
         raise ImportError('A scheduler needs Dask. In a clone, run: pip install ".[dask]"')
 
 
-def _in_processes(
+def _run_in_processes(
     function: Callable[..., Result], tasks: Tasks, n_jobs: int
 ) -> Generator[Result, None, None]:
     pool = joblib.Parallel(n_jobs=n_jobs, return_as="generator", batch_size=1)
@@ -77,24 +90,26 @@ def _in_processes(
     finally:
         with warnings.catch_warnings():
             # joblib takes an early stop for a mistake, and warns of the tasks that it drops.
-            warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)
+            warnings.filterwarnings("ignore", message=r"\d+ tasks ", category=UserWarning)
             results.close()
 
 
-def _on_cluster(
+def _run_on_cluster(
     function: Callable[..., Result], tasks: Tasks, scheduler: str
 ) -> Generator[Result, None, None]:
+    """Keep a bounded queue of tasks submitted, and yield the oldest one's result each time."""
     from distributed import Client
 
-    waiting = iter(tasks)
+    unsubmitted = iter(tasks)
     # The scheduler cancels a client's tasks when the client closes.
     with Client(scheduler, set_as_default=False) as client:
-        ahead = max(16, 4 * sum(client.nthreads().values()))
-        running: deque[Any] = deque()
+        threads = sum(client.nthreads().values())
+        queue_length = max(_FEWEST_QUEUED, _QUEUED_PER_THREAD * threads)
+        futures: deque[Any] = deque()
         while True:
-            for task in islice(waiting, ahead - len(running)):
-                # Bound first, so that Dask does not look for tasks inside the arguments.
-                running.append(client.submit(partial(function, *task), pure=False))
-            if not running:
+            for task in islice(unsubmitted, queue_length - len(futures)):
+                # The arguments are bound first, so that Dask does not look for tasks inside them.
+                futures.append(client.submit(partial(function, *task), pure=False))
+            if not futures:
                 return
-            yield running.popleft().result()
+            yield futures.popleft().result()

@@ -1,0 +1,72 @@
+"""The plug-in rules: each estimates η by a local mean of the labels, and says +1 from ½ up."""
+
+from functools import partial
+
+from ...distributions.margin import MarginDistribution
+from ...theory.limits import plug_in_slope
+from ..exact_curve import ExactCurve
+from ..method import Method, fixed_factory
+from .kernel_rule import KernelRule
+from .neighbour_rule import NeighbourRule
+from .tuning import tuned_curve
+
+_KERNEL_COLOUR = "#d653a4"
+"""The moving window is the kernel rule with a flat kernel, so the two share a colour."""
+
+
+def _limit_slope(P: MarginDistribution) -> float | None:
+    limit = plug_in_slope(P)
+    if limit is None:
+        return None
+    slope, _kind_of_bias = limit
+    return slope
+
+
+RECORDS = (
+    Method(
+        key="kernel",
+        name="Kernel plug-in",
+        factory=fixed_factory(KernelRule()),
+        largest_n=4_000,
+        guarantee="plug_in",
+        tuning="Estimates η by a Gaussian-weighted mean of the labels, and says +1 from ½ up. "
+        "Picks the bandwidth by the 5-fold cross-validated squared error of η, then refits.",
+        colour=_KERNEL_COLOUR,
+        position=50,
+    ),
+    Method(
+        key="neighbours",
+        name="Neighbours plug-in",
+        factory=fixed_factory(NeighbourRule()),
+        largest_n=4_000,
+        guarantee="plug_in",
+        exact_curve=ExactCurve(
+            compute=partial(tuned_curve, rule="neighbours"),
+            phrase="neighbours",
+            parameter="k",
+            options=("metric",),
+            dense_guarantee="plug_in_dense",
+            limit_slope=_limit_slope,
+        ),
+        tuning="Estimates η from the k nearest points, and says +1 from ½ up. Picks k by the "
+        "5-fold cross-validated squared error of η, then refits.",
+        colour="#b8901c",
+        position=60,
+    ),
+    Method(
+        key="window",
+        name="Moving-window plug-in",
+        factory=None,
+        guarantee="plug_in",
+        exact_curve=ExactCurve(
+            compute=partial(tuned_curve, rule="window"),
+            phrase="the window",
+            parameter="h",
+            options=("metric",),
+            dense_guarantee="plug_in_dense",
+            limit_slope=_limit_slope,
+        ),
+        colour=_KERNEL_COLOUR,
+        position=80,
+    ),
+)

@@ -1,0 +1,18 @@
+"""The classification tree of [GM]: grown greedily, and pruned at a cross-validated penalty."""
+
+from ..method import Method, fixed_factory
+from .pruned import PrunedTree
+
+RECORDS = (
+    Method(
+        key="tree",
+        name="Pruned tree",
+        factory=fixed_factory(PrunedTree(cv=10, random_state=0)),
+        largest_n=50_000,
+        guarantee="penalized_tree",
+        tuning="Picks the penalty by 10-fold cross-validated errors, and prunes the whole "
+        "sample's tree.",
+        colour="#3f9e4d",
+        position=30,
+    ),
+)
