@@ -1,21 +1,18 @@
 """What the rest of `core` may read of a fitted classifier, beyond its public attributes."""
 
-import copy
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from .._arrays import Bools, Ints
+from .._arrays import Bools
 from .._boxes import LabelledBoxes
 from .binary import BinaryClassifier
 from .histogram.cells import CellCounts
 from .histogram.estimators import _Histogram
 from .tree.base import TreeClassifier
-from .tree.nodes import TreeNodes, kept_nodes, leaf_boxes
-from .tree.pruned import PrunedTree
+from .tree.full_tree import grown_tree, next_cuts  # noqa: F401
+from .tree.nodes import leaf_boxes
 
 
 def labels_of(classifier: BinaryClassifier, positive: Bools) -> NDArray[Any]:
@@ -39,29 +36,3 @@ def boxes_of(classifier: object) -> LabelledBoxes | None:
     if isinstance(classifier, BinaryClassifier):
         return classifier._as_boxes(None)  # type: ignore[arg-type]
     return None
-
-
-def grown_tree(tree: PrunedTree) -> tuple[TreeNodes, Ints]:
-    """The tree before pruning, and the step of ``path_`` at which each node is first split."""
-    check_is_fitted(tree)
-    return tree._grown, tree._split_steps
-
-
-def grown_ids(tree: PrunedTree) -> Ints:
-    """The place of each of ``tree.nodes_`` in `grown_tree`. It is the same at every step."""
-    grown, steps = grown_tree(tree)
-    return np.flatnonzero(kept_nodes(grown, steps <= tree.step_))
-
-
-def next_cuts(tree: PrunedTree) -> Bools:
-    """Which of ``tree.nodes_`` lose their split at the next step of pruning."""
-    return tree._split_steps[grown_ids(tree)] == tree.step_
-
-
-def with_columns(tree: PrunedTree, order: Ints) -> PrunedTree:
-    """A tree that was fitted on ``X[:, order]``, as a copy that reads X itself."""
-    columns = np.append(order, -1)  # A leaf's column stays −1.
-    moved = copy.copy(tree)
-    moved._grown = replace(tree._grown, column=columns[tree._grown.column])
-    moved.nodes_ = replace(tree.nodes_, column=columns[tree.nodes_.column])
-    return moved

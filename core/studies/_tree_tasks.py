@@ -9,7 +9,7 @@ from sklearn import config_context
 from .. import _checks
 from .._errors import InputError
 from ..distributions.base import Distribution
-from ..rules.fitted import with_columns
+from ..rules.tree.full_tree import with_columns
 from ..rules.tree.pruned import PrunedTree
 
 Fit = TypeVar("Fit")

@@ -1,117 +1,129 @@
-"""Kernels that grow a tree from columns that were sorted once.
+"""Grow a full tree, depth first, from columns that were sorted once.
 
-An *entry* is 2·row + 1 for a positive row, and 2·row for a negative one. Each column lists the
-entries in the order of its values, and a node owns the same stretch of every column. Splitting
-partitions that stretch stably, so nothing is ever sorted again. Indices are cast to unsigned,
-which spares numba's test for negative ones.
+Each column lists its entries (see `_sorting`) in rising order of value, and a node owns the same
+segment of every column. A split partitions that segment stably, so both children's segments are
+still sorted. A node of m rows and p columns thus costs O(m·p). The result is exact.
 
-On noisy labels many splits only peel a few rows off a large node, most of all by
-misclassification. A row can then lie in a hundred nodes, and partitioning is the main cost.
+On noisy labels many splits remove only a few rows from a large node, above all under the
+misclassification criterion. A row can then lie in a hundred nodes, and partitioning is the main
+cost. Here and in the other kernels, indices are cast to unsigned integers, which spares numba's
+test for a negative index.
 """
 
 from typing import Any
 
-from numpy import uint64 as u
+from numpy import uint64 as unsigned
 
 from ..._jit import helper, kernel
-from ._midpoint import midpoint
+from ._node_table import POSITIVES, SIZE, START, split_node, write_leaf
 from ._search import best_split
-from ._table import COLUMN, DEPTH, LEFT, POSITIVES, SIZE, START
 
 Array = Any
 
-_RARE = 24
-"""A split that takes off less than one row in this many is moved with a branch."""
-
-
-@kernel("void(i8[:, ::1], i8[:, ::1])")
-def sort_keys(bits: Array, keys: Array) -> None:
-    """Integers in the order of the floats with these bits, but for the last byte: the row."""
-    for j in range(bits.shape[0]):
-        for row in range(bits.shape[1]):
-            keys[j, row] = (bits[j, row] ^ (bits[j, row] >> 63 & 2**63 - 1)) & -256 | row
-
-
-@kernel("void(f8[:, ::1], i8[:, ::1], b1[::1], u4[:, ::1], b1[::1])")
-def encode(values: Array, order: Array, positive: Array, entries: Array, tied: Array) -> None:
-    """Turn each column's order into entries, and note the columns with repeated values.
-
-    The order may be wrong among close values, as that of `sort_keys` is. Insertion mends it.
-    """
-    for j in range(values.shape[0]):
-        repeats = False
-        for i in range(values.shape[1]):
-            row, place = order[j, i], i
-            value = values[j, u(row)]
-            while place and values[j, entries[j, u(place - 1)] >> 1] > value:
-                entries[j, u(place)] = entries[j, u(place - 1)]
-                place -= 1
-            entries[j, u(place)] = 2 * row + positive[u(row)]
-            repeats |= place > 0 and values[j, entries[j, u(place - 1)] >> 1] == value
-        tied[j] = repeats
+_UNBALANCED_RATIO = 24
+"""A split is unbalanced if its smaller side has less than one row in this many. The processor then
+predicts a branch well enough to beat the branch-free loop. The value is empirical, and affects
+only the speed."""
 
 
 @helper
-def _partition(
-    column: Array, first: int, m: int, step: int, rare: bool, side: Array, spare: Array
-) -> None:
-    """Move the entries that ``side`` marks to the far end of m places, and keep both in order.
-
-    The places run from ``first`` in the direction ``step``, which is ±1. If marks are ``rare``,
-    a branch costs less than a second store.
-    """
-    marked = 0
-    for i in range(m if rare else 0):
-        entry = column[u(first + step * i)]
-        column[u(first + step * (i - marked))] = entry
-        if side[entry]:
-            spare[u(marked)] = entry
-            marked += 1
-    for i in range(0 if rare else m):
-        entry = column[u(first + step * i)]
-        column[u(first + step * (i - marked))] = spare[u(marked)] = entry
-        marked += side[entry]
-    for i in range(marked):
-        column[u(first + step * (m - marked + i))] = spare[u(i)]
-
-
-_midpoint = helper(midpoint)
-
-
-@helper
-def new_node(table: Array, node: int, start: int, size: int, positives: int, depth: int) -> None:
-    table[u(node), LEFT] = table[u(node), COLUMN] = -1
-    table[u(node), START], table[u(node), SIZE] = start, size
-    table[u(node), POSITIVES], table[u(node), DEPTH] = positives, depth
-
-
-@helper
-def add_children(
-    table: Array,
-    thresholds: Array,
-    node: int,
+def _stable_partition(
+    column: Array,
     first: int,
-    split: tuple[int, int, int, float, float],
-    max_depth: int,
-    stack: Array,
-    pending: int,
-) -> int:
-    """Record a split, stack the children that can be split again, and return the stack's height.
+    size: int,
+    direction: int,
+    few_marked: bool,
+    is_marked: Array,
+    buffer: Array,
+) -> None:
+    """Move the marked entries of a segment to its far end, and keep the order within both groups.
 
-    ``split`` is the column, the rows and the positives on the left, and the values at the cut.
+    The segment has ``size`` positions of ``column``, and runs from ``first`` in the ``direction``
+    +1 or −1. ``is_marked`` is indexed by entry. ``buffer`` is work space. Exactly one of the first
+    two loops runs: one with a branch if ``few_marked``, and otherwise one that stores twice.
     """
-    column, left, a, low, high = split
-    row = table[u(node)]
-    right, b, depth = row[SIZE] - left, row[POSITIVES] - a, row[DEPTH] + 1
-    row[LEFT], row[COLUMN], thresholds[u(node)] = first, column, _midpoint(low, high)
-    new_node(table, first, row[START], left, a, depth)
-    new_node(table, first + 1, row[START] + left, right, b, depth)
-    if depth < max_depth:
-        stack[u(pending)] = first + 1
-        pending += 0 < b < right
-        stack[u(pending)] = first
-        pending += 0 < a < left
-    return pending
+    moved = 0
+    for i in range(size if few_marked else 0):
+        entry = column[unsigned(first + direction * i)]
+        column[unsigned(first + direction * (i - moved))] = entry
+        if is_marked[entry]:
+            buffer[unsigned(moved)] = entry
+            moved += 1
+    for i in range(0 if few_marked else size):
+        entry = column[unsigned(first + direction * i)]
+        column[unsigned(first + direction * (i - moved))] = entry
+        buffer[unsigned(moved)] = entry
+        moved += is_marked[entry]
+    for i in range(moved):
+        column[unsigned(first + direction * (size - moved + i))] = buffer[unsigned(i)]
+
+
+@helper
+def _copy_training_rows(
+    entries: Array, folds: Array, held_out: int, columns: Array, is_marked: Array, buffer: Array
+) -> tuple[int, int]:
+    """Copy ``entries`` to ``columns``, with the rows outside the fold ``held_out`` at the front.
+
+    Returns the number of those training rows, and the number of positives among them.
+    """
+    p, n = entries.shape
+    size = 0
+    positives = 0
+    for entry in entries[0]:
+        is_held_out = folds[unsigned(entry >> 1)] == held_out
+        is_marked[entry] = is_held_out
+        size += not is_held_out
+        positives += (entry & 1) * (not is_held_out)
+    for j in range(p):
+        for i in range(n):
+            columns[j, i] = entries[j, i]
+        _stable_partition(
+            columns[j],
+            first=0,
+            size=n,
+            direction=1,
+            few_marked=False,
+            is_marked=is_marked,
+            buffer=buffer,
+        )
+    for entry in entries[0]:
+        is_marked[entry] = 0
+    return size, positives
+
+
+@helper
+def _partition_node(
+    columns: Array,
+    split_column: int,
+    start: int,
+    size: int,
+    left_size: int,
+    is_marked: Array,
+    buffer: Array,
+) -> None:
+    """Reorder a node's segment of every column so that the left child's rows come first.
+
+    They already do in ``split_column``. Only the smaller child is marked and moved.
+    """
+    reference = columns[split_column]
+    cut = start + left_size
+    stop = start + size
+    left_is_smaller = 2 * left_size < size
+    few_marked = _UNBALANCED_RATIO * min(left_size, size - left_size) < size
+    smaller_child = range(start, cut) if left_is_smaller else range(cut, stop)
+    forwards, backwards = 1, -1
+
+    for i in smaller_child:
+        is_marked[reference[unsigned(i)]] = 1
+    for j in range(len(columns)):
+        if j == split_column:
+            continue
+        if left_is_smaller:
+            _stable_partition(columns[j], stop - 1, size, backwards, few_marked, is_marked, buffer)
+        else:
+            _stable_partition(columns[j], start, size, forwards, few_marked, is_marked, buffer)
+    for i in smaller_child:
+        is_marked[reference[unsigned(i)]] = 0
 
 
 @kernel(
@@ -121,7 +133,7 @@ def add_children(
 def grow(
     values: Array,
     entries: Array,
-    tied: Array,
+    has_ties: Array,
     folds: Array,
     held_out: int,
     gini: bool,
@@ -129,63 +141,54 @@ def grow(
     table: Array,
     thresholds: Array,
     columns: Array,
-    spare: Array,
-    side: Array,
+    buffer: Array,
+    is_marked: Array,
     stack: Array,
-    counts: Array,
-    weights: Array,
+    block_positives: Array,
+    size_weights: Array,
 ) -> int:
     """Grow a tree on the rows outside one fold, and return its number of nodes.
 
-    The tree goes into ``table`` and ``thresholds``; the arguments after them are work space.
-    ``side`` is indexed by entry, and is all zeros between splits.
+    Parameters
+    ----------
+    values : X transposed, with shape (p, n).
+    entries, has_ties : the result of `sorted_entries`.
+    folds, held_out : each row's fold, and the fold to leave out.
+    gini : whether the criterion is Gini impurity, and not misclassification.
+    max_depth : the depth at which nodes are no longer split.
+    table, thresholds : receive the tree. See `_node_table`.
+    columns, buffer, is_marked : work space for partitioning. ``is_marked`` is indexed by entry,
+        and is all zeros before and after.
+    stack : work space for the nodes that are still to be split.
+    block_positives, size_weights : work space for `best_split`.
     """
-    p, n = entries.shape
-    size = positives = 0
-    for entry in entries[0]:
-        out = folds[u(entry >> 1)] == held_out
-        side[entry] = out
-        size += not out
-        positives += (entry & 1) * (not out)
-    for j in range(p):
-        for i in range(n):
-            columns[j, i] = entries[j, i]
-        _partition(columns[j], 0, n, 1, False, side, spare)
-    for entry in entries[0]:
-        side[entry] = 0
+    size, positives = _copy_training_rows(entries, folds, held_out, columns, is_marked, buffer)
+    write_leaf(table, node=0, start=0, size=size, positives=positives, depth=0)
+    node_count = 1
+    stack[0] = 0
+    stack_size = 1 if 0 < positives < size and max_depth > 0 else 0
 
-    new_node(table, 0, 0, size, positives, 0)
-    stack[0], count = 0, 1
-    pending = 1 if 0 < positives < size and max_depth > 0 else 0
-    while pending:
-        pending -= 1
-        node = u(stack[u(pending)])
-        start, m = table[node, START], table[node, SIZE]
+    while stack_size:
+        stack_size -= 1
+        node = unsigned(stack[unsigned(stack_size)])
+        start = table[node, START]
+        size = table[node, SIZE]
         positives = table[node, POSITIVES]
-        best, left, a = best_split(
-            values, tied, columns, start, m, positives, gini, counts, weights
+        column, left_size, left_positives = best_split(
+            values, has_ties, columns, start, size, positives, gini, block_positives, size_weights
         )
-        if best < 0:
+        if column < 0:
             continue
 
-        chosen, cut, stop = columns[best], start + left, start + m
-        low, high = values[best, chosen[u(cut - 1)] >> 1], values[best, chosen[u(cut)] >> 1]
-        before, split = pending, (best, left, a, low, high)
-        pending = add_children(table, thresholds, node, count, split, max_depth, stack, pending)
-        count += 2
-        if pending == before:
-            continue
-
-        # Only the smaller side is marked.
-        marks_left, rare = 2 * left < m, _RARE * min(left, m - left) < m
-        marked = range(start, cut) if marks_left else range(cut, stop)
-        for i in marked:
-            side[chosen[u(i)]] = 1
-        for j in range(p):
-            if j != best and marks_left:
-                _partition(columns[j], stop - 1, m, -1, rare, side, spare)
-            elif j != best:
-                _partition(columns[j], start, m, 1, rare, side, spare)
-        for i in marked:
-            side[chosen[u(i)]] = 0
-    return count
+        cut = start + left_size
+        last_left_value = values[column, columns[column, unsigned(cut - 1)] >> 1]
+        first_right_value = values[column, columns[column, unsigned(cut)] >> 1]
+        split = (column, left_size, left_positives, last_left_value, first_right_value)
+        size_before = stack_size
+        stack_size = split_node(
+            table, thresholds, node, node_count, split, max_depth, stack, stack_size
+        )
+        node_count += 2
+        if stack_size > size_before:  # Two leaves need no segments of their own.
+            _partition_node(columns, column, start, size, left_size, is_marked, buffer)
+    return node_count

@@ -1,209 +1,188 @@
-"""The search for a node's best split, for the kernel of `_growth`.
+"""Find a node's best split exactly, by branch and bound over its sorted columns.
 
-For a node of m rows, P of them positive, a split with l rows and a positives on its left lowers
-the Gini impurity in proportion to the *score* (a·m − l·P)² / (l·(m − l)).
+Splits are ordered by fewest errors, then by highest Gini score (see `_criteria`), then by lowest
+column and threshold. Under the Gini criterion every split is given the same number of errors.
+
+A cheap first pass over each column (`_score_bounds`) lets the search skip the whole column in a
+small node, and most blocks of rows in a larger one. Scores are compared as floats, and again as
+exact fractions where rounding could decide. So the result is that of an exhaustive search.
 """
 
 from typing import Any
 
-from numpy import uint64 as u
+from numpy import uint64 as unsigned
 
 from ..._jit import helper
+from ._criteria import exact_score, is_greater, split_errors
+from ._score_bounds import (
+    block_may_reach,
+    count_blocks,
+    fewest_errors,
+    fewest_errors_in_block,
+    highest_score,
+    highest_score_with_errors,
+)
 
 Array = Any
 
-ROUNDING = 1e-14
-"""Float scores closer than this, relatively, are compared again as integers."""
+SCORE_RTOL = 1e-14
+"""Float scores that are relatively closer than this may be in the wrong order. A score carries a
+few roundings of 10⁻¹⁶ each, so this leaves a wide margin."""
 
 SMALL_NODE = 200
-"""Unequal scores differ by at least 64/m⁶, relatively. Up to this m, close ones are equal."""
+"""The most rows in a small node. In a node of m rows, unequal scores differ relatively by at least
+64/m⁶, which is 10⁻¹² here. So in a small node, scores within `SCORE_RTOL` are exactly equal."""
 
-BLOCK = 16
-"""A larger node is counted in blocks of this many rows. Most blocks then need no closer look."""
+BLOCK_SIZE = 16
+"""The rows in a block. Longer blocks are quicker to count, but their bounds exclude less. This and
+the next two values are empirical, and affect only the speed."""
 
-LARGE_NODE, LARGE_BLOCK = 8192, 64
-"""From this many rows a node has longer blocks."""
-
-
-@helper
-def _top_score(column: Array, start: int, m: int, positives: int, weights: Array) -> float:
-    """The highest score in a column, found without a branch. Repeated values are not seen."""
-    top, lead = 0.0, 0
-    for i in range(m - 1):
-        lead += (column[u(start + i)] & 1) * m - positives
-        score = float(lead) * float(lead) * weights[i]
-        top = score if score > top else top
-    return top
+LARGE_NODE = 8192
+LARGE_BLOCK_SIZE = 64
+"""The rows in a block, in nodes of at least `LARGE_NODE` rows."""
 
 
 @helper
-def _errors(lean: int, m: int, total: int) -> int:
-    """Both sides' errors. ``lean`` and ``total`` are positives less negatives, left and in all."""
-    return (m - abs(lean) - abs(total - lean)) >> 1
-
-
-@helper
-def _fewest_errors(column: Array, start: int, m: int, positives: int) -> int:
-    """At most the errors of any split of a column. The fewest are at an extreme of the lean."""
-    lean = low = high = 0
-    for i in range(m - 1):
-        lean += 2 * (column[u(start + i)] & 1) - 1
-        low, high = min(low, lean), max(high, lean)
-    return min(_errors(low, m, 2 * positives - m), _errors(high, m, 2 * positives - m))
-
-
-@helper
-def _top_score_with(
-    errors: int, column: Array, start: int, m: int, positives: int, weights: Array
-) -> float:
-    """As `_top_score`, among the splits with this many errors."""
-    top, lead, lean = 0.0, 0, 0
-    for i in range(m - 1):
-        label = column[u(start + i)] & 1
-        lead, lean = lead + label * m - positives, lean + 2 * label - 1
-        counted = lead * (_errors(lean, m, 2 * positives - m) == errors)
-        score = float(counted) * float(counted) * weights[i]
-        top = score if score > top else top
-    return top
-
-
-@helper
-def _count_blocks(
-    column: Array, start: int, m: int, positives: int, gini: bool, step: int, counts: Array
+def _first_pass(
+    column: Array,
+    start: int,
+    size: int,
+    positives: int,
+    gini: bool,
+    best_errors: int,
+    block_positives: Array,
+    size_weights: Array,
 ) -> tuple[int, float]:
-    """Count each whole block's positives. Return the errors and score of the best block's end."""
-    fewest, top, a = m, 0.0, 0
-    for block in range((m - 1) // step):
-        inside = 0
-        for i in range(step):
-            inside += column[u(start + block * step + i)] & 1
-        counts[block] = inside
-        a += inside
-        left = (block + 1) * step
-        if not gini:
-            errors = _errors(2 * a - left, m, 2 * positives - m)
-            if errors > fewest:
-                continue
-            if errors < fewest:
-                fewest, top = errors, 0.0
-        top = max(top, float(a * m - left * positives) ** 2 / float(left * (m - left)))
-    return fewest, top
+    """The errors and score of a column's best cut, ignoring ties among its values.
 
-
-@helper
-def _may_reach(
-    floor: float, left: int, a: int, step: int, inside: int, m: int, positives: int
-) -> bool:
-    """Whether the block after ``left`` rows could, in any order of its labels, score ``floor``."""
-    lead = a * m - left * positives
-    widest = max(lead + inside * (m - positives), (step - inside) * positives - lead)
-    least = min((left + 1) * (m - left - 1), (left + step) * (m - left - step))
-    return float(widest) ** 2 >= floor * least
-
-
-@helper
-def _exact_score(left: int, a: int, m: int, positives: int) -> tuple[int, int, int]:
-    """a²/l + b²/r, which rises with the score, as whole + numerator/denominator."""
-    right, b = m - left, positives - a
-    rest = (a * a % left) * right + (b * b % right) * left
-    whole = a * a // left + b * b // right + rest // (left * right)
-    return whole, rest % (left * right), left * right
-
-
-@helper
-def _exceeds(first: tuple[int, int, int], second: tuple[int, int, int]) -> bool:
-    """Compare mixed fractions by Euclid's algorithm, which forms no product that can overflow."""
-    while first[0] == second[0] and first[1] > 0 and second[1] > 0:
-        first, second = (
-            (second[2] // second[1], second[2] % second[1], second[1]),
-            (first[2] // first[1], first[2] % first[1], first[1]),
-        )
-    return first[0] > second[0] or (first[0] == second[0] and first[1] > second[1])
+    In a small node that is the best of all cuts, but the score is left at 0 if the errors exceed
+    ``best_errors``. In a larger node it is the best cut at the end of a block, and
+    ``block_positives`` is filled in.
+    """
+    # There are two calls because the count is only fast if the block size is a constant.
+    if size >= LARGE_NODE:
+        return count_blocks(column, start, size, positives, gini, LARGE_BLOCK_SIZE, block_positives)
+    if size > SMALL_NODE:
+        return count_blocks(column, start, size, positives, gini, BLOCK_SIZE, block_positives)
+    if gini:
+        return size, highest_score(column, start, size, positives, size_weights)
+    errors = fewest_errors(column, start, size, positives)
+    if errors > best_errors:
+        return errors, 0.0
+    return errors, highest_score_with_errors(errors, column, start, size, positives, size_weights)
 
 
 @helper
 def best_split(
     values: Array,
-    tied: Array,
+    has_ties: Array,
     columns: Array,
     start: int,
-    m: int,
+    size: int,
     positives: int,
     gini: bool,
-    counts: Array,
-    weights: Array,
+    block_positives: Array,
+    size_weights: Array,
 ) -> tuple[int, int, int]:
-    """(column, rows on the left, positives on the left); column −1 if the rows are identical.
+    """The best split of the node that owns ``columns[:, start : start + size]``.
 
-    The fewest errors win, and then the score. For Gini every split counts as m errors. Among splits
-    with ``best_errors``, a score below ``floor`` cannot win, and one above ``ceiling`` surely beats
-    the best so far. A quick pass over each column tightens these before it is searched.
+    The node has ``positives`` positive rows, and the other arguments are those of `_growth.grow`.
+    Returns the column, and the number of rows and of positives that go left. The column is −1 if
+    all the rows are identical.
     """
-    best_column, best_left, best_a, best_errors = -1, 0, 0, m
-    floor, ceiling = 0.0, -1.0
-    small, total = m <= SMALL_NODE, 2 * positives - m
-    step = BLOCK if m < LARGE_NODE else LARGE_BLOCK
-    blocks = 0 if small else (m - 1) // step
-    if small:
-        for i in range(m - 1):
-            weights[i] = 1.0 / float((i + 1) * (m - 1 - i))
-    for j in range(len(tied)):
-        column, left, a, errors = columns[j], 0, 0, m
-        fewest, top = m, 0.0
-        if m >= LARGE_NODE:  # Counting is only quick if the step is a constant.
-            fewest, top = _count_blocks(column, start, m, positives, gini, LARGE_BLOCK, counts)
-        elif not small:
-            fewest, top = _count_blocks(column, start, m, positives, gini, BLOCK, counts)
-        elif gini:
-            top = _top_score(column, start, m, positives, weights)
-            if top < floor:
-                continue
-        else:
-            fewest = _fewest_errors(column, start, m, positives)
-            if fewest > best_errors:
-                continue
-            top = _top_score_with(fewest, column, start, m, positives, weights)
-            if fewest == best_errors and top < floor:
-                continue
-        if not tied[j] and fewest <= best_errors:
-            if fewest < best_errors:
-                best_errors, floor, ceiling = fewest, 0.0, -1.0
-            floor = max(floor, top * (1 - ROUNDING))
-        for block in range(blocks + 1):
-            if block < blocks:
-                inside, least = counts[block], m
+    best_column = -1
+    best_left_size = 0
+    best_left_positives = 0
+    best_errors = size
+    # Among splits with best_errors, a score below the first of these cannot win, and a score above
+    # the second surely beats the best split so far. Between them, exact fractions decide.
+    loses_below = 0.0
+    wins_above = -1.0
+
+    is_small = size <= SMALL_NODE
+    node_label_sum = 2 * positives - size
+    block_size = BLOCK_SIZE if size < LARGE_NODE else LARGE_BLOCK_SIZE
+    whole_blocks = 0 if is_small else (size - 1) // block_size
+    if is_small:
+        for i in range(size - 1):
+            size_weights[i] = 1.0 / float((i + 1) * (size - 1 - i))
+
+    for j in range(len(has_ties)):
+        column = columns[j]
+        pass_errors, pass_score = _first_pass(
+            column, start, size, positives, gini, best_errors, block_positives, size_weights
+        )
+        if is_small and (
+            pass_errors > best_errors or (pass_errors == best_errors and pass_score < loses_below)
+        ):
+            continue
+        if not has_ties[j] and pass_errors <= best_errors:
+            # Without ties the first pass's cut is allowed, so the winner is at least as good.
+            if pass_errors < best_errors:
+                best_errors = pass_errors
+                loses_below = 0.0
+                wins_above = -1.0
+            loses_below = max(loses_below, pass_score * (1 - SCORE_RTOL))
+
+        left_size = 0
+        left_positives = 0
+        errors = size
+        for block in range(whole_blocks + 1):  # The last turn takes the rows that remain.
+            if block < whole_blocks:
+                in_block = block_positives[block]
+                block_errors = size
                 if not gini:
-                    high = 2 * a - left + inside
-                    least = min(_errors(high, m, total), _errors(high - step, m, total))
-                if least > best_errors or (
-                    least == best_errors
-                    and not _may_reach(floor, left, a, step, inside, m, positives)
+                    block_errors = fewest_errors_in_block(
+                        left_size, left_positives, block_size, in_block, size, positives
+                    )
+                if block_errors > best_errors or (
+                    block_errors == best_errors
+                    and not block_may_reach(
+                        loses_below,
+                        left_size,
+                        left_positives,
+                        block_size,
+                        in_block,
+                        size,
+                        positives,
+                    )
                 ):
-                    left, a = left + step, a + inside
+                    left_size += block_size
+                    left_positives += in_block
                     continue
-            stop = left + step if block < blocks else m - 1
-            while left < stop:
-                a += column[u(start + left)] & 1
-                left += 1
+
+            last_cut = left_size + block_size if block < whole_blocks else size - 1
+            while left_size < last_cut:
+                left_positives += column[unsigned(start + left_size)] & 1
+                left_size += 1
                 if not gini:
-                    errors = _errors(2 * a - left, m, total)
+                    errors = split_errors(2 * left_positives - left_size, size, node_label_sum)
                     if errors > best_errors:
                         continue
-                square, sizes = float(a * m - left * positives) ** 2, float(left * (m - left))
-                if errors == best_errors and square < floor * sizes:
+                numerator = float(left_positives * size - left_size * positives) ** 2
+                denominator = float(left_size * (size - left_size))
+                if errors == best_errors and numerator < loses_below * denominator:
                     continue
-                if tied[j]:
-                    below, above = column[u(start + left - 1)] >> 1, column[u(start + left)] >> 1
-                    if values[j, u(below)] == values[j, u(above)]:
+                if has_ties[j]:
+                    last_left_row = column[unsigned(start + left_size - 1)] >> 1
+                    first_right_row = column[unsigned(start + left_size)] >> 1
+                    if values[j, unsigned(last_left_row)] == values[j, unsigned(first_right_row)]:
                         continue
-                score = square / sizes
-                if errors == best_errors and score <= ceiling:
-                    best = _exact_score(best_left, best_a, m, positives)
-                    if not _exceeds(_exact_score(left, a, m, positives), best):
+                score = numerator / denominator
+                if errors == best_errors and score <= wins_above:
+                    best = exact_score(best_left_size, best_left_positives, size, positives)
+                    candidate = exact_score(left_size, left_positives, size, positives)
+                    if not is_greater(candidate, best):
                         continue
-                if (a == 0 and left == m - positives) or a == left == positives:
-                    return j, left, a  # Both sides are pure.
-                best_column, best_left, best_a, best_errors = j, left, a, errors
-                ceiling = score * (1 + ROUNDING)
-                floor = ceiling if m <= SMALL_NODE else score * (1 - ROUNDING)
-    return best_column, best_left, best_a
+
+                negatives_go_left = left_positives == 0 and left_size == size - positives
+                positives_go_left = left_positives == left_size == positives
+                if negatives_go_left or positives_go_left:  # Nothing beats two pure children.
+                    return j, left_size, left_positives
+                best_column = j
+                best_left_size = left_size
+                best_left_positives = left_positives
+                best_errors = errors
+                wins_above = score * (1 + SCORE_RTOL)
+                loses_below = wins_above if is_small else score * (1 - SCORE_RTOL)
+    return best_column, best_left_size, best_left_positives

@@ -1,9 +1,11 @@
-"""A fitted tree as arrays, one value per node."""
+"""A fitted tree as arrays with one value for each node, and the operations on such a tree."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ... import _checks
 from ..._arrays import Bools, Floats, Ints
@@ -13,10 +15,15 @@ from ..votes import vote
 
 @dataclass(frozen=True, eq=False)
 class TreeNodes:
-    """Node 0 is the root, and children come after their parent.
+    """The structure of a fitted tree. Node 0 is the root, and children come after their parent.
 
-    A point goes to the right child if ``x[column] > threshold``. At a leaf the children and the
-    column are −1, and the threshold is NaN. ``negatives`` and ``positives`` count training rows.
+    Attributes
+    ----------
+    left, right : each node's children, or −1 at a leaf. The right child follows the left one.
+    column, threshold : a point goes right if ``x[column] > threshold``. At a leaf they are −1 and
+        NaN.
+    negatives, positives : the training rows of each class that reach the node.
+    depth : the number of splits between the root and the node.
     """
 
     left: Ints
@@ -29,6 +36,12 @@ class TreeNodes:
     def __len__(self) -> int:
         return len(self.left)
 
+    def __repr__(self) -> str:
+        return (
+            f"<TreeNodes: nodes={len(self)}, leaves={self.is_leaf.sum()}, "
+            f"depth={self.depth.max()}, training rows={row_count(self)}>"
+        )
+
     @property
     def right(self) -> Ints:
         return np.where(self.is_leaf, -1, self.left + 1)
@@ -39,7 +52,7 @@ class TreeNodes:
 
     @property
     def label(self) -> Ints:
-        """The majority, ±1. A tie gives +1."""
+        """Each node's majority label, ±1. A tie gives +1."""
         return vote(self.positives, self.negatives)
 
     @property
@@ -48,18 +61,27 @@ class TreeNodes:
         return np.minimum(self.positives, self.negatives)
 
     def bounds(self, axes: int = 1) -> tuple[Floats, Floats]:
-        """Each node's box (lower, upper], on the first ``axes`` axes or up to the last one split.
+        """The box (lower, upper] of each node.
 
-        Sides that no split bounds are infinite.
+        Parameters
+        ----------
+        axes : the fewest axes to list. All axes up to the last one that is split are listed anyway.
+
+        Returns
+        -------
+        lower, upper : arrays of shape (nodes, axes). A side that no split bounds is infinite.
         """
-        axes = max(_checks.integer("axes", axes, 1), int(self.column.max()) + 1)
+        axes = max(_checks.integer("axes", axes, low=1), int(self.column.max()) + 1)
         _checks.fits_in_memory("Listing the tree's boxes", 2 * len(self) * axes, "Prune it more.")
-        lower, upper = np.full((len(self), axes), -np.inf), np.full((len(self), axes), np.inf)
+        lower = np.full((len(self), axes), -np.inf)
+        upper = np.full((len(self), axes), np.inf)
         for parents in _splits_by_depth(self):
-            left, column = self.left[parents], self.column[parents]
-            lower[left] = lower[left + 1] = lower[parents]
-            upper[left] = upper[left + 1] = upper[parents]
-            upper[left, column] = lower[left + 1, column] = self.threshold[parents]
+            left = self.left[parents]
+            right = left + 1
+            column = self.column[parents]
+            lower[left] = lower[right] = lower[parents]
+            upper[left] = upper[right] = upper[parents]
+            upper[left, column] = lower[right, column] = self.threshold[parents]
         return lower, upper
 
 
@@ -69,54 +91,65 @@ def row_count(nodes: TreeNodes) -> int:
 
 
 def leaf_boxes(nodes: TreeNodes, n_features: int) -> LabelledBoxes:
-    """The leaves, in node order."""
-    lower, upper = nodes.bounds(min(n_features, 2))
-    leaf = nodes.is_leaf
-    return LabelledBoxes(lower[leaf], upper[leaf], nodes.label[leaf])
+    """The leaves in node order, as boxes that list at least the axes x₁ and x₂, if X has both."""
+    lower, upper = nodes.bounds(axes=min(n_features, 2))
+    is_leaf = nodes.is_leaf
+    return LabelledBoxes(lower=lower[is_leaf], upper=upper[is_leaf], labels=nodes.label[is_leaf])
 
 
-def summed_upwards(nodes: TreeNodes, at_leaves: Floats) -> Floats:
-    """Given a row for each leaf, in node order, the sum over the leaves below each node."""
+def summed_upwards(nodes: TreeNodes, at_leaves: NDArray[Any]) -> NDArray[Any]:
+    """For each node, the sum of ``at_leaves`` over the leaves below it.
+
+    ``at_leaves`` has shape (leaves, ...), in node order, and the result has shape (nodes, ...).
+    """
     totals = np.zeros((len(nodes), *at_leaves.shape[1:]), at_leaves.dtype)
     totals[nodes.is_leaf] = at_leaves
     for parents in reversed(list(_splits_by_depth(nodes))):
-        totals[parents] = totals[nodes.left[parents]] + totals[nodes.left[parents] + 1]
+        left = nodes.left[parents]
+        totals[parents] = totals[left] + totals[left + 1]
     return totals
 
 
 def leaves_of(nodes: TreeNodes, X: Floats) -> Ints:
-    """The leaf that each row reaches."""
-    from ._pruning import descend
+    """The index of the leaf that each row of X reaches."""
+    from ._prediction import find_leaves  # Importing numba is slow, so it waits until first use.
 
     leaves = np.empty(len(X), np.int64)
-    descend(X, nodes.left, nodes.column, nodes.threshold, leaves)
+    find_leaves(X, nodes.left, nodes.column, nodes.threshold, leaves)
     return leaves
 
 
-def kept_nodes(nodes: TreeNodes, split: Bools) -> Bools:
-    """The nodes of the subtree with these splits. The parent of each must be among them."""
+def kept_nodes(nodes: TreeNodes, is_split: Bools) -> Bools:
+    """Which nodes belong to the subtree that splits just the nodes marked in ``is_split``.
+
+    The parent of each marked node must be marked too.
+    """
     kept = np.zeros(len(nodes), np.bool_)
-    children = nodes.left[split]
-    kept[0] = kept[children] = kept[children + 1] = True
+    left_children = nodes.left[is_split]
+    kept[0] = True
+    kept[left_children] = True
+    kept[left_children + 1] = True
     return kept
 
 
-def subtree(nodes: TreeNodes, split: Bools) -> TreeNodes:
-    """The `kept_nodes` as a tree of their own."""
-    kept = kept_nodes(nodes, split)
-    ids = np.flatnonzero(kept)
-    split = split[ids]
+def subtree(nodes: TreeNodes, is_split: Bools) -> TreeNodes:
+    """The `kept_nodes` as a tree of their own, numbered anew in the same order."""
+    kept = kept_nodes(nodes, is_split)
+    old_index = np.flatnonzero(kept)
+    new_index = kept.cumsum() - 1
+    still_split = is_split[old_index]
     return TreeNodes(
-        left=np.where(split, kept.cumsum()[nodes.left[ids]] - 1, -1),
-        column=np.where(split, nodes.column[ids], -1),
-        threshold=np.where(split, nodes.threshold[ids], np.nan),
-        negatives=nodes.negatives[ids],
-        positives=nodes.positives[ids],
-        depth=nodes.depth[ids],
+        left=np.where(still_split, new_index[nodes.left[old_index]], -1),
+        column=np.where(still_split, nodes.column[old_index], -1),
+        threshold=np.where(still_split, nodes.threshold[old_index], np.nan),
+        negatives=nodes.negatives[old_index],
+        positives=nodes.positives[old_index],
+        depth=nodes.depth[old_index],
     )
 
 
 def _splits_by_depth(nodes: TreeNodes) -> Iterator[Ints]:
+    """The nodes that are split, one array for each depth, from the root down."""
     level = np.zeros(1, np.int64)
     while len(parents := level[nodes.left[level] >= 0]):
         yield parents

@@ -1,20 +1,29 @@
-"""The nested subtrees that minimise errors/n + penalty·leaves as the penalty falls."""
+"""The pruning sequence: the nested subtrees that minimise errors/n + penalty·leaves."""
 
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ..._arrays import Floats, Ints
 from .nodes import TreeNodes
+from .printing import counted
+
+_MAX_PRINTED_STEPS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class PruningPath:
-    """One value per step, the root first. ``errors`` are counts on the training sample.
+    """A tree's pruning sequence. Each array has one value for each step, and step 0 is the root.
 
-    Step k is the smallest minimiser for a penalty in [penalties[k], penalties[k − 1]).
-    Where cross-validation ran, ``cv_error`` is its error rate e, and ``cv_std_error`` is
-    √(e·(1 − e)/n), for the n rows that were ever held out.
+    Attributes
+    ----------
+    leaves : the size of the step's subtree.
+    errors : the number of training rows that it gets wrong.
+    penalties : step k is the smallest minimiser of errors/n + penalty·leaves for every penalty in
+        [penalties[k], penalties[k − 1]).
+    cv_error : the cross-validated error rate e, or None without cross-validation.
+    cv_std_error : √(e·(1 − e)/n), for the n rows that were ever held out, or None.
     """
 
     leaves: Ints
@@ -26,25 +35,46 @@ class PruningPath:
     def __len__(self) -> int:
         return len(self.leaves)
 
+    def __repr__(self) -> str:
+        columns = {name: values for name, values in vars(self).items() if values is not None}
+        table = pd.DataFrame(columns).to_string(
+            max_rows=_MAX_PRINTED_STEPS, float_format="{:.3g}".format
+        )
+        return f"PruningPath of {counted(len(self), 'step')}, the root first\n{table}"
+
     @property
     def typical_penalties(self) -> Floats:
-        """The geometric mean of each step's interval. The root's has no end: its lower one."""
+        """The geometric mean of each step's interval of penalties.
+
+        The root's interval has no upper end, so its lower end is given.
+        """
         means = self.penalties.copy()
         means[1:] = np.sqrt(self.penalties[1:] * self.penalties[:-1])
         return means
 
 
 def trace_path(grown: TreeNodes, strengths: Floats) -> tuple[PruningPath, Ints]:
-    """The path, and the step at which each node is first split: ``len(path)`` if it never is."""
+    """The pruning sequence of a full tree, from the strength of each split (see `_pruning`).
+
+    Also returns the step at which each node is first split, which is ``len(path)`` if it never is.
+    """
     rising = np.unique(strengths)  # It starts at 0, the strength of a leaf.
-    steps = len(rising) - rising.searchsorted(strengths)
-    leaves = sum_over_leaves(grown, steps, np.ones(len(grown)))
-    errors = sum_over_leaves(grown, steps, grown.errors)
-    return PruningPath(leaves.astype(np.int64), errors.astype(np.int64), rising[::-1].copy()), steps
+    split_steps = len(rising) - rising.searchsorted(strengths)
+    path = PruningPath(
+        leaves=sum_over_leaves(grown, split_steps, np.ones(len(grown))).astype(np.int64),
+        errors=sum_over_leaves(grown, split_steps, grown.errors).astype(np.int64),
+        penalties=rising[::-1].copy(),
+    )
+    return path, split_steps
 
 
-def sum_over_leaves(grown: TreeNodes, steps: Ints, values: Floats | Ints) -> Floats:
-    """For each step of the path, the sum of the nodes' ``values`` over that subtree's leaves."""
-    # What this reads for a leaf lands in the last bin, which is dropped.
-    change = values[grown.left] + values[grown.left + 1] - values
-    return values[0] + np.bincount(steps, change)[:-1].cumsum()
+def sum_over_leaves(grown: TreeNodes, split_steps: Ints, values: Floats | Ints) -> Floats:
+    """For each step of the path, the sum of ``values`` over the leaves of that step's subtree.
+
+    ``values`` has one number for each node of ``grown``, and ``split_steps`` is from `trace_path`.
+    Each split replaces a node's value by its children's, so the sums are cumulated changes.
+    """
+    # A leaf's change is meaningless, but it falls in the last bin, which is dropped.
+    changes = values[grown.left] + values[grown.left + 1] - values
+    change_at_step = np.bincount(split_steps, weights=changes)[:-1]
+    return values[0] + change_at_step.cumsum()

@@ -1,8 +1,12 @@
-"""CART as in [GM]: grow a full tree, prune it exactly, and select one of the subtrees."""
+"""CART as in [GM]: grow a full tree, prune it exactly, and select one of the subtrees.
+
+The subtree is selected by a given penalty, or by cross-validation over the pruning sequence.
+Growth and pruning are exact. docs/methods.md gives the equations.
+"""
 
 import copy
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import joblib
 import numpy as np
@@ -17,17 +21,23 @@ from .base import TreeClassifier
 from .nodes import leaves_of, row_count, subtree, summed_upwards
 from .path import PruningPath, sum_over_leaves, trace_path
 
+if TYPE_CHECKING:
+    from ._grower import Grower
+
 CRITERIA = ("gini", "misclassification")
 
 _MAX_ROWS = 50_000_000
-"""Up to here float64 tells all the penalties of a pruning sequence apart."""
+"""Up to this many rows, float64 tells all the penalties of a pruning sequence apart."""
 
-_ROUNDING = 4 * np.finfo(float).eps
-"""Values that come from a root or a logarithm tie if they are this close, relatively."""
+_TIE_RTOL = 4 * np.finfo(float).eps
+"""Values that come from a root or a logarithm are tied if they are relatively this close. It allows
+for a few roundings."""
+
+RandomSource = np.random.Generator | np.random.RandomState
 
 
 class PrunedTree(TreeClassifier):
-    """A classification tree, pruned on errors/n + penalty.
+    """A classification tree that is grown greedily, and pruned on errors/n + penalty.
 
     Growth goes on until every leaf is pure or holds identical rows. Thresholds are midpoints.
     Ties go to the lowest column, the lowest threshold, the label +1 and the smaller tree.
@@ -44,22 +54,35 @@ class PrunedTree(TreeClassifier):
 
     Attributes
     ----------
-    path_ : the whole `PruningPath`.
-    step_ : the selected step of it.
+    path_ : the whole pruning sequence, as a `PruningPath`.
+    step_ : the selected step of that sequence.
     penalty_ : the price of one leaf. Unless that was given, it is ``path_.typical_penalties``
         at the selected step.
     nodes_, n_leaves_, variables_ : the selected tree's `TreeNodes`, size and split columns.
     folds_ : each training row's fold, or None without cross-validation, or if the splits in
         ``cv`` do not divide the rows into folds.
 
+    References
+    ----------
+    [GM] Gey and Mary-Huard, Risk bounds for embedded variable selection in classification trees,
+    arXiv:1108.0757, equation (1.2).
+
+    Examples
+    --------
     >>> tree = PrunedTree(penalty=0.05).fit([[1], [2], [3], [4], [5], [6]], [0, 0, 0, 1, 0, 0])
-    >>> tree.n_leaves_, tree.path_.leaves.tolist(), (12 * tree.path_.penalties).tolist()
-    (3, [1, 3], [1.0, 0.0])
+    >>> print(tree)
+    PrunedTree(penalty=0.05)
+    3 leaves, 0 errors on 6 training rows
+    x1 <= 3.5: predict 0 (right on 3 of 3 rows)
+    x1 > 3.5
+    |   x1 <= 4.5: predict 1 (right on 1 of 1 row)
+    |   x1 > 4.5: predict 0 (right on 2 of 2 rows)
+    >>> tree.path_.leaves.tolist(), (12 * tree.path_.penalties).tolist()
+    ([1, 3], [1.0, 0.0])
     """
 
     path_: PruningPath
     folds_: Ints | None
-    n_jobs = 1  # For pickles that do not hold it.
 
     def __init__(
         self,
@@ -68,7 +91,7 @@ class PrunedTree(TreeClassifier):
         cv: int | Splits = 10,
         criterion: str = "gini",
         max_depth: int | None = None,
-        random_state: int | np.random.Generator | np.random.RandomState | None = 0,
+        random_state: int | RandomSource | None = 0,
         n_jobs: int = 1,
     ) -> None:
         self.penalty = penalty
@@ -79,110 +102,134 @@ class PrunedTree(TreeClassifier):
         self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Grow, prune and select."""
+        """Grow a tree on X, of shape (n, p), and its n labels y. Then prune and select."""
         self._check_parameters()
         points, positive = self._training_data(X, y)
-        n = _checks.integer("The number of rows", len(points), 1, _MAX_ROWS)
-        from ._grower import Grower
-
-        depth = n if self.max_depth is None else min(int(self.max_depth), n)
-        rule = self.criterion == "gini", depth
-        grower = Grower(points, positive, *rule)
+        n = _checks.integer("The number of rows", len(points), low=1, high=_MAX_ROWS)
+        grower = self._make_grower(points, positive)
         self._grown, strengths = grower.whole_tree()
         self.path_, self._split_steps = trace_path(self._grown, strengths)
         self.folds_ = None
         if self.penalty is not None:
-            return self._select(self.penalty)
+            return self._select_by_penalty(self.penalty)
         if n == 1:
-            return self._move_to(0)
-
-        splits = []
-        if are_splits(self.cv):
-            splits = listed_splits(self.cv, points, self._labels(positive))
-        self.folds_ = as_folds(splits, n) if splits else self._deal_folds(n)
-        candidates = self.path_.typical_penalties * (1 + _ROUNDING)
-        candidates[0] = np.inf
-        if self.folds_ is not None:
-            threads = joblib.cpu_count() if self.n_jobs == -1 else self.n_jobs
-            rate = grower.held_out_errors(self.folds_, candidates, threads) / n
-        else:
-            errors = [_split_errors(points, positive, split, rule, candidates) for split in splits]
-            held = np.concatenate([rows for _, rows in splits])
-            rate, n = np.sum(errors, axis=0) / len(held), len(np.unique(held))
-        self.path_ = replace(self.path_, cv_error=rate, cv_std_error=np.sqrt(rate * (1 - rate) / n))
-        return self._move_to(int(rate.argmin()))
+            return self._select_step(step=0)
+        cv_error = self._cross_validate(grower, points, positive)
+        return self._select_step(int(cv_error.argmin()))  # The first minimum is the smallest tree.
 
     def at_step(self, step: int) -> Self:
-        """A copy that is the subtree at this step of ``path_``. Nothing is refitted."""
+        """A copy whose tree is the subtree at this step of ``path_``. Nothing is refitted."""
         check_is_fitted(self)
-        step = _checks.integer("step", step, 0, len(self.path_) - 1)
-        tree = copy.copy(self)._move_to(step)
+        step = _checks.integer("step", step, low=0, high=len(self.path_) - 1)
+        tree = copy.copy(self)._select_step(step)
         tree.penalty = tree.penalty_
         return tree
 
     def with_penalty(self, penalty: float | Penalty) -> Self:
-        """A copy that is the subtree which this penalty selects. Nothing is refitted."""
+        """A copy whose tree is the subtree that this penalty selects. Nothing is refitted."""
         check_is_fitted(self)
         _check_penalty(penalty)
-        tree = copy.copy(self)._select(penalty)
+        tree = copy.copy(self)._select_by_penalty(penalty)
         tree.penalty = penalty
         return tree
 
     def _check_parameters(self) -> None:
+        """Refuse bad parameters, including those that this fit will not use."""
         if self.penalty is not None:
             _check_penalty(self.penalty)
         if not are_splits(self.cv):
-            _checks.integer("cv", self.cv, 2)
+            _checks.integer("cv", self.cv, low=2)
         _checks.one_of("criterion", self.criterion, CRITERIA)
         _checks.jobs(self.n_jobs)
         if self.max_depth is not None:
-            _checks.integer("max_depth", self.max_depth, 0)
-        if not isinstance(self.random_state, np.random.Generator | np.random.RandomState | None):
-            _checks.integer("random_state", self.random_state, 0)
+            _checks.integer("max_depth", self.max_depth, low=0)
+        if not isinstance(self.random_state, RandomSource | None):
+            _checks.integer("random_state", self.random_state, low=0)
 
-    def _deal_folds(self, n: int) -> Ints:
-        source = self.random_state
-        if not isinstance(source, np.random.Generator | np.random.RandomState):
-            source = np.random.default_rng(None if source is None else int(source))
-        return source.permutation(n).astype(np.int64, copy=False) % min(
-            _checks.integer("cv", self.cv, 2), n
-        )
+    def _make_grower(self, X: Floats, positive: Bools) -> "Grower":
+        from ._grower import Grower  # Importing numba is slow, so it waits until first use.
 
-    def _select(self, penalty: float | Penalty) -> Self:
+        max_depth = len(X)  # No tree is deeper than this.
+        if self.max_depth is not None:
+            max_depth = min(_checks.integer("max_depth", self.max_depth, low=0), max_depth)
+        return Grower(X, positive, gini=self.criterion == "gini", max_depth=max_depth)
+
+    def _cross_validate(self, grower: "Grower", X: Floats, positive: Bools) -> Floats:
+        """Set ``folds_``, add the cross-validated errors to ``path_``, and return them.
+
+        Each step is scored at the geometric mean of its interval of penalties, and the root at ∞.
+        """
+        n = len(X)
+        splits = listed_splits(self.cv, X, self._labels(positive)) if are_splits(self.cv) else []
+        self.folds_ = as_folds(splits, n) if splits else self._random_folds(n)
+        # A mean that equals the strength of a fold's split must prune it, however it was rounded.
+        penalties = self.path_.typical_penalties * (1 + _TIE_RTOL)
+        penalties[0] = np.inf
+
+        if self.folds_ is not None:
+            n_jobs = _checks.jobs(self.n_jobs)
+            threads = joblib.cpu_count() if n_jobs == -1 else n_jobs
+            cv_error = grower.held_out_errors(self.folds_, penalties, threads) / n
+            rows_held_out = n
+        else:
+            errors = [self._errors_on_split(X, positive, split, penalties) for split in splits]
+            held_out = np.concatenate([rows for _, rows in splits])
+            cv_error = np.sum(errors, axis=0) / len(held_out)
+            rows_held_out = len(np.unique(held_out))
+        cv_std_error = np.sqrt(cv_error * (1 - cv_error) / rows_held_out)
+        self.path_ = replace(self.path_, cv_error=cv_error, cv_std_error=cv_std_error)
+        return cv_error
+
+    def _random_folds(self, n: int) -> Ints:
+        """A random fold for each of n rows. The folds' sizes differ by at most one."""
+        rng = self.random_state
+        if rng is None:
+            rng = np.random.default_rng()
+        elif not isinstance(rng, RandomSource):
+            rng = np.random.default_rng(_checks.integer("random_state", rng, low=0))
+        fold_count = min(_checks.integer("cv", self.cv, low=2), n)
+        return rng.permutation(n).astype(np.int64, copy=False) % fold_count
+
+    def _errors_on_split(
+        self, X: Floats, positive: Bools, split: tuple[Ints, Ints], penalties: Floats
+    ) -> Floats:
+        """The held-out errors under each penalty, for one pair of (training, held-out) rows.
+
+        Unlike a fold, such a split cannot share the sample's sort, so its rows are sorted anew.
+        """
+        training, held_out = split
+        grown, strengths = self._make_grower(X[training], positive[training]).whole_tree()
+        path, split_steps = trace_path(grown, strengths)
+
+        leaf_and_label = 2 * leaves_of(grown, X[held_out]) + positive[held_out]
+        counts = np.bincount(leaf_and_label, minlength=2 * len(grown)).reshape(-1, 2)
+        negatives, positives = summed_upwards(grown, counts[grown.is_leaf].astype(np.float64)).T
+        errors_as_leaf = np.where(grown.label > 0, negatives, positives)
+        errors_at_step = sum_over_leaves(grown, split_steps, errors_as_leaf)
+        selected_steps = np.searchsorted(-path.penalties, -penalties)  # The penalties fall.
+        return errors_at_step[selected_steps]
+
+    def _select_by_penalty(self, penalty: float | Penalty) -> Self:
+        """Select the smallest subtree that minimises errors/n + penalty."""
         path = self.path_
         if isinstance(penalty, LinearPenalty):
             penalty = penalty.per_leaf
         if isinstance(penalty, Penalty):
             n = row_count(self._grown)
-            cost = path.errors / n + penalty(path.leaves, n, self.n_features_in_)
-            return self._move_to(int(np.argmax(cost <= cost.min() * (1 + _ROUNDING))))
-        self._move_to(int(np.argmax(path.penalties <= float(penalty))))
+            criterion = path.errors / n + penalty(path.leaves, n, self.n_features_in_)
+            is_minimal = criterion <= criterion.min() * (1 + _TIE_RTOL)
+            return self._select_step(int(np.argmax(is_minimal)))
+        self._select_step(int(np.argmax(path.penalties <= float(penalty))))
         self.penalty_ = float(penalty)
         return self
 
-    def _move_to(self, step: int) -> Self:
+    def _select_step(self, step: int) -> Self:
         self.step_ = step
         self.penalty_ = float(self.path_.typical_penalties[step])
-        self.nodes_ = subtree(self._grown, self._split_steps <= step)
+        self.nodes_ = subtree(self._grown, is_split=self._split_steps <= step)
         return self
-
-
-def _split_errors(
-    X: Floats, positive: Bools, split: tuple[Ints, Ints], rule: tuple[bool, int], penalties: Floats
-) -> Floats:
-    """One split's held-out errors under each penalty. Unlike a fold's, its rows are sorted anew."""
-    from ._grower import Grower
-
-    train, held = split
-    grown, strengths = Grower(X[train], positive[train], *rule).whole_tree()
-    path, steps = trace_path(grown, strengths)
-    bins = 2 * leaves_of(grown, X[held]) + positive[held]
-    tallies = np.bincount(bins, minlength=2 * len(grown)).astype(np.float64)
-    negatives, positives = summed_upwards(grown, tallies.reshape(-1, 2)[grown.is_leaf]).T
-    errors = sum_over_leaves(grown, steps, np.where(grown.label > 0, negatives, positives))
-    return errors[np.searchsorted(-path.penalties, -penalties)]
 
 
 def _check_penalty(penalty: object) -> None:
     if not isinstance(penalty, Penalty):
-        _checks.number("penalty", penalty, 0)
+        _checks.number("penalty", penalty, low=0)

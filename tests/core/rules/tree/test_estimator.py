@@ -10,7 +10,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
 import core
-from core.rules.fitted import boxes_of, grown_ids, grown_tree, next_cuts, with_columns
+from core.rules.tree.full_tree import grown_ids, grown_tree, next_cuts, with_columns
+from core.rules.tree.nodes import leaf_boxes
 from core.rules.tree.pruned import PrunedTree
 from core.theory.penalties import MinimumPenalty
 
@@ -77,7 +78,7 @@ def test_boxes_cover_the_space_and_agree_with_predictions():
     rng = np.random.default_rng(0)
     X, queries = rng.normal(size=(2, 300, 4))
     tree = PrunedTree(0).fit(X, np.where(X[:, 0] * X[:, 2] > rng.normal(size=300), 1, -1))
-    boxes, nodes = boxes_of(tree), tree.nodes_
+    boxes, nodes = leaf_boxes(tree.nodes_, tree.n_features_in_), tree.nodes_
     inside = ((queries[:, None] > boxes.lower) & (queries[:, None] <= boxes.upper)).all(axis=2)
     assert (inside.sum(axis=1) == 1).all()
     assert (boxes.labels[inside.argmax(axis=1)] == tree.predict(queries)).all()
@@ -176,7 +177,9 @@ def test_threads_change_no_result(shape, n_jobs):
     assert shared.path_.cv_error.tolist() == alone.path_.cv_error.tolist()
 
 
-def test_a_pickle_without_n_jobs_can_be_cloned_and_fitted():
-    stored = PrunedTree()
-    del stored.n_jobs
-    assert clone(stored).fit([[0], [1], [2], [3]], [0, 0, 1, 1]).n_leaves_ == 2
+def test_whole_floats_count_as_the_integers_that_they_stand_for(tied_sample):
+    X, y = tied_sample(4, 200)
+    whole = {"cv": 4, "max_depth": 3, "random_state": 5, "n_jobs": 2}
+    floats = {name: np.nextafter(value, 0) for name, value in whole.items()}
+    expected, found = (PrunedTree(**given).fit(X, y) for given in (whole, floats))
+    assert found.path_.cv_error.tolist() == expected.path_.cv_error.tolist()

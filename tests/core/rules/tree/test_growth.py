@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from core.kernels import warm_up
-from core.rules.fitted import boxes_of, grown_tree
+from core.rules.tree.full_tree import grown_tree
+from core.rules.tree.nodes import leaf_boxes
 from core.rules.tree.pruned import CRITERIA, PrunedTree
 
 
@@ -48,7 +49,7 @@ def test_values_that_differ_in_their_last_bits_grow_the_tree_of_their_ranks(n, c
 
 
 def test_both_growth_kernels_give_the_same_trees_and_folds(monkeypatch):
-    from core.rules.tree import _wide
+    from core.rules.tree import _wide_growth
 
     for seed in range(150):
         rng = np.random.default_rng(seed)
@@ -58,7 +59,7 @@ def test_both_growth_kernels_give_the_same_trees_and_folds(monkeypatch):
         y = (X[:, 0] > 0) & (rng.random(n) < rng.choice([0.05, 0.7, 1]))
         fits = []
         for wide in (True, False):
-            monkeypatch.setattr(_wide, "suits", lambda n, p, wide=wide: wide)
+            monkeypatch.setattr(_wide_growth, "is_suitable", lambda n, p, wide=wide: wide)
             tree = PrunedTree(max_depth=[None, 0, 3, None][seed % 4]).fit(X, y)
             fits.append((splits(grown_tree(tree)[0]), tree.path_.cv_error.tolist()))
         assert fits[0] == fits[1], seed
@@ -98,7 +99,7 @@ def test_ties_go_to_the_lowest_column_and_threshold(n):
 
 
 def test_scores_are_compared_exactly_where_products_would_overflow():
-    from core.rules.tree._search import _exact_score, _exceeds
+    from core.rules.tree._criteria import exact_score, is_greater
 
     rng = np.random.default_rng(0)
     for m in (12, 50_000_000):
@@ -106,8 +107,8 @@ def test_scores_are_compared_exactly_where_products_would_overflow():
             lefts = (m // 2 + rng.integers(-2, 3, 2)).tolist()
             sides = [(left, left // 2 + int(rng.integers(-1, 2))) for left in lefts]
             exact = [Fraction((a * m - k * (m // 2)) ** 2, k * (m - k)) for k, a in sides]
-            mixed = [_exact_score.py_func(k, a, m, m // 2) for k, a in sides]
-            assert _exceeds.py_func(*mixed) == (exact[0] > exact[1])
+            mixed = [exact_score.py_func(k, a, m, m // 2) for k, a in sides]
+            assert is_greater.py_func(*mixed) == (exact[0] > exact[1])
 
 
 def test_growth_passes_through_splits_that_gain_nothing():
@@ -139,11 +140,11 @@ def test_a_tree_may_be_thousands_of_splits_deep():
     tree = PrunedTree(0).fit(X, y)
     assert tree.nodes_.depth.max() == 2999
     assert (tree.predict(X) == y).all()
-    assert len(boxes_of(tree).labels) == 3000
+    assert len(leaf_boxes(tree.nodes_, n_features=1).labels) == 3000
 
 
 def test_every_memory_layout_gives_the_same_tree_from_one_signature(tied_sample):
-    from core.rules.tree import _growth, _pruning
+    from core.rules.tree import _growth, _prediction
 
     warm_up()
     X, y = tied_sample(3)
@@ -156,7 +157,7 @@ def test_every_memory_layout_gives_the_same_tree_from_one_signature(tied_sample)
         tree = PrunedTree().fit(form, y)
         assert splits(grown_tree(tree)[0]) == splits(grown_tree(expected)[0])
         assert (tree.predict(form) == expected.predict(X)).all()
-    assert len(_growth.grow.signatures) == len(_pruning.descend.signatures) == 1
+    assert len(_growth.grow.signatures) == len(_prediction.find_leaves.signatures) == 1
 
 
 def test_importing_core_does_not_import_numba():

@@ -5,8 +5,8 @@ import core
 from core.distributions.boundaries import Circle
 from core.distributions.designs import DESIGNS, QuadrantDesign
 from core.distributions.margin import MarginDistribution
-from core.rules.fitted import boxes_of
 from core.rules.risk import excess_risk
+from core.rules.tree.nodes import leaf_boxes
 from core.rules.tree.pruned import PrunedTree
 from core.rules.tree.pruning_report import oracle_report, pruning_report
 from core.theory.penalties import MarginPenalty
@@ -29,7 +29,7 @@ def test_each_row_is_what_that_subtree_gives_alone(P):
         )
         assert row.training_error == pytest.approx(1 - subtree.score(X, y))
         if hasattr(P, "box_costs"):
-            boxes = boxes_of(subtree)
+            boxes = leaf_boxes(subtree.nodes_, subtree.n_features_in_)
             least = np.minimum(*P.box_costs(boxes.lower, boxes.upper)).sum()
             assert row.approximation == pytest.approx(least, rel=1e-3, abs=1e-6)
 
