@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeClassifier
 from core._arrays import Floats, Ints
 from core.distributions.designs import QuadrantDesign
 from core.kernels import warm_up
-from core.rules.fitted import grown_tree
+from core.rules.tree.full_tree import grown_tree
 from core.rules.tree.pruned import PrunedTree
 
 SIZES = ((200, 1000), (100, 100), (10_000, 2))
@@ -110,7 +110,7 @@ def pruning_seconds(X: Floats, y: Ints) -> float:
     grown, strengths = grower.whole_tree()
 
     def prune() -> None:
-        find_strengths(grower._table, len(grown), strengths, grower._links)
+        find_strengths(grower._table, len(grown), strengths, grower._groups)
         trace_path(grown, strengths)
 
     return seconds(prune, 0.2)
