@@ -1,7 +1,18 @@
 """The expected excess risk of the nearest-neighbour and moving-window rules, with no sampling.
 
 Both rules let the labels in a ball about x vote. The chance that the vote goes to −1 depends only
-on the ball's mass and on its lean, the mean label in it. Derived here; in neither paper.
+on the ball's mass and on the mean label in it, which `core.integrals.balls` computes. The risk is
+an integral of that chance over x. It is derived here, is in neither paper, and has its equations in
+docs/methods.md. Read the modules in this order:
+
+- `vote_chances`: the chance that one ball votes −1.
+- `estimates`: the risk on one fixed quadrature rule.
+- `coarse_quadrature`, `adaptive_quadrature` and `limits`: the rules, and when they can be trusted.
+- `risks`: the risk at one k or h.
+- `parameters`, `local_search`, `screening` and `global_search`: the best k or h at one n.
+- `tuning`: the learning curve.
+
+`neighbour_rule` and `kernel_rule` are the estimators, which are fitted to a sample.
 """
 
 from .risks import neighbour_risk, window_risk

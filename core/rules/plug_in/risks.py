@@ -1,86 +1,138 @@
-"""The expected excess risk at one k, or at one h."""
+"""The expected excess risk at one k or one h, by adaptive quadrature, to about 0.5%."""
+
+from functools import partial
 
 from ... import _checks
 from ..._errors import InputError
 from ...distributions.planar import PlanarDistribution, check_planar
-from ..histogram.expected_risk import MAX_D, MAX_N
-from .discs import widest
-from .looks import LEAST_RISK, SINGLE, TOO_FINE, TOO_NARROW, Looks, Risk, is_sound
-from .mixture import balls_between
-from .outcomes import Outcome, neighbours, window
-from .sketch import Sketch, sketch_of
+from ...integrals.balls.base import covering_radius
+from ...integrals.balls.mixture import accurate_balls
+from .adaptive_quadrature import SINGLE_RISK_STAGES, AdaptiveQuadrature, Estimator
+from .coarse_quadrature import CoarseQuadrature, coarse_quadrature
+from .estimates import RiskEstimate, neighbour_estimate, window_estimate
+from .limits import Failure, is_pure_noise, table_suffices
 
 
 def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidean") -> float:
-    """The moving-window rule's excess risk under ``P``, averaged over all samples of size ``n``.
+    """The moving-window rule's excess risk, averaged over all samples of size ``n``.
 
-    At x the rule takes the majority of the labels within the radius ``h``, in the ``metric``
-    "euclidean" or "chebyshev". Ties and empty windows say +1. The cost does not grow with n.
-    An InputError says so if the answer would depend on windows, or on places, too small to
-    be resolved.
+    At x the rule takes the majority of the labels within the distance ``h``. Ties and empty windows
+    say +1. Nothing is sampled, and the cost does not grow with n.
 
+    Parameters
+    ----------
+    P : MarginDistribution, CustomDistribution or another PlanarDistribution
+        The distribution of the sample and of the test point.
+    n : int
+        The sample size.
+    h : float
+        The window's radius, above 0.
+    metric : {"euclidean", "chebyshev"}, default "euclidean"
+        The distance, which makes the window a ball or a cube.
+
+    Returns
+    -------
+    float
+        The expected excess risk, to about 0.5%.
+
+    Raises
+    ------
+    InputError
+        If the answer depends on windows, or on regions, that are too small to be resolved.
+
+    Examples
+    --------
     >>> from core import MarginDistribution
     >>> round(window_risk(MarginDistribution(), n=2000, h=0.15, metric="chebyshev"), 4)
     0.0032
     """
-    check(P, metric)
-    n, h = _checks.integer("n", n, 1, MAX_N), _checks.number("h", h, 0, ends="()")
+    check_setting(P, metric)
+    n = _checks.sample_size(n)
+    h = _checks.number("h", h, 0, ends="()")
     if is_pure_noise(P):
         return 0.0
-    sketch, radius = _sketch(P, metric), min(h, widest(P, metric))
-    rough = window(balls_between(sketch.discs, radius, radius), n, radius)
-    setting = f"h = {h:g} and n = {n:,}"
-    return _vouched(sketch, n, rough, lambda balls: window(balls, n, radius), setting)
+    coarse = _coarse_or_refuse(P, metric)
+    radius = min(h, covering_radius(P, metric))
+    estimator = partial(window_estimate, n=n, h=radius)
+    rough = estimator(accurate_balls(coarse.direct, low=radius, high=radius))
+    return _risk_or_refuse(coarse, n, estimator, rough, name="h", value=f"{h:g}")
 
 
 def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclidean") -> float:
-    """The k-nearest-neighbour rule's excess risk under ``P``, averaged over all samples.
+    """The k-nearest-neighbour rule's excess risk, averaged over all samples of size ``n``.
 
-    At x the rule takes the majority of the ``k`` nearest of ``n`` labels, in the ``metric``
-    "euclidean" or "chebyshev". Ties say +1. The cost does not grow with n. An InputError says so
-    if the answer would depend on neighbourhoods, or on places, too small to be resolved.
+    At x the rule takes the majority of the ``k`` nearest labels. Ties say +1. Nothing is sampled,
+    and the cost does not grow with n.
 
+    Parameters
+    ----------
+    P : MarginDistribution, CustomDistribution or another PlanarDistribution
+        The distribution of the sample and of the test point.
+    n : int
+        The sample size.
+    k : int
+        The number of neighbours, from 1 to n.
+    metric : {"euclidean", "chebyshev"}, default "euclidean"
+        The distance by which the neighbours are chosen.
+
+    Returns
+    -------
+    float
+        The expected excess risk, to about 0.5%.
+
+    Raises
+    ------
+    InputError
+        If the answer depends on neighbourhoods, or on regions, that are too small to be resolved.
+
+    Examples
+    --------
     >>> from core import MarginDistribution
     >>> round(neighbour_risk(MarginDistribution(), n=2000, k=61), 3)
     0.002
     """
-    check(P, metric)
-    n = _checks.integer("n", n, 1, MAX_N)
+    check_setting(P, metric)
+    n = _checks.sample_size(n)
     k = _checks.integer("k", k, 1, n)
     if is_pure_noise(P):
         return 0.0
-    sketch = _sketch(P, metric)
-    rough = neighbours(sketch.ladder, n, k)
-    setting = f"k = {k:,} and n = {n:,}"
-    return _vouched(sketch, n, rough, lambda balls: neighbours(balls, n, k), setting)
+    coarse = _coarse_or_refuse(P, metric)
+    estimator = partial(neighbour_estimate, n=n, k=k)
+    rough = estimator(coarse.interpolated)
+    return _risk_or_refuse(coarse, n, estimator, rough, name="k", value=f"{k:,}")
 
 
-def is_pure_noise(P: PlanarDistribution) -> bool:
-    """Whether η = ½ everywhere, but for rounding. Then no rule has any excess risk."""
-    return bool(sum(P.totals) < LEAST_RISK)
-
-
-def _sketch(P: PlanarDistribution, metric: str) -> Sketch:
-    if (sketch := sketch_of(P, metric)).misses_signal:
-        raise InputError(
-            f"The risk cannot be computed: {TOO_NARROW}. Widen the region where η differs from ½."
-        )
-    return sketch
-
-
-def _vouched(sketch: Sketch, n: int, rough: Outcome, risk: Risk, setting: str) -> float:
-    """The risk on closer nodes than gave the ``rough`` one, or a refusal."""
-    found = Looks(sketch, SINGLE).settle(rough, risk)
-    if not is_sound(sketch, n, rough if isinstance(found, str) else found):
-        reason = f"{TOO_FINE}. Raise {setting[0]} or lower n"
-    elif isinstance(found, str):
-        reason = f"{found}. Lower n"
-    else:
-        return float(found.risk)
-    raise InputError(f"The risk cannot be computed at {setting}: {reason}.")
-
-
-def check(P: PlanarDistribution, metric: str) -> None:
+def check_setting(P: PlanarDistribution, metric: str) -> None:
+    """Refuse a distribution or a metric for which the plug-in rules have no exact risk."""
     check_planar(P)
-    _checks.integer("d", P.d, 2, MAX_D)
+    _checks.integer("d", P.d, 2, _checks.MAX_D)
     _checks.one_of("metric", metric, ("euclidean", "chebyshev"))
+
+
+def _coarse_or_refuse(P: PlanarDistribution, metric: str) -> CoarseQuadrature:
+    coarse = coarse_quadrature(P, metric)
+    if coarse.misses_signal:
+        raise InputError(
+            f"The risk cannot be computed: {Failure.TOO_CONCENTRATED}. "
+            "Widen the region where η differs from ½."
+        )
+    return coarse
+
+
+def _risk_or_refuse(
+    coarse: CoarseQuadrature,
+    n: int,
+    estimator: Estimator,
+    rough: RiskEstimate,
+    name: str,
+    value: str,
+) -> float:
+    """Refine the ``rough`` estimate. A refusal quotes the ``name`` and ``value`` of k or h."""
+    result = AdaptiveQuadrature(coarse, SINGLE_RISK_STAGES).integrate(estimator, rough)
+    if not table_suffices(coarse, n, rough if isinstance(result, Failure) else result):
+        reason = f"{Failure.TABLE_TOO_COARSE}. Raise {name} or lower n"
+    elif isinstance(result, Failure):
+        reason = f"{result}. Lower n"
+    else:
+        return float(result.risk)
+    raise InputError(f"The risk cannot be computed at {name} = {value} and n = {n:,}: {reason}.")

@@ -1,8 +1,8 @@
 """Screening of a dense grid of k or h for values that may have less risk than the best so far.
 
 The risk can have several local minima, and on few quadrature nodes its error can exceed the
-differences between them. So a value is ruled out only by a lower confidence bound on its risk.
-While values remain whose risks are imprecise, nodes are added where those values make mistakes.
+differences between them. So a value is ruled out only when a lower confidence bound shows that it
+cannot gain 1.5%. While values remain whose risks are imprecise, a larger lattice is taken.
 """
 
 import math
@@ -13,46 +13,48 @@ import numpy as np
 from scipy.ndimage import binary_dilation
 
 from ..._arrays import Floats
-from .discs import Care, Discs, is_mixed
-from .ladder import STEP, Ladder, ladder
-from .outcomes import radii_of_mistakes
-from .sketch import GRAIN, Sketch
+from ...integrals.balls.base import Balls, is_mixture
+from ...integrals.balls.direct import DirectBalls, Resolution
+from ...integrals.balls.interpolated import LOG_STEP, InterpolatedBalls, tabulate
+from ...integrals.balls.mixture import LEAST_SECTION_RATIO
+from .coarse_quadrature import COARSE_RELATIVE_CELL, CoarseQuadrature
+from .estimates import radius_range
 
-Scan = Callable[[Ladder, int, Floats], tuple[Floats, Floats]]
-"""From balls, n and values of k or h to each ball's radius and cost, with a row for each value."""
+RoughTerms = Callable[[Balls, int, Floats], tuple[Floats, Floats]]
+"""From balls, n and values of k or h to each ball's radius and term, with a row for each value."""
 
-_REFINEMENTS = (Care(nodes=987, arcs=3, strata=2), Care(nodes=2584, arcs=3, strata=2))
-"""The quadratures that follow the sketch's, for as long as they are needed."""
+_REFINEMENTS = (Resolution(nodes=987, arcs=3, strata=2), Resolution(nodes=2584, arcs=3, strata=2))
+"""The lattices that follow the coarse one, for as long as they are needed. Empirical."""
 
 _STANDARD_ERRORS = 1.5
 """The width of a confidence bound. The estimate of the error is itself on the high side."""
 
-_GAIN = 0.015
+_LEAST_GAIN = 0.015
 """A value that cannot lower the risk by this share is ruled out. Risks are good to about 1%."""
 
-_PRECISE = 0.03
-"""Risks with this relative error locate their minima, and need no more nodes."""
+_PRECISE_ERROR = 0.03
+"""Risks with this relative error locate their minima, and need no more nodes. Empirical."""
 
-_BETWEEN = 1.25
-"""Between two grid points, a sharp minimum can lie this factor below the lower of them."""
+_DIP_FACTOR = 1.25
+"""Between grid points, a sharp minimum may lie this factor below the lowest of them. Empirical."""
 
 _MOST_CANDIDATES = 3
 """Each costs an accurate integral. More remain only where the risk is nearly level."""
 
-_INNER_DISCS = 8
-"""At d > 2 a Euclidean ball is a mixture of discs, down to this many times smaller."""
+PLATEAU_DECIMALS = 3
+"""Log risks that agree to these decimals count as equal, so that noise makes no local minima."""
 
 
 class Candidates(NamedTuple):
-    """Local minima of the risk, lowest first, with the nodes and the balls that showed them.
-
-    With ``all_ruled_out``, no value may beat the best, not even those beside it.
-    """
+    """The result of screening."""
 
     values: list[float]
-    nodes: Discs
-    balls: Ladder
+    """The local minima that were not ruled out, lowest first."""
+    direct: DirectBalls
+    interpolated: InterpolatedBalls
+    """The last lattice, and its balls at the radii that those values need."""
     all_ruled_out: bool
+    """Whether no value may beat the best so far, not even those beside it."""
 
 
 def lower_bound(risk: float, error: float) -> float:
@@ -61,80 +63,101 @@ def lower_bound(risk: float, error: float) -> float:
 
 
 class Screening:
-    """It keeps its last nodes and their balls, which often serve for the next n of a curve too."""
+    """It keeps its last lattice, which often serves for the next n of a curve too."""
 
-    def __init__(self, sketch: Sketch, scan: Scan) -> None:
-        self._sketch, self._scan = sketch, scan
-        self._last: tuple[Discs, Ladder] | None = None
+    def __init__(self, coarse: CoarseQuadrature, rough_terms: RoughTerms) -> None:
+        self._coarse = coarse
+        self._rough_terms = rough_terms
+        self._kept: tuple[DirectBalls, InterpolatedBalls] | None = None
 
     def candidates(
-        self, n: int, values: Floats, step: float, best: float, best_risk: float
+        self, n: int, values: Floats, best: float, best_risk: float, local_range: float
     ) -> Candidates:
         """The local minima among ``values`` that may beat ``best``, whose risk is accurate.
 
-        Values within ``step`` of it in the logarithm get no more nodes: a local search is cheaper.
+        Values within ``local_range`` of it in the logarithm cause no refinement, because a local
+        search is cheaper there.
         """
-        nodes, balls = self._sketch.discs, self._sketch.ladder
-        values, refinements = np.union1d(values, [best]), list(_REFINEMENTS)
+        direct, interpolated = self._coarse.direct, self._coarse.interpolated
+        values = np.union1d(values, [best])
+        refinements = list(_REFINEMENTS)
         while True:
-            radii, costs = self._scan(balls, n, values)
-            own, risks = int(np.searchsorted(values, best)), costs.sum(axis=1)
-            errors = np.array([nodes.error(row) for row in costs])
-            remaining = (
-                _lower_bounds(nodes, costs, errors, own, best_risk) < (1 - _GAIN) * best_risk
-            )
-            far = np.abs(np.log(values / best)) > step
-            if not refinements or not np.any(remaining & far & (errors > _PRECISE * risks)):
+            radii, terms = self._rough_terms(interpolated, n, values)
+            best_row = int(np.searchsorted(values, best))
+            risks = terms.sum(axis=1)
+            errors = np.array([direct.standard_error(row) for row in terms])
+            bounds = _lower_bounds(direct, terms, errors, best_row, best_risk)
+            remaining = bounds < (1 - _LEAST_GAIN) * best_risk
+            is_far = np.abs(np.log(values / best)) > local_range
+            is_imprecise = errors > _PRECISE_ERROR * risks
+            if not refinements or not np.any(remaining & is_far & is_imprecise):
                 break
-            remaining[own] = True
-            shares = costs[remaining] / risks[remaining, None]
-            low, high = radii_of_mistakes(radii[remaining], shares)
-            values = values[binary_dilation(remaining)]  # Their neighbours tell which are minima.
-            if nodes is self._sketch.discs and self._last and _spans(self._last[1], low, high):
-                nodes, balls = self._last
-            else:
-                nodes = nodes.refocused(refinements.pop(0), shares.sum(axis=0))
-                balls = self._balls(nodes, low, high)
-                self._last = nodes, balls
-        found = [float(values[row]) for row in _local_minima(risks) if remaining[row]]
-        return Candidates(found[:_MOST_CANDIDATES], nodes, balls, not remaining.any())
 
-    def _balls(self, nodes: Discs, low: float, high: float) -> Ladder:
-        """Balls at the sketch's radii from ``low`` to ``high``, and two more on each side."""
-        logs = self._sketch.ladder.rungs
-        first, last = np.searchsorted(logs, np.log([low, high])) + np.array([-2, 2])
-        first = min(max(first, 0), len(logs) - 4)
-        inner = math.ceil(math.log(_INNER_DISCS) / STEP) if is_mixed(nodes.P, nodes.metric) else 0
-        start = max(first - inner, 0)
-        logs = logs[start : max(last, first + 4)]
-        return ladder(nodes, logs, GRAIN * np.exp(logs), first - start)
+            # Each remaining value, and the best, has an equal say in where the new nodes go.
+            remaining[best_row] = True
+            shares = terms[remaining] / risks[remaining, None]
+            low, high = radius_range(radii[remaining], shares)
+            values = values[binary_dilation(remaining)]  # Their neighbours tell which are minima.
+            if direct is self._coarse.direct and self._kept and _covers(self._kept[1], low, high):
+                direct, interpolated = self._kept
+            else:
+                direct = direct.adapted(refinements.pop(0), shares.sum(axis=0))
+                interpolated = self._tabulated(direct, low, high)
+                self._kept = direct, interpolated
+
+        minima = [float(values[row]) for row in _local_minima(risks) if remaining[row]]
+        return Candidates(
+            values=minima[:_MOST_CANDIDATES],
+            direct=direct,
+            interpolated=interpolated,
+            all_ruled_out=not remaining.any(),
+        )
+
+    def _tabulated(self, direct: DirectBalls, low: float, high: float) -> InterpolatedBalls:
+        """Balls at the coarse grid's radii from ``low`` to ``high``, and two more on each side."""
+        log_radii = self._coarse.interpolated.log_radii
+        first, stop = np.searchsorted(log_radii, np.log([low, high])) + np.array([-2, 2])
+        first = min(max(first, 0), len(log_radii) - 4)  # A cubic needs four.
+        stop = max(stop, first + 4)
+        start = first
+        if is_mixture(direct.P, direct.metric):  # The smallest ball needs its sections too.
+            start = max(first - math.ceil(math.log(LEAST_SECTION_RATIO) / LOG_STEP), 0)
+        log_radii = log_radii[start:stop]
+        cell_sides = COARSE_RELATIVE_CELL * np.exp(log_radii)
+        return tabulate(direct, log_radii, cell_sides, first=first - start)
 
 
 def _lower_bounds(
-    nodes: Discs, costs: Floats, errors: Floats, own: int, best_risk: float
+    direct: DirectBalls, terms: Floats, errors: Floats, best_row: int, best_risk: float
 ) -> Floats:
-    """A bound on the least risk near each row's value. The row ``own`` has the ``best_risk``."""
-    risks = costs.sum(axis=1)
-    bounds = np.array(list(map(lower_bound, risks, errors)))
-    # Values near the best share most of its error, so their difference is known better.
-    shift = min(best_risk - risks[own], _STANDARD_ERRORS * errors[own])
+    """A lower confidence bound on the least risk near each value.
+
+    ``terms`` has a row for each value, and ``errors`` the standard error of each row's sum. The
+    accurate risk of the row ``best_row`` is ``best_risk``.
+    """
+    risks = terms.sum(axis=1)
+    bounds = np.array([lower_bound(risk, error) for risk, error in zip(risks, errors, strict=True)])
+    # Values near the best share most of its error, so it serves as a control variate.
+    correction = min(best_risk - risks[best_row], _STANDARD_ERRORS * errors[best_row])
     for row in np.flatnonzero(bounds < best_risk).tolist():
-        paired = lower_bound(risks[row] + shift, nodes.error(costs[row] - costs[own]))
-        bounds[row] = max(bounds[row], paired)
+        error_of_difference = direct.standard_error(terms[row] - terms[best_row])
+        bounds[row] = max(bounds[row], lower_bound(risks[row] + correction, error_of_difference))
+    # Another local minimum may dip between the grid points, by as much as its neighbours rise.
     for row in _local_minima(risks):
-        if abs(row - own) > 1:
-            bounds[row] /= min(risks[max(row - 1, 0) : row + 2].max() / risks[row], _BETWEEN)
-    bounds[own] = best_risk
+        if abs(row - best_row) > 1:
+            rise = risks[max(row - 1, 0) : row + 2].max() / risks[row]
+            bounds[row] /= min(rise, _DIP_FACTOR)
+    bounds[best_row] = best_risk
     return bounds
 
 
-def _spans(balls: Ladder, low: float, high: float) -> bool:
-    """Whether these radii lie between those measured, with one more on each side to interpolate."""
-    return bool(balls.rungs[1] <= math.log(low) and math.log(high) <= balls.rungs[-2])
+def _covers(balls: InterpolatedBalls, low: float, high: float) -> bool:
+    """Whether the balls' grid covers these radii, with one more point on each side."""
+    return bool(balls.log_radii[1] <= math.log(low) and math.log(high) <= balls.log_radii[-2])
 
 
 def _local_minima(risks: Floats) -> list[int]:
-    """The places with less risk than their neighbours, lowest first. A plateau gives its first."""
-    level = np.round(np.log(risks), 3)
-    low = (np.diff(level, prepend=np.inf) < 0) & (np.diff(level, append=np.inf) >= 0)
-    return sorted(np.flatnonzero(low).tolist(), key=level.__getitem__)
+    """The indices with less risk than their neighbours, lowest first. A plateau gives its first."""
+    level = np.round(np.log(risks), PLATEAU_DECIMALS)
+    is_minimum = (np.diff(level, prepend=np.inf) < 0) & (np.diff(level, append=np.inf) >= 0)
+    return sorted(np.flatnonzero(is_minimum).tolist(), key=lambda row: level[row])

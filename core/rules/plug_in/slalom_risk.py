@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...distributions.slalom import Slalom, shore_integrals, sign_grid
+from ...integrals.balls.extra_coordinates import chance_within, stratum_shares
 from ...theory.majority import chance_of_empty, chance_of_negative, mean_labels
-from . import irrelevant
 
 _GEOMETRIC_EDGES, _UNIFORM_EDGES = 300, 100
 """The midpoint rule's edges are the union of two grids over a shore. The geometric one resolves the
@@ -67,8 +67,8 @@ def _risk_on_shores(P: Slalom, n: int, h: float) -> tuple[float, float]:
 
     # A shore has d − 1 uniform coordinates, as many as a planar distribution in d + 1 dimensions.
     planar_d = P.d + 1
-    stratum_weight = irrelevant.shares(planar_d)
-    share_of_slab = irrelevant.reach(planar_d, "chebyshev", np.array([h]))
+    stratum_weight = stratum_shares(planar_d)
+    share_of_slab = chance_within(planar_d, "chebyshev", np.array([h]))
     mass = np.outer(share_of_slab, slab_mass).ravel()
     mean_label = np.tile(mean_labels(slab_signal, slab_mass), len(stratum_weight))
 

@@ -10,16 +10,17 @@ from sklearn.neighbors import KDTree, KNeighborsClassifier
 
 import core
 from core import Circle, Corner, Line, MarginDistribution, NoiseRegion, Spline, Wave
-from core.rules.plug_in import looks
+from core.integrals.balls.direct import Resolution
+from core.rules.plug_in.adaptive_quadrature import Stage
 from core.theory.majority import chance_of_negative
 from tests.paths import REFERENCE_FOLDER
 
 REFERENCE = json.loads((REFERENCE_FOLDER / "plug_in.json").read_text("utf-8"))
 BENT = Spline(((-1, 0.2), (0, -0.3), (1, 0.4)))
-UPRIGHT = Spline(((-1, -0.6), (0.1, -0.7), (0.103, 0.7), (1, 0.5)))
+STEEP = Spline(((-1, -0.6), (0.1, -0.7), (0.103, 0.7), (1, 0.5)))
 
 
-def built(row):
+def distribution_of(row):
     shape, noise = dict(row["distribution"]["boundary"]), row["distribution"]["noise"]
     parts = {
         "boundary": getattr(core, shape.pop("kind"))(**shape),
@@ -29,7 +30,7 @@ def built(row):
 
 
 def setting(row):
-    return repr(built(row)), row["metric"]
+    return repr(distribution_of(row)), row["metric"]
 
 
 ROWS = sorted(REFERENCE["small_n"] + REFERENCE["large_n"], key=setting)
@@ -38,7 +39,7 @@ ROWS = sorted(REFERENCE["small_n"] + REFERENCE["large_n"], key=setting)
 @pytest.mark.parametrize("rows", [list(rows) for _, rows in groupby(ROWS, setting)])
 def test_reference_values(rows):
     for row in rows:
-        P, n, metric = built(row), row["n"], row["metric"]
+        P, n, metric = distribution_of(row), row["n"], row["metric"]
         if row["rule"] == "knn":
             found = core.neighbour_risk(P, n, row["k"], metric)
         else:
@@ -90,12 +91,13 @@ def square_window_risk(primitive, x1, x2, g, area, n, h):
     """At α = γ = 1 and 2η − 1 = g/2, from a function whose mixed derivative is g, with no table."""
     (a, b), (c, d) = (np.clip([x - h, x + h], -1, 1) for x in (x1, x2))
     size = (b - a) * (d - c)
-    lean = (primitive(b, d) - primitive(a, d) - primitive(b, c) + primitive(a, c)) / size / 2
-    negative = chance_of_negative(n, size.ravel() / 4, lean.ravel()).reshape(g.shape)
+    integral_of_g = primitive(b, d) - primitive(a, d) - primitive(b, c) + primitive(a, c)
+    mean_label = integral_of_g / size / 2
+    negative = chance_of_negative(n, size.ravel() / 4, mean_label.ravel()).reshape(g.shape)
     return np.sum(np.abs(g / 2 * (negative - (g < 0))) * area / 4)
 
 
-def crowded(low, high, count):
+def graded_cells(low, high, count):
     """Midpoints and widths of cells that shrink towards 0."""
     edges = 1e-3 * np.sinh(np.linspace(*np.arcsinh([low / 1e-3, high / 1e-3]), count))
     return (edges[1:] + edges[:-1]) / 2, np.diff(edges)
@@ -106,15 +108,15 @@ def corner_risk(n, h):
         less, more = np.sort([x1 + 0.23, x2 + 0.14], axis=0)
         return less**2 * more / 2 - less**3 / 6
 
-    (u, du), (v, dv) = crowded(-0.77, 1.23, 500), crowded(-0.86, 1.14, 500)
+    (u, du), (v, dv) = graded_cells(-0.77, 1.23, 500), graded_cells(-0.86, 1.14, 500)
     u, v = np.meshgrid(u, v)
     area = np.outer(dv, du)
     return square_window_risk(primitive, u - 0.23, v - 0.14, np.minimum(u, v), area, n, h)
 
 
-def upright_risk(n, h):
-    f = PchipInterpolator(*np.transpose(UPRIGHT.points))
-    (u, du), (t, dt) = crowded(-1.1, 0.9, 900), crowded(-1.5, 1.5, 400)
+def steep_spline_risk(n, h):
+    f = PchipInterpolator(*np.transpose(STEEP.points))
+    (u, du), (t, dt) = graded_cells(-1.1, 0.9, 900), graded_cells(-1.5, 1.5, 400)
     x1, t = np.meshgrid(u + 0.1, t)
     x2, below = f(x1) + t, f.antiderivative()
     area = np.outer(dt, du) * (np.abs(x2) < 1)
@@ -123,7 +125,7 @@ def upright_risk(n, h):
 
 
 @pytest.mark.parametrize(
-    ("shape", "n", "truth"), [(Corner(), 10**9, corner_risk), (UPRIGHT, 10**7, upright_risk)]
+    ("shape", "n", "truth"), [(Corner(), 10**9, corner_risk), (STEEP, 10**7, steep_spline_risk)]
 )
 def test_mistakes_that_gather_in_small_places(shape, n, truth):
     P = MarginDistribution(shape, contrast=1, width=2)
@@ -142,9 +144,9 @@ def test_neighbours_that_just_reach_a_wall():
 
 
 def test_too_few_nodes_end_the_curve_and_refuse_a_single_risk(monkeypatch):
-    few = {looks.Care(89, 6): 0.005}
-    monkeypatch.setattr("core.rules.plug_in.tuning.CURVE", few)
-    monkeypatch.setattr("core.rules.plug_in.risks.SINGLE", few)
+    few = [Stage(Resolution(nodes=89, arcs=6), tolerance=0.005)]
+    monkeypatch.setattr("core.rules.plug_in.tuning.curve_stages", lambda coarse: few)
+    monkeypatch.setattr("core.rules.plug_in.risks.SINGLE_RISK_STAGES", few)
     P = MarginDistribution(Corner())
     row = core.exact_learning_curve(P, [10**9], rule="window", metric="chebyshev").iloc[0]
     assert np.isnan(row["excess_risk"])

@@ -7,7 +7,11 @@ import pytest
 
 import core
 from core import Checker, Circle, Corner, Line, MarginDistribution, NoiseRegion, Spline, Wave
-from core.rules.plug_in import discs, focus, ladder, outcomes
+from core.integrals.balls.direct import DirectBalls, Resolution
+from core.integrals.balls.interpolated import tabulate
+from core.integrals.lattice.node_density import NodeDensity
+from core.rules.plug_in.estimates import neighbour_estimate
+from core.rules.plug_in.parameters import PARAMETERS
 
 CRITICAL_CIRCLE = MarginDistribution(Circle(), alpha=4, noise=(NoiseRegion((-0.55, 0.62)),))
 SINGLE_RISK = {"window": core.window_risk, "neighbours": core.neighbour_risk}
@@ -60,20 +64,22 @@ def random_distribution(seed):
 
 def evenly_spread_nodes(P, count):
     """Nodes that owe nothing to what the search has found."""
-    return discs.Discs(P, "euclidean", discs.Care(nodes=count, arcs=3), focus.Focus.even(P.beta))
+    resolution = Resolution(nodes=count, arcs=3)
+    return DirectBalls(P, "euclidean", resolution, NodeDensity.initial(P.beta))
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_dense_scan_beats_no_row_by_three_percent(seed):
     P, radii = random_distribution(seed), np.geomspace(0.02, 1.5, 64)
-    balls = ladder.ladder(evenly_spread_nodes(P, 2584), np.log(radii), radii / 100)
-    for rule, scan in (("window", outcomes.scan_windows), ("neighbours", outcomes.scan_neighbours)):
+    balls = tabulate(evenly_spread_nodes(P, count=2584), np.log(radii), cell_sides=radii / 100)
+    for rule, parameter in PARAMETERS.items():
         curve = core.exact_learning_curve(P, [10**5, 10**7, 10**9], rule=rule).dropna()
         assert len(curve)
         for n, risk in zip(curve["n"].tolist(), curve["excess_risk"], strict=True):
             ks = np.unique(np.geomspace(1, n / 2, int(12 * math.log(n))).astype(int) | 1)
             values = radii if rule == "window" else ks
-            best = values[np.argmin(scan(balls, n, values)[1].sum(axis=1))].item()
+            _, terms = parameter.rough_terms(balls, n, values)
+            best = values[np.argmin(terms.sum(axis=1))].item()
             assert risk < 1.03 * SINGLE_RISK[rule](P, n, best), (rule, n, best)
 
 
@@ -81,6 +87,6 @@ def test_mistakes_at_the_centre_of_a_noise_region_are_not_missed():
     shape = Spline(((-1, 0.43), (-0.3, 0.43), (0.3, 0.02), (1, -0.3)))
     noise = (NoiseRegion((-0.19, -0.15), 0.17, 1, 2), NoiseRegion((0.8, 0.24), 0.26, 1, 2))
     P = MarginDistribution(shape, 3.9, 1, contrast=0.7, width=0.69, noise=noise)
-    # A fifth of this risk lies in one spot. The even lattice is large enough to see it, to 4%.
-    right = outcomes.neighbours(evenly_spread_nodes(P, 28657), 10**8, 64_215).risk
+    # A fifth of this risk lies in one small area, which so large an even lattice sees, to 4%.
+    right = neighbour_estimate(evenly_spread_nodes(P, count=28657), n=10**8, k=64_215).risk
     assert core.neighbour_risk(P, 10**8, 64_215) == pytest.approx(right, rel=0.05, abs=0)

@@ -1,4 +1,4 @@
-"""A level boundary, where a wall's cut alone biases a ball, against quadrature with no table."""
+"""A horizontal boundary, where only a wall biases a ball, against quadrature with no table."""
 
 import math
 from functools import partial
@@ -8,7 +8,7 @@ import pytest
 
 import core
 from core import Line, MarginDistribution
-from core.rules.plug_in.descent import SearchGrid, descend
+from core.rules.plug_in.local_search import SearchGrid, local_minimum
 from core.theory.majority import chance_of_negative
 
 
@@ -38,7 +38,7 @@ def slice_share(radius, centre):
     return sum(quarter_disc(radius, *wall) for wall in walls) / 4
 
 
-def level_window_risk(P, n, h):
+def horizontal_window_risk(P, n, h):
     """η and the density depend on x₂ alone, so a ball is a stack of slices."""
     level, width = P.boundary.offset, P.width
     total = ((1 + level) ** P.alpha + (1 - level) ** P.alpha) / P.alpha
@@ -77,30 +77,30 @@ def level_window_risk(P, n, h):
 )
 def test_a_row_has_the_risk_of_its_window_and_no_window_nearby_is_better(P, n):
     row = core.exact_learning_curve(P, [n], rule="window").iloc[0]
-    right = level_window_risk(P, n, row["h"])
+    right = horizontal_window_risk(P, n, row["h"])
     assert row["excess_risk"] == pytest.approx(right, rel=0.01, abs=0)
     for factor in (0.9, 0.98, 1.02, 1.1):
-        assert level_window_risk(P, n, row["h"] * factor) > 0.98 * right
+        assert horizontal_window_risk(P, n, row["h"] * factor) > 0.98 * right
 
 
 @pytest.mark.parametrize("h", [0.45, 0.51, 0.6, 1.2])
 def test_windows_that_a_wall_cuts(h):
     P = MarginDistribution(Line(0, 0.5), 1, 2)
-    right = level_window_risk(P, 10**6, h)
+    right = horizontal_window_risk(P, 10**6, h)
     assert core.window_risk(P, 10**6, h) == pytest.approx(right, rel=0.005, abs=0)
 
 
-def test_the_descent_finds_smooth_and_sharp_minima():
+def test_the_local_search_finds_smooth_and_sharp_minima():
     def risk(h, best, fall, rise):
         return rise * (best / h) ** fall + fall * min(h / best, 3) ** rise
 
     rng = np.random.default_rng(0)
-    grid = SearchGrid(np.geomspace(0.01, 2, 30).tolist(), math.log(1.2), float)
+    grid = SearchGrid(np.geomspace(0.01, 2, 30).tolist(), step=math.log(1.2), snap=float)
     for _ in range(200):
         best, fall, rise = rng.uniform(0.05, 1), rng.uniform(0.5, 4), 10 ** rng.uniform(0, 2.3)
         curve = partial(risk, best=best, fall=fall, rise=rise)
         start = min(grid.values, key=curve)
-        assert curve(descend(grid, curve, start).value) < 1.02 * curve(best)
+        assert curve(local_minimum(grid, curve, start).value) < 1.02 * curve(best)
 
 
 def test_a_kink_that_the_first_nodes_miss_does_not_spoil_the_best_k():

@@ -1,0 +1,50 @@
+"""The nodes of a lattice rule, and an estimate of its error from the spectrum of its terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.fft import next_fast_len, rfft
+
+from ..._arrays import Floats
+
+GOLDEN_FRACTION = (5**0.5 - 1) / 2
+"""Its multiples, taken modulo 1, fill the unit interval as evenly as those of any number."""
+
+
+class Nodes(NamedTuple):
+    """A quadrature rule: Σ weight·f(x1, x2) approximates ∫ f·(2η − 1) dP_X.
+
+    Each field has one entry for each node.
+    """
+
+    x1: Floats
+    x2: Floats
+    weight: Floats
+    """It has the sign of 2η − 1."""
+    signal: Floats
+    """2η − 1 at the node."""
+    depth: Floats
+    """The distance from the boundary, as a share of the greatest that the lattice reaches."""
+    along: Floats
+    """The position along the boundary, from 0 to 1."""
+    sublattice: Floats
+    """0 or 1: the side of the boundary, or for scan lines their direction."""
+    row: Floats
+    """The number of the node's level curve, or of its scan line, within the sublattice."""
+
+    def standard_error(self, terms: Floats) -> float:
+        """Estimate the error of Σ terms, where ``terms`` is weight·f at each node.
+
+        A lattice rule's error is the sum of the integrand's Fourier coefficients at frequencies
+        that it aliases to zero. They are taken to be as large as the background of those that it
+        resolves, which is read from the periodogram of the rows' sums.
+        """
+        row = self.row.astype(np.intp)
+        length = next_fast_len(int(row.max()) + 1, real=True)
+        row_sums = np.bincount(row + length * (self.sublattice > 0), terms, minlength=2 * length)
+        power = np.abs(rfft(row_sums.reshape(2, length))) ** 2
+        # The power of noise is exponentially distributed, with a lower quartile of ln(4/3) times
+        # its mean. Unlike the mean, the quartile ignores the few large peaks of the smooth part.
+        quarter = power.shape[1] // 4
+        quartiles = np.partition(power, quarter)[:, quarter]
+        return float(np.sqrt(quartiles.sum() / np.log(4 / 3)))
