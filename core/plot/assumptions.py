@@ -4,48 +4,74 @@ import numpy as np
 import pandas as pd
 
 from ..distributions.planar import PlanarDistribution, check_planar
-from . import maps, style, truth
+from . import maps, style
+from .eta_plots import eta_images
 from .style import Figure
+
+_CROSS_SIZE = 42
+"""In pixels: large enough to show around the drag handle of a noise region."""
 
 
 def failure_map(P: PlanarDistribution, checks: pd.DataFrame) -> Figure:
-    """η of ``P``, with the places where any of these rows of `check_assumptions` fail."""
+    """Draw a map of η, and mark the places where assumptions fail.
+
+    Parameters
+    ----------
+    P : a distribution whose η depends on x₁ and x₂ alone.
+    checks : the table of `core.check_assumptions`, or some of its rows.
+    """
     check_planar(P)
     failed = checks[~checks["holds"]]
+    fails_on_boundary = failed["fails_on_boundary"].any()
+    points = sorted({point for points in failed["fails_at"] for point in points})
     traces = []
-    if failed["fails_on_boundary"].any():
-        wide = style.translucent(style.ALERT, 0.55)
-        traces.append(style.line(*P.outline(), "fails along here", wide, width=12))
+    if fails_on_boundary:
+        colour = style.translucent(style.ALERT, opacity=0.55)
+        traces.append(style.line(*P.outline(), "fails along here", colour, width=12))
     traces += maps.boundary(P)
-    if spots := sorted({spot for places in failed["fails_at"] for spot in places}):
-        x1, x2 = np.array(spots).T
-        traces.append(style.marks(x1, x2, "fails here", style.ALERT, "x", 42))  # Clears a handle.
-    marked = spots or failed["fails_on_boundary"].any()
-    title = "Where the assumption fails" if marked else "η, with no place to mark"
-    return maps.square(traces, truth.eta_layers(P), title, {"map": "eta"})
+    if points:
+        x1, x2 = np.array(points).T
+        traces.append(
+            style.markers(x1, x2, "fails here", style.ALERT, symbol="x", size=_CROSS_SIZE)
+        )
+    is_marked = points or fails_on_boundary
+    title = "Where the assumption fails" if is_marked else "η, with no place to mark"
+    return maps.square_map(traces, eta_images(P), title=title, meta={"map": "eta"})
 
 
 def checklist(checks: pd.DataFrame) -> Figure:
-    """A row for each assumption in ``checks``, from `check_assumptions`, marked by its verdict.
+    """List the assumptions, each marked by its verdict. Those that can fail come first.
 
-    Those that a setting can break come first.
+    Parameters
+    ----------
+    checks : the table of `core.check_assumptions`.
     """
     checks = checks.sort_values("by_construction", kind="stable").reset_index(drop=True)
-    built_in = checks["by_construction"]
-    traces = []
-    for rows, name, colour, symbol in (
-        (checks[checks["holds"] & ~built_in], "holds", style.GREEN, "circle"),
+    by_construction = checks["by_construction"]
+    verdicts = (
+        (checks[checks["holds"] & ~by_construction], "holds", style.GREEN, "circle"),
         (checks[~checks["holds"]], "fails", style.ALERT, "x"),
-        (checks[built_in], "holds by construction", style.GREY, "square"),
-    ):
-        words = {
-            "mode": "markers+text",
-            "text": (" " + rows["plain_name"]).tolist(),
-            "textposition": "middle right",
-            "hovertext": (rows["source"] + ": " + rows["detail"]).tolist(),
-            "hovertemplate": "%{hovertext}<extra></extra>",
-        }
-        traces.append(style.marks(np.zeros(len(rows)), rows.index, name, colour, symbol) | words)
-    x = {"range": [-0.6, 10], "visible": False}
-    y = {"range": [len(checks) - 0.5, -0.5], "visible": False}
-    return style.quick_figure(traces, x, y, room=(24, 8, 4), title="The papers' assumptions")
+        (checks[by_construction], "holds by construction", style.GREY, "square"),
+    )
+    traces = [
+        style.markers(
+            np.zeros(len(rows)),
+            rows.index,
+            verdict,
+            colour,
+            symbol=symbol,
+            mode="markers+text",
+            text=(" " + rows["plain_name"]).tolist(),
+            textposition="middle right",
+            hovertext=(rows["source"] + ": " + rows["detail"]).tolist(),
+            hovertemplate="%{hovertext}<extra></extra>",
+        )
+        for rows, verdict, colour, symbol in verdicts
+    ]
+    return style.fixed_margin_figure(
+        traces,
+        style.hidden_axis(start=-0.6, end=10),
+        style.hidden_axis(start=len(checks) - 0.5, end=-0.5),
+        title="The papers' assumptions",
+        margins=style.Margins(left=24, right=8, bottom=4),
+    )

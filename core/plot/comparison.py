@@ -5,87 +5,109 @@ from typing import Any
 import numpy as np
 
 from . import style
-from .style import Figure, Trace
+from .style import Axis, Figure, Trace
+from .style.layout import LINE_HEIGHT
 
-_PALE = 0.35
-_LEGEND_ROW = 21
+Layout = dict[str, Any]
+
+_FADED_OPACITY = 0.35
+_FADED_EXTRA_WIDTH = 4
+_TICK_SETTINGS = ("tickvals", "ticktext", "dtick", "exponentformat")
 
 
 def compare(first: Figure, second: Figure, names: tuple[str, str] = ("A", "B")) -> list[Figure]:
-    """Figures that set two results of one plot call against each other.
+    """Set two figures of the same plot call against each other, on shared axes.
 
-    Curves give one figure, with ``first`` wide and pale under ``second``. Maps, bars and drawings
-    give two, to stand side by side. Either way the axes are shared. ``names`` are plain text, for
-    the titles or the legend.
+    Parameters
+    ----------
+    first, second : the figures.
+    names : their names as plain text, for the legend or the titles.
+
+    Returns
+    -------
+    For curves, one figure, with ``first`` wide and faded under ``second``. For maps, bars and
+    drawings, two figures to place side by side.
     """
-    (traces_a, a), (traces_b, b) = (_parts(figure) for figure in (first, second))
-    labels = [style.plain(name) for name in names]
-    alike = [name for name in a if name[1:5] == "axis" and _alike(a[name], b.get(name))]
-    shared = {name: _spanning(a[name], b[name]) for name in alike}
-    if _is_curves(traces_a, a) and _is_curves(traces_b, b) and _overlays(a, b):
-        keys = [
-            style.line_key(labels[0], style.GREY, width=8, opacity=_PALE),
-            style.line_key(labels[1], style.GREY),
+    parts_a, parts_b = style.parts(first), style.parts(second)
+    traces_a, layout_a = parts_a["data"], parts_a["layout"]
+    traces_b, layout_b = parts_b["data"], parts_b["layout"]
+    labels = [style.escape(name) for name in names]
+    shared_axes = {
+        key: _spanning_both(axis, layout_b[key])
+        for key, axis in layout_a.items()
+        if key.startswith(("xaxis", "yaxis")) and _same_quantity(axis, layout_b.get(key))
+    }
+    are_curves = _has_only_curves(traces_a, layout_a) and _has_only_curves(traces_b, layout_b)
+    if not (are_curves and _have_same_axes(layout_a, layout_b)):
+        return [
+            style.from_dict({"data": traces, "layout": _retitled(layout | shared_axes, label)})
+            for traces, layout, label in zip(
+                (traces_a, traces_b), (layout_a, layout_b), labels, strict=True
+            )
         ]
-        margin = b["margin"] | {"b": b["margin"]["b"] + 2 * _LEGEND_ROW}
-        results = [one for one in traces_a if one.get("name") or one.get("hoverinfo") != "skip"]
-        traces = [*map(_pale, results), *traces_b, *keys]
-        layout = b | shared | {"margin": margin, "showlegend": True}
-        return [style.from_dict({"data": traces, "layout": layout})]
-    return [
-        style.from_dict({"data": traces, "layout": _titled(layout | shared, label)})
-        for traces, layout, label in zip((traces_a, traces_b), (a, b), labels, strict=True)
+    # Reference lines have neither a name nor a tooltip. Those of the second figure are enough.
+    faded = [_faded(one) for one in traces_a if one.get("name") or one.get("hoverinfo") != "skip"]
+    legend = [
+        style.legend_line(labels[0], style.GREY, width=8, opacity=_FADED_OPACITY),
+        style.legend_line(labels[1], style.GREY),
     ]
+    margin = layout_b["margin"] | {"b": layout_b["margin"]["b"] + len(legend) * LINE_HEIGHT}
+    layout = layout_b | shared_axes | {"margin": margin, "showlegend": True}
+    return [style.from_dict({"data": [*faded, *traces_b, *legend], "layout": layout})]
 
 
-def _parts(figure: Figure) -> tuple[list[Trace], dict[str, Any]]:
-    parts = style.parts(figure)
-    return parts["data"], parts["layout"]
+def _has_only_curves(traces: list[Trace], layout: Layout) -> bool:
+    """Whether a figure is a chart of lines and markers, and not a map, a drawing or bars."""
+    is_picture = layout.get("images") or layout.get("meta") or not _axis_title(layout["xaxis"])
+    with_data = [trace for trace in traces if any(x is not None for x in trace.get("x", [0]))]
+    return not is_picture and all(trace["type"] == "scatter" for trace in with_data)
 
 
-def _is_curves(traces: list[Trace], layout: dict[str, Any]) -> bool:
-    drawn = [trace for trace in traces if any(one is not None for one in trace.get("x", [0]))]
-    pictorial = layout.get("images") or layout.get("meta") or not _name(layout["xaxis"])
-    return not pictorial and all(trace["type"] == "scatter" for trace in drawn)
-
-
-def _name(axis: dict[str, Any]) -> str:
+def _axis_title(axis: Axis) -> str:
     return str(axis.get("title", {}).get("text", ""))
 
 
-def _overlays(a: dict[str, Any], b: dict[str, Any]) -> bool:
+def _have_same_axes(a: Layout, b: Layout) -> bool:
     return all(
-        _alike(a[axis], b[axis]) and _name(a[axis]) == _name(b[axis]) for axis in ("xaxis", "yaxis")
+        _same_quantity(a[key], b[key]) and _axis_title(a[key]) == _axis_title(b[key])
+        for key in ("xaxis", "yaxis")
     )
 
 
-def _alike(a: dict[str, Any], b: dict[str, Any] | None) -> bool:
-    """Whether two axes are scales of numbers of the same kind. Rows of names are not."""
+def _same_quantity(a: Axis, b: Axis | None) -> bool:
+    """Whether two axes are visible scales of one type, whose titles agree up to the first comma."""
     if b is None or a.get("type") != b.get("type") or a.get("visible") is False:
         return False
-    return bool(_name(a) and _name(b)) and _name(a).partition(",")[0] == _name(b).partition(",")[0]
+    title_a, title_b = _axis_title(a), _axis_title(b)
+    return bool(title_a and title_b) and title_a.partition(",")[0] == title_b.partition(",")[0]
 
 
-def _spanning(a: dict[str, Any], b: dict[str, Any]) -> dict[str, Any]:
-    """The second axis, widened to hold the first's range too."""
+def _spanning_both(a: Axis, b: Axis) -> Axis:
+    """The axis ``b``, widened to hold the range of ``a`` too."""
     if "range" not in a or "range" not in b:
-        return {name: part for name, part in b.items() if name != "range"}
+        return {key: value for key, value in b.items() if key != "range"}
     ends = [*a["range"], *b["range"]]
     span = [min(ends), max(ends)]
     if b.get("type") != "log":
-        return b | {"range": span if b["range"][0] < b["range"][1] else span[::-1]}
-    ticks = ("tickvals", "ticktext", "dtick", "exponentformat")
-    fitting = style.log_axis("", 10.0 ** np.clip(span, -300, 300))
-    kept = {name: part for name, part in b.items() if name not in ticks}
-    return kept | {name: fitting[name] for name in ticks if name in fitting} | {"range": span}
+        is_ascending = b["range"][0] < b["range"][1]
+        return b | {"range": span if is_ascending else span[::-1]}
+    wider = style.log_axis("", 10.0 ** np.clip(span, -300, 300))  # Within a float's range.
+    ticks = {key: wider[key] for key in _TICK_SETTINGS if key in wider}
+    without_ticks = {key: value for key, value in b.items() if key not in _TICK_SETTINGS}
+    return without_ticks | ticks | {"range": span}
 
 
-def _pale(trace: Trace) -> Trace:
-    stroke = trace.get("line", {})
-    wider = stroke | {"width": stroke.get("width", 0) and stroke["width"] + 4}
-    mode = trace.get("mode", "lines").replace("+text", "")
-    return trace | {"opacity": _PALE, "showlegend": False, "line": wider, "mode": mode}
+def _faded(trace: Trace) -> Trace:
+    """A trace made wider and translucent, without its text and its legend entry."""
+    line = trace.get("line", {})
+    width = line["width"] + _FADED_EXTRA_WIDTH if line.get("width") else 0
+    return trace | {
+        "opacity": _FADED_OPACITY,
+        "showlegend": False,
+        "line": line | {"width": width},
+        "mode": trace.get("mode", "lines").replace("+text", ""),
+    }
 
 
-def _titled(layout: dict[str, Any], label: str) -> dict[str, Any]:
+def _retitled(layout: Layout, label: str) -> Layout:
     return layout | {"title": layout.get("title", {}) | {"text": f"<b>{label}</b>"}}

@@ -10,11 +10,11 @@ from .._arrays import Floats
 from .._errors import InputError
 from ..distributions.planar import PlanarDistribution, check_planar
 from ..rules.histogram.report import CellReport
-from . import maps, vector
+from . import maps, svg
 from .style import Figure, Trace
 
-_MOST_ACROSS = 250
-"""A finer grid is drawn by the cells at this many places along each axis, and has no tooltips."""
+_MAX_CELLS_PER_AXIS = 250
+"""A finer grid is subsampled at this many points along each axis, and has no tooltips."""
 
 
 def cells(
@@ -25,9 +25,9 @@ def cells(
     *,
     title: str = "What each cell says",
 ) -> Figure:
-    """A map of each cell's vote, with wrong, empty and tied cells told apart.
+    """Draw a map of each cell's vote, with wrong, empty and tied cells marked.
 
-    Hovering a cell gives its counts, vote and cost. For d > 2 the map is the slice where the other
+    A cell's tooltip gives its counts, vote and cost. For d > 2 the map is the slice where the other
     coordinates are 0.
 
     Parameters
@@ -35,65 +35,67 @@ def cells(
     P : the distribution of the report, whose boundary is drawn.
     report : the result of `core.cell_report`.
     X, y : the sample. It is drawn if d = 2 and it has at most 3,000 points.
-    title : the words over the map.
+    title : the map's title.
     """
     check_planar(P)
     if not isinstance(report, CellReport):
         raise InputError(f"report must come from cell_report; got {reprlib.repr(report)}.")
-    count = len(report.edges) - 1
-    edges, shown = report.edges, np.arange(count)
-    if count > _MOST_ACROSS:
-        edges = np.linspace(-1, 1, _MOST_ACROSS + 1)
-        shown = np.searchsorted(report.edges, (edges[1:] + edges[:-1]) / 2, "right") - 1
-    positives, negatives, label, wrong, cost = (
-        report.table[name].to_numpy().reshape(count, count)[shown[:, None], shown]
-        for name in ("positives", "negatives", "label", "wrong", "cost")
-    )
-    level = (positives == negatives) & (label > 0)
-    special = {
-        maps.EMPTY: level & (positives == 0),
-        maps.TIED: level & (positives > 0),
-        maps.WRONG: wrong,
+    per_axis = len(report.edges) - 1
+    is_subsampled = per_axis > _MAX_CELLS_PER_AXIS
+    edges, indices = report.edges, np.arange(per_axis)
+    if is_subsampled:
+        edges = np.linspace(-1, 1, _MAX_CELLS_PER_AXIS + 1)
+        indices = np.searchsorted(report.edges, (edges[1:] + edges[:-1]) / 2, "right") - 1
+
+    def on_grid(column: str) -> NDArray[Any]:
+        return report.table[column].to_numpy().reshape(per_axis, -1)[indices[:, None], indices]
+
+    positives, negatives, label = on_grid("positives"), on_grid("negatives"), on_grid("label")
+    is_tie = (positives == negatives) & (label > 0)
+    marked = {
+        maps.EMPTY: is_tie & (positives == 0),
+        maps.TIED: is_tie & (positives > 0),
+        maps.WRONG: on_grid("wrong"),
     }
-    points, keys = maps.marks_over_a_rule(P, X, y)
-    marks = [
-        vector.ground(maps.SAYS_POSITIVE),
-        vector.cells(label < 0, edges, maps.SAYS_NEGATIVE),
-        *(vector.cells(chosen, edges, fill) for fill, chosen in special.items()),
-        vector.cell_edges(edges),
+    points, sample_legend = maps.draw_sample_over_rule(P, X, y)
+    elements = [
+        svg.background(maps.PREDICTS_POSITIVE),
+        svg.cells(label < 0, edges, maps.PREDICTS_NEGATIVE),
+        *(svg.cells(selected, edges, fill) for fill, selected in marked.items()),
+        svg.cell_edges(edges),
         points,
     ]
-    fills = [
-        maps.SAYS_POSITIVE,
-        maps.SAYS_NEGATIVE,
-        *(one for one in special if special[one].any()),
-    ]
-    traces = [*(fill.swatch() for fill in fills), *keys, *maps.boundary(P)]
+    fills = [maps.PREDICTS_POSITIVE, maps.PREDICTS_NEGATIVE]
+    fills += [fill for fill, selected in marked.items() if selected.any()]
+    traces = [*(fill.legend_entry() for fill in fills), *sample_legend, *maps.boundary(P)]
     meta = {}
-    if count <= _MOST_ACROSS:
-        rows = {
+    if not is_subsampled:
+        tooltip = {
             "points labelled +1": positives,
             "points labelled −1": negatives,
             "vote": np.where(label > 0, "+1", "−1"),
-            "cost" if P.d == 2 else "cost of its whole column": _three_digits(cost),
+            "cost" if P.d == 2 else "cost of its whole column": _three_digits(on_grid("cost")),
         }
-        listed = [[name, values.ravel()] for name, values in rows.items()]
-        meta["grid"] = {"edges": edges.round(10), "rows": listed}
-        traces.append(_hover(edges, rows))
-    return maps.square(traces, [vector.layer(marks)], title, meta)
+        rows = [[name, values.ravel()] for name, values in tooltip.items()]
+        meta["grid"] = {"edges": edges.round(10), "rows": rows}
+        traces.append(_hover_trace(edges, tooltip))
+    return maps.square_map(traces, [svg.layer(elements)], title=title, meta=meta)
 
 
 def _three_digits(values: Floats) -> Floats:
-    """Each value to three significant digits, which a frame can send in a few bytes."""
+    """Each value to three significant digits, which takes only a few bytes of JSON."""
     scale = 10.0 ** (2 - np.floor(np.log10(np.maximum(values, 1e-20))))
     return np.rint(values * scale) / scale
 
 
-def _hover(edges: Floats, rows: dict[str, NDArray[Any]]) -> Trace:
-    """The same tooltips for a notebook, where Plotly gives them."""
-    positives, negatives, vote, cost = (values.T for values in rows.values())
+def _hover_trace(edges: Floats, tooltip: dict[str, NDArray[Any]]) -> Trace:
+    """An invisible heatmap, which gives the dashboard's tooltips in a notebook.
+
+    ``tooltip`` has the two counts, the vote and the cost by name, as arrays indexed [x₁, x₂].
+    """
+    positives, negatives, vote, cost = (values.T for values in tooltip.values())
     fields = ("customdata[0]", "customdata[1]", "text", "z:.3~g")
-    lines = (f"{name}: %{{{field}}}" for name, field in zip(rows, fields, strict=True))
+    lines = (f"{name}: %{{{field}}}" for name, field in zip(tooltip, fields, strict=True))
     return {
         "type": "heatmap", "meta": "hover", "x": edges, "y": edges, "z": cost, "text": vote,
         "customdata": np.dstack([positives, negatives]), "opacity": 0, "showscale": False,

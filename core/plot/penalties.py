@@ -1,5 +1,7 @@
 """The penalties of [GM], and the terms of its oracle inequality."""
 
+from typing import Any
+
 import pandas as pd
 
 from .. import _checks
@@ -8,58 +10,75 @@ from ..theory import symbols
 from . import style
 from .style import Figure
 
-_CURVES = {
-    "minimum": ("their lesser", style.translucent(style.GREY, 0.45), "solid", 11),
-    "margin": ("margin", style.VIOLET, "solid", 3),
-    "vapnik": ("no margin", style.PINK, "dash", 3),
-    "linear": ("linear", style.GOLD, "dot", 3),
+_PALE_GREY = style.translucent(style.GREY, opacity=0.45)
+_PENALTY_STYLES: dict[str, dict[str, Any]] = {
+    # The wide line is drawn first, under the two that it follows.
+    "minimum": {"name": "their lesser", "colour": _PALE_GREY, "width": 11, "legendrank": 2},
+    "margin": {"name": "margin", "colour": style.VIOLET, "legendrank": 0},
+    "vapnik": {"name": "no margin", "colour": style.PINK, "dash": "dash", "legendrank": 1},
+    "linear": {"name": "linear", "colour": style.GOLD, "dash": "dot", "legendrank": 3},
 }
-_AXES = {"leaves": "leaves", "p": symbols.P, "n": symbols.N}
+_AXIS_TITLES = {"leaves": "leaves", "p": symbols.P, "n": symbols.N}
+_MAX_TREES_WITH_MARKERS = 25
 
 
 def penalty_growth(rows: pd.DataFrame, along: str, here: int | None = None) -> Figure:
-    """The penalties of [GM] against ``along``: "leaves", "p" or "n". ``here`` marks one value.
+    """Draw the penalties of [GM] against the number of leaves, p or n.
 
-    ``rows`` has that column, and the penalties' values under linear, margin, vapnik and minimum.
-    Only against p is the height on a linear scale.
+    Parameters
+    ----------
+    rows : has the column ``along``, and the penalties under linear, margin, vapnik and minimum.
+    along : "leaves", "p" or "n". Against p the y axis is linear, and otherwise logarithmic.
+    here : a value of that column to mark.
     """
-    _checks.one_of("along", along, _AXES)
-    order = ("margin", "vapnik", "minimum", "linear")
-    check_columns("rows", rows, [along, *order])
-    traces = [
-        style.line(rows[along], rows[key], *look, legendrank=order.index(key))
-        for key, look in _CURVES.items()
-    ]
+    _checks.one_of("along", along, _AXIS_TITLES)
+    check_columns("rows", rows, [along, *_PENALTY_STYLES])
     if along == "p":
-        y = style.axis("penalty", rangemode="tozero")
+        y_axis = style.axis("penalty", rangemode="tozero")
     else:
-        y = style.log_axis("penalty", rows[list(_CURVES)])
-    x = style.log_axis(_AXES[along], rows[along])
-    marks = [style.upright(here, f"{here:,}", log=True)] if here else []
-    return style.quick_figure(traces, x, y, marks, title=f"Penalties against {along}")
+        y_axis = style.log_axis("penalty", rows[list(_PENALTY_STYLES)])
+    return style.fixed_margin_figure(
+        [style.line(rows[along], rows[key], **line) for key, line in _PENALTY_STYLES.items()],
+        style.log_axis(_AXIS_TITLES[along], rows[along]),
+        y_axis,
+        title=f"Penalties against {along}",
+        annotations=[style.vertical_line(here, f"{here:,}", log=True)] if here else [],
+    )
 
 
 def oracle(table: pd.DataFrame) -> Figure:
-    """The ``table`` of `core.oracle_report` against leaves. A large penalty runs off the top."""
+    """Draw the terms of the oracle inequality, and the true risk, along a pruning sequence.
+
+    A large penalty runs off the top of the chart.
+
+    Parameters
+    ----------
+    table : the result of `core.oracle_report`.
+    """
     curves = ["leaves", "excess_risk", "approximation", "penalty_term", "tradeoff"]
     check_columns("table", table, [*curves, "selected", "best"])
-    x, risk = table["leaves"], table["excess_risk"]
-    mode = "lines+markers" if len(table) <= 25 else "lines"
-    selected, best = table[table["selected"]], table[table["best"]]
+    leaves = table["leaves"]
+    mode = "lines+markers" if len(table) <= _MAX_TREES_WITH_MARKERS else "lines"
+
+    def curve(column: str, name: str, colour: str, **stroke: Any) -> style.Trace:
+        return style.line(leaves, table[column], name, colour, mode=mode, **stroke)
+
+    def flagged(column: str, colour: str, **marker: Any) -> style.Trace:
+        rows = table[table[column]]
+        return style.markers(rows["leaves"], rows["excess_risk"], column, colour, **marker)
+
     traces = [
-        style.line(x, table["approximation"], "approximation", style.GOLD, "dash", mode=mode),
-        style.line(x, table["penalty_term"], "penalty", style.PINK, "dot", mode=mode),
-        style.line(x, table["tradeoff"], "their sum", style.VIOLET, "dashdot", mode=mode),
-        style.line(x, risk, "true excess risk", style.method_colour("tree"), width=4, mode=mode),
-        style.marks(
-            selected["leaves"], selected["excess_risk"], "selected", style.ALERT, "circle-open", 26
-        ),
-        style.marks(best["leaves"], best["excess_risk"], "best", style.POSITIVE, "star", 17),
+        curve("approximation", "approximation", style.GOLD, dash="dash"),
+        curve("penalty_term", "penalty", style.PINK, dash="dot"),
+        curve("tradeoff", "their sum", style.VIOLET, dash="dashdot"),
+        curve("excess_risk", "true excess risk", style.method_colour("tree"), width=4),
+        flagged("selected", style.ALERT, symbol="circle-open", size=26),
+        flagged("best", style.POSITIVE, symbol="star", size=17),
     ]
-    top = 1.6 * max(risk.max(), table["tradeoff"].min(), 0.005)
+    top = 1.6 * max(table["excess_risk"].max(), table["tradeoff"].min(), 0.005)
     return style.figure(
         traces,
-        style.log_axis("leaves", [1, max(x.max(), 2)]),
+        style.log_axis("leaves", [1, max(leaves.max(), 2)]),
         style.axis("excess risk, and penalty", range=[-0.05 * top, top]),
         title="Along the pruning sequence",
     )

@@ -1,4 +1,4 @@
-"""What any fitted classifier says, on the map."""
+"""The predictions of any fitted classifier, on the map."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from ..distributions.planar import PlanarDistribution, check_planar
 from ..rules.histogram.report import FittedHistogram, cell_report
 from ..rules.risk import check_dimension, is_positive
 from ..rules.tree.node_report import FittedTree
-from . import maps, vector
+from . import maps, svg
 from .histogram import cells
 from .style import Figure
 from .trees import leaves
@@ -25,10 +25,10 @@ def rule(
     resolution: int = 250,
     title: str | None = None,
 ) -> Figure:
-    """A map of what a classifier says, under the true boundary.
+    """Draw a map of a classifier's predictions, under the true boundary.
 
     A histogram rule is drawn by `cells`, and one of our trees by `leaves`. Any other classifier
-    is asked on a grid. For d > 2 the map is the slice where the other coordinates are 0.
+    is evaluated on a grid. For d > 2 the map is the slice where the other coordinates are 0.
 
     Parameters
     ----------
@@ -36,7 +36,15 @@ def rule(
     fitted : a classifier with ``predict``, fitted on d columns.
     X, y : the sample. It is drawn if d = 2 and it has at most 3,000 points.
     resolution : the grid's points along each axis, from 2 to 1,000.
-    title : the words over the map. By default they name the kind of rule.
+    title : the map's title. By default it names the kind of rule.
+
+    Examples
+    --------
+    >>> import core
+    >>> P = core.MarginDistribution()
+    >>> X, y = P.sample(300, seed=0)
+    >>> core.plot.rule(P, core.HistogramRule(s=0.25).fit(X, y), X, y).layout.title.text
+    'What each cell says'
     """
     check_planar(P)
     check_dimension(P, fitted)
@@ -45,16 +53,22 @@ def rule(
         return cells(P, cell_report(P, fitted), X, y, title=title or "What each cell says")
     if isinstance(fitted, FittedTree):
         return leaves(P, fitted, X, y, title=title or "What each leaf says")
-    points, keys = maps.marks_over_a_rule(P, X, y)
+    points, sample_legend = maps.draw_sample_over_rule(P, X, y)
     centres = (2 * np.arange(resolution) + 1) / resolution - 1
     grid = np.zeros((resolution, resolution, P.d))
-    grid[..., 0], grid[..., 1] = centres[:, None], centres
-    said = np.asarray(fitted.predict(grid.reshape(-1, P.d)))
-    negative = ~is_positive(fitted, said).reshape(resolution, resolution)
-    marks = [
-        vector.ground(maps.SAYS_POSITIVE),
-        vector.cells(negative, np.linspace(-1, 1, resolution + 1), maps.SAYS_NEGATIVE),
+    grid[..., 0] = centres[:, None]
+    grid[..., 1] = centres
+    predictions = np.asarray(fitted.predict(grid.reshape(-1, P.d)))
+    is_negative = ~is_positive(fitted, predictions).reshape(resolution, resolution)
+    elements = [
+        svg.background(maps.PREDICTS_POSITIVE),
+        svg.cells(is_negative, np.linspace(-1, 1, resolution + 1), maps.PREDICTS_NEGATIVE),
         points,
     ]
-    traces = [maps.SAYS_POSITIVE.swatch(), maps.SAYS_NEGATIVE.swatch(), *keys, *maps.boundary(P)]
-    return maps.square(traces, [vector.layer(marks)], title or "What the rule says")
+    traces = [
+        maps.PREDICTS_POSITIVE.legend_entry(),
+        maps.PREDICTS_NEGATIVE.legend_entry(),
+        *sample_legend,
+        *maps.boundary(P),
+    ]
+    return maps.square_map(traces, [svg.layer(elements)], title=title or "What the rule says")

@@ -1,6 +1,8 @@
-"""The near/far split on the map, and the risk on its parts."""
+"""The near/far split on the map, and the risk on its parts.
 
-from functools import lru_cache
+The contours of Δ on the map are only for display. They come from marching squares on a 51 × 51
+grid of distances to the boundary's polyline, and are right to about 0.02.
+"""
 
 import numpy as np
 import pandas as pd
@@ -9,99 +11,126 @@ from contourpy import ContourGenerator, LineType, contour_generator
 from .._arrays import Floats
 from .._errors import InputError
 from ..distributions.planar import PlanarDistribution, check_planar
+from ..integrals.derived_tables import derived_table
 from ..margins.split import NearFarSplit
 from ..theory import symbols
-from . import maps, style, vector
+from . import maps, style, svg
 from .style import Figure, Trace
 
-NEAR, FAR = style.VIOLET, style.GREEN
+NEAR_COLOUR = style.VIOLET
+FAR_COLOUR = style.GREEN
 
-_NEAR_ONLY = vector.Fill("near only", "#cdb9f5")
-_BOTH = vector.Fill("both", "#d3ecd2", "\\", "#b394ef")
-_FAR_ONLY = vector.Fill("far only", "#d3ecd2")
-_NEITHER = vector.Fill("neither", "#ffffff", ".", style.GREY)
+_NEAR_ONLY = svg.Fill("near only", "#cdb9f5")
+_BOTH = svg.Fill("both", "#d3ecd2", hatch="\\", hatch_colour="#b394ef")
+_FAR_ONLY = svg.Fill("far only", "#d3ecd2")
+_NEITHER = svg.Fill("neither", style.WHITE, hatch=".", hatch_colour=style.GREY)
 
-_NODES = np.linspace(-1, 1, 51)
-_STRIPS = 100
-"""Strips to a unit of x₁. Points of the boundary move to the nearest, by a pixel at most."""
+_GRID = np.linspace(-1, 1, 51)
+_STRIPS_PER_UNIT = 100
+"""The boundary's points are rounded to this many values of x₁ per unit: by a pixel at most."""
 
 
 def split_map(
     P: PlanarDistribution, split: NearFarSplit, cells: pd.DataFrame | None = None
 ) -> Figure:
-    """The cells that are near, far, both and neither, with the lines Δ = r and Δ = 3r.
+    """Draw the cells that are near, far, both and neither, with the contours Δ = r and Δ = 3r.
 
-    ``split`` comes from `near_far_split` on the distribution ``P``. ``cells`` is the table of a
-    `cell_report` with the same s, whose wrong cells are then marked.
+    Parameters
+    ----------
+    P : a distribution whose η depends on x₁ and x₂ alone.
+    split : the result of `core.near_far_split` on P.
+    cells : the table of a `core.cell_report` with the same s, whose wrong cells are then hatched.
     """
     check_planar(P)
-    near, far, edges = split.near, split.far, split.edges
-    parts = {_NEAR_ONLY: near & ~far, _BOTH: near & far, _FAR_ONLY: far & ~near}
-    parts[_NEITHER] = ~near & ~far
+    near, far = split.near, split.far
+    parts = {
+        _NEAR_ONLY: near & ~far,
+        _BOTH: near & far,
+        _FAR_ONLY: far & ~near,
+        _NEITHER: ~near & ~far,
+    }
     if cells is not None:
         if len(cells) != near.size:
             raise InputError(f"cells must have the split's {near.size} rows; got {len(cells)}.")
         parts[maps.WRONG] = cells["wrong"].to_numpy().reshape(near.shape)
-    drawn = {fill: chosen for fill, chosen in parts.items() if chosen.any()}
-    marks = [vector.cells(chosen, edges, fill) for fill, chosen in drawn.items()]
-    traces = [*(fill.swatch() for fill in drawn), *maps.boundary(P)]
-    if contours := _contours(P):
-        traces += _level(contours, split.r, "Δ = r", "dash")
-        traces += _level(contours, 3 * split.r, "Δ = 3r", "dot")
-    image = vector.layer([*marks, vector.cell_edges(edges)])
-    return maps.square(traces, [image], title="Near and far cells")
+    parts = {fill: selected for fill, selected in parts.items() if selected.any()}
+    elements = [svg.cells(selected, split.edges, fill) for fill, selected in parts.items()]
+    elements.append(svg.cell_edges(split.edges))
+    traces = [*(fill.legend_entry() for fill in parts), *maps.boundary(P)]
+    if contours := _signed_distance_contours(P):
+        traces += _contour_line(contours, split.r, "Δ = r", dash="dash")
+        traces += _contour_line(contours, 3 * split.r, "Δ = 3r", dash="dot")
+    return maps.square_map(traces, [svg.layer(elements)], title="Near and far cells")
 
 
-@lru_cache(maxsize=2)
-def _contours(P: PlanarDistribution) -> ContourGenerator | None:
-    """The level lines of Δ, or None if there is no boundary."""
+@derived_table(keep=2)  # One for each of two settings that are compared.
+def _signed_distance_contours(P: PlanarDistribution) -> ContourGenerator | None:
+    """The contours of Δ times the class's sign, or None if there is no boundary.
+
+    With the sign, Δ is smooth across the boundary, and so interpolates well.
+    """
     x1, x2 = P.outline()
-    if not (inside := np.isfinite(x1)).any():
+    is_vertex = np.isfinite(x1)
+    if not is_vertex.any():
         return None
-    # With the sign of the class, Δ is smooth across the boundary, and so interpolates well.
-    field = np.copysign(_distance(x1[inside], x2[inside]), P.signal(*np.meshgrid(_NODES, _NODES)))
-    return contour_generator(_NODES, _NODES, field, line_type=LineType.ChunkCombinedNan)
+    distance = _distance_to_points(x1[is_vertex], x2[is_vertex])
+    signed = np.copysign(distance, P.signal(*np.meshgrid(_GRID, _GRID)))
+    return contour_generator(_GRID, _GRID, signed, line_type=LineType.ChunkCombinedNan)
 
 
-def _distance(x1: Floats, x2: Floats) -> Floats:
-    """The sup-norm distance from each node to these points: within each strip, then across."""
+def _distance_to_points(x1: Floats, x2: Floats) -> Floats:
+    """The sup-norm distance from each node of the grid to the nearest point, indexed [x₂, x₁].
+
+    The points are grouped into vertical strips. The distance to a strip is the greater of the
+    horizontal distance to it and the least vertical distance to one of its points.
+    """
     order = np.argsort(x1)
-    strips, starts = np.unique(np.rint(x1[order] * _STRIPS), return_index=True)
-    up = np.minimum.reduceat(np.abs(x2[order, None] - _NODES, dtype=np.float32), starts)
-    across = np.abs(strips[:, None] / _STRIPS - _NODES, dtype=np.float32)
-    return np.maximum(up[:, :, None], across[:, None, :]).min(axis=0)
+    strips, starts = np.unique(np.rint(x1[order] * _STRIPS_PER_UNIT), return_index=True)
+    vertical = np.minimum.reduceat(np.abs(x2[order, None] - _GRID, dtype=np.float32), starts)
+    horizontal = np.abs(strips[:, None] / _STRIPS_PER_UNIT - _GRID, dtype=np.float32)
+    return np.maximum(vertical[:, :, None], horizontal[:, None, :]).min(axis=0)
 
 
-def _level(contours: ContourGenerator, distance: float, name: str, dash: str) -> list[Trace]:
-    pieces = [contours.lines(level)[0][0] for level in (distance, -distance)]
+def _contour_line(
+    contours: ContourGenerator, distance: float, name: str, *, dash: str
+) -> list[Trace]:
+    """The line Δ = ``distance`` on both sides of the boundary, if the map holds any of it."""
     gap = np.full((1, 2), np.nan)
-    parts = [part for one in pieces if one is not None for part in (one, gap)]
-    if not parts:
+    pieces = []
+    for level in (distance, -distance):
+        vertices = contours.lines(level)[0][0]
+        if vertices is not None:
+            pieces += [vertices, gap]
+    if not pieces:
         return []
-    x1, x2 = np.concatenate(parts).T
-    return maps.outlined(x1, x2, name, dash)
+    x1, x2 = np.concatenate(pieces).T
+    return maps.dark_line(x1, x2, name, dash=dash)
 
 
 def risk_on_parts(table: pd.DataFrame, s: float, r: float | None = None) -> Figure:
-    """The true excess risk on the near and on the far cells, against r.
+    """Draw the true excess risk on the near and on the far cells, against r.
 
-    ``table`` comes from `split_risks` for a rule with cells of side ``s``. ``r`` marks one split.
+    Parameters
+    ----------
+    table : the result of `core.split_risks`.
+    s : the side of the rule's cells. The range r < s/2, where a cell can be neither, is shaded.
+    r : a value to mark.
     """
-    radii, total = table["r"].to_numpy(), table["excess_risk"].to_numpy()
+    rs, total = table["r"].to_numpy(), table["excess_risk"].to_numpy()
     top = 1.08 * max(total.max(), 1e-6)
     traces = [
-        style.line(radii, total, "all cells", style.GREY, width=7),
-        style.line(radii, table["near"], "near cells", NEAR),
-        style.line(radii, table["far"], "far cells", FAR, "dash"),
+        style.line(rs, total, "all cells", style.GREY, width=7),
+        style.line(rs, table["near"], "near cells", NEAR_COLOUR),
+        style.line(rs, table["far"], "far cells", FAR_COLOUR, dash="dash"),
     ]
     if table["neither_cells"].any():
-        traces.append(style.line(radii, table["neither"], "in neither", style.ALERT, "dot"))
-    if radii.min() < s / 2:
-        traces.append(style.band([radii.min(), s / 2], [0, 0], [top, top], "r < s/2", style.ALERT))
-    return style.quick_figure(
+        traces.append(style.line(rs, table["neither"], "in neither", style.ALERT, dash="dot"))
+    if rs.min() < s / 2:
+        traces.append(style.band([rs.min(), s / 2], [0, 0], [top, top], "r < s/2", style.ALERT))
+    return style.fixed_margin_figure(
         traces,
-        style.log_axis(symbols.R, radii),
+        style.log_axis(symbols.R, rs),
         style.axis("true excess risk", range=[-0.02 * top, top], exponentformat="power"),
-        [] if r is None else [style.upright(r, f"r = {r:g}", log=True)],
         title="Where the risk lies",
+        annotations=[] if r is None else [style.vertical_line(r, f"r = {r:g}", log=True)],
     )

@@ -1,6 +1,8 @@
 """Where the nodes of a tree go, and which branches are folded so that the rest can be read.
 
-Lengths are pixels at a type size of 14, in a chart as narrow as a phone's.
+Splits are expanded greedily, those with the most points first, as long as the drawing fits. The
+nodes are placed by the algorithm of Reingold and Tilford. Lengths are pixels at a font size of 14,
+in a chart as narrow as a phone's, and were chosen by eye.
 """
 
 import heapq
@@ -15,149 +17,168 @@ import numpy as np
 from .._arrays import Floats, Ints
 from .._errors import InputError
 from ..rules.tree.nodes import TreeNodes, summed_upwards
-from .tree_words import Questions
+from .tree_labels import Questions
 
-TYPE_SIZE = 14
-WIDTH, HEIGHT = 330, 340
-LINE, PAD, BAR = 17, 3, 7
-"""The height of a line of text, the room above and below the text, and the bar of class shares."""
+FONT_SIZE = 14
+MAX_WIDTH = 330
+MAX_HEIGHT = 340
+SHARE_BAR_HEIGHT = 7
+MIN_LEVEL_GAP = 24
 
-DROP = 24
-"""The least distance between two rows of nodes."""
+_LINE_HEIGHT = 17
+_VERTICAL_PADDING = 3
+_HORIZONTAL_PADDING = 5
+_MIN_TEXT_WIDTH = 28
+_MIN_SUBTREE_GAP = 5
+_MIN_CHILD_OFFSET = 32
 
-_GAP = 5
-_MOST_TRIES = 24
+_MAX_EXPANSIONS = 24
+"""Each attempt to expand a split lays the tree out again, so their number is limited."""
 
 
 @dataclass(eq=False)
-class Card:
-    """A drawn node. ``path`` leads to it from the root, and ``rows`` of X reach it."""
+class DrawnNode:
+    """A node of the drawing: a split with its children, a leaf, or a folded branch."""
 
-    node: int
-    path: str
-    rows: Ints
+    node: int  # Its index in the tree's arrays.
+    path: str  # The way to it from the root, in the letters L and R.
+    rows: Ints  # The indices of the rows of X that reach it.
     lines: list[str]
-    children: tuple["Card", ...] = ()
-    x: float = 0.0
-    row: int = 0
+    children: tuple["DrawnNode", ...] = ()
+    x: float = 0.0  # Its centre. `place_nodes` sets this and the level.
+    level: int = 0
     width: float = field(init=False)
 
     def __post_init__(self) -> None:
-        self.write(self.lines)
+        self.set_text(self.lines)
 
-    def write(self, lines: list[str]) -> None:
-        self.lines, self.width = lines, 10 + max(28, *map(_text_width, lines))
+    def set_text(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.width = 2 * _HORIZONTAL_PADDING + max(_MIN_TEXT_WIDTH, *map(_text_width, lines))
 
     @property
     def height(self) -> float:
-        return LINE * len(self.lines) + 2 * PAD + BAR
+        return _LINE_HEIGHT * len(self.lines) + 2 * _VERTICAL_PADDING + SHARE_BAR_HEIGHT
 
-    def walk(self) -> Iterator["Card"]:
-        """This card and all under it, each before its children."""
+    def preorder(self) -> Iterator["DrawnNode"]:
+        """This node and all under it, each before its children."""
         yield self
         for child in self.children:
-            yield from child.walk()
+            yield from child.preorder()
 
 
 @lru_cache(maxsize=1024)
 def _text_width(text: str) -> float:
-    """A generous guess, since the font is the page's."""
-    return sum(_letter_width(letter) for letter in text)
+    """A generous estimate, since the font is the page's."""
+    return sum(_character_width(character) for character in text)
 
 
-def _letter_width(letter: str) -> float:
-    if letter in " .,/:iljtfr₀₁₂₃₄₅₆₇₈₉":
+def _character_width(character: str) -> float:
+    if character in " .,/:iljtfr₀₁₂₃₄₅₆₇₈₉":
         return 5
-    if letter in "MWmw…%@" or unicodedata.east_asian_width(letter) in "WF":
+    if character in "MWmw…%@" or unicodedata.east_asian_width(character) in "WF":
         return 13
-    return 9.5 if letter.isupper() or letter in "≤−+" else 8
+    return 9.5 if character.isupper() or character in "≤−+" else 8
 
 
-def find_branch(nodes: TreeNodes, branch: str, X: Floats) -> tuple[int, str, Ints]:
+def _find_branch(nodes: TreeNodes, branch: str, X: Floats) -> tuple[int, str, Ints]:
     """The last split on a path of L and R, the path to it, and the rows of X that reach it."""
     if not isinstance(branch, str) or set(branch.upper()) - set("LR"):
         got = reprlib.repr(branch)
         raise InputError(f"branch must be a path of the letters L and R, such as LRL; got {got}.")
-    node, steps, rows = 0, 0, np.arange(len(X))
+    node, path, rows = 0, "", np.arange(len(X))
     for letter in branch.upper():
-        child = int(nodes.left[node]) + (letter == "R")
+        goes_right = letter == "R"
+        child = int(nodes.left[node]) + goes_right
         if nodes.left[node] < 0 or nodes.left[child] < 0:
             break
-        rows = rows[(X[rows, nodes.column[node]] > nodes.threshold[node]) == (letter == "R")]
-        node, steps = child, steps + 1
-    return node, branch.upper()[:steps], rows
+        rows = rows[(X[rows, nodes.column[node]] > nodes.threshold[node]) == goes_right]
+        node = child
+        path += letter
+    return node, path, rows
 
 
-def arrange(questions: Questions, classes: Sequence[str], branch: str, X: Floats) -> Card:
-    """The top card of a branch, with as many splits open as fit, the fullest first."""
+def expand(questions: Questions, classes: Sequence[str], branch: str, X: Floats) -> DrawnNode:
+    """The top node of a branch, with as many splits expanded as fit. Its own always is.
+
+    ``classes`` name the labels −1 and +1. The printed thresholds split the rows of ``X``, of shape
+    (n, d), just as the exact ones do.
+    """
     nodes = questions.nodes
-    totals, errors, label = nodes.positives + nodes.negatives, nodes.errors, nodes.label
-    leaves = summed_upwards(nodes, np.ones((len(nodes) + 1) // 2))
+    sizes, errors, label = nodes.positives + nodes.negatives, nodes.errors, nodes.label
+    leaf_counts = summed_upwards(nodes, np.ones((len(nodes) + 1) // 2))
 
-    def closed(node: int, path: str, rows: Ints) -> Card:
+    def childless(node: int, path: str, rows: Ints) -> DrawnNode:
         if nodes.left[node] >= 0:
-            return Card(node, path, rows, [f"{leaves[node]:,.0f}", "leaves"])
-        agree = f"{totals[node] - errors[node]}/{totals[node]}"
-        return Card(node, path, rows, [classes[int(label[node] > 0)], agree])
-
-    top = closed(*find_branch(nodes, branch, X))
-    waiting = [(0, top.node, top)]
-    for _ in range(_MOST_TRIES):
-        while waiting and nodes.left[waiting[0][1]] < 0:
-            heapq.heappop(waiting)
-        if not waiting:
-            break
-        _, node, card = heapq.heappop(waiting)
-        folded, values = card.lines, X[card.rows, nodes.column[node]]
-        above = values > nodes.threshold[node]
-        card.write(questions.lines(node, values))
-        card.children = tuple(
-            closed(child, card.path + "LR"[right], card.rows[above == right])
-            for child in questions.answers(node)
-            for right in [bool(child > nodes.left[node])]
-        )
-        width, height = size(top)
-        if card is top or (width <= WIDTH and height <= HEIGHT):
-            for child in card.children:
-                heapq.heappush(waiting, (-totals[child.node], child.node, child))
+            lines = [f"{leaf_counts[node]:,.0f}", "leaves"]
         else:
-            card.write(folded)
-            card.children = ()
+            lines = [classes[int(label[node] > 0)], f"{sizes[node] - errors[node]}/{sizes[node]}"]
+        return DrawnNode(node=node, path=path, rows=rows, lines=lines)
+
+    top = childless(*_find_branch(nodes, branch, X))
+    folded = [(0, top.node, top)] if nodes.left[top.node] >= 0 else []  # A heap, largest first.
+    for _ in range(_MAX_EXPANSIONS):
+        if not folded:
+            break
+        _, node, drawn = heapq.heappop(folded)
+        folded_text = drawn.lines
+        values = X[drawn.rows, nodes.column[node]]
+        goes_right = values > nodes.threshold[node]
+        left = int(nodes.left[node])
+        children = {
+            left: childless(left, drawn.path + "L", drawn.rows[~goes_right]),
+            left + 1: childless(left + 1, drawn.path + "R", drawn.rows[goes_right]),
+        }
+        drawn.set_text(questions.short_lines(node, values))
+        drawn.children = tuple(children[child] for child in questions.yes_and_no(node))
+        width, height = place_nodes(top)
+        if drawn is top or (width <= MAX_WIDTH and height <= MAX_HEIGHT):
+            for child in drawn.children:
+                if nodes.left[child.node] >= 0:
+                    heapq.heappush(folded, (-sizes[child.node], child.node, child))
+        else:
+            drawn.set_text(folded_text)
+            drawn.children = ()
     return top
 
 
-def size(top: Card) -> tuple[float, float]:
-    """The drawing's width and height. This also places its cards, about x = 0."""
-    lefts, rights = _pack(top)
+def place_nodes(top: DrawnNode) -> tuple[float, float]:
+    """Set each node's x and level, centred on x = 0, and return the drawing's width and height."""
+    lefts, rights = _pack_subtrees(top)
     top.x = -(min(lefts) + max(rights)) / 2
-    for card in top.walk():
-        for child in card.children:
-            child.x, child.row = child.x + card.x, card.row + 1
-    heights = row_heights(top)
-    return max(rights) - min(lefts), sum(heights) + DROP * (len(heights) - 1)
+    for parent in top.preorder():
+        for child in parent.children:
+            child.x += parent.x
+            child.level = parent.level + 1
+    heights = level_heights(top)
+    return max(rights) - min(lefts), sum(heights) + MIN_LEVEL_GAP * (len(heights) - 1)
 
 
-def row_heights(top: Card) -> list[float]:
+def level_heights(top: DrawnNode) -> list[float]:
+    """The height of the tallest node on each level, from the top down."""
     heights: dict[int, float] = {}
-    for card in top.walk():
-        heights[card.row] = max(heights.get(card.row, 0), card.height)
+    for drawn in top.preorder():
+        heights[drawn.level] = max(heights.get(drawn.level, 0), drawn.height)
     return list(heights.values())
 
 
-def _pack(card: Card) -> tuple[list[float], list[float]]:
-    """Push each pair of branches together until they touch, as Reingold and Tilford do.
+def _pack_subtrees(parent: DrawnNode) -> tuple[list[float], list[float]]:
+    """Push each pair of subtrees together until they nearly touch on some level.
 
-    It sets each child's x from its parent's, and gives each row's left and right ends.
+    It sets each child's x relative to its parent. It returns the left and the right end of each
+    level of the subtree, relative to ``parent``.
     """
-    lefts, rights = [-card.width / 2], [card.width / 2]
-    if card.children:
-        first, second = card.children
-        (first_lefts, first_rights), (second_lefts, second_rights) = _pack(first), _pack(second)
-        half = (_GAP + max(a - b for a, b in zip(first_rights, second_lefts, strict=False))) / 2
-        half = max(half, 32)
-        first.x, second.x = -half, half
-        lefts += [x - half for x in first_lefts]
-        lefts += [x + half for x in second_lefts[len(first_lefts) :]]
-        rights += [x + half for x in second_rights]
-        rights += [x - half for x in first_rights[len(second_rights) :]]
+    lefts, rights = [-parent.width / 2], [parent.width / 2]
+    if parent.children:
+        first, second = parent.children
+        first_lefts, first_rights = _pack_subtrees(first)
+        second_lefts, second_rights = _pack_subtrees(second)
+        overlap = max(a - b for a, b in zip(first_rights, second_lefts, strict=False))
+        offset = max((overlap + _MIN_SUBTREE_GAP) / 2, _MIN_CHILD_OFFSET)
+        first.x, second.x = -offset, offset
+        # Below the end of one subtree, the other gives both ends of a level.
+        lefts += [x - offset for x in first_lefts]
+        lefts += [x + offset for x in second_lefts[len(first_lefts) :]]
+        rights += [x + offset for x in second_rights]
+        rights += [x - offset for x in first_rights[len(second_rights) :]]
     return lefts, rights

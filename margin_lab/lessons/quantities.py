@@ -1,6 +1,6 @@
-"""The numbers that a lesson may quote. Their names are part of the lesson format, and never go.
+"""The numbers that a lesson may quote. Their names are part of the lesson format, and must stay.
 
-They are fields of the linked view's report, so a lesson says just what its lab says.
+They are attributes of the linked view's report, so a lesson quotes just what the view shows.
 """
 
 import math
@@ -10,28 +10,28 @@ from typing import Any, get_type_hints
 from ..model.control_types import Ladder, Number
 from ..model.links import Link
 
-_FIELDS = (
+_QUOTABLE = (
     "bayes_risk", "excess_risk", "approximation", "estimation", "cell_count", "wrong_cells",
     "empty_cells", "best_s", "points_needed", "far_share", "leaves", "training_error",
     "histogram_guarantee", "plug_in_guarantee", "histogram_slope", "neighbours_slope",
     "window_slope", "window_widening", "floor", "floor_exponent", "histogram_growth", "tree_growth",
     "tree_last_growth",
 )  # fmt: skip
-"""A report that has one of these fields must keep it under that name."""
+"""A report that has one of these, as a field or a property, must keep it under that name."""
 
 
 def offered(link: Link) -> list[str]:
-    """The numbers that this link has: its view's, and its sliders' values."""
-    held = {one.name for one in fields(get_type_hints(link.view.compute)["return"])}
-    sliders = [
-        one.name for one in link.view.read(link.settings) if isinstance(one, Number | Ladder)
-    ]
-    return list(dict.fromkeys([*(name for name in _FIELDS if name in held), *sliders]))
+    """The names of the numbers at this link: those of its view's report, and its sliders."""
+    report_type = get_type_hints(link.view.compute)["return"]
+    field_names = {field.name for field in fields(report_type)}
+    in_report = [name for name in _QUOTABLE if name in field_names or hasattr(report_type, name)]
+    controls = link.view.read(link.settings)
+    sliders = [control.name for control in controls if isinstance(control, Number | Ladder)]
+    return list(dict.fromkeys(in_report + sliders))
 
 
 def value(name: str, link: Link, report: Any) -> float | None:
-    """One of the numbers `offered`; None if it has no value at these settings."""
-    found = (
-        getattr(report, name) if name in _FIELDS and hasattr(report, name) else link.settings[name]
-    )
-    return None if found is None or math.isnan(found) else found
+    """One of the numbers `offered`, or None if it has no value at these settings."""
+    is_in_report = name in _QUOTABLE and hasattr(report, name)
+    number = getattr(report, name) if is_in_report else link.settings[name]
+    return None if number is None or math.isnan(number) else number

@@ -68,7 +68,7 @@ def test_points_are_discs_and_crosses_where_they_lie(labels):
 
 
 def test_a_large_sample_says_that_only_its_start_is_drawn():
-    X, y = LOPSIDED.sample(maps.MOST_POINTS + 1)
+    X, y = LOPSIDED.sample(maps.MAX_POINTS + 1)
     assert named(core.plot.eta(LOPSIDED, X, y), "first 5,000")
     assert "first 5,000" not in [one.name for one in core.plot.eta(LOPSIDED, X[1:], y[1:]).data]
 

@@ -9,7 +9,7 @@ import pytest
 from sklearn.datasets import load_breast_cancer
 
 import core
-from core.plot import style, tree_words
+from core.plot import style, tree_labels
 from tests.core.plot.pixels import shows_near
 
 P = core.MarginDistribution(core.Wave())
@@ -108,7 +108,7 @@ def test_statements_years_and_close_values_read_as_they_predict():
     leaves = read(draw, set(range(80)), by_names(table, ["sex is female", "year", "mass"]))
     assert 0 in fitted.variables_
     assert [leaves[row]["words"][0] for row in range(80)] == labels.tolist()
-    assert tree_words.printed(2019.5, np.array([2010, 2029])) == "2019.5"
+    assert tree_labels.format_threshold(2019.5, np.array([2010, 2029])) == "2019.5"
 
 
 def test_the_bars_are_the_class_shares():
@@ -204,14 +204,14 @@ def test_the_dotted_branches_are_those_that_the_next_step_removes(step):
     ],
 )
 def test_shortened_names_stay_distinct(names):
-    short = tree_words.distinct(names, 30)
+    short = tree_labels.shorten_distinctly(names, 30)
     assert len(set(short)) == len(names)
     assert max(map(len, short)) <= 34
 
 
 def test_the_part_of_a_name_that_differs_is_kept():
     names = [f"mean reading of the {side} sensor in the morning" for side in ("left", "right")]
-    left, right = tree_words.distinct(names, 30)
+    left, right = tree_labels.shorten_distinctly(names, 30)
     assert "left" in left
     assert "right" in right
 

@@ -164,7 +164,7 @@ def test_the_glossary_has_the_subject_s_own_words():
         assert glossary.TERMS[term.casefold()].meaning
     assert glossary.TERMS["γ"].name in catalogue.CONTROLS["gamma"].label
     assert glossary.TERMS["α"].name in catalogue.CONTROLS["alpha"].label
-    assert glossary.TERMS["r"].name in catalogue.CONTROLS["r"].label
+    assert glossary.TERMS[catalogue.CONTROLS["r"].label.removeprefix("r, ")].symbol == "r"
 
 
 def test_no_word_of_the_glossary_means_two_entries():

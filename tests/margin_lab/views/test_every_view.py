@@ -43,6 +43,8 @@ CORNERS = [
 ]
 TYPED = "boundary=formula&eta=0.1%2B0.8*(x2>x1^2-0.4)&density=2%2Bx1"
 UNUSUAL = "gamma=0.65&boundary=corner&seed=3&noise=0.5,-0.6,0.35,0.6,4&penalty=0.003"
+STYLE_IMPORTS = ("from core.plot import style", "import core.plot.style as style")
+PUBLIC_MODULES = {"core": core, "core.plot": core.plot, "style": core.plot.style}
 
 
 def strings_in(part):
@@ -174,10 +176,11 @@ def test_the_shown_script_uses_only_what_is_public(address):
     for node in ast.walk(ast.parse(script.script(order.view, order.settings[0]))):
         if isinstance(node, ast.ImportFrom | ast.Import):
             modules = [getattr(node, "module", None) or one.name for one in node.names]
-            assert not any(re.match(r"margin_lab\b|core\.", module) for module in modules)
+            is_style = ast.unparse(node) in STYLE_IMPORTS
+            assert is_style or not any(re.match(r"margin_lab\b|core\.", one) for one in modules)
         if isinstance(node, ast.Attribute):
             assert not re.match("_[a-z]", node.attr)
-            owner = {"core": core, "core.plot": core.plot}.get(ast.unparse(node.value))
+            owner = PUBLIC_MODULES.get(ast.unparse(node.value))
             assert owner is None or node.attr in owner.__all__
 
 

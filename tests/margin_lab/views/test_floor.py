@@ -26,8 +26,9 @@ def test_no_rule_is_under_the_floor_and_the_claim_needs_gamma_above_one(n, alpha
     for rule in ("histogram", "window"):
         assert (report.curves[rule] >= 0.998 * report.curves["floor"]).all()
     assert report.floor_exponent > report.histogram_guarantee
-    assert ("reaches it" in sentence) == (gamma > 1)
-    assert ("logarithm" in sentence) == (gamma == 1)
+    assert len(sentence.split()) <= 40
+    assert ("reaches that exponent" in FLOOR.details(report)) == (gamma > 1)
+    assert ("logarithm" in FLOOR.details(report)) == (gamma == 1)
 
 
 def test_a_tap_flips_the_island_under_it_and_a_second_tap_restores_it():
@@ -61,9 +62,10 @@ def test_one_member_may_lie_under_the_floor_and_the_sentence_says_why():
     ("alpha", "gamma", "d", "early"), [(4, 4, 10, True), (4, 4, 2, True), (1, 1, 2, False)]
 )
 def test_a_floor_that_is_flatter_than_its_exponent_says_so(alpha, gamma, d, early):
-    _, sentence, _ = shown(f"alpha={alpha}&gamma={gamma}&d={d}")
+    report, _, _ = shown(f"alpha={alpha}&gamma={gamma}&d={d}")
     first, last = (core.minimax_floor(n, alpha, gamma, d) for n in (10**6, 10**9))
-    assert (f"slope is only {np.log(first / last) / np.log(1000):.2f}" in sentence) == early
+    slope = np.log(first / last) / np.log(1000)
+    assert (f"slope is only {slope:.2f}" in FLOOR.details(report)) == early
 
 
 @pytest.mark.parametrize(
@@ -71,10 +73,10 @@ def test_a_floor_that_is_flatter_than_its_exponent_says_so(alpha, gamma, d, earl
     [("gamma=0&alpha=0.2", True), ("gamma=0", True), ("gamma=0&alpha=2", False), ("", False)],
 )
 def test_a_window_that_does_not_learn_is_explained(query, stalls):
-    report, sentence, _ = shown(query)
+    report, _, _ = shown(query)
     curves = report.curves.set_index("n")
     assert (curves["window"][10**9] > 0.8 * curves["window"][10**6]) == stalls
-    assert ("too few points on the shores" in sentence) == stalls
+    assert ("too few points on the shores" in FLOOR.details(report)) == stalls
     assert ("no point at all" in FLOOR.details(report)) == stalls
     above = (curves["window"] - curves["floor"]).tolist()
     assert above == pytest.approx(curves["window_shores"].tolist(), abs=1e-12)
