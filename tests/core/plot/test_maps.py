@@ -193,7 +193,7 @@ def test_the_cross_section_is_eta_along_the_marked_line(kind):
         (lambda: core.plot.cross_section(None), "depends on"),
         (lambda: core.plot.cross_section(LOPSIDED, 2), "cut"),
         (lambda: core.plot.eta(LOPSIDED, PLACES), "together"),
-        (lambda: core.plot.eta(LOPSIDED, PLACES, [1, -1]), "each of 400 rows"),
+        (lambda: core.plot.eta(LOPSIDED, PLACES, [1, -1]), "one label for each row"),
         (lambda: core.plot.eta(LOPSIDED, PLACES[:3], [0, 1, 2]), "two classes"),
         (lambda: core.plot.eta(LOPSIDED, [[3, 0]], [1]), "cube"),
         (lambda: core.plot.rule(LOPSIDED, KNeighborsClassifier()), "not fitted"),
@@ -203,5 +203,5 @@ def test_the_cross_section_is_eta_along_the_marked_line(kind):
     ],
 )
 def test_bad_input_is_refused_by_name(draw, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(ValueError if words == "not fitted" else core.InputError, match=words):
         draw()
