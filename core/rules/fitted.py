@@ -8,8 +8,8 @@ from sklearn.utils.validation import check_is_fitted
 from .._arrays import Bools
 from .._boxes import LabelledBoxes
 from .binary import BinaryClassifier
-from .histogram.cells import CellCounts
-from .histogram.estimators import _Histogram
+from .histogram.boxes import planar_boxes
+from .histogram.estimators import BaseHistogram, cells_of
 from .tree.base import TreeClassifier
 from .tree.full_tree import grown_tree, next_cuts  # noqa: F401
 from .tree.nodes import leaf_boxes
@@ -20,16 +20,10 @@ def labels_of(classifier: BinaryClassifier, positive: Bools) -> NDArray[Any]:
     return classifier._labels(positive)
 
 
-def cells_of(rule: _Histogram) -> CellCounts:
-    """A histogram rule's occupied cells."""
-    check_is_fitted(rule)
-    return rule._cells
-
-
 def boxes_of(classifier: object) -> LabelledBoxes | None:
     """One of our histograms or trees as boxes. Any other classifier gives None."""
-    if isinstance(classifier, _Histogram):
-        return cells_of(classifier).boxes()
+    if isinstance(classifier, BaseHistogram):
+        return planar_boxes(cells_of(classifier))
     if isinstance(classifier, TreeClassifier):
         check_is_fitted(classifier)
         return leaf_boxes(classifier.nodes_, classifier.n_features_in_)

@@ -1,152 +1,166 @@
-"""A few weighted cells that stand for every cell of a fine grid, in the margin family.
+"""A quadrature rule for sums over all cells of a fine grid, for a distribution with a level set.
 
-Blocks of cells are halved until they are single cells, or are small beside their distance from
-the boundary. A cell's expected cost is smooth across such a block, so a two-point Gauss rule for
-sums stands for all its cells. Blocks that n points will get right almost surely are left out.
+The method is an adaptive quadtree over blocks of cells. At each level:
 
-The constants trade time for accuracy. With these, the sums are within about 0.2% of those over
-every cell, across the sliders' ranges.
+1. A block whose cells all vote rightly but for a negligible probability is dropped.
+2. If too many blocks remain, a stratified sample of them takes their weight.
+3. A block that is small beside its distance from the boundary is replaced by the nodes of a
+   two-point Gauss rule for sums along each axis, since a cell's expected cost is smooth across it.
+4. Any other block is cut into quarters, which form the next level.
+
+There is no error estimate. The constants are empirical, and trade time for accuracy. With them, the
+sums are within about 0.2% of those over every cell, across the ranges of the dashboard's sliders.
 """
-
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from ..._arrays import Floats, Ints
 from ..._grid import Grid
-from ...distributions.margin import MarginDistribution, normaliser
-from ...distributions.noise import damping_over
+from ...integrals.level_set import LevelSetModel
 from ...integrals.rectangles import Rectangles
+from .weighted_cells import (
+    WeightedCells,
+    affine_offset,
+    cells_at,
+    index_rectangles,
+    merge_by_offset,
+    whole_cells,
+)
 
-BLOCKS, DRAFT_BLOCKS = 6000, 600
-"""The most blocks kept at one size. Beyond it, evenly spaced ones stand for their like.
+_FULL_BUDGET, _DRAFT_BUDGET = 6000, 600
+"""About this many blocks of one class are kept at one level. A draft only has to tell which of two
+sides is better, and near the best side a wrong choice costs little."""
 
-A draft only has to tell which of two s is better, and near the best s a miss costs little.
-"""
+_MIN_INITIAL_BLOCKS = 24
+"""The first level has 24 to 48 blocks along an axis. Larger ones would nearly all be subdivided."""
 
-_FIRST_BLOCKS = 24
-"""The first blocks are 24 to 48 along an axis. Larger ones would nearly all be halved anyway."""
+_MIN_CELLS_FOR_AFFINE_SAVING = 500
+"""The blocks of an affine boundary differ in their offset alone, so a smaller sample will do, once
+the boundary crosses enough of them. That is taken to be so above this many cells along an axis."""
 
-_LONG = 500
-"""Cells along an axis from which a straight line crosses enough blocks for a few to do."""
+_AFFINE_SAVING_ON, _AFFINE_SAVING_OFF, _MIN_BUDGET = 2, 8, 100
+"""The budget is then divided by these, on the boundary and off it, but not below 100."""
 
-_FEWER_ON_A_LINE, _FEWER_BESIDE_A_LINE, _FEWEST = 2, 8, 100
-"""A line's blocks differ in their offset alone, so the limit is divided by these, down to 100."""
+_BUDGET_PER_OFFSET_STEP = 400
+"""Offsets are compared in steps. The widest range of g on a block is budget/400 steps, so a larger
+budget tells offsets apart more finely."""
 
-_BLOCKS_PER_STEP = 400
-"""Offsets are compared in steps of a block's range of g, divided by the limit over this."""
-
-_MERGE = 0.01
-"""On a line, cells merge if their offsets agree to this share of the offset or of a cell."""
-
-Weighted = tuple[Rectangles, Floats]
-"""Cells, and how many cells of the grid each stands for."""
-
-Tilt = tuple[float, float, float]
-"""An affine g: its value at (−1, −1), and its rise along x₁ and along x₂."""
-
-
-def tilt_of(P: MarginDistribution) -> Tilt | None:
-    """g, where it is affine and a cell's cost is set by its offset from the boundary alone."""
-    if P.boundary.tile < 2 or P.noise:
-        return None
-    corner, right, above = P.boundary.g(np.array([-1.0, 0, -1]), np.array([-1.0, -1, 0])).tolist()
-    return corner, right - corner, above - corner
+_CLASS_SHIFT, _HASH_SHIFT, _HASH_BITS = 61, 41, 20
+"""The sort key's layout: the class from bit 61 up, the top 20 bits of the similarity hash from bit
+41, and below them the offset and then the block's index."""
 
 
-@lru_cache(maxsize=256)
-def merged_cells(tilt: Tilt, grid: Grid) -> Weighted:
-    """Every cell of a grid, merged by offset. Kept, since it is the same for every α and γ."""
-    i, j = np.divmod(np.arange(grid.count**2, dtype=float), grid.count)
-    return _cells(grid, *_merged(tilt, grid, i, j, np.ones(len(i))))
+def representative_cells(
+    model: LevelSetModel, grid: Grid, n: float, *, draft: bool
+) -> WeightedCells:
+    """Weighted cells whose expected costs add up to the whole grid's, with n points or more."""
+    from . import _block_kernels as kernels
+
+    budget = _DRAFT_BUDGET if draft else _FULL_BUDGET
+    budget_on = budget_off = budget
+    affine = affine_offset(model)
+    if affine and (draft or grid.count > _MIN_CELLS_FOR_AFFINE_SAVING):
+        budget_on = max(budget // _AFFINE_SAVING_ON, _MIN_BUDGET)
+        budget_off = max(budget // _AFFINE_SAVING_OFF, _MIN_BUDGET)
+
+    blocks = _initial_blocks(grid)
+    nodes: list[Floats] = []
+    while count := blocks.shape[1]:
+        classes, similarity, (low, high) = _classify(model, grid, n, blocks)
+        steps_per_unit_g = budget / _BUDGET_PER_OFFSET_STEP / np.max(high - low)
+        offset = (low + high) / 2 * steps_per_unit_g
+        # In the order of the classes. Smooth blocks on the boundary are never subsampled.
+        budgets = np.array([budget_off, count, budget_off, budget_on])
+        if not nodes:  # The first level's blocks are too large for one to stand for another.
+            budgets = np.maximum(budgets, count)
+        smooth, rough = _subsample(blocks, classes, similarity, offset, budgets)
+        nodes.append(_subdivide(smooth, gauss=True))
+        blocks = _subdivide(rough, gauss=False)
+
+    table = np.concatenate(nodes, axis=1)
+    i, j, weight = table[kernels.FIRST_I], table[kernels.FIRST_J], table[kernels.WEIGHT]
+    return merge_by_offset(affine, grid, i, j, weight) if affine else cells_at(grid, i, j, weight)
 
 
-def representatives(P: MarginDistribution, grid: Grid, n: float, most: int) -> Weighted:
-    """Cells that stand for all that matter with n points, from ``most`` blocks at each size."""
-    from . import _block_rounds as rounds
-
-    blocks, tilt = _first_blocks(grid), tilt_of(P)
-    on, beside = most, most
-    if tilt and (grid.count > _LONG or most < BLOCKS):
-        on, beside = (max(most // k, _FEWEST) for k in (_FEWER_ON_A_LINE, _FEWER_BESIDE_A_LINE))
-    setting = (P.alpha, P.gamma, P.width, P.contrast), n / normaliser(P), grid.s, _whole(grid)
-    finished: list[Floats] = []
-    while size := blocks.shape[1]:
-        sides = _sides(grid, blocks)
-        low, high = offsets = np.array(P.boundary.g_range(Rectangles(*sides)), float)
-        (groups, kinds), noise = np.empty((2, size), np.int64), damping_over(P.noise, sides)
-        rounds.judge(*setting, blocks, sides, offsets, noise, groups, kinds)
-        offset = (low + high) * (most / _BLOCKS_PER_STEP / 2 / np.max(high - low))
-        matter = np.flatnonzero(groups != rounds.SURELY_RIGHT)
-        # The first blocks are too large for one to stand for another.
-        least = max(0 if finished else size, int(np.ptp(offset[matter])) if len(matter) else 0)
-        order = _sorted(matter, groups, kinds, offset)
-        starts = np.searchsorted(groups[order], range(5))
-        kept, ends = np.empty((5, len(order))), [0]
-        for group, limit in enumerate((beside, size, beside, on)):
-            members = order[starts[group] : starts[group + 1]]
-            ends += [rounds.thin(blocks, members, kinds, offset, max(limit, least), kept, ends[-1])]
-        smooth, rough, _ = np.split(kept, [ends[rounds.ROUGH_BESIDE], ends[-1]], axis=1)
-        finished.append(_quartered(smooth, gauss=True))
-        blocks = _quartered(rough, gauss=False)
-    i, _, j, _, weight = np.concatenate(finished, axis=1)
-    return _cells(grid, *(_merged(tilt, grid, i, j, weight) if tilt else (i, j, weight)))
-
-
-def _sorted(places: Ints, groups: Ints, kinds: Ints, offset: Floats) -> Ints:
-    """The places by group, kind and offset. Sorting one key is ten times as fast as `lexsort`."""
-    if not len(places):
-        return places
-    bits, offset = len(groups).bit_length(), offset[places]
-    steps = (offset - offset.min()) * ((2 ** (41 - bits) - 1) / max(np.ptp(offset), 1))
-    keys = groups[places] << 61 | (kinds[places] >> 44 & 2**20 - 1) << 41
-    return np.sort(keys | steps.astype(np.int64) << bits | places) & 2**bits - 1
-
-
-def _quartered(blocks: Floats, gauss: bool) -> Floats:
-    from ._block_rounds import quarter
-
-    parts = np.empty((5, 4 * blocks.shape[1]))
-    return np.ascontiguousarray(parts[:, : quarter(blocks, gauss, parts)])
-
-
-def _whole(grid: Grid) -> int:
-    """The number of cells along an axis that are not cut off."""
-    return grid.count - (grid.last_side < grid.s)
-
-
-def _first_blocks(grid: Grid) -> Floats:
-    """The blocks that cover the square, as `_block_rounds` takes them. Cut-off cells are apart."""
-    whole = _whole(grid)
-    stride = 2 ** max(0, int(np.log2(whole / _FIRST_BLOCKS)))
+def _initial_blocks(grid: Grid) -> Floats:
+    """Blocks that cover the square, (5, m). Cut-off cells never share a block with whole ones."""
+    whole = whole_cells(grid)
+    stride = 2 ** max(0, int(np.log2(whole / _MIN_INITIAL_BLOCKS)))
     starts = np.union1d(np.arange(0, whole, stride), np.arange(whole, grid.count)).astype(float)
-    sizes = np.diff(starts, append=grid.count)
+    counts = np.diff(starts, append=grid.count)
     i, j = np.divmod(np.arange(len(starts) ** 2), len(starts))
-    return np.stack([starts[i], sizes[i], starts[j], sizes[j], np.ones(len(i))])
+    return np.stack([starts[i], counts[i], starts[j], counts[j], np.ones(len(i))])
 
 
-def _merged(tilt: Tilt, grid: Grid, i: Floats, j: Floats, weight: Floats) -> Floats:
-    """Whole cells of like offset become one cell at their mean place: rows i, j and weight."""
-    corner, across, up = tilt
-    cut_off = np.maximum(i, j) >= _whole(grid)
-    offset = (corner / grid.s + across * (i + 0.5) + up * (j + 0.5)) / (abs(across) + abs(up))
-    bins = np.round(np.arcsinh(offset[~cut_off]) / _MERGE).astype(np.int64)
-    bins -= bins.min(initial=0)
-    sums = np.array([np.bincount(bins, (weight * value)[~cut_off]) for value in (i, j, 1)], float)
-    sums = sums[:, sums[2] > 0]
-    sums[:2] = sums[:2] / sums[2]
-    return np.concatenate([sums, [i[cut_off], j[cut_off], weight[cut_off]]], axis=1)
+def _classify(
+    model: LevelSetModel, grid: Grid, n: float, blocks: Floats
+) -> tuple[Ints, Ints, Floats]:
+    """Each block's class and similarity hash, and its least and greatest g as two rows."""
+    from ._block_kernels import classify
+
+    i, count_i, j, count_j, _ = blocks
+    rectangles = index_rectangles(grid, i, i + count_i, j, j + count_j)
+    g_range = np.array(model.boundary.g_range(Rectangles(*rectangles)), dtype=float)
+    classes, similarity = np.empty((2, len(i)), dtype=np.int64)
+    classify(
+        parameters=(model.alpha, model.gamma, model.width, model.contrast),
+        intensity=n / model.normaliser,
+        s=grid.s,
+        whole_cells=whole_cells(grid),
+        blocks=blocks,
+        rectangles=rectangles,
+        g_range=g_range,
+        noise=model.noise_factor_summary(rectangles),
+        classes=classes,
+        similarity=similarity,
+    )
+    return classes, similarity, g_range
 
 
-def _cells(grid: Grid, i: Floats, j: Floats, weight: Floats) -> Weighted:
-    return Rectangles(*_sides(grid, (i, 1.0, j, 1.0))), weight
+def _subsample(
+    blocks: Floats, classes: Ints, similarity: Ints, offset: Floats, budgets: Ints
+) -> tuple[Floats, Floats]:
+    """The smooth and the rough blocks that stand for all but the negligible ones.
+
+    ``budgets`` has an entry for each class. It is raised to the number of steps that ``offset``
+    spans, so that each step can keep a block.
+    """
+    from ._block_kernels import NEGLIGIBLE, ROUGH_OFF_BOUNDARY, subsample
+
+    relevant = np.flatnonzero(classes != NEGLIGIBLE)
+    kept = np.empty((len(blocks), len(relevant)))
+    if not len(relevant):
+        return kept, kept
+    budgets = np.maximum(budgets, int(np.ptp(offset[relevant])))
+    ordered = _sort_blocks(relevant, classes, similarity, offset)
+    class_starts = np.searchsorted(classes[ordered], range(len(budgets) + 1))
+    ends = [0]  # Where each class starts in ``kept``, and where the last one ends.
+    for number, budget in enumerate(budgets.tolist()):
+        members = ordered[class_starts[number] : class_starts[number + 1]]
+        ends.append(subsample(blocks, members, similarity, offset, budget, kept, filled=ends[-1]))
+    first_rough = ends[ROUGH_OFF_BOUNDARY]
+    return kept[:, :first_rough], kept[:, first_rough : ends[-1]]
 
 
-def _sides(grid: Grid, blocks: Any) -> Floats:
-    """Rows left, right, bottom and top."""
-    i, across, j, up = blocks[:4]
-    sides = np.array([i, i + across, j, j + up])
-    sides *= grid.s
-    sides -= 1
-    return np.minimum(sides, 1, out=sides)
+def _sort_blocks(indices: Ints, classes: Ints, similarity: Ints, offset: Floats) -> Ints:
+    """``indices`` sorted by class, then similarity, then offset.
+
+    All four are packed into one integer, whose sort is ten times as fast as `numpy.lexsort`.
+    """
+    index_bits = len(classes).bit_length()
+    offset = offset[indices]
+    largest_rank = 2 ** (_HASH_SHIFT - index_bits) - 1
+    rank = ((offset - offset.min()) * (largest_rank / max(np.ptp(offset), 1))).astype(np.int64)
+    short_hash = (similarity[indices] >> (64 - _HASH_BITS)) & (2**_HASH_BITS - 1)
+    keys = (classes[indices] << _CLASS_SHIFT) | (short_hash << _HASH_SHIFT)
+    keys |= (rank << index_bits) | indices
+    return np.sort(keys) & (2**index_bits - 1)
+
+
+def _subdivide(blocks: Floats, *, gauss: bool) -> Floats:
+    """The blocks' quarters, or with ``gauss`` their Gauss nodes, as blocks of one cell."""
+    from ._block_kernels import subdivide
+
+    parts = np.empty((len(blocks), 4 * blocks.shape[1]))
+    filled = subdivide(blocks, gauss, parts)
+    return np.ascontiguousarray(parts[:, :filled])

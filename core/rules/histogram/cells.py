@@ -1,4 +1,8 @@
-"""Label counts in the occupied cells of a grid, in any dimension."""
+"""The label counts in the occupied cells of a grid, in any dimension.
+
+Each cell has one sortable key, and only occupied cells are stored, so memory grows with n and not
+with the number of cells. A look-up is a binary search among the keys.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,17 +11,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._arrays import Bools, Floats, Ints
-from ..._boxes import LabelledBoxes
 from ..._grid import Grid
 from ..votes import plus_wins
 
-_BATCH = 32_768
-"""Rows at a time: small enough for the processor's cache."""
+_BATCH_ROWS = 32_768
+"""Rows are processed so many at a time, few enough for the processor's cache."""
+
+_MAX_CELLS_PER_POINT = 4
+"""Up to this many cells for each point, a table of every cell is counted into, with no sort."""
+
+_MIN_BATCH_ROWS_PER_CELL = 4
+"""Each batch costs a pass over that table, so it has at least this many rows for each cell."""
+
+_MAX_INTEGER_KEYS = 2**62
+"""With fewer cells than this, a cell's number fits a 64-bit integer."""
+
+_BIG_ENDIAN = np.dtype(">i8")
+"""With more, the key is the bytes of its indices, which in this order sort as the indices do."""
 
 
 @dataclass(frozen=True, eq=False)
 class CellCounts:
-    """The occupied cells in lexicographic order, with the counts of each label."""
+    """The occupied cells of ``grid`` in d dimensions, in the lexicographic order of their indices.
+
+    ``keys`` identifies each, and ``positives`` and ``negatives`` count its labels +1 and −1.
+    """
 
     grid: Grid
     d: int
@@ -27,73 +45,70 @@ class CellCounts:
 
     @classmethod
     def of(cls, grid: Grid, X: Floats, positive: Bools) -> "CellCounts":
+        """Count the points X, of the shape (n, d). ``positive`` marks those with the label +1."""
         n, d = X.shape
-        size = grid.count**d
-        if size <= 4 * n:  # Counting needs no sort while a full table is this small.
-            counts, step = np.zeros((size, 2), dtype=np.int64), max(_BATCH, 4 * size)
+        cells = grid.count**d
+        if cells <= _MAX_CELLS_PER_POINT * n:
+            counts = np.zeros((cells, 2), dtype=np.int64)
+            step = max(_BATCH_ROWS, _MIN_BATCH_ROWS_PER_CELL * cells)
             for start in range(0, n, step):
-                keys = 2 * _keys(grid, X[start : start + step]) + positive[start : start + step]
-                counts += np.bincount(keys, minlength=2 * size).reshape(size, 2)
-            occupied = np.flatnonzero(counts[:, 0] + counts[:, 1])
-            counts = counts[occupied]
+                batch = slice(start, start + step)
+                counts += _count_labels(_keys(grid, X[batch]), positive[batch], cells)
+            keys = np.flatnonzero(counts[:, 0] + counts[:, 1])
+            counts = counts[keys]
         else:
-            occupied, place = np.unique(_keys(grid, X), return_inverse=True)
-            counts = np.bincount(2 * place + positive, minlength=2 * len(occupied)).reshape(-1, 2)
-        return cls(grid, d, occupied, counts[:, 1], counts[:, 0])
+            keys, cell_of_row = np.unique(_keys(grid, X), return_inverse=True)
+            counts = _count_labels(cell_of_row, positive, cells=len(keys))
+        return cls(grid=grid, d=d, keys=keys, positives=counts[:, 1], negatives=counts[:, 0])
 
     def at(self, X: Floats) -> tuple[Ints, Ints]:
-        """The counts of +1 and of −1 in the cell of each row."""
+        """The counts of +1 and of −1 in the cell of each row of X. Both are 0 in an empty cell."""
         keys = _keys(self.grid, X)
-        place = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        found = self.keys[place] == keys
-        return self.positives[place] * found, self.negatives[place] * found
+        index = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        occupied = self.keys[index] == keys
+        return self.positives[index] * occupied, self.negatives[index] * occupied
 
     def indices(self) -> Ints:
-        """Each occupied cell's index along every axis."""
+        """Each occupied cell's index along every axis, with the shape (cells, d)."""
         if self.keys.dtype.kind == "V":
-            return self.keys.view(">i8").reshape(-1, self.d).astype(np.int64)
-        return self.keys[:, None] // _strides(self.grid, self.d) % self.grid.count
+            return self.keys.view(_BIG_ENDIAN).reshape(-1, self.d).astype(np.int64)
+        strides = self.grid.count ** np.arange(self.d, dtype=np.int64)[::-1]
+        return self.keys[:, None] // strides % self.grid.count
+
+    def negative_indices(self) -> Ints:
+        """`indices` of the cells whose vote is −1. Every other cell of the cube says +1."""
+        return self.indices()[~plus_wins(self.positives, self.negatives)]
 
     def negative_columns(self) -> tuple[Ints, Ints, Floats]:
-        """Cells (i, j) of the plane above which −1 wins somewhere, and the share where it does."""
-        cells = self.indices()[~plus_wins(self.positives, self.negatives)]
-        sides = self.grid.edge(cells[:, 2:] + 1) - self.grid.edge(cells[:, 2:])
-        is_first = (np.diff(cells[:, :2], axis=0, prepend=-1) != 0).any(axis=1)
-        share = np.bincount(np.cumsum(is_first) - 1, np.prod(sides / 2, axis=1))
-        return cells[is_first, 0], cells[is_first, 1], np.minimum(share, 1.0)
+        """The cells (i, j) of the (x₁, x₂) plane above which some cell says −1, in order.
 
-    def boxes(self) -> LabelledBoxes:
-        """The majority vote as boxes, with runs of +1 merged so that a fine grid stays small."""
-        i, j, share = self.negative_columns()
-        count = self.grid.count
-        opens, closes = np.diff(i, prepend=-1) != 0, np.diff(i, append=count) != 0
-        strips = i[opens]
-        spans: list[tuple[Any, ...]] = [  # first i, last i + 1, first j, last j + 1, label, share
-            (i, i + 1, j, j + 1, -1, share),
-            (i, i + 1, j, j + 1, 1, 1 - share),
-            (i, i + 1, np.where(opens, 0, np.roll(j, 1) + 1), j, 1, 1.0),
-            (strips, strips + 1, j[closes] + 1, count, 1, 1.0),
-            (np.append(0, strips + 1), np.append(strips, count), 0, count, 1, 1.0),
-        ]
-        table = np.concatenate([np.column_stack(np.broadcast_arrays(*span)) for span in spans])
-        table = table[(table[:, 1] > table[:, 0]) & (table[:, 3] > table[:, 2]) & (table[:, 5] > 0)]
-        lower, upper = self.grid.edge(table[:, [0, 2]]), self.grid.edge(table[:, [1, 3]])
-        return LabelledBoxes(lower, upper, table[:, 4].astype(np.int64), table[:, 5])
+        Returns i, j, and the share of the other axes' volume on which the vote is −1.
+        """
+        cells = self.negative_indices()
+        in_plane, on_other_axes = cells[:, :2], cells[:, 2:]
+        sides = self.grid.edge(on_other_axes + 1) - self.grid.edge(on_other_axes)
+        starts_column = (np.diff(in_plane, axis=0, prepend=-1) != 0).any(axis=1)
+        column = np.cumsum(starts_column) - 1
+        share = np.bincount(column, weights=np.prod(sides / 2, axis=1))
+        i, j = in_plane[starts_column].T
+        return i, j, np.minimum(share, 1.0)
 
 
-def _strides(grid: Grid, d: int) -> Ints:
-    return grid.count ** np.arange(d - 1, -1, -1, dtype=np.int64)
+def _count_labels(cell_of_row: Ints, positive: Bools, cells: int) -> Ints:
+    """The counts of −1 and of +1 in each of so many ``cells``, with the shape (cells, 2)."""
+    return np.bincount(2 * cell_of_row + positive, minlength=2 * cells).reshape(cells, 2)
 
 
 def _keys(grid: Grid, X: Floats) -> NDArray[Any]:
-    """One sortable key for each row's cell: an integer if that fits, else the indices' bytes."""
+    """One sortable key for each row's cell: its number if that fits, else its indices' bytes."""
     n, d = X.shape
-    if grid.count**d >= 2**62:
-        return np.ascontiguousarray(grid.locate(X), dtype=">i8").view(f"V{8 * d}").ravel()
+    if grid.count**d >= _MAX_INTEGER_KEYS:
+        indices = np.ascontiguousarray(grid.locate(X), dtype=_BIG_ENDIAN)
+        return indices.view(f"V{_BIG_ENDIAN.itemsize * d}").ravel()
     keys = np.zeros(n, dtype=np.int64)
-    for start in range(0, n, _BATCH):
-        batch = keys[start : start + _BATCH]
-        for index in grid.locate(X[start : start + _BATCH]).T:
+    for start in range(0, n, _BATCH_ROWS):
+        batch = keys[start : start + _BATCH_ROWS]
+        for index in grid.locate(X[start : start + _BATCH_ROWS]).T:  # Horner's rule, in place.
             batch *= grid.count
             batch += index
     return keys

@@ -10,21 +10,44 @@ from numpy.typing import ArrayLike
 from ... import _checks
 from ..._arrays import Floats, Ints
 from ..._grid import Grid
-from ..fitted import cells_of
 from ..splits import Splits
 from ..votes import vote
-from .estimators import HistogramRule
+from .estimators import HistogramRule, cells_of
 from .partitioning import PartitioningRule
 
+_SIGNIFICANT_DIGITS = 14
+"""Edges are rounded to these, so that the one between 0.1 and 0.5 is 0.3 as people write it."""
 
-@dataclass(frozen=True, eq=False)
+_MAX_DECIMALS = 22
+"""NumPy rounds by scaling with a power of ten, and 10²² is the largest that a float holds."""
+
+_MIN_RELATIVE_SIDE = 1e-11
+"""Where the range times s is a smaller share of the values, rounding could move an edge by a
+noticeable part of a cell, and is skipped."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class ScaledHistogram:
-    """``rule`` works in the cube, on labels ±1. Everything else is in the data's own units."""
+    """A fitted histogram rule that takes data in its own units, as `held_out` returns it.
+
+    Attributes
+    ----------
+    features : the names of the d features.
+    low, high : each feature's least and greatest training value, which map to −1 and 1.
+    rule : the underlying `HistogramRule`, which works in the cube and on labels ±1.
+    """
 
     features: tuple[str, ...]
     low: Floats
     high: Floats
     rule: HistogramRule
+
+    def __repr__(self) -> str:
+        occupied = len(cells_of(self.rule).keys)
+        return (
+            f"<ScaledHistogram on {len(self.features)} features: s = {self.s:.4g}, "
+            f"{occupied:,} occupied cells>"
+        )
 
     @property
     def s(self) -> float:
@@ -39,11 +62,14 @@ class ScaledHistogram:
 
     @property
     def cells(self) -> pd.DataFrame:
-        """The occupied cells. ``cell`` holds an index into `edges` for each feature."""
+        """A row for each occupied cell, with its counts of each label and the ``sign`` of its vote.
+
+        The column ``cell`` holds an index into `edges` for each feature.
+        """
         counts = cells_of(self.rule)
         return pd.DataFrame(
             {
-                "cell": list(map(tuple, counts.indices().tolist())),
+                "cell": [tuple(index) for index in counts.indices().tolist()],
                 "negatives": counts.negatives,
                 "positives": counts.positives,
                 "sign": vote(counts.positives, counts.negatives),
@@ -51,49 +77,59 @@ class ScaledHistogram:
         )
 
     def locate(self, X: ArrayLike) -> Ints:
-        """Each row's cell, as indices into `edges`. A value on an edge is in the cell after it.
+        """The cell of each row of X, (m, d), as indices into `edges`, also (m, d).
 
-        A value beyond the training range goes to the nearest cell.
+        A value on an edge is in the cell after it. One beyond the training range goes to the
+        nearest cell.
         """
         return _locate(_checks.points(X, len(self.features)), Grid(self.s), self.low, self.high)
 
     def predict(self, X: ArrayLike) -> Ints:
-        """±1 for each row: the vote of the cell that `locate` gives."""
+        """±1 for each row of X: the vote of the cell that `locate` gives."""
         return self.rule.predict(_centres(Grid(self.s), self.locate(X)))
 
 
 def fit_scaled_histogram(
     X: Floats, signs: Ints, features: tuple[str, ...], s: float | None, cv: int | Splits, seed: int
 ) -> ScaledHistogram:
-    """Fit with the given cell side, or with the one that `PartitioningRule` cross-validates."""
+    """Fit on the rows X, (n, d), whose labels ``signs`` are ±1 and whose columns are ``features``.
+
+    If the side ``s`` is None, `PartitioningRule` chooses it, with the folds ``cv`` and ``seed``.
+    """
     low, high = X.min(axis=0), X.max(axis=0)
     if s is None:
         scaled = 2 * (X - low) / np.where(high > low, high - low, 1) - 1
-        s = PartitioningRule(cv, seed).fit(scaled, signs).s_
+        s = PartitioningRule(cv=cv, random_state=seed).fit(scaled, signs).s_
     grid = Grid(s)
     rule = HistogramRule(s).fit(_centres(grid, _locate(X, grid, low, high)), signs)
-    return ScaledHistogram(features, low, high, rule)
+    return ScaledHistogram(features=features, low=low, high=high, rule=rule)
 
 
 def _edges(grid: Grid, low: float, high: float) -> Floats:
-    """Rounded to 14 digits, so that the edge between 0.1 and 0.5 is 0.3 as people write it."""
+    """The grid's edges in the units of a feature that runs from ``low`` to ``high``."""
     if high == low:
         return np.array([low, high])
-    share = (grid.edge(np.arange(1, grid.count)) + 1) / 2
-    inner, size = low * (1 - share) + high * share, max(abs(low), abs(high))
-    decimals = 13 - math.floor(math.log10(size))
-    if 0 <= decimals <= 22 and (high - low) * grid.s > 1e-11 * size:
+    fraction = (grid.edge(np.arange(1, grid.count)) + 1) / 2
+    inner = low * (1 - fraction) + high * fraction
+    magnitude = max(abs(low), abs(high))
+    decimals = _SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(magnitude))
+    if 0 <= decimals <= _MAX_DECIMALS and (high - low) * grid.s > _MIN_RELATIVE_SIDE * magnitude:
         inner = inner.round(decimals)
     return np.concatenate([[low], inner, [high]])
 
 
 def _locate(X: Floats, grid: Grid, low: Floats, high: Floats) -> Ints:
-    """The edges themselves decide. Scaling first would round some values to their other side."""
-    inner = (_edges(grid, *ends)[1:-1] for ends in zip(low, high, strict=True))
-    return np.column_stack(
-        [one.searchsorted(x, "right") for one, x in zip(inner, X.T, strict=True)]
-    )
+    """Each row's cell indices, by comparison with the edges in the data's units.
+
+    Scaling the rows first would round some values to the other side of an edge.
+    """
+    indices = []
+    for values, least, greatest in zip(X.T, low, high, strict=True):
+        inner_edges = _edges(grid, least, greatest)[1:-1]
+        indices.append(inner_edges.searchsorted(values, side="right"))
+    return np.column_stack(indices)
 
 
-def _centres(grid: Grid, cells: Ints) -> Floats:
-    return (grid.edge(cells) + grid.edge(cells + 1)) / 2
+def _centres(grid: Grid, indices: Ints) -> Floats:
+    """The centres in the cube of the cells with these indices."""
+    return (grid.edge(indices) + grid.edge(indices + 1)) / 2

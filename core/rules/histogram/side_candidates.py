@@ -1,152 +1,130 @@
-"""The cell sides that are worth trying, by a quick estimate of their approximation error.
+"""The cell sides that are worth evaluating, by a quick proxy for their approximation error.
 
-Risk is jagged in s. It dips wherever cell edges or corners line up with the boundary: along a
+The risk is jagged in s. It dips wherever cell edges or corners line up with the boundary: along a
 stretch that follows an axis, at a tangent, or on a line whose slope is a simple fraction. The dips
 are too many and too narrow to find by computing risks. But they can be read off the boundary alone,
 at a few microseconds a side, by taking it as straight within each cell.
+
+The proxy is s^β times an alignment factor, and is proportional to the approximation error: on fine
+grids, to about 1.5%. A side's *resolution* is 2/s, the number of cells along an axis, not rounded.
+Resolutions are divided into geometric *bands*, each of which offers its few best sides. The sizes
+of the screening are empirical, and trade its time against the chance of missing a dip.
 """
 
 import math
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..._arrays import Floats
 from ...distributions.planar import PlanarDistribution
-from .fitting_sides import fitting_sides
+from .boundary_segments import sample_points, split_off_stretches, weighted_segments
+from .fitting_sides import ROUNDING, fitting_sides
 
-BAND_RATIO = 1.06
-"""Sides are screened in bands: band k has 2/s from 2·1.06^k up to the start of the next."""
+_BAND_RATIO = 1.06
+"""Band k holds the resolutions from 2·1.06^k up to the start of the next."""
 
-_STEP, _MOST_SCREENED = 1 / 16, 64
-"""As 2/s grows by 1, an edge passes any point once at most. A band is screened in steps of this
-size, or at so many quasi-random sides if that is fewer."""
+_SCREENING_STEP, _MAX_SCREENED = 1 / 16, 64
+"""As the resolution grows by 1, an edge passes any point once at most. A band is screened at
+quasi-random resolutions with this mean spacing, but at no more than 64."""
 
-_WIDE = 600
-"""From this 2/s, a band is so wide that a curve meets the grid in it much as in the next."""
+_ALTERNATE_BANDS_FROM = 600
+"""From this resolution, a band is so wide that a curve meets its grids much as it does those of the
+next band. So every other band is skipped."""
 
 _FEW_POINTS, _MANY_POINTS, _SHORTLIST = 192, 1536, 6
-"""All sides are screened on a few points of the boundary, and the shortlist again on many."""
+"""All sides are screened on a few points of the boundary, and a shortlist again on many."""
 
-_KEPT, _DISTINCT = 4, 1 / 8
-"""A band offers this many sides, whose values of 2/s differ by at least this much."""
+_SIDES_PER_BAND, _MIN_SEPARATION = 4, 1 / 8
+"""A band offers this many sides, whose resolutions differ by at least this much."""
 
-_MOST_STRETCHES, _SHORTEST_STRETCH = 6, 0.02
-"""Sides are fitted to so many of the stretches along the axes, each at least this long."""
-
-_PROBE = 0.01
-"""The cost of a mistake is read at this distance on both sides of the boundary."""
+_TABLE_SIZE = 2049
+"""The nodes at which t^(β+1)/(β+1) is tabulated, so that the kernel computes no powers."""
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
+"""Its multiples modulo 1 are a low-discrepancy sequence."""
 
 
-def band_of(count: float) -> int:
-    """The band of the side 2/``count``."""
-    return math.floor(math.log(count / 2) / math.log(BAND_RATIO))
+def band_of(resolution: float) -> int:
+    """The number of the band that holds this value of 2/s."""
+    return math.floor(math.log(resolution / 2) / math.log(_BAND_RATIO))
+
+
+class Band(NamedTuple):
+    """A band's most promising sides, the best aligned first, and their proxies."""
+
+    sides: Floats
+    proxies: Floats
 
 
 class SideCandidates:
-    """The most promising sides for P, whose approximation error falls about like s^``beta``."""
+    """The most promising sides under P, whose approximation error falls about like s^``beta``.
+
+    Nothing here depends on n, so results are kept for the searches at every sample size.
+    """
 
     def __init__(self, P: PlanarDistribution, beta: float) -> None:
         self.beta = beta
-        self.powers = np.linspace(0, 1, 2049) ** (beta + 1) / (beta + 1)
-        start, step, weight = _segments(P)
-        self.places, self.stretch_weights, on_stretch = _stretches(start, step, weight)
-        curved = start[~on_stretch], step[~on_stretch], weight[~on_stretch]
-        self.curved_weight = float(curved[2].sum())
-        self.points = {size: _points(*curved, size) for size in (_FEW_POINTS, _MANY_POINTS)}
-        self.bands: dict[int, Floats] = {}
-
-    @cached_property
-    def mostly_stretches(self) -> bool:
+        self.stretches, curved = split_off_stretches(weighted_segments(P))
+        self._curved_weight = float(curved.weight.sum())
+        self.mostly_along_axes = bool(self.stretches.weight.sum() > self._curved_weight)
         """Whether most of the boundary runs along the axes, so that some grids nearly fit it."""
-        return bool(self.stretch_weights.sum() > self.curved_weight)
+        self._points = {size: sample_points(curved, size) for size in (_FEW_POINTS, _MANY_POINTS)}
+        self._antiderivative = np.linspace(0, 1, num=_TABLE_SIZE) ** (beta + 1) / (beta + 1)
+        self._bands: dict[int, Band] = {}
+        self._proxies: dict[float, float] = {}
 
-    def is_screened(self, band: int) -> bool:
-        """Whether a search should look at this band. Of the widest, every other one will do."""
-        return self.mostly_stretches or band < band_of(_WIDE) or band % 2 == 0
+    def is_searched(self, band: int) -> bool:
+        """Whether a search should take candidates from the band with this number."""
+        return self.mostly_along_axes or band < band_of(_ALTERNATE_BANDS_FROM) or band % 2 == 0
 
-    def in_band(self, band: int) -> Floats:
-        """Two rows, best first: sides, and their approximation errors up to a common factor."""
-        if band not in self.bands:
-            self.bands[band] = self._screened(2 * BAND_RATIO**band, 2 * BAND_RATIO ** (band + 1))
-        return self.bands[band]
+    def in_band(self, band: int) -> Band:
+        """The candidates of the band with this number."""
+        if band not in self._bands:
+            low, high = 2 * _BAND_RATIO**band, 2 * _BAND_RATIO ** (band + 1)
+            self._bands[band] = self._screen(low, high)
+        return self._bands[band]
 
-    def estimate(self, s: float) -> float:
-        """The approximation error of any side, up to the same factor."""
-        return float(self._alignment(np.array([s]), _MANY_POINTS)[0] * s**self.beta)
+    def proxy(self, s: float) -> float:
+        """The approximation error of any side, up to a factor that is common to all."""
+        if s not in self._proxies:
+            (alignment,) = self._alignment(np.array([s]), points=_MANY_POINTS)
+            self._proxies[s] = float(alignment * s**self.beta)
+        return self._proxies[s]
 
-    def _screened(self, low: float, high: float) -> Floats:
-        number = min(math.ceil((high - low) / _STEP), _MOST_SCREENED)
-        counts = low + (high - low) * (np.arange(number) * _GOLDEN % 1)
-        sides = 2 / counts
-        if len(self.places):
-            sides = np.append(fitting_sides(self.places, 2 / high, 2 / low), sides)
-        sides = sides[np.argsort(self._alignment(sides, _FEW_POINTS), kind="stable")]
-        sides = sides[: _SHORTLIST if self.curved_weight else None]
-        costs = self._alignment(sides, _MANY_POINTS)
-        kept, left = list[int](), np.argsort(costs, kind="stable")
-        while len(left) and len(kept) < _KEPT:
-            kept.append(left[0])
-            left = left[np.abs(2 / sides[left] - 2 / sides[left[0]]) >= _DISTINCT]
-        return np.array([sides[kept], costs[kept] * sides[kept] ** self.beta])
+    def _screen(self, low: float, high: float) -> Band:
+        """The best aligned sides with resolutions from ``low`` to ``high``."""
+        screened = min(math.ceil((high - low) / _SCREENING_STEP), _MAX_SCREENED)
+        sides = 2 / (low + (high - low) * (np.arange(screened) * _GOLDEN % 1))
+        if len(self.stretches.position):
+            fitting = fitting_sides(self.stretches.position, smallest=2 / high, largest=2 / low)
+            sides = np.append(fitting, sides)
+        sides = sides[np.argsort(self._alignment(sides, points=_FEW_POINTS), kind="stable")]
+        if self._curved_weight:  # Otherwise there are no points, and the second pass is free.
+            sides = sides[:_SHORTLIST]
+        alignment = self._alignment(sides, points=_MANY_POINTS)
 
-    def _alignment(self, sides: Floats, size: int) -> Floats:
-        """The estimated approximation error over s^β, from ``size`` points of the boundary."""
-        from ._cut_cells import cut_cell_costs
+        kept: list[int] = []
+        remaining = np.argsort(alignment, kind="stable")
+        while len(remaining) and len(kept) < _SIDES_PER_BAND:
+            kept.append(remaining[0])
+            separation = np.abs(2 / sides[remaining] - 2 / sides[remaining[0]])
+            remaining = remaining[separation >= _MIN_SEPARATION]
+        return Band(sides=sides[kept], proxies=alignment[kept] * sides[kept] ** self.beta)
 
-        curved = np.empty(len(sides))
-        cut_cell_costs(sides, self.points[size], self.powers, curved)
-        curved *= self.curved_weight / size
-        if not len(self.places):
-            return curved
-        cells = (self.places[:, None] + 1) / sides
-        misses = np.abs(cells - cells.round())
-        misses[misses < 1e-14 * cells] = 0  # Rounding, which a small β would magnify.
-        return curved + self.stretch_weights @ misses**self.beta
+    def _alignment(self, sides: Floats, *, points: int) -> Floats:
+        """Each side's proxy over s^β, from so many ``points`` of the boundary. Less is better.
 
+        A stretch adds its weight times (its distance from the nearest edge, in cells)^β.
+        """
+        from ._cut_cell_kernel import cut_cell_costs
 
-def _segments(P: PlanarDistribution) -> tuple[Floats, Floats, Floats]:
-    """The outline's segments: start, step, and length times the cost of a mistake beside it."""
-    corners = np.column_stack(P.outline())
-    start, step = corners[:-1], np.diff(corners, axis=0)
-    length = np.hypot(*step.T)
-    start, step, length = start[length > 0], step[length > 0], length[length > 0]
-    if not len(start):
-        return start, step, length
-    across = _PROBE * step[:, ::-1] * [1, -1] / length[:, None]
-    x1, x2 = np.clip(start + step / 2 + np.stack([across, -across]), -1, 1).reshape(-1, 2).T
-    with np.errstate(invalid="ignore"):  # A probe may fall on another branch of the boundary.
-        cost = np.nan_to_num(np.abs(P.signal(x1, x2)) * P.density(x1, x2), posinf=0)
-    # The cap keeps out such probes where the density has a pole on the boundary.
-    cost = np.minimum(cost, np.quantile(cost, 0.98)).reshape(2, -1).mean(axis=0)
-    return start, step, length * cost / max(cost.max(), 1e-300)
-
-
-def _stretches(start: Floats, step: Floats, weight: Floats) -> tuple[Floats, Floats, np.ndarray]:
-    """The place and the weight of each stretch along an axis, and which segments lie on one."""
-    upright, level = np.abs(step.T) < 1e-9
-    place = np.where(upright, start[:, 0], start[:, 1])
-    # A traced outline is right to about 1e-12, and what was typed is most likely a short decimal.
-    place = np.where(np.abs(place.round(6) - place) < 1e-11, place.round(6), place)
-    length = np.hypot(*step.T) * (upright | level) * (np.abs(place) < 1)
-    _, first, group = np.unique(place.round(8), return_index=True, return_inverse=True)
-    weights = np.bincount(group, weight * (length > 0))
-    long = np.flatnonzero(np.bincount(group, length) >= _SHORTEST_STRETCH)
-    kept = long[np.argsort(-weights[long])[:_MOST_STRETCHES]]
-    return place[first[kept]], weights[kept].astype(float), np.isin(group, kept) & (length > 0)
-
-
-def _points(start: Floats, step: Floats, weight: Floats, size: int) -> Floats:
-    """Points of equal weight along the segments, as `cut_cell_costs` takes them."""
-    if not weight.sum() > 0:
-        return np.empty((0, 4))
-    # Evenly spaced points would themselves line up with some grids, so each is moved at random.
-    shares = (np.arange(size) + np.random.default_rng(0).random(size)) / size
-    ends = np.append(0, np.cumsum(weight)) / weight.sum()
-    position = np.interp(shares, ends, np.arange(len(ends)))
-    segment = np.minimum(position.astype(int), len(weight) - 1)
-    places = start[segment] + (position - segment)[:, None] * step[segment] + 1
-    normals = step[segment, ::-1] * [1, -1]
-    return np.ascontiguousarray(np.hstack([places, normals / np.abs(normals).sum(1)[:, None]]))
+        from_curves = np.empty(len(sides))
+        cut_cell_costs(sides, self._points[points], self._antiderivative, from_curves)
+        from_curves *= self._curved_weight / points
+        if not len(self.stretches.position):
+            return from_curves
+        cells_before = (self.stretches.position[:, None] + 1) / sides
+        misses = np.abs(cells_before - cells_before.round())
+        misses[misses < ROUNDING * cells_before] = 0  # A small β would magnify rounding error.
+        return from_curves + self.stretches.weight @ misses**self.beta

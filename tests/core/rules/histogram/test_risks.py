@@ -9,8 +9,9 @@ from sklearn.pipeline import make_pipeline
 
 import core
 from core import Checker, Circle, Corner, Line, MarginDistribution, NoiseRegion, Wave
-from core._grid import Grid
-from core.rules.histogram.cell_table import CellTable, plane_cells
+from core._grid import Grid, plane_cells
+from core.integrals.accuracy import SUM_ACCURACY
+from core.rules.histogram.cell_table import CellTable
 from core.rules.histogram.expected_risk import expected_risks
 from core.theory.majority import chance_of_negative
 from tests.core import slow
@@ -83,7 +84,7 @@ def test_one_box_thin_or_on_the_rim_of_a_region(P, box):
     ],
 )
 def test_a_short_table_stands_for_every_cell_of_a_fine_grid(P, s):
-    integrals = P.integrals(plane_cells(Grid(s)), care=1)
+    integrals = P.integrals(plane_cells(Grid(s)), SUM_ACCURACY)
     table = CellTable(np.ones(integrals.shape[1]), *integrals, is_draft=False)
     assert core.approximation_error(P, s) == close_to(table.approximation)
     for n in (700, 6500, 500_000, 6 * 10**7, 4 * 10**8):
@@ -94,7 +95,9 @@ def test_a_short_table_stands_for_every_cell_of_a_fine_grid(P, s):
 def test_a_short_table_tells_deep_noise_from_deeper():
     six = tuple(NoiseRegion((0.36 * k - 0.9, 0.35 * (-1) ** k), 1, 1, 16) for k in range(6))
     P, grid = MarginDistribution(Wave(0.9, 4), 0.2, 0, noise=six), Grid(2 / 186)
-    table = CellTable(np.ones(186**2), *P.integrals(plane_cells(grid), care=1), is_draft=False)
+    table = CellTable(
+        np.ones(186**2), *P.integrals(plane_cells(grid), SUM_ACCURACY), is_draft=False
+    )
     exact = expected_risks(2, 10**9, [grid], [table])[0]
     assert core.expected_excess_risk(P, 10**9, grid.s) == pytest.approx(exact, rel=0.005)
 
@@ -169,12 +172,14 @@ def test_a_box_that_hugs_a_corner_where_the_density_is_unbounded(box):
     P = MarginDistribution(Checker(), 0.2, 0, 0.6)
     exact = slow.raw_integrals(P, np.array(box)[:, None], 20_000, 1)
     total = slow.raw_integrals(P, slow.cells(2), 2000, 1)[0]
-    assert P.integrals(core.Rectangles(*np.array(box)[:, None]), care=1) == close_to(exact / total)
+    assert P.integrals(core.Rectangles(*np.array(box)[:, None]), SUM_ACCURACY) == close_to(
+        exact / total
+    )
 
 
 @pytest.mark.parametrize("miss", [3e-5, 5e-4, 0.01])
 def test_a_sliver_beside_a_corner_counts_in_full(miss):
     P = MarginDistribution(Corner((0.1, 0.3)), gamma=0, contrast=1)
     box = np.array([[0.1 - miss], [1], [0.3 + 2 * miss], [1]])
-    wrong = P.integrals(core.Rectangles(*box), care=1)[2, 0]
+    wrong = P.integrals(core.Rectangles(*box), SUM_ACCURACY)[2, 0]
     assert wrong == pytest.approx(miss * (0.7 - 2 * miss) / 4, rel=0.002)
