@@ -2,20 +2,18 @@
 
 import reprlib
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import cached_property
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Floats, Ints
 from .._errors import InputError
-from ..integrals.level_set import LevelSetModel
+from ..integrals.level_set import MAX_EXPONENT, LevelSetModel
 from ._fields import store_number
-
-MAX_EXPONENT = 50
-"""The largest α or γ that is accepted."""
+from .printing import field_arguments
 
 
 @dataclass(frozen=True)
@@ -85,6 +83,29 @@ class Distribution(ABC):
         model = self.level_set
         return None if model is None else MarginExponents(alpha=model.alpha, gamma=model.gamma)
 
+    def check_level_set(self) -> None:
+        """Raise an InputError if ``level_set`` is declared, and cannot be this distribution's."""
+        if self.level_set is not None:
+            raise InputError(
+                f"{type(self).__name__} declares a level_set, so it must be a subclass of "
+                "core.PlanarDistribution."
+            )
+
+    def __str__(self) -> str:
+        """Describe the distribution briefly. Long lists and formulas are cut short."""
+        has_own_repr = type(self).__repr__ is not object.__repr__
+        if (arguments := self._summary_arguments()) is None:
+            return repr(self) if has_own_repr else f"{type(self).__name__}(d={self.d})"
+        return f"{type(self).__name__}({', '.join(arguments)})"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Show the brief description in a notebook."""
+        printer.text(str(self))
+
+    def _summary_arguments(self) -> list[str] | None:
+        """Return the "name=value" parts of that description, or None if they are not known."""
+        return field_arguments(self) if is_dataclass(self) else None
+
     @abstractmethod
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Ints]:
         """Draw X of shape (n, d) and n labels ±1. The same ``seed`` gives the same sample."""
@@ -140,12 +161,13 @@ class CrowdsPoints(Protocol):
 
 
 def check_distribution(P: object) -> None:
-    """Raise an InputError unless ``P`` is a `Distribution`."""
+    """Raise an InputError unless ``P`` is a `Distribution`, true to any model it declares."""
     if not isinstance(P, Distribution):
         raise InputError(
             "P must be a distribution such as MarginDistribution(), or a subclass of "
             f"core.Distribution; got {reprlib.repr(P)}."
         )
+    P.check_level_set()
 
 
 def refuse_overrides(subclass: type, family: type, methods: tuple[str, ...]) -> None:

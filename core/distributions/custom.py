@@ -1,48 +1,62 @@
 """A distribution made from a user's own η and density."""
 
-import math
 import reprlib
-from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import qmc
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
+from ..integrals.accuracy import PER_RECTANGLE_ACCURACY
 from ..integrals.rectangles import Rectangles
 from .base import refuse_overrides
 from .formula import Formula
 from .planar import DEFINING_METHODS, PlanarDistribution
-from .sampling import add_uniform_columns, labelled_sample
-from .user_field import PlaneFunction, UserField, refuse_further_columns
+from .printing import abbreviate
+from .sampling import MAX_BATCH, SPARE_PROPOSALS, add_uniform_columns, labelled_sample, sobol_points
+from .user_field import UserField, field_of
+from .user_functions import PlaneFunction, refuse_further_columns
 
-_MOST_TRIES = 200
-"""Proposals for each point of a sample. The narrowest peak that is accepted needs about 50."""
+_MAX_PROPOSALS_PER_POINT, _GRACE_POINTS = 200, 100
+"""The sampler gives up beyond 200 proposals for each accepted point, counted as if it had 100 more
+points than it has. The narrowest peak that is accepted needs about 50 for each."""
+
+_State = tuple[PlaneFunction, PlaneFunction | None, int]
+"""η, the density and d."""
 
 
 class CustomDistribution(PlanarDistribution):
     """A distribution on [−1, 1]^d × {−1, +1} with any η and any density of (x₁, x₂).
 
-    ``eta`` and ``density`` take an array of shape (n, 2) and give n numbers. η must lie in [0, 1].
-    The density must be bounded, never negative, and without peaks narrower than about 0.01; it need
-    not be normalised, and None makes it uniform. Coordinates 3 to ``d`` are uniform and carry no
-    information, so a function that would read them is refused: subclass `Distribution` for that.
+    It declares no exponents, and `measure_exponents` measures them.
 
-    It declares no exponents: `measure_exponents` measures them.
+    Parameters
+    ----------
+    eta : callable
+        Takes an array of shape (n, 2), and gives n numbers in [0, 1].
+    density : callable or None, default=None
+        Takes the same array, and gives n numbers. It must be bounded, never negative, and without
+        peaks narrower than about 0.01. It need not be normalised. None makes it uniform.
+    d : int, default=2
+        The dimension. Coordinates 3 to d are uniform and carry no information, so a function that
+        would read them is refused. Subclass `Distribution` for that.
 
+    Examples
+    --------
     >>> Q = CustomDistribution(lambda X: 0.2 + 0.6 * (X[:, 1] > X[:, 0] ** 2))
     >>> round(Q.bayes_risk(), 4)
     0.2
     """
 
+    _field: UserField
+
     def __init__(
         self, eta: PlaneFunction, density: PlaneFunction | None = None, d: int = 2
     ) -> None:
         refuse_overrides(type(self), CustomDistribution, DEFINING_METHODS)
-        d = _checks.integer("d", d, 2)
+        d = _checks.integer("d", d, low=2)
         functions = {"eta": eta} if density is None else {"eta": eta, "density": density}
         for name, function in functions.items():
             if not callable(function):
@@ -53,30 +67,42 @@ class CustomDistribution(PlanarDistribution):
             if d > 2 and not isinstance(function, Formula):
                 refuse_further_columns(name, function, d)
         self.__setstate__((eta, density, d))
-        _ = self._field.table  # It tries both functions all over the square.
+        # Building the mesh checks both functions all over the square, so mistakes are raised now.
+        _ = self._field.integrator
 
     @classmethod
     def from_formula(cls, eta: str, density: str = "1", d: int = 2) -> Self:
-        """The same in ``d`` dimensions, with ``eta`` and ``density`` as arithmetic on x1 and x2.
+        """Make the distribution from formulas. The text is parsed, and never run as Python.
 
-        The text is never run as Python. A mistake raises an InputError that points at it.
+        Parameters
+        ----------
+        eta : str
+            η, as arithmetic on x1 and x2.
+        density : str, default="1"
+            The density, up to a factor, in the same form.
+        d : int, default=2
+            The dimension.
 
+        Returns
+        -------
+        CustomDistribution
+            A mistake in a formula raises an InputError that points at it.
+
+        Examples
+        --------
         >>> CustomDistribution.from_formula("1 / (1 + exp(-6*(x2 - x1^2)))").eta([[0.5, 0.25]])
         array([0.5])
         """
-        uniform = isinstance(density, str) and density.strip() == "1"
-        return cls(Formula(eta, "eta"), None if uniform else Formula(density, "density"), d)
+        is_uniform = isinstance(density, str) and density.strip() == "1"
+        return cls(Formula(eta, "eta"), None if is_uniform else Formula(density, "density"), d)
 
-    def __getstate__(self) -> tuple[PlaneFunction, PlaneFunction | None, int]:
+    def __getstate__(self) -> _State:
+        """Pickle the functions and d, and none of the tables."""
         return self._field.eta, self._field.density, self.d
 
-    def __setstate__(self, state: tuple[PlaneFunction, PlaneFunction | None, int]) -> None:
+    def __setstate__(self, state: _State) -> None:
         eta, density, d = state
-        typed = isinstance(eta, Formula) and isinstance(density, Formula | None)
-        field = (_typed_field if typed else UserField)(eta, density)
-        vars(self).update(_field=field, d=d)
-
-    _field: UserField
+        vars(self).update(_field=field_of(eta, density), d=d)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in ("d", *DEFINING_METHODS):
@@ -85,9 +111,10 @@ class CustomDistribution(PlanarDistribution):
 
     @property
     def _key(self) -> tuple[object, ...]:
-        """Formulas are alike if their text is, and other functions if they are one object."""
+        """What equality compares: formulas by their text, other functions by identity, and d."""
         *functions, d = self.__getstate__()
-        return *(one if isinstance(one, Formula | None) else id(one) for one in functions), d
+        keys = [f if isinstance(f, Formula | None) else id(f) for f in functions]
+        return (*keys, d)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, CustomDistribution) and self._key == other._key
@@ -102,6 +129,13 @@ class CustomDistribution(PlanarDistribution):
             return f"CustomDistribution.from_formula({eta.text!r}, density={text!r}, d={d})"
         return f"CustomDistribution({eta!r}, density={density!r}, d={d})"
 
+    def _summary_arguments(self) -> list[str]:
+        eta, density, d = self.__getstate__()
+        shown = [f"eta={_short_name(eta)}"]
+        if density is not None:
+            shown.append(f"density={_short_name(density)}")
+        return [*shown, f"d={d}"]
+
     @property
     def resolution(self) -> float:
         return 1 / self._field.size
@@ -110,70 +144,89 @@ class CustomDistribution(PlanarDistribution):
         return self._field.signal(np.clip(x1, -1, 1), np.clip(x2, -1, 1))
 
     def density(self, x1: Floats, x2: Floats) -> Floats:
-        return (
-            self._field.weight(np.clip(x1, -1, 1), np.clip(x2, -1, 1))
-            / self._field.table.total_mass
-        )
+        unnormalised = self._field.unnormalised_density(np.clip(x1, -1, 1), np.clip(x2, -1, 1))
+        return unnormalised / self._field.integrator.total_mass
 
-    def integrals(self, boxes: Rectangles, care: float = 3) -> Floats:
-        return self._field.table.integrals(boxes, care)
+    def integrals(self, boxes: Rectangles, care: float = PER_RECTANGLE_ACCURACY) -> Floats:
+        return self._field.integrator.integrals(boxes, care)
 
     def outline(self) -> tuple[Floats, Floats]:
         x1, x2 = self._field.outline.T.copy()
         return x1, x2
 
     def classes(self, boxes: Rectangles) -> tuple[Bools, Bools]:
-        positive, negative = self._field.edges
-        on_edge, side = positive.meets(boxes), self.signal(*boxes.centre)
-        on_other = on_edge if negative is positive else negative.meets(boxes)
-        return on_edge | (side > 0), on_other | (side < 0)
+        """A rectangle touches a class if it meets the class's boundary, or has its centre in it."""
+        positive, negative = self._field.boundaries
+        meets_positive = positive.meets(boxes)
+        meets_negative = meets_positive if negative is positive else negative.meets(boxes)
+        at_centre = self.signal(*boxes.centre)
+        return meets_positive | (at_centre > 0), meets_negative | (at_centre < 0)
 
     def distance(self, X: ArrayLike) -> Floats:
-        """Δ(x) for each row of X: the sup-norm distance to the other class, [BS] (4).
+        """Return Δ(x) for each row of ``X``: the sup-norm distance to the other class, [BS] (4).
 
-        Where η is ½ it is the distance to the farther class. With one class it is infinite.
+        Where η is ½, it is the distance to the farther class. With one class it is infinite.
         """
         x1, x2 = self._plane_coordinates(X)
-        signal, distance = self.signal(x1, x2), np.zeros(len(x1))
-        for side, edge in zip((1, -1), self._field.edges, strict=True):
-            out = side * signal <= 0
-            distance[out] = np.maximum(distance[out], edge.distance(x1[out], x2[out]))
+        signal = self.signal(x1, x2)
+        distance = np.zeros(len(x1))
+        for label, boundary in zip((1, -1), self._field.boundaries, strict=True):
+            outside = label * signal <= 0
+            to_class = boundary.distance(x1[outside], x2[outside])
+            distance[outside] = np.maximum(distance[outside], to_class)
         return distance
 
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Ints]:
-        """Draw n points, with labels ±1.
+        """Draw a sample, by rejection from a step function above the density.
 
-        With one seed, a smaller sample is the start of a larger one, and X depends on the density
-        alone: another η changes labels and leaves the points.
+        Parameters
+        ----------
+        n : int
+            The number of points.
+        seed : int, default=0
+            With one seed, a smaller sample is the start of a larger one, and X depends on the
+            density alone. Another η changes only the labels.
+
+        Returns
+        -------
+        X : ndarray of shape (n, d)
+        y : ndarray of shape (n,), with the labels ±1
         """
-        return labelled_sample(self._draw, n=n, d=self.d, seed=seed)
-
-    def _draw(self, n: int, rng: np.random.Generator) -> Floats:
-        kept, missing, tries = [], n, 0
-        while missing > 0:
-            u, v, coin = rng.random((min(missing + missing // 4 + 64, 2**20), 3)).T
-            x1, x2, chance = self._propose(u, v)
-            kept.append(np.stack([x1, x2])[:, coin < chance])
-            missing, tries = missing - kept[-1].shape[1], tries + len(u)
-            if tries > _MOST_TRIES * (n - missing + 100):
-                raise InputError("density varies too finely to draw from. Give a smoother one.")
-        x1, x2 = np.concatenate(kept, axis=1)[:, :n]
-        return np.stack([x1, x2, self.signal(x1, x2)])
-
-    def _propose(self, u: Floats, v: Floats) -> tuple[Floats, Floats, Floats]:
-        """Turn uniform numbers into points, and the chance with which to keep each."""
-        if self._field.density is None:
-            return 2 * u - 1, 2 * v - 1, np.ones(len(u))
-        x1, x2, height = self._field.envelope.propose(u, v)
-        return x1, x2, self._field.weight(x1, x2) / height
+        return labelled_sample(self._draw_in_plane, n=n, d=self.d, seed=seed)
 
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         rng = np.random.default_rng(seed)
-        x1, x2, weight = self._propose(*qmc.Sobol(2, rng=rng).random_base2(int(math.log2(count))).T)
-        return add_uniform_columns(x1, x2, d=self.d, rng=rng), self.signal(x1, x2) * weight / (
-            weight.sum() or 1
-        )
+        x1, x2, weight = self._propose(*sobol_points(count, rng))
+        X = add_uniform_columns(x1, x2, d=self.d, rng=rng)
+        return X, self.signal(x1, x2) * weight / (weight.sum() or 1)
+
+    def _draw_in_plane(self, n: int, rng: np.random.Generator) -> Floats:
+        """Return the rows x₁, x₂ and 2η − 1 of n points."""
+        batches = []
+        accepted = proposed = 0
+        while (missing := n - accepted) > 0:
+            # The envelope is usually tight, so a quarter more proposals than points are enough.
+            batch_size = min(missing + missing // 4 + SPARE_PROPOSALS, MAX_BATCH)
+            u, v, threshold = rng.random((batch_size, 3)).T
+            x1, x2, acceptance = self._propose(u, v)
+            batches.append(np.stack([x1, x2])[:, threshold < acceptance])
+            accepted += batches[-1].shape[1]
+            proposed += batch_size
+            if proposed > _MAX_PROPOSALS_PER_POINT * (accepted + _GRACE_POINTS):
+                raise InputError("density varies too finely to draw from. Give a smoother one.")
+        x1, x2 = np.concatenate(batches, axis=1)[:, :n]
+        return np.stack([x1, x2, self.signal(x1, x2)])
+
+    def _propose(self, u: Floats, v: Floats) -> tuple[Floats, Floats, Floats]:
+        """Map pairs of numbers in [0, 1) to x₁, x₂ and the probability of accepting the point."""
+        if self._field.density is None:
+            return 2 * u - 1, 2 * v - 1, np.ones(len(u))
+        x1, x2, height = self._field.envelope.propose(u, v)
+        return x1, x2, self._field.unnormalised_density(x1, x2) / height
 
 
-_typed_field = lru_cache(maxsize=2)(UserField)
-"""A change of d, or a task that arrives at a worker, finds the tables of its formulas ready."""
+def _short_name(function: PlaneFunction) -> str:
+    """Return a formula's text, or a function's name."""
+    if isinstance(function, Formula):
+        return abbreviate(function.text)
+    return getattr(function, "__name__", type(function).__name__)

@@ -22,15 +22,14 @@ from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
 from ..integrals import level_curves
 from ..integrals.accuracy import PER_RECTANGLE_ACCURACY
-from ..integrals.level_set import SAME_POINT, LevelSetModel
+from ..integrals.level_set import SAME_POINT, LevelSetModel, store_profile_parameters
 from ..integrals.rectangles import Rectangles
-from ._fields import store_number
-from .base import MAX_EXPONENT, Distribution, refuse_overrides
+from .base import Distribution, refuse_overrides
 from .boundaries import Line
 from .boundary import Boundary
 from .boundary_checks import check_boundary
 from .noise import NoiseRegion
-from .planar import DEFINING_METHODS, PlanarDistribution, check_planar
+from .planar import DEFINING_METHODS, PlanarDistribution
 from .sampling import MAX_BATCH, SPARE_PROPOSALS, add_uniform_columns, labelled_sample, sobol_points
 
 _LEAST_PLACED_OFFSET = 1e-13
@@ -91,10 +90,7 @@ class MarginDistribution(PlanarDistribution):
     def __post_init__(self) -> None:
         refuse_overrides(type(self), MarginDistribution, DEFINING_METHODS)
         check_boundary(self.boundary)
-        store_number(self, "alpha", low=0, high=MAX_EXPONENT, ends="(]")
-        store_number(self, "gamma", low=0, high=MAX_EXPONENT)
-        store_number(self, "contrast", low=0, high=1, ends="(]")
-        store_number(self, "width", low=0, ends="()")
+        store_profile_parameters(self)
         object.__setattr__(self, "d", _checks.integer("d", self.d, low=2))
         is_sequence = isinstance(self.noise, tuple | list)
         if not is_sequence or not all(isinstance(region, NoiseRegion) for region in self.noise):
@@ -249,7 +245,7 @@ def as_margin_distribution(P: object, needed_by: str = "This") -> MarginDistribu
             f"level_set; got {reprlib.repr(P)}. For a CustomDistribution, core.measure_exponents "
             "measures them."
         )
-    check_planar(P)
+    P.check_level_set()
     model: Any = P.level_set
     return MarginDistribution(
         boundary=model.boundary,

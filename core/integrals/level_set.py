@@ -14,12 +14,17 @@ from typing import Any
 
 import numpy as np
 
+from .. import _checks
 from .._arrays import Floats
+from .._errors import InputError
 from . import noise_factor, tiles
 from .accuracy import PER_RECTANGLE_ACCURACY
 from .derived_tables import derived_table
 from .protocols import LevelSetFunction, NoiseDisc
 from .rectangles import Rectangles
+
+MAX_EXPONENT = 50
+"""The largest α or γ that is accepted."""
 
 SAME_POINT = 1e-9
 """Two points closer than this count as one, and a point with |g| below it is on the boundary."""
@@ -52,7 +57,7 @@ class LevelSetModel:
     >>> import core
     >>> model = LevelSetModel(core.Line(0, 0), alpha=2, gamma=1, contrast=0.9, width=0.5)
     >>> model.beta, round(model.normaliser, 6)
-    (3, 2.0)
+    (3.0, 2.0)
     """
 
     boundary: LevelSetFunction
@@ -61,6 +66,13 @@ class LevelSetModel:
     contrast: float
     width: float
     noise: tuple[NoiseDisc, ...] = ()
+
+    def __post_init__(self) -> None:
+        store_profile_parameters(self)
+        is_sequence = isinstance(self.noise, tuple | list)
+        if not is_sequence or not all(hasattr(region, "flatness") for region in self.noise):
+            raise InputError(f"noise must be a tuple of NoiseRegion; got {self.noise!r}.")
+        object.__setattr__(self, "noise", tuple(self.noise))
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle the parameters, and nothing that was computed from them."""
@@ -135,6 +147,18 @@ class LevelSetModel:
     def _over_square(self) -> tiles.TileIntegrals:
         """Inner loops read the normaliser, so the look-up is done once for each instance."""
         return _integrate_square(self)
+
+
+def store_profile_parameters(owner: Any) -> None:
+    """Check alpha, gamma, contrast and width of a frozen dataclass, and make them floats."""
+    checked = {
+        "alpha": _checks.number("alpha", owner.alpha, low=0, high=MAX_EXPONENT, ends="(]"),
+        "gamma": _checks.number("gamma", owner.gamma, low=0, high=MAX_EXPONENT),
+        "contrast": _checks.number("contrast", owner.contrast, low=0, high=1, ends="(]"),
+        "width": _checks.number("width", owner.width, low=0, ends="()"),
+    }
+    for name, value in checked.items():
+        object.__setattr__(owner, name, value)
 
 
 @derived_table(keep=64)

@@ -1,4 +1,10 @@
-"""A grid of cells over the square, with the integrals of a user's η and density on each."""
+"""A grid of cells over the square, with P_X, a₊ and a₋ of a user's η and density on each.
+
+The grid is uniform, except that a jump parallel to an axis is located by bisection, and gets a grid
+line on either side. Each cell is then integrated by `quadrature`: by Simpson's rule if it is
+smooth, and by a lattice rule if it is rough. A feature that is thinner than half a cell may be
+missed. The thresholds were found by trial, for a tolerance of 0.5% on risks.
+"""
 
 from dataclasses import dataclass
 
@@ -11,103 +17,161 @@ from . import quadrature
 from .quadrature import SIMPSON, Field
 from .rectangles import Rectangles
 
-_TRIED_JUMPS, _KEPT_JUMPS = 600, 32
-"""Along one axis: how many places are searched for a jump, and how many jumps get grid lines."""
+_MAX_CANDIDATES, _MAX_JUMPS = 600, 32
+"""Along one axis, at most 600 candidate jumps are bisected, and the 32 that are found most often
+get grid lines. These limits bound the time. Any other jump is left to the lattice rule."""
 
-_HAIR = 1e-12
-"""The two grid lines at a jump are closer than this. What lies between them has no mass."""
+_JUMP_RATIO, _LEAST_JUMP = 4, 1e-3
+"""A step between two nodes is a candidate if it is 4 times a neighbouring step, plus 0.001."""
+
+_BISECTIONS = 42
+"""They narrow a step of at most 1/32 to less than 1e-14."""
+
+_NEGLIGIBLE_WIDTH = 1e-12
+"""A thinner cell lies between the two grid lines of a jump, and is given no mass."""
 
 _POINTS_PER_CELL = 8
-"""Rough cells share this many points for each cell of the grid."""
+"""The rough cells share this many lattice points for each cell of the uniform grid."""
+
+Edges = tuple[Floats, Floats]
+"""The increasing grid lines along x₁, and along x₂."""
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Cell (i, j) lies between ``edges[0][i : i + 2]`` and ``edges[1][j : j + 2]``.
+    """A field and its integrals on a grid of cells. The integrals are not normalised.
 
-    ``nodes`` is the field at the edges and midway between them. ``cells`` has the rows P_X, a₊ and
-    a₋, up to a factor. ``tilts`` has, for each axis, how much each of these would grow if the
-    integrand at the cell's start were replaced by that at its end; it is 0 for ``rough`` cells.
+    Attributes
+    ----------
+    edges : pair of arrays
+        Cell (i, j) lies between ``edges[0][i : i + 2]`` and ``edges[1][j : j + 2]``.
+    nodes : array (2, 2·columns + 1, 2·rows + 1)
+        The density and 2η − 1, on the grid lines and midway between them.
+    cells : array (3, columns, rows)
+        P_X, a₊ and a₋ of each cell.
+    slopes : array (2, 3, columns, rows)
+        For each axis, the change of each integrand across the cell, times the cell's area. It is
+        0 on rough cells.
+    rough : array (columns, rows)
+        Whether the cell was integrated by the lattice rule.
     """
 
-    edges: tuple[Floats, Floats]
+    edges: Edges
     nodes: Floats
     cells: Floats
-    tilts: Floats
+    slopes: Floats
     rough: Bools
 
 
-def cells_at(edges: tuple[Floats, Floats], i: Ints, j: Ints) -> Rectangles:
-    """The cells (i, j) of a grid."""
-    return Rectangles(edges[0][i], edges[0][i + 1], edges[1][j], edges[1][j + 1])
+def cells_at(edges: Edges, i: Ints, j: Ints) -> Rectangles:
+    """Return the cells (i, j) of a grid."""
+    x1, x2 = edges
+    return Rectangles(left=x1[i], right=x1[i + 1], bottom=x2[j], top=x2[j + 1])
 
 
-def with_middles(edges: Floats) -> Floats:
-    """The edges, and the points midway between them."""
-    return np.insert(edges, np.arange(1, len(edges)), (edges[:-1] + edges[1:]) / 2)
+def with_midpoints(lines: Floats) -> Floats:
+    """Return the grid lines and the points midway between them, in increasing order."""
+    return np.insert(lines, np.arange(1, len(lines)), (lines[:-1] + lines[1:]) / 2)
 
 
 def build_mesh(field: Field, size: int) -> Mesh:
-    """size² equal cells, cut further along any jump that is parallel to an axis."""
-    even = np.linspace(-1, 1, size + 1)
-    x = with_middles(even)
-    nodes = field(x[:, None], x)
-    across = _jumps(field, x, nodes)
-    up = _jumps(lambda x2, x1: field(x1, x2), x, nodes.swapaxes(1, 2))
-    edges = np.union1d(even, across), np.union1d(even, up)
-    if len(across) or len(up):
-        nodes = field(with_middles(edges[0])[:, None], with_middles(edges[1]))
-    shape = len(edges[0]) - 1, len(edges[1]) - 1
+    """Integrate ``field`` on size² equal cells, cut further along jumps parallel to an axis."""
+    edges, nodes = _fit_grid_to_jumps(field, size)
+    shape = (len(edges[0]) - 1, len(edges[1]) - 1)
     boxes = Rectangles.grid(*edges)
-    windows = sliding_window_view(nodes, (3, 3), axis=(1, 2))[:, ::2, ::2]
-    nine = np.moveaxis(windows, (3, 4), (1, 2)).reshape(2, 3, 3, -1)
 
-    values = quadrature.integrands(nine)
-    along1, along2 = SIMPSON @ values, SIMPSON @ values.swapaxes(1, 2)
-    means = SIMPSON @ along1
-    tilts = np.stack([along[:, 2] - along[:, 0] for along in (along1, along2)])
+    # Gather each cell's 3 by 3 nodes into the shape (2, 3, 3, cells), and apply Simpson's rule.
+    windows = sliding_window_view(nodes, window_shape=(3, 3), axis=(1, 2))[:, ::2, ::2]
+    cell_nodes = np.moveaxis(windows, source=(3, 4), destination=(1, 2)).reshape(2, 3, 3, -1)
+    values = quadrature.integrands(cell_nodes)
+    along_x1 = SIMPSON @ values  # Means over x₂, at the three values of x₁.
+    along_x2 = SIMPSON @ values.swapaxes(1, 2)
+    means = SIMPSON @ along_x1
+    changes = np.stack([along[:, 2] - along[:, 0] for along in (along_x1, along_x2)])
+
     typical = np.array([means[0].mean(), means[1:].mean() * 2])
-    rough = quadrature.is_rough(nine, typical)
-    # A pattern in step with the nodes looks smooth on them, so try a point between them too.
-    u, v = place = quadrature.shifts(boxes)
-    found = quadrature.integrands(
-        field(boxes.left + u * boxes.width, boxes.bottom + v * boxes.height)
+    rough = quadrature.is_rough(cell_nodes, typical)
+    # A pattern in step with the nodes is aliased, and seems smooth. One more point can reveal it.
+    # That point may happen to agree, so the neighbours of an aliased cell count as rough too.
+    tolerance = quadrature.smoothness_tolerance(cell_nodes, typical)[[0, 1, 1]]
+    aliased = ~rough & (_error_between_nodes(field, boxes, means, changes) > tolerance).any(axis=0)
+    rough |= maximum_filter(aliased.reshape(shape), size=3).ravel()
+    within_jump = np.minimum(boxes.width, boxes.height) < _NEGLIGIBLE_WIDTH
+    rough &= ~within_jump
+
+    budget = _POINTS_PER_CELL * size**2
+    means[:, rough] = quadrature.lattice_means(field, boxes.pick(rough), budget)
+    area = boxes.width * boxes.height * ~within_jump
+    return Mesh(
+        edges=edges,
+        nodes=nodes,
+        cells=(means * area).reshape(3, *shape),
+        slopes=(changes * area * ~rough).reshape(2, 3, *shape),
+        rough=rough.reshape(shape),
     )
-    surprise = np.abs(found - means - np.sum(tilts * (place[:, None] - 0.5), axis=0))
-    hidden = ~rough & (surprise > quadrature.tolerance(nine, typical)[[0, 1, 1]]).any(axis=0)
-    rough |= maximum_filter(hidden.reshape(shape), 3).ravel()  # A neighbour's point may miss it.
-    hair = np.minimum(boxes.width, boxes.height) < _HAIR
-    rough &= ~hair
-
-    means[:, rough] = quadrature.lattice_means(field, boxes.pick(rough), _POINTS_PER_CELL * size**2)
-    area = boxes.width * boxes.height * ~hair
-    cells, tilts = (means * area).reshape(3, *shape), (tilts * area * ~rough).reshape(2, 3, *shape)
-    return Mesh(edges, nodes, cells, tilts, rough.reshape(shape))
 
 
-def _jumps(field: Field, x: Floats, nodes: Floats) -> Floats:
-    """Values of x₁ just before and just after each jump that runs along x₂."""
-    scale = nodes[0].mean() + 1e-300
+def _error_between_nodes(field: Field, boxes: Rectangles, means: Floats, changes: Floats) -> Floats:
+    """Return how far the three integrands are from affine, at a pseudo-random point of each cell.
 
-    def gap(a: Floats, b: Floats) -> Floats:
-        return np.abs(a[0] - b[0]) / scale + np.abs(a[1] - b[1])
+    The affine function has these ``means``, (3, m), and ``changes`` along each axis, (2, 3, m).
+    """
+    position = quadrature.hashed_shifts(boxes)
+    x1 = boxes.left + position[0] * boxes.width
+    x2 = boxes.bottom + position[1] * boxes.height
+    linear_part = np.sum(changes * (position[:, None] - 0.5), axis=0)
+    return np.abs(quadrature.integrands(field(x1, x2)) - means - linear_part)
 
-    steps = np.pad(gap(nodes[:, 1:], nodes[:, :-1]), ((1, 1), (0, 0)), constant_values=np.inf)
-    sudden = steps[1:-1] > 4 * np.minimum(steps[:-2], steps[2:]) + 1e-3
+
+def _fit_grid_to_jumps(field: Field, size: int) -> tuple[Edges, Floats]:
+    """Return the ``edges`` and the ``nodes`` of a `Mesh`."""
+    uniform = np.linspace(-1, 1, size + 1)
+    x = with_midpoints(uniform)
+    nodes = field(x[:, None], x)
+    jumps1 = _vertical_jumps(field, x, nodes)
+    jumps2 = _vertical_jumps(lambda x2, x1: field(x1, x2), x, nodes.swapaxes(1, 2))
+    edges = (np.union1d(uniform, jumps1), np.union1d(uniform, jumps2))
+    if len(jumps1) or len(jumps2):
+        nodes = field(with_midpoints(edges[0])[:, None], with_midpoints(edges[1]))
+    return edges, nodes
+
+
+def _vertical_jumps(field: Field, x: Floats, nodes: Floats) -> Floats:
+    """Return the values of x₁ just before and just after each jump that is parallel to the x₂ axis.
+
+    ``nodes`` is the field on the square grid with the coordinates ``x``.
+    """
+    mean_density = nodes[0].mean() + 1e-300
+
+    def difference(a: Floats, b: Floats) -> Floats:
+        """The change of the density relative to its mean, plus the change of 2η − 1."""
+        return np.abs(a[0] - b[0]) / mean_density + np.abs(a[1] - b[1])
+
+    # A candidate is a sudden step from node (i, j) to (i + 1, j) that recurs in row j + 1.
+    steps = difference(nodes[:, 1:], nodes[:, :-1])
+    padded = np.pad(steps, pad_width=((1, 1), (0, 0)), constant_values=np.inf)
+    sudden = steps > _JUMP_RATIO * np.minimum(padded[:-2], padded[2:]) + _LEAST_JUMP
     i, j = np.nonzero(sudden[:, :-1] & sudden[:, 1:])
     if not len(i):
         return np.empty(0)
-    every = -(-len(i) // _TRIED_JUMPS)
-    i, j = i[::every], j[::every]
-    low, high, before, after = x[i], x[i + 1], nodes[:, i, j], nodes[:, i + 1, j]
-    for _ in range(42):
+    stride = -(-len(i) // _MAX_CANDIDATES)
+    i, j = i[::stride], j[::stride]
+
+    # Bisect, and keep the half over which the field changes more.
+    low, high = x[i], x[i + 1]
+    at_low, at_high = nodes[:, i, j], nodes[:, i + 1, j]
+    for _ in range(_BISECTIONS):
         middle = (low + high) / 2
-        there = field(middle, x[j])
-        first = gap(before, there) >= gap(there, after)
-        low, before = np.where(first, low, middle), np.where(first, before, there)
-        high, after = np.where(first, middle, high), np.where(first, there, after)
-    upright = (
-        np.minimum(gap(before, after), gap(field(low, x[j + 1]), field(high, x[j + 1]))) > 1e-3
-    )
-    pairs, counts = np.unique(np.stack([low, high])[:, upright], axis=1, return_counts=True)
-    return pairs[:, np.argsort(-counts, kind="stable")[:_KEPT_JUMPS]].ravel()
+        at_middle = field(middle, x[j])
+        in_lower_half = difference(at_low, at_middle) >= difference(at_middle, at_high)
+        low = np.where(in_lower_half, low, middle)
+        at_low = np.where(in_lower_half, at_low, at_middle)
+        high = np.where(in_lower_half, middle, high)
+        at_high = np.where(in_lower_half, at_middle, at_high)
+
+    # It is a vertical jump if the change remains, both in its own row and in the next.
+    in_next_row = difference(field(low, x[j + 1]), field(high, x[j + 1]))
+    is_vertical = np.minimum(difference(at_low, at_high), in_next_row) > _LEAST_JUMP
+    brackets, counts = np.unique(np.stack([low, high])[:, is_vertical], axis=1, return_counts=True)
+    most_frequent = np.argsort(-counts, kind="stable")[:_MAX_JUMPS]
+    return brackets[:, most_frequent].ravel()

@@ -31,10 +31,10 @@ def on_rectangles(regions: Sequence[NoiseDisc], sides: Floats) -> Floats:
     (3, m). Its rows are a lower bound on the factor, its value at the centre, and a length over
     which it is close to a cubic polynomial, which is infinite where no region reaches.
     """
-    from ._tile_noise import survey
+    from ._noise_kernels import summarise
 
     summary = np.empty((3, sides.shape[1]))
-    survey(as_array(regions), sides, summary)
+    summarise(as_array(regions), sides, summary)
     return summary
 
 

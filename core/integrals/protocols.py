@@ -4,7 +4,7 @@ The classes of `core.distributions` satisfy them, and document each member in fu
 """
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from .._arrays import Floats
 from .rectangles import Rectangles
@@ -70,6 +70,14 @@ class PlanarMeasure(Protocol):
     def totals(self) -> tuple[float, float]: ...
     @property
     def resolution(self) -> float: ...
+    @property
+    def level_set(self) -> Any:
+        """A `LevelSetModel` or None. That class is built on this module, so it is not named."""
+
+    @property
+    def declared_exponents(self) -> Any:
+        """A record with ``alpha``, ``gamma`` and ``beta``, or None."""
+
     def signal(self, x1: Floats, x2: Floats) -> Floats: ...
     def density(self, x1: Floats, x2: Floats) -> Floats: ...
     def integrals(self, boxes: Rectangles, accuracy: float = ..., /) -> Floats: ...

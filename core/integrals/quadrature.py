@@ -1,8 +1,12 @@
-"""Integrals over small rectangles of an η and a density that are known only point by point.
+"""P_X, a₊ and a₋ of small rectangles, for an η and a density that are known only point by point.
 
-Simpson's rule takes a rectangle on which nine points look smooth and lie in one class. Any other
-is rough, and takes a Fibonacci lattice, which needs no smoothness. Each lattice is shifted by a
-hash of its rectangle, so that errors along a boundary cancel and do not add up.
+A rectangle is *smooth* if its 3 by 3 nodes lie in one class and have small second differences. It
+is then integrated by the product Simpson rule. Any other is *rough*, and is integrated by a
+Fibonacci lattice rule, which needs no smoothness. Each lattice is shifted by a hash of its
+rectangle, so that the errors along a boundary tend to cancel, and results are reproducible.
+
+There is no error estimate. The thresholds and the callers' budgets of points were found by trial,
+so that risks agree with closed forms to 0.5%.
 """
 
 from collections.abc import Callable
@@ -16,80 +20,107 @@ Field = Callable[[Floats, Floats], Floats]
 """Takes x₁ and x₂, which it broadcasts, to two rows: the density up to a factor, and 2η − 1."""
 
 SIMPSON = np.array([1, 4, 1]) / 6
+"""The weights of Simpson's rule for a mean."""
 
 _FIBONACCI = (3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987, 1597, 2584, 4181)
-_CHUNK = 2**16
+"""A lattice has one of these numbers of points, and the number before it as its generator."""
 
-_BEND = 0.01
-"""A smooth integrand's second differences stay below this share of its size."""
+_POINTS_PER_BATCH = 2**16
+"""Points at which a field is evaluated in one call, which bounds the memory."""
 
-_SLIGHT = 3e-5
-"""So do those that are below this share of its mean over the square."""
+_RELATIVE_TOLERANCE, _ABSOLUTE_TOLERANCE = 0.01, 3e-5
+"""A smooth integrand's second differences are below the first share of its value at the centre,
+plus the second share of its mean over the square. Smaller shares make more rectangles rough."""
 
 
 def integrands(values: Floats) -> Floats:
-    """From a field's two rows, the integrands of P_X, a₊ and a₋."""
+    """Turn a field's two rows into three: the integrands of P_X, a₊ and a₋."""
     density, signal = values
     signed = density * signal
     return np.stack([density, np.maximum(signed, 0), np.maximum(-signed, 0)])
 
 
-def tolerance(nodes: Floats, typical: Floats) -> Floats:
-    """How far two rows of integrands may stray from a plane. See `is_rough` for the arguments."""
-    sizes = np.stack([nodes[0, 1, 1], nodes[0, 1, 1] * np.abs(nodes[1, 1, 1])])
-    return _BEND * sizes + _SLIGHT * typical[:, None]
+def smoothness_tolerance(nodes: Floats, typical: Floats) -> Floats:
+    """Return how far the density, and density·(2η − 1), may be from affine on each rectangle.
+
+    The arguments are those of `is_rough`. The result has shape (2, m).
+    """
+    density, signal = nodes[:, 1, 1]
+    at_centre = np.stack([density, density * np.abs(signal)])
+    return _RELATIVE_TOLERANCE * at_centre + _ABSOLUTE_TOLERANCE * typical[:, None]
 
 
 def is_rough(nodes: Floats, typical: Floats) -> Bools:
-    """``nodes`` is a field on 3 by 3 points of m rectangles, with shape (2, 3, 3, m).
+    """Return whether each of m rectangles is unfit for Simpson's rule.
 
-    ``typical`` holds the means over the square of the density and of density·|2η − 1|.
+    ``nodes`` is the field at their 3 by 3 nodes, with shape (2, 3, 3, m). ``typical`` holds the
+    means over the square of the density and of density·|2η − 1|.
     """
     density, signal = nodes
     rough = (signal.max(axis=(0, 1)) > 0) & (signal.min(axis=(0, 1)) < 0)
-    for f, allowed in zip((density, density * signal), tolerance(nodes, typical), strict=True):
-        for bend in (f[0] - 2 * f[1] + f[2], f[:, 0] - 2 * f[:, 1] + f[:, 2]):
-            rough |= np.abs(bend).max(axis=0) > allowed
+    tolerances = smoothness_tolerance(nodes, typical)
+    for f, tolerance in zip((density, density * signal), tolerances, strict=True):
+        for second_difference in (f[0] - 2 * f[1] + f[2], f[:, 0] - 2 * f[:, 1] + f[:, 2]):
+            rough |= np.abs(second_difference).max(axis=0) > tolerance
     return rough
 
 
-def shifts(boxes: Rectangles) -> Floats:
-    """Two numbers in (0, 1) for each rectangle that look random, and depend on it alone."""
+def hashed_shifts(boxes: Rectangles) -> Floats:
+    """Return two pseudo-random numbers for each rectangle that depend on it alone, in two rows.
+
+    The hash is the fractional part of a large multiple of a sine, and its multipliers are
+    arbitrary. The numbers lie in [0.001, 0.999], so that a shifted point is never on an edge.
+    """
     left, right, bottom, top = boxes
     key = 12.9898 * left + 78.233 * bottom + 37.719 * right + 53.157 * top
-    return 0.001 + 0.998 * (np.sin(key + np.array([[1.0], [2.0]])) * 43758.5453 % 1)
+    uniform = np.sin(key + np.array([[1.0], [2.0]])) * 43758.5453 % 1
+    return 0.001 + 0.998 * uniform
 
 
 def lattice_means(field: Field, boxes: Rectangles, budget: float) -> Floats:
-    """The means of the three integrands on each rectangle, from about ``budget`` points in all."""
+    """Return the means of the three integrands on m rectangles, with shape (3, m).
+
+    Each gets the largest lattice that keeps the points of all within ``budget``, but at least 5.
+    The lattice is used together with its reflection in the centre. That makes the rule exact for
+    an affine integrand, and for a straight jump through the centre.
+    """
     count = len(boxes.left)
-    order = max(1, int(np.searchsorted(_FIBONACCI, budget / max(2 * count, 1), "right")) - 1)
-    stride, points = _FIBONACCI[order - 1 : order + 1]
-    k, means = np.arange(points), np.empty((3, count))
-    for start in range(0, count, _CHUNK // (2 * points)):
-        part = slice(start, start + _CHUNK // (2 * points))
-        some = boxes.pick(part)
-        across, up = shifts(some)[:, :, None]
-        u, v = (k + across) / points, (k * stride / points + up) % 1
-        # With their mirror images they are exact for planes, and for a jump through the centre.
-        u, v = np.hstack([u, 1 - u]), np.hstack([v, 1 - v])
-        x1 = some.left[:, None] + u * some.width[:, None]
-        x2 = some.bottom[:, None] + v * some.height[:, None]
-        means[:, part] = integrands(field(x1, x2)).mean(axis=2)
+    affordable = budget / max(2 * count, 1)
+    index = max(1, int(np.searchsorted(_FIBONACCI, affordable, side="right")) - 1)
+    generator, size = _FIBONACCI[index - 1], _FIBONACCI[index]
+    k = np.arange(size)
+
+    means = np.empty((3, count))
+    batch_size = _POINTS_PER_BATCH // (2 * size)
+    for start in range(0, count, batch_size):
+        batch = slice(start, start + batch_size)
+        chosen = boxes.pick(batch)
+        shift1, shift2 = hashed_shifts(chosen)[:, :, None]
+        u = (k + shift1) / size
+        v = (k * generator / size + shift2) % 1
+        x1 = chosen.left[:, None] + np.hstack([u, 1 - u]) * chosen.width[:, None]
+        x2 = chosen.bottom[:, None] + np.hstack([v, 1 - v]) * chosen.height[:, None]
+        means[:, batch] = integrands(field(x1, x2)).mean(axis=2)
     return means
 
 
-def direct(field: Field, boxes: Rectangles, typical: Floats, budget: float) -> Floats:
-    """The three integrals over each small rectangle. The rough ones share ``budget`` points."""
+def integrate(field: Field, boxes: Rectangles, typical: Floats, budget: float) -> Floats:
+    """Return the three integrals over m small rectangles, with shape (3, m).
+
+    ``typical`` is as for `is_rough`. The rough rectangles share about ``budget`` lattice points.
+    """
     count = len(boxes.left)
-    means, rough = np.empty((3, count)), np.empty(count, dtype=bool)
-    for start in range(0, count, _CHUNK // 9):
-        part = slice(start, start + _CHUNK // 9)
-        some = boxes.pick(part)
-        mid1, mid2 = some.centre
-        x1, x2 = np.stack([some.left, mid1, some.right]), np.stack([some.bottom, mid2, some.top])
+    means = np.empty((3, count))
+    rough = np.empty(count, dtype=bool)
+    batch_size = _POINTS_PER_BATCH // len(SIMPSON) ** 2
+    for start in range(0, count, batch_size):
+        batch = slice(start, start + batch_size)
+        chosen = boxes.pick(batch)
+        centre1, centre2 = chosen.centre
+        x1 = np.stack([chosen.left, centre1, chosen.right])
+        x2 = np.stack([chosen.bottom, centre2, chosen.top])
         nodes = field(x1[:, None], x2)
-        means[:, part] = SIMPSON @ (SIMPSON @ integrands(nodes))
-        rough[part] = is_rough(nodes, typical)
+        means[:, batch] = SIMPSON @ (SIMPSON @ integrands(nodes))
+        rough[batch] = is_rough(nodes, typical)
     means[:, rough] = lattice_means(field, boxes.pick(rough), budget)
     return means * boxes.width * boxes.height

@@ -60,33 +60,35 @@ def integrate(
     count = len(boxes.left)
     totals = np.zeros((3, count))
 
-    first_jobs = np.zeros((count, len(_tiles.FIELDS)))
-    first_jobs.T[: _tiles.WIDE] = boxes
-    first_jobs[:, _tiles.WIDE] = first_jobs[:, _tiles.TALL] = min(max_side, boundary.tile)
+    first_jobs = np.zeros((count, len(_tiles.JOB_COLUMNS)))
+    first_jobs.T[: _tiles.MAX_WIDTH] = boxes
+    first_jobs[:, _tiles.MAX_WIDTH] = first_jobs[:, _tiles.MAX_HEIGHT] = min(
+        max_side, boundary.tile
+    )
     first_jobs[:, _tiles.OWNER] = np.arange(count)
 
     seams = np.array([*boundary.seams, np.inf])
-    profile = (model.alpha, model.gamma, model.width)
+    parameters = (model.alpha, model.gamma, model.width)
     regions = noise_factor.as_array(model.noise)
     # The kernels cannot allocate, so they are given these arrays to fill.
     x1, x2, g = np.empty((3, 5, _BATCH_SIZE))
     owner = np.empty(_BATCH_SIZE, np.int64)
-    new_jobs = np.empty((_BATCH_SIZE, len(_tiles.FIELDS)))
+    new_jobs = np.empty((_BATCH_SIZE, len(_tiles.JOB_COLUMNS)))
 
     # The stack makes the subdivision depth first, so that few tiles exist at a time.
     stack = [(first_jobs, 0)] if count else []
     tile_count = 0
     while stack:
         jobs, depth = stack.pop()
-        in_batch, finished_jobs = _tiles.lay(jobs, seams, x1, x2, owner)
+        in_batch, finished_jobs = _tiles.fill_batch(jobs, seams, x1, x2, owner)
         if finished_jobs < len(jobs):
             stack.append((jobs[finished_jobs:], depth))
         tile_count += in_batch
 
         g[:, :in_batch] = boundary.g(x1[:, :in_batch], x2[:, :in_batch])
         at_depth_limit = depth * (1 + min(model.alpha, 1)) >= _DEPTH_LIMIT
-        rejected = _tiles.settle(
-            profile,
+        rejected = _tiles.integrate_batch(
+            parameters,
             regions,
             boundary.affine_in_x2,
             accuracy,

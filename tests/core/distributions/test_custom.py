@@ -11,9 +11,9 @@ import core
 from core import Circle, Corner, CustomDistribution, Line, MarginDistribution
 from tests.core import slow
 
-typed = CustomDistribution.from_formula
+from_formula = CustomDistribution.from_formula
 LINE, RING = "(x2 - 0.37*x1 - 0.11)", "(0.62 - hypot(x1, x2))"
-TWINS = {
+EQUAL_PAIRS = {
     "ramp": (MarginDistribution(d=3), f"0.5 + 0.45*clip({LINE}/0.5, -1, 1)", "1"),
     "ring": (MarginDistribution(Circle(), 2, 0), f"0.5 + 0.45*sign{RING}", f"abs{RING}"),
     "level": (MarginDistribution(Line(0.01, 0.1), 1, 0), "0.05 + 0.9*(x2 > 0.01*x1 + 0.1)", "7"),
@@ -25,22 +25,22 @@ def close_to(values):
     return pytest.approx(values, rel=0.005, abs=1e-6)
 
 
-@pytest.fixture(scope="module", params=TWINS)
-def twins(request):
-    P, eta, density = TWINS[request.param]
-    return P, typed(eta, density, P.d)
+@pytest.fixture(scope="module", params=EQUAL_PAIRS)
+def equal_pair(request):
+    P, eta, density = EQUAL_PAIRS[request.param]
+    return P, from_formula(eta, density, P.d)
 
 
-def test_cells_against_slow_quadrature(twins):
-    P, Q = twins
+def test_cells_against_slow_quadrature(equal_pair):
+    P, Q = equal_pair
     exact = slow.cell_integrals(P, 0.13, fineness=3)
     assert Q.integrals(core.Rectangles(*slow.cells(0.13))) == close_to(exact)
     assert Q.bayes_risk() == pytest.approx((1 - exact[1:].sum()) / 2, abs=1e-4)
 
 
 @pytest.mark.parametrize("side", [0.02, 0.003, 1e-4])
-def test_boxes_on_the_boundary_however_small(twins, side):
-    P, Q = twins
+def test_boxes_on_the_boundary_however_small(equal_pair, side):
+    P, Q = equal_pair
     centres = slow.boundary_points(P.boundary, 1500)
     centres += np.random.default_rng(0).uniform(-side, side, centres.shape) / 2
     boxes = core.Rectangles.at(*centres.T).grown(side / 2)
@@ -48,8 +48,8 @@ def test_boxes_on_the_boundary_however_small(twins, side):
     assert ours == pytest.approx(exact, rel=0.005)
 
 
-def test_reports_agree_with_the_family(twins):
-    P, Q = twins
+def test_reports_agree_with_the_family(equal_pair):
+    P, Q = equal_pair
     X, y = Q.sample(1000, seed=1)
     rule, tree = core.HistogramRule(0.11).fit(X, y), core.PrunedTree().fit(X, y)
     for report in (
@@ -60,8 +60,8 @@ def test_reports_agree_with_the_family(twins):
         assert report(Q).to_numpy() == close_to(report(P).to_numpy())
 
 
-def test_distance_outline_and_split(twins):
-    P, Q = twins
+def test_distance_outline_and_split(equal_pair):
+    P, Q = equal_pair
     X = Q.sample(500)[0]
     assert Q.distance(X) == pytest.approx(slow.distance(P.boundary, X), abs=1e-3)
     x1, x2 = Q.outline()
@@ -77,13 +77,13 @@ def test_distance_outline_and_split(twins):
 
 @pytest.mark.parametrize("miss", [0, 1e-5, 4e-4, 0.01])
 def test_a_cut_beside_a_jump_costs_its_sliver(miss):
-    Q = typed("0.2 + 0.6*(x1 > 0.3)")
+    Q = from_formula("0.2 + 0.6*(x1 > 0.3)")
     tree = core.PrunedTree(0).fit([[0.2 + miss, 0], [0.4 + miss, 0]], [-1, 1])
     assert core.excess_risk(Q, tree).value == pytest.approx(0.3 * miss, rel=1e-6, abs=0)
 
 
 def test_two_gaussians_follow_the_normal_law():
-    Q = typed(**core.EXAMPLE_FORMULAS["two_gaussians"], d=3)
+    Q = from_formula(**core.EXAMPLE_FORMULAS["two_gaussians"], d=3)
     rng = np.random.default_rng(0)
     label = rng.choice([-1, 1], 60_000)
     X = rng.normal(label[:, None] * [0.3, 0.2], 0.1**0.5)
@@ -95,15 +95,15 @@ def test_two_gaussians_follow_the_normal_law():
 
 
 @pytest.mark.parametrize("density", ["x1^2 + x2^2 < 0.25", "exp(-2000*(x1^2 + x2^2))"])
-def test_a_density_with_a_jump_or_a_spike_is_drawn_truly(density):
-    squared = np.square(typed("1", density).sample(20_000)[0]).sum(axis=1)
+def test_a_density_with_a_jump_or_a_spike_is_sampled_correctly(density):
+    squared = np.square(from_formula("1", density).sample(20_000)[0]).sum(axis=1)
     law = stats.uniform(0, 0.25) if "<" in density else stats.expon(scale=1 / 2000)
     assert stats.kstest(squared, law.cdf).pvalue > 1e-3
 
 
 @pytest.mark.parametrize("name", core.EXAMPLE_FORMULAS)
 def test_exact_and_estimated_risks_agree_on_the_examples(name):
-    Q = typed(**core.EXAMPLE_FORMULAS[name])
+    Q = from_formula(**core.EXAMPLE_FORMULAS[name])
     tree = DecisionTreeClassifier(max_depth=4, random_state=0).fit(*Q.sample(500))
     X, weight = Q.weighted_points(2**16, seed=3)
     estimate = np.abs(weight)[tree.predict(X) * weight < 0].sum()
@@ -113,7 +113,7 @@ def test_exact_and_estimated_risks_agree_on_the_examples(name):
 
 
 def test_a_seed_keeps_its_points_as_n_eta_and_d_change():
-    Q, other = typed("(1 + x1)/2", "2 + x2"), typed("x2 > 0.123", "2 + x2")
+    Q, other = from_formula("(1 + x1)/2", "2 + x2"), from_formula("x2 > 0.123", "2 + x2")
     X, y = Q.sample(900, seed=4)
     assert all(np.array_equal(a, b[:50]) for a, b in zip(Q.sample(50, 4), (X, y), strict=True))
     assert np.array_equal(other.sample(900, seed=4)[0], X)
@@ -124,7 +124,7 @@ def test_a_seed_keeps_its_points_as_n_eta_and_d_change():
 
 
 def test_it_is_a_value():
-    Q = typed("(1 + x1*x2)/2", " 1 + x1^2", d=4)
+    Q = from_formula("(1 + x1*x2)/2", " 1 + x1^2", d=4)
     for again in (eval(f"core.{Q!r}"), pickle.loads(pickle.dumps(Q))):
         assert {again} == {Q}
     assert Q.with_dimension(2) != Q
@@ -141,18 +141,18 @@ def test_functions_race_alike_on_any_number_of_workers():
     assert one["excess_risk"].between(0.01, 0.4).all()
 
 
-def test_one_class_and_a_band_of_coin_tosses():
-    one = typed("0.7")
+def test_one_class_and_a_band_where_eta_is_one_half():
+    one = from_formula("0.7")
     assert one.bayes_risk() == pytest.approx(0.3)
     assert one.distance([[0, 0]]) == np.inf
     assert len(one.outline()[0]) == 0
     assert core.near_far_split(one, 0.5, 0.2).far.all()
-    band = typed("0.5 + 0.3*(x2 > 0.2) - 0.3*(x2 < -0.1)")
+    band = from_formula("0.5 + 0.3*(x2 > 0.2) - 0.3*(x2 < -0.1)")
     assert band.distance([[0, 0.5], [0, -0.5], [0, 0]]) == pytest.approx([0.6, 0.7, 0.2], abs=1e-3)
 
 
 def test_a_pattern_in_step_with_the_mesh_is_not_missed():
-    assert typed("cos(256*pi*x1)^2").bayes_risk() == close_to(0.5 - 1 / np.pi)
+    assert from_formula("cos(256*pi*x1)^2").bayes_risk() == close_to(0.5 - 1 / np.pi)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_a_pattern_in_step_with_the_mesh_is_not_missed():
 )
 def test_impossible_values_are_refused_with_their_place(eta, density, words):
     with pytest.raises(core.InputError, match=words):
-        typed(eta, density)
+        from_formula(eta, density)
 
 
 @pytest.mark.parametrize(
@@ -178,9 +178,9 @@ def test_impossible_values_are_refused_with_their_place(eta, density, words):
     [
         (lambda: CustomDistribution("x1"), "use CustomDistribution.from_formula"),
         (lambda: CustomDistribution(lambda X: X), "give n real numbers"),
-        (lambda: typed("1", d=1), "d must be"),
-        (lambda: core.margin_constants(typed("1")), "needs declared exponents"),
-        (lambda: core.margin_profile(typed("1")), "needs declared exponents"),
+        (lambda: from_formula("1", d=1), "d must be"),
+        (lambda: core.margin_constants(from_formula("1")), "needs declared exponents"),
+        (lambda: core.margin_profile(from_formula("1")), "needs declared exponents"),
         (lambda: core.near_far_split(core.QuadrantDesign(), 0.5, 0.5), "on the cube"),
     ],
 )
@@ -190,7 +190,7 @@ def test_other_refusals(call, words):
 
 
 def test_a_jump_along_the_diagonals_of_fine_cells_halves_each():
-    assert core.approximation_error(typed("x2 > x1"), 0.008) == close_to(0.008 / 4)
+    assert core.approximation_error(from_formula("x2 > x1"), 0.008) == close_to(0.008 / 4)
 
 
 @pytest.mark.parametrize(

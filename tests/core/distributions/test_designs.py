@@ -1,3 +1,5 @@
+"""The four designs, against counted errors and numerical quadrature."""
+
 import math
 
 import numpy as np
@@ -47,15 +49,15 @@ def test_risks_agree_with_counting_errors_on_a_large_sample(P):
 def test_design_3_costs_agree_with_quadrature(variance, box):
     left, right, bottom, top = box
 
-    def lead(x2, x1):
+    def signed_density(x2, x1):
         plus, minus = (math.exp(-((x1 - m) ** 2 + (x2 - m) ** 2) / 2 / variance) for m in (1, 0))
         return (plus - minus) / (4 * math.pi * variance)
 
     def line(x1):
         return min(max(1 - x1, bottom), top)
 
-    above = integrate.dblquad(lead, left, right, line, top)[0]
-    below = integrate.dblquad(lead, left, right, bottom, line)[0]
+    above = integrate.dblquad(signed_density, left, right, line, top)[0]
+    below = integrate.dblquad(signed_density, left, right, bottom, line)[0]
     P = TwoShiftDesign(2, variance)
     costs = P.box_costs(np.array([[left, bottom]], float), np.array([[right, top]], float))
     assert np.ravel(costs) == pytest.approx([above, -below], abs=1e-7)

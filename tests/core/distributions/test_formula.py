@@ -8,8 +8,9 @@ import pytest
 
 import core
 from core import CustomDistribution
-from core.distributions.formula import MAX_LENGTH, MAX_NESTING, Formula
+from core.distributions.formula import MAX_LENGTH, Formula
 from core.distributions.formula_operations import FUNCTIONS
+from core.distributions.formula_parser import MAX_NESTING
 
 A, B = 0.3, -0.7
 
@@ -52,7 +53,7 @@ def test_values(text, expected):
 
 
 def test_each_function_that_math_has_agrees_with_it():
-    names = [name for name, one in FUNCTIONS.items() if hasattr(math, name) and one.takes == 1]
+    names = [name for name, one in FUNCTIONS.items() if hasattr(math, name) and one.arity == 1]
     assert len(names) > 15
     assert [value(f"{name}(x1)") for name in names] == pytest.approx(
         [getattr(math, name)(A) for name in names]

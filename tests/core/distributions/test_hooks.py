@@ -1,6 +1,7 @@
 """Built-in boundaries and distributions, rebuilt from outside through the public hooks alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from itertools import product
 
 import numpy as np
 import pytest
@@ -57,13 +58,15 @@ class Shift(core.Distribution):
 
 class ExactShift(Shift):
     def box_costs(self, lower, upper):
-        def lead(x):
+        def mass_difference(x):
             return norm.cdf(x, 1, 2**0.5) - norm.cdf(x, 0, 2**0.5)
 
         rest = (norm.cdf(upper[:, 1]) - norm.cdf(lower[:, 1])) / 2
         low, high = lower[:, 0], upper[:, 0]
-        positive = lead(np.maximum(high, 0.5)) - lead(np.maximum(low, 0.5))
-        return positive * rest, (lead(np.minimum(low, 0.5)) - lead(np.minimum(high, 0.5))) * rest
+        positive = mass_difference(np.maximum(high, 0.5)) - mass_difference(np.maximum(low, 0.5))
+        return positive * rest, (
+            mass_difference(np.minimum(low, 0.5)) - mass_difference(np.minimum(high, 0.5))
+        ) * rest
 
 
 class Halves(core.PlanarDistribution):
@@ -82,7 +85,7 @@ class Halves(core.PlanarDistribution):
     def density(self, x1, x2):
         return np.full(np.shape(x1), 0.25)
 
-    def integrals(self, boxes, care=3):
+    def integrals(self, boxes, any_name=3):
         above = np.maximum(boxes.top, 0) - np.maximum(boxes.bottom, 0)
         return np.array([boxes.height, 0.9 * above, 0.9 * (boxes.height - above)]) * boxes.width / 4
 
@@ -149,12 +152,28 @@ def test_a_parabola_is_sampled_in_its_true_proportions():
 )
 def test_a_boundary_whose_hooks_disagree_is_refused(base, hooks, words):
     with pytest.raises(core.InputError, match=words):
-        core.MarginDistribution(type("Mine", (base,), hooks | {"__module__": __name__})())
+        core.MarginDistribution(type("Mine", (base,), hooks | {"__module__": base.__module__})())
 
 
 @pytest.mark.parametrize("kind", BOUNDARIES.values())
-def test_built_in_boundaries_pass_the_same_trial(kind):
-    assert compare_hooks(kind()) is None
+def test_built_in_boundaries_pass_the_checks_that_they_skip(kind):
+    """At the defaults, and with the sliders at all combinations of their ends."""
+    compare_hooks(kind())
+    sliders = {one.name: one.metadata["slider"] for one in fields(kind) if one.metadata}
+    if "at" in sliders:
+        sliders["at"] = list(product(sliders["at"], repeat=2))
+    for values in product(*sliders.values()):
+        compare_hooks(kind(**dict(zip(sliders, values, strict=True))))
+
+
+def test_any_class_may_skip_the_checks_but_its_subclasses_do_not():
+    class Unchecked(Parabola, check_hooks=False):
+        def g_range(self, boxes):
+            return boxes.corner_range(self.g)
+
+    core.MarginDistribution(Unchecked())
+    with pytest.raises(core.InputError, match="g_range must"):
+        core.MarginDistribution(type("Child", (Unchecked,), {})())
 
 
 @pytest.mark.parametrize("name", ["eta", "sample"])

@@ -7,7 +7,7 @@ from scipy.stats import chisquare
 from core import Checker, Circle, Corner, Line, MarginDistribution, NoiseRegion, Wave
 from core._grid import Grid
 from core.distributions.boundaries import BOUNDARIES
-from core.integrals import level_curves as geometry
+from core.integrals import level_curves
 from core.rules.histogram.cell_table import plane_cells
 from tests.core import slow
 
@@ -28,8 +28,10 @@ def chi_square(P, s, integrals, n=100_000):
     X, y = P.sample(n, seed=5)
     i, j = Grid(s).locate(X).T
     seen = np.bincount(2 * (i * Grid(s).count + j) + (y > 0), minlength=2 * len(mass))
-    lean = positive - negative
-    expected = np.column_stack([mass - lean, mass + lean]).ravel() * n / 2 / mass.sum()
+    signed_mass = positive - negative
+    expected = (
+        np.column_stack([mass - signed_mass, mass + signed_mass]).ravel() * n / 2 / mass.sum()
+    )
     pool = np.where(expected < 10, expected.argmax(), np.arange(len(seen)))
     assert seen[expected < 1e-4].sum() == 0
     seen, expected = np.bincount(pool, seen), np.bincount(pool, expected)
@@ -85,8 +87,8 @@ class TestEveryBoundary:
 
     def test_level_curves_lie_at_their_offset(self, kind):
         rng = np.random.default_rng(0)
-        t = rng.uniform(*geometry.g_span(kind()), 2000)
-        x1, x2, area = geometry.level_points(kind(), t, rng.random(2000))
+        t = rng.uniform(*level_curves.g_span(kind()), 2000)
+        x1, x2, area = level_curves.level_points(kind(), t, rng.random(2000))
         assert 0 <= area.min() <= area.max() <= 1
         assert kind().g(x1, x2)[area > 0] == pytest.approx(t[area > 0], abs=1e-12)
 

@@ -48,7 +48,7 @@ class MeshIntegrator:
         self._typical = np.array([self.total_mass, mesh.cells[1:].sum()]) / 4  # The area is 4.
         self._cells = mesh.cells / self.total_mass
         self._table = SummedAreaTable.from_cells(
-            mesh.edges, self._cells, slopes=mesh.tilts / self.total_mass
+            mesh.edges, self._cells, slopes=mesh.slopes / self.total_mass
         )
         # Each rough cell is listed twice, in increasing order: by its number column by column,
         # and by its number row by row, counted on from there. So the rough cells on any stretch
@@ -101,7 +101,7 @@ class MeshIntegrator:
             if count := int(group.sum()):
                 at_least = min(_LEAST_POINTS * count, _MAX_OVERSPEND * budget)
                 points = factor * min(_AMPLE_POINTS * count, max(budget, at_least))
-                integrals[:, group] = quadrature.direct(
+                integrals[:, group] = quadrature.integrate(
                     self._field, boxes.pick(group), self._typical, points
                 )
         return integrals / self.total_mass

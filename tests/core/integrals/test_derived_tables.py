@@ -1,0 +1,51 @@
+"""Tables are shared between equal owners, and their number is bounded."""
+
+import gc
+import weakref
+
+import numpy as np
+
+import core
+from core.integrals.derived_tables import clear_tables, derived_table, tables_of
+
+
+def new_kind_of_table(keep):
+    return derived_table(keep=keep)(lambda owner, size=1: np.zeros(size))
+
+
+def test_equal_distributions_share_their_tables():
+    table = new_kind_of_table(keep=3)
+    first = table(core.MarginDistribution(alpha=2))
+    assert table(core.MarginDistribution(alpha=2.0)) is first
+    assert table(core.MarginDistribution(alpha=3)) is not first
+    assert len(table(core.MarginDistribution(alpha=2), 5)) == 5
+
+
+def test_the_least_recently_used_table_of_a_kind_is_freed():
+    large, small = new_kind_of_table(keep=2), new_kind_of_table(keep=1)
+    of_other_kind = small("b")
+    kept, dropped = weakref.ref(large("a")), weakref.ref(large("b"))
+    large("a")
+    large("c")
+    assert kept() is large("a")
+    assert dropped() is None
+    assert small("b") is of_other_kind
+
+
+def test_an_owner_is_freed_with_its_last_table():
+    table = new_kind_of_table(keep=1)
+    P = core.MarginDistribution(alpha=1.2345)
+    table(P)
+    assert len(tables_of(P)) == 1
+    owner = weakref.ref(P)
+    del P
+    table("another owner")
+    gc.collect()
+    assert owner() is None
+
+
+def test_clearing_drops_every_table():
+    table = new_kind_of_table(keep=1)
+    first = table("a")
+    clear_tables()
+    assert table("a") is not first
