@@ -8,7 +8,8 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
-LECTURE_HALL: ViewportSize = {"width": 1280, "height": 720}
+PROJECTOR: ViewportSize = {"width": 1280, "height": 720}
+LECTURE_HALL = PROJECTOR  # FORMER NAME
 PHONE: ViewportSize = {"width": 390, "height": 720}
 PATIENCE_MS = 90_000
 MISSING = "Chromium is not on PATH. Install it, or set CHROMIUM to the browser's path."
@@ -51,7 +52,7 @@ def chromium() -> Iterator[Browser]:
 def visitor(browser: Browser, phone: bool = False, **options: Any) -> Iterator[Page]:
     """A tab at a projector's size, or on a phone, which shares nothing with any other."""
     touch = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
-    device: dict[str, Any] = touch if phone else {"viewport": LECTURE_HALL}
+    device: dict[str, Any] = touch if phone else {"viewport": PROJECTOR}
     with browser.new_context(**device | options) as context:
         context.set_default_timeout(PATIENCE_MS)
         yield context.new_page()

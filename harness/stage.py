@@ -38,7 +38,7 @@ class Visitor:
 
 
 @asynccontextmanager
-async def attend(url: str, *, decompress: bool = True) -> AsyncIterator[Visitor]:
+async def connect(url: str, *, decompress: bool = True) -> AsyncIterator[Visitor]:
     """A visitor with connections of its own to the server at ``url``."""
     async with aiohttp.ClientSession(
         timeout=aiohttp.ClientTimeout(PATIENCE_SECONDS),
@@ -46,3 +46,6 @@ async def attend(url: str, *, decompress: bool = True) -> AsyncIterator[Visitor]
         read_bufsize=2**23,
     ) as session:
         yield Visitor(session, url)
+
+
+attend = connect  # FORMER NAME

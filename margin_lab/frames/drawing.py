@@ -1,4 +1,4 @@
-"""A report as the parts of a frame: charts, the sentence and details."""
+"""Turns a view's reports into the parts of a frame: charts, the sentence and details."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -15,104 +15,135 @@ from ..model.control_types import Settings
 from ..model.view import View
 
 Frame = dict[str, Any]
+Chart = dict[str, Any]
+"""A figure's ``data`` and ``layout`` for Plotly, with any further keys for the browser's script."""
 
-_LONGEST_LABEL = 34
+_MAX_LABEL_LENGTH = 34
+"""A longer label is cut, so that it fits over one of two maps."""
+_MAX_DIFFERENCES = 3
+"""The sentence of a comparison lists this many of the settings that differ."""
+_MARKDOWN_CHARACTERS = frozenset("*_`$<\\[&~\n")
 
 
 def to_json(value: Any) -> bytes:
-    """NaN becomes null, which Plotly takes as a gap."""
-    return orjson.dumps(value, _as_list, orjson.OPT_SERIALIZE_NUMPY)
+    """JSON, with NumPy's arrays as lists. NaN becomes null, which Plotly takes as a gap."""
+    return orjson.dumps(value, default=_serialisable, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def _as_list(array: Any) -> Any:
-    return np.asarray(array).tolist() if np.ndim(array) or hasattr(array, "item") else str(array)
+def _serialisable(value: Any) -> Any:
+    """What orjson cannot write itself: other arrays and scalars as Python's, the rest as text."""
+    is_array_or_scalar = np.ndim(value) or hasattr(value, "item")
+    return np.asarray(value).tolist() if is_array_or_scalar else str(value)
 
 
-def chart(figure: core.plot.Figure, **marks: Any) -> dict[str, Any]:
-    """A figure's data, less the traces that only serve Plotly's own hover."""
+def chart(figure: core.plot.Figure, **extra_keys: Any) -> Chart:
+    """The figure without the traces that only serve Plotly's own hover."""
     parts = style.parts(figure)
     data = [trace for trace in parts["data"] if trace.get("meta") != "hover"]
-    return {"data": data, "layout": parts["layout"], **marks}
+    return {"data": data, "layout": parts["layout"], **extra_keys}
 
 
 def drawn(view: View[Any], report: Any) -> Frame:
+    """The frame of one report."""
+    plots = enumerate(view.plots, start=1)
     frame = {
-        "charts": [chart(plot(report), plot=place) for place, plot in enumerate(view.plots, 1)],
-        "sentence": markup.html_with_math(view.says(report)),
+        "charts": [chart(plot(report), plot=number) for number, plot in plots],
+        "sentence": markup.html_with_math(view.sentence(report)),
         "formula": markup.formula(view.formula),
     }
-    return frame | _extras(view, report)
+    return frame | _optional_parts(view, report)
 
 
-def _extras(view: View[Any], report: Any) -> Frame:
-    frame: Frame = {"tap_hint": view.tap_hint} if view.tap_hint else {}
+def _optional_parts(view: View[Any], report: Any) -> Frame:
+    parts: Frame = {}
+    if view.tap_hint:
+        parts["tap_hint"] = view.tap_hint
     if view.details:
-        frame["details"] = markup.html_with_math(view.details(report))
-        frame["details_title"] = view.details_title
+        parts["details"] = markup.html_with_math(view.details(report))
+        parts["details_title"] = view.details_title
     if view.stops:
-        frame["stops"] = asdict(view.stops(report))
-    return frame
+        parts["stops"] = asdict(view.stops(report))
+    return parts
 
 
 def compared(view: View[Any], reports: Sequence[Any], settings: Sequence[Settings]) -> Frame:
-    """Settings A and B together. A chart that shows only one of them has its own ``settings``."""
-    differences = [captions.differences(view, *pair) for pair in (settings, settings[::-1])]
-    a, b = (label(name, values) for name, values in zip("AB", differences, strict=True))
+    """The frame of a comparison. ``reports`` and ``settings`` each hold A's and then B's."""
+    report_a, report_b = reports
+    a, b = settings
+    differences = (captions.differences(view, a, b), captions.differences(view, b, a))
+    labels = (label("A", differences[0]), label("B", differences[1]))
     charts = []
-    for place, plot in enumerate(view.plots, 1):
-        first, second = map(plot, reports)
-        title = style.parts(second)["layout"]["title"]["text"].partition(":")[0]  # Not B's numbers.
-        pair = side_by_side(first, second, (a, b), plot=place, name=title)
-        if len(pair) == 2:
-            for alone, name, values in zip(pair, "AB", settings, strict=True):
-                alone["settings"] = captions.one_of_two_in_words(view, name, values)
+    for number, plot in enumerate(view.plots, start=1):
+        figure_a, figure_b = plot(report_a), plot(report_b)
+        # What follows a colon in the title is a number of B's alone.
+        title = style.parts(figure_b)["layout"]["title"]["text"].partition(":")[0]
+        pair = side_by_side(figure_a, figure_b, labels, plot=number, name=title)
+        if len(pair) == 2:  # Each chart shows one setting, so it gets a caption of its own.
+            pair[0]["settings"] = captions.one_of_two_in_words(view, "A", a)
+            pair[1]["settings"] = captions.one_of_two_in_words(view, "B", b)
         charts += pair
-    own = [f"**{name}.** {view.says(one)}" for name, one in zip("AB", reports, strict=True)]
-    ratio = _ratio(view, reports, differences)
-    frame = _extras(view, reports[1]) | {"charts": charts, "formula": markup.formula(view.formula)}
-    frame["settings"] = captions.both_in_words(view, *settings)
+
+    frame = _optional_parts(view, report_b)
+    frame["charts"] = charts
+    frame["formula"] = markup.formula(view.formula)
+    frame["settings"] = captions.both_in_words(view, a, b)
     if view.details:
         frame["details_title"] = f"{view.details_title}, in setting B"
-    if ratio:
-        frame["details"] = markup.html_with_math("\n\n".join(own))
+    both_sentences = f"**A.** {view.sentence(report_a)}\n\n**B.** {view.sentence(report_b)}"
+    comparison = _comparison_sentence(view, reports, differences)
+    if comparison:
+        frame["details"] = markup.html_with_math(both_sentences)
         frame["details_title"] = "Each setting on its own"
-    return frame | {"sentence": markup.html_with_math(ratio or "\n\n".join(own))}
+    return frame | {"sentence": markup.html_with_math(comparison or both_sentences)}
 
 
 def side_by_side(
-    first: core.plot.Figure, second: core.plot.Figure, labels: tuple[str, str], **marks: Any
-) -> list[Frame]:
-    """One chart or two. That of the first figure alone is marked as kept."""
-    *kept, moving = core.plot.compare(first, second, labels)
-    return [*(chart(one, kept=True, **marks) for one in kept), chart(moving, **marks)]
+    first: core.plot.Figure, second: core.plot.Figure, labels: tuple[str, str], **extra_keys: Any
+) -> list[Chart]:
+    """One chart if the figures can share axes. Otherwise two, and the first is marked ``kept``."""
+    *first_alone, last = core.plot.compare(first, second, labels)
+    kept = [chart(figure, kept=True, **extra_keys) for figure in first_alone]
+    return [*kept, chart(last, **extra_keys)]
 
 
-def label(name: str, values: list[str]) -> str:
-    text = f"{name}: {', '.join(values)}" if values else name
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+def label(name: str, differences: list[str]) -> str:
+    """The label of one side of a comparison, such as "A: γ = 2"."""
+    text = f"{name}: {', '.join(differences)}" if differences else name
+    return text if len(text) <= _MAX_LABEL_LENGTH else text[: _MAX_LABEL_LENGTH - 1] + "…"
 
 
-def _ratio(view: View[Any], reports: Sequence[Any], differences: Sequence[list[str]]) -> str:
+def _comparison_sentence(
+    view: View[Any], reports: Sequence[Any], differences: Sequence[list[str]]
+) -> str:
+    """The view's headline number in A and B, and their ratio. Empty if either is unknown."""
     if not any(differences):
         return "**A** is kept, and **B** is the same so far. Move a control to change B."
-    values = [view.headline.value(one) for one in reports] if view.headline else []
-    known = [one for one in values if one is not None and not np.isnan(one)]
-    if view.headline is None or len(known) < 2:
+    if view.headline is None:
         return ""
-    a, b = known
-    said = [", ".join(map(_as_text, one[:3])) + ", …" * (len(one) > 3) for one in differences]
-    text = (
-        f"{view.headline.name[:1].upper()}{view.headline.name[1:]}: **{words.figure(a)}** in A "
-        f"({said[0]}) and **{words.figure(b)}** in B ({said[1]})."
+    a, b = map(view.headline.value, reports)
+    if a is None or b is None or np.isnan(a) or np.isnan(b):
+        return ""
+    name = view.headline.name
+    in_a, in_b = map(_listed, differences)
+    sentence = (
+        f"{name[:1].upper()}{name[1:]}: **{words.figure(a)}** in A ({in_a}) "
+        f"and **{words.figure(b)}** in B ({in_b})."
     )
     if not (0 < a < np.inf and 0 < b < np.inf):
-        return text
-    if (times := words.figure(max(a / b, b / a))) == "1":
-        return f"{text} They are the same to three digits."
-    larger, smaller = "AB" if a > b else "BA"
-    return f"{text} {larger}'s is **{times} times** {smaller}'s."
+        return sentence
+    ratio = words.figure(max(a / b, b / a))
+    if ratio == "1":
+        return f"{sentence} They are the same to three digits."
+    larger, smaller = ("A", "B") if a > b else ("B", "A")
+    return f"{sentence} {larger}'s is **{ratio} times** {smaller}'s."
 
 
-def _as_text(setting: str) -> str:
-    """A typed formula must not be read as Markdown."""
-    return words.as_code(setting) if set(setting) & set("*_`$<\\[&~\n") else setting
+def _listed(differences: list[str]) -> str:
+    """The first few, with commas. A typed formula goes in a code span, so that it stays text."""
+    shown = [
+        words.as_code(phrase) if _MARKDOWN_CHARACTERS & set(phrase) else phrase
+        for phrase in differences[:_MAX_DIFFERENCES]
+    ]
+    if len(differences) > _MAX_DIFFERENCES:
+        shown.append("…")
+    return ", ".join(shown)

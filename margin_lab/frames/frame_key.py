@@ -1,4 +1,8 @@
-"""A frame is a pure function of its order."""
+"""The key of a view's frame, and how the frame is computed from it.
+
+A frame is the JSON that the browser draws: charts, a sentence and details. It is a pure function
+of its key, and for a study of its rows too, so any worker can build it and any cache can keep it.
+"""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -16,7 +20,7 @@ from . import drawing
 from .drawing import Frame
 
 Values = tuple[tuple[str, Any], ...]
-"""The settings that a view reads, in a form that can be hashed."""
+"""The settings that a view uses, as pairs of name and value, which can be hashed."""
 
 _NEEDS_EXPONENTS = (
     "This view rests on the exponents α and γ, and a typed η declares none: they can only be "
@@ -29,14 +33,23 @@ class _Unavailable(core.InputError):
 
 
 @dataclass(frozen=True)
-class Order:
-    """All that a frame depends on and nothing else, so that equal frames have equal orders.
+class FrameKey:
+    """All that a frame depends on and nothing else, so that links to one frame have equal keys.
 
-    ``chunks`` says how many of a study's chunks its rows hold. None means all of them.
+    Parameters
+    ----------
+    page, view_key
+        The slug of the page, and the key of its view.
+    values, pinned
+        The settings that the view uses. In a comparison, these are settings B and A.
+    draft
+        An index into the view's drafts, or None for the full frame.
+    chunks
+        How many of a study's chunks its rows hold, or None for all of them.
     """
 
     page: str
-    key: str
+    view_key: str
     values: Values
     pinned: Values | None = None
     draft: int | None = None
@@ -44,51 +57,60 @@ class Order:
 
     @classmethod
     def of(cls, topic: Topic, link: Link, draft: int | None = None) -> Self:
-        def read(settings: Settings) -> Values:
-            return tuple((one.name, settings[one.name]) for one in link.view.read(settings))
+        """The key of a link. A draft that the view does not have means the full frame."""
+        view = link.view
 
-        pinned = None if link.pinned is None else read(link.pinned)
-        draft = draft if draft in range(len(link.view.drafts)) else None
-        return cls(topic.slug, link.view.key, read(link.settings), pinned, draft)
+        def used(settings: Settings) -> Values:
+            controls = view.used_controls(settings)
+            return tuple((control.name, settings[control.name]) for control in controls)
+
+        return cls(
+            page=topic.slug,
+            view_key=view.key,
+            values=used(link.settings),
+            pinned=None if link.pinned is None else used(link.pinned),
+            draft=draft if draft in range(len(view.drafts)) else None,
+        )
 
     @property
     def view(self) -> View[Any]:
-        return next(one for one in catalogue.find(self.page).views if one.key == self.key)
+        return next(view for view in catalogue.find(self.page).views if view.key == self.view_key)
 
     @property
     def settings(self) -> list[Settings]:
-        """Setting A if there is one, and then the setting that moves."""
-        return [
-            catalogue.DEFAULTS | dict(one) for one in (self.pinned, self.values) if one is not None
-        ]
+        """Setting A if there is one, and then setting B, each with a value for every control."""
+        both = (self.pinned, self.values)
+        return [catalogue.DEFAULTS | dict(values) for values in both if values is not None]
 
     @property
     def slow(self) -> bool:
-        """Decided without building a distribution that has to be integrated first."""
+        """Whether the frame belongs in the slow pool.
+
+        The server's own process asks this, so it must integrate nothing. A typed η is integrated
+        when it is built, so it counts as slow without being built.
+        """
+        if ("boundary", "formula") in (*self.values, *(self.pinned or ())):
+            return True
         slow = self.view.slow
         if isinstance(slow, bool):
-            return slow or self._typed
+            return slow
         try:
-            return self._typed or any(call(slow, one, **self._drafted) for one in self.settings)
+            return any(call(slow, settings, **self._draft_arguments) for settings in self.settings)
         except core.InputError:
             return False  # It will be refused at once.
 
     @property
-    def refines(self) -> bool:
-        """Whether a draft of it is on screen already."""
+    def is_refinement(self) -> bool:
+        """Whether it follows a first draft, which is then on screen already."""
         return bool(self.view.drafts) and self.draft != 0
 
     @property
-    def _typed(self) -> bool:
-        return ("boundary", "formula") in (*self.values, *(self.pinned or ()))
-
-    @property
-    def _drafted(self) -> dict[str, Any]:
-        """The draft's arguments, over the defaults of the parameters that drafts set."""
+    def _draft_arguments(self) -> dict[str, Any]:
+        """A value for each parameter that any draft sets: this draft's, or else the default."""
         view = self.view
-        own = parameters(view.compute)
-        full = {name: own[name].default for draft in view.drafts for name in draft}
-        return full if self.draft is None else full | dict(view.drafts[self.draft])
+        declared = parameters(view.compute)
+        defaults = {name: declared[name].default for draft in view.drafts for name in draft}
+        return defaults if self.draft is None else defaults | dict(view.drafts[self.draft])
 
     @property
     def is_study(self) -> bool:
@@ -96,12 +118,15 @@ class Order:
 
     @property
     def study_key(self) -> tuple[str, str, Values]:
-        return self.page, self.key, self.values
+        """What identifies the study, however much of it is done."""
+        return self.page, self.view_key, self.values
 
     def study(self) -> core.Study:
-        view, (settings,) = self.view, self.settings
+        """The view's study at these settings, not yet run."""
+        view = self.view
+        (settings,) = self.settings
         assert view.study
-        _check(view, settings)
+        _check_available(view, settings)
         return call(view.study, settings)
 
     @property
@@ -110,33 +135,42 @@ class Order:
         return 1.0 if self.chunks is None else self.chunks / len(self.study())
 
     def reports(self, rows: pd.DataFrame | None = None) -> list[Any]:
-        """One report for each setting. An InputError says why there is none."""
-        view, found = self.view, []
-        for name, settings in zip("AB"[-len(self.settings) :], self.settings, strict=True):
+        """A report for each of the `settings`. An InputError says why there is none."""
+        if self.pinned is None:
+            return [self._report(self.settings[0], rows)]
+        reports = []
+        for name, settings in zip("AB", self.settings, strict=True):
             try:
-                _check(view, settings)
-                if view.study and rows is None:
-                    raise core.InputError("There are no results yet. Press Run first.")
-                found.append(call(view.compute, settings, rows=rows, **self._drafted))
-            except core.InputError as refusal:
-                if self.pinned is None:
-                    raise
-                raise type(refusal)(f"In setting {name}: {refusal}") from None
-        return found
+                reports.append(self._report(settings, rows))
+            except core.InputError as error:
+                raise type(error)(f"In setting {name}: {error}") from None
+        return reports
+
+    def _report(self, settings: Settings, rows: pd.DataFrame | None) -> Any:
+        view = self.view
+        _check_available(view, settings)
+        if view.study and rows is None:
+            raise core.InputError("There are no results yet. Press Run first.")
+        return call(view.compute, settings, rows=rows, **self._draft_arguments)
 
     def frame(self, rows: pd.DataFrame | None = None) -> Frame:
-        """``unavailable`` replaces the picture. A ``refusal`` leaves the last good one in place."""
-        view, settings = self.view, self.settings
-        bare = {"charts": [], "formula": markup.formula(view.formula)}
+        """The frame, from a study's ``rows`` if the view has one. Without them it has no charts.
+
+        If there is nothing to draw, it says why. The browser shows an ``unavailable`` in place of
+        the picture, and a ``refusal`` over the last good picture.
+        """
+        view = self.view
+        settings = self.settings
+        without_charts = {"charts": [], "formula": markup.formula(view.formula)}
         try:
             if view.study and rows is None:
-                _check(view, settings[0])
-                return bare
+                _check_available(view, settings[0])
+                return without_charts
             reports = self.reports(rows)
         except _Unavailable as reason:
-            return bare | {"unavailable": markup.html_with_math(str(reason))}
-        except core.InputError as refusal:
-            return {"refusal": str(refusal)}
+            return without_charts | {"unavailable": markup.html_with_math(str(reason))}
+        except core.InputError as error:
+            return {"refusal": str(error)}
         if self.pinned is None:
             frame = drawing.drawn(view, reports[0]) | {"settings": self._caption(reports[0])}
         else:
@@ -147,16 +181,23 @@ class Order:
 
     def _caption(self, report: Any) -> list[str]:
         (settings,) = self.settings
-        if (share := self.share_done) < 1:
-            return captions.unfinished_in_words(self.view, settings, report, share)
+        share_done = self.share_done
+        if share_done < 1:
+            return captions.unfinished_in_words(self.view, settings, report, share_done)
         return captions.settings_in_words(self.view, settings)
 
     def build(self, rows: pd.DataFrame | None = None) -> bytes:
+        """The `frame` as JSON."""
         return drawing.to_json(self.frame(rows))
 
+    key = property(lambda self: self.view_key)  # FORMER NAME
 
-def _check(view: View[Any], settings: Settings) -> None:
+
+def _check_available(view: View[Any], settings: Settings) -> None:
     if view.needs_exponents and settings["boundary"] == "formula":
         raise _Unavailable(_NEEDS_EXPONENTS)
     if view.unavailable and (reason := call(view.unavailable, settings)):
         raise _Unavailable(reason)
+
+
+Order = FrameKey  # FORMER NAME

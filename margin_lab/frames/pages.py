@@ -1,4 +1,4 @@
-"""What the routes ask of a page: a frame, or something to take away."""
+"""The pages that the browser's script draws, and what the routes ask of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,12 +6,14 @@ from typing import Any, Protocol
 
 from ..model.view import Topic
 from ..views import catalogue
-from .frame_key import Order
-from .lesson_frames import Course, LessonOrder, LessonPage
-from .view_page import Takeaway, ViewPage
+from .frame_key import FrameKey
+from .lesson_frames import Course, LessonKey, LessonPage
+from .view_page import Download, ViewPage
 
-AnyOrder = Order | LessonOrder
-AnyTakeaway = Takeaway | Course
+AnyFrameKey = FrameKey | LessonKey
+AnyDownload = Download | Course
+
+_DRAFT_INDICES = {str(index): index for index in range(10)}
 
 
 class Page(Protocol):
@@ -23,18 +25,21 @@ class Page(Protocol):
     def options(self) -> dict[str, Any]:
         """What the script is started with."""
 
-    def read(self, query: Mapping[str, str], draft: int | None) -> tuple[dict[str, Any], AnyOrder]:
-        """The parts of a `Request`."""
+    def read(
+        self, query: Mapping[str, str], draft: int | None
+    ) -> tuple[dict[str, Any], AnyFrameKey]:
+        """The two fields of a `FrameRequest`."""
 
-    def faults(self, query: Mapping[str, str]) -> list[str]:
-        """What the page would warn of, and its file would hide."""
+    def problems(self, query: Mapping[str, str]) -> list[str]:
+        """What the page would warn of. An exported file shows no warning, so these prevent it."""
 
-    def takeaway(self, what: str, query: Mapping[str, str]) -> AnyTakeaway:
-        """A file to build. An InputError lists the kinds that there are."""
+    def download(self, kind: str, query: Mapping[str, str]) -> AnyDownload:
+        """A file that can be built. An InputError lists the kinds that there are."""
 
 
-_LISTED: list[Page] = [*(ViewPage(one) for one in catalogue.TOPICS if one.views), LessonPage()]
-_PAGES = {page.topic.slug or "home": page for page in _LISTED}
+_VIEW_PAGES = [ViewPage(topic) for topic in catalogue.TOPICS if topic.views]
+_PAGES: dict[str, Page] = {page.topic.slug or "home": page for page in _VIEW_PAGES}
+_PAGES[LessonPage.topic.slug] = LessonPage()
 
 
 def find(page: str) -> Page:
@@ -43,24 +48,32 @@ def find(page: str) -> Page:
 
 
 @dataclass(frozen=True)
-class Request:
-    """``head`` holds what may differ between equal orders: the full link, and its notices."""
+class FrameRequest:
+    """A link to a frame, once it is read.
+
+    ``head`` holds the parts of the answer that may differ between links with equal keys: the link
+    in full, and its notices. The server adds them to the cached frame.
+    """
 
     head: dict[str, Any]
-    order: AnyOrder
+    frame_key: AnyFrameKey
+
+    order = property(lambda self: self.frame_key)  # FORMER NAME
 
 
-def request(page: str, query: Mapping[str, str]) -> Request:
+def request(page: str, query: Mapping[str, str]) -> FrameRequest:
     """Read a link to a page. ``draft=k`` asks for one of the view's quick drafts."""
-    asked = dict(query)
-    draft = {str(place): place for place in range(10)}.get(asked.pop("draft", ""))
-    return Request(*find(page).read(asked, draft))
+    settings = dict(query)
+    draft = _DRAFT_INDICES.get(settings.pop("draft", ""))
+    head, frame_key = find(page).read(settings, draft)
+    return FrameRequest(head=head, frame_key=frame_key)
 
 
-def takeaway(page: str, what: str, query: Mapping[str, str]) -> AnyTakeaway:
-    return find(page).takeaway(what, query)
+def download(page: str, kind: str, query: Mapping[str, str]) -> AnyDownload:
+    """The file of this kind for a link to a page, not yet built."""
+    return find(page).download(kind, query)
 
 
-def study_of(order: AnyOrder) -> Order | None:
-    """The order itself, if it is that of a study."""
-    return order if isinstance(order, Order) and order.is_study else None
+def as_study(frame_key: AnyFrameKey) -> FrameKey | None:
+    """The key itself if it is that of a study, and otherwise None."""
+    return frame_key if isinstance(frame_key, FrameKey) and frame_key.is_study else None

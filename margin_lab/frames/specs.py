@@ -1,56 +1,68 @@
-"""What the browser is told once about a page: its views, controls and presets."""
+"""What the browser is told once about a page: its views, controls and presets.
 
+The keys are read by the script in margin_lab/web. Values of controls are spelled as in a link.
+"""
+
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from ..model import controls, presets
-from ..model.control_types import Settings
+from ..model.control_types import Control, Settings
 from ..model.links import spelled
 from ..model.presets import Preset
 from ..model.view import Topic, View
 from ..views.catalogue import CONTROLS
 
 
-def _spelled(values: Settings) -> dict[str, str]:
-    return spelled((CONTROLS[name] for name in values), values)
-
-
-def _presets(listed: tuple[Preset, ...]) -> list[dict[str, Any]]:
-    return [{"name": one.name, "values": _spelled(one.values)} for one in listed]
+@cache
+def page_spec(topic: Topic) -> dict[str, Any]:
+    """A page's views, and a description of every control that any of them has."""
+    described = {
+        control.name: control.describe() for view in topic.views for control in view.link_controls
+    }
+    return {
+        "slug": topic.slug,
+        "title": topic.title,
+        "walk": topic.numbered,
+        "views": [view_spec(view) for view in topic.views],
+        "controls": described,
+        "shaping": _names(controls.DISTRIBUTION),
+        "typed": _preset_specs(presets.TYPED),
+    }
 
 
 def view_spec(view: View[Any]) -> dict[str, Any]:
+    """What a view declares, with its controls by name and without its functions."""
     return {
         "key": view.key,
         "title": view.title,
-        "front": [one.name for one in view.controls],
-        "more": [one.name for one in view.hidden_controls],
-        "carried": [one.name for one in view.carried],
-        "when": {one.name: one.when for one in view.carried},
+        "front": _names(view.controls),
+        "more": _names(view.hidden_controls),
+        "carried": _names(view.link_controls),
+        "when": {control.name: control.when for control in view.link_controls},
         "tapped": view.tapped and view.tapped.name,
-        "opens": _spelled(view.opens),
-        "presets": _presets(view.presets),
-        "other_runs": _presets(view.other_runs),
+        "opens": _spelled(view.initial_settings),
+        "presets": _preset_specs(view.presets),
+        "other_runs": _preset_specs(view.other_runs),
         "sweeps": [
-            {"name": one.control.name, "values": [*map(one.control.spell, one.values)]}
-            for one in view.sweeps
+            {"name": sweep.control.name, "values": list(map(sweep.control.spell, sweep.values))}
+            for sweep in view.sweeps
         ],
         "plots": len(view.plots),
         "drafts": len(view.drafts),
         "is_study": view.study is not None,
-        "together": view.together,
+        "together": view.needs_all_plots,
     }
 
 
-@cache
-def page_spec(topic: Topic) -> dict[str, Any]:
-    used = {one.name: one.describe() for view in topic.views for one in view.carried}
-    return {
-        "slug": topic.slug,
-        "title": topic.title,
-        "walk": topic.walk,
-        "views": [view_spec(view) for view in topic.views],
-        "controls": used,
-        "shaping": [one.name for one in controls.DISTRIBUTION],
-        "typed": _presets(presets.TYPED),
-    }
+def _names(listed: Iterable[Control]) -> list[str]:
+    return [control.name for control in listed]
+
+
+def _spelled(values: Settings) -> dict[str, str]:
+    return spelled((CONTROLS[name] for name in values), values)
+
+
+def _preset_specs(listed: Iterable[Preset]) -> list[dict[str, Any]]:
+    return [{"name": preset.name, "values": _spelled(preset.values)} for preset in listed]

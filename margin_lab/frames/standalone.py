@@ -1,4 +1,8 @@
-"""A view as one HTML file: a frame for each place of its sliders, and the script to draw them."""
+"""A view as one HTML file: a frame for each position of its sliders, and the script to draw them.
+
+A file cannot hold every frame of two sliders. So a few frames are built first, to measure their
+size and time, and the sliders' values are then thinned to fit both budgets.
+"""
 
 import itertools
 import math
@@ -12,89 +16,103 @@ import pandas as pd
 from core import InputError
 
 from ..model import links
-from ..model.control_types import Control, Ladder, Number, TreePenalty
+from ..model.control_types import Control, GridNumber, Number, TreePenalty
 from ..model.instructions import without_instructions
 from ..model.links import Link
 from ..model.view import Topic
 from . import documents
 from .drawing import Frame
-from .frame_key import Order
+from .frame_key import FrameKey
 from .specs import view_spec
 
-MOST_BYTES = {1: 10_000_000, 2: 25_000_000}
-"""A file's size, by its number of sliders."""
+MAX_BYTES = {1: 10_000_000, 2: 25_000_000}
+"""The limit on a file's size, by its number of sliders."""
 
-SECONDS = 25
+BUDGET_SECONDS = 25
 """Values are thinned so that making the frames takes about this much processor time."""
 
-_SLIDERS = (Number, Ladder, TreePenalty)
-_TEXTS = ("sentence", "formula", "details", "unavailable", "refusal")
+_OPTIONS_BYTES = 100_000
+"""Room for all that a file holds besides its frames and the empty page."""
+_SHRINK_FACTOR = 0.8
+"""If the frames turn out too large, their number is multiplied by this and they are tried again."""
+_SLIDER_TYPES = (Number, GridNumber, TreePenalty)
+_TEXT_KEYS = ("sentence", "formula", "details", "unavailable", "refusal")
+
+Position = tuple[Any, ...]
+"""A value for each slider."""
 
 
 def view_file(
-    topic: Topic, link: Link, rows: pd.DataFrame | None = None, chunks: int | None = None
+    topic: Topic, link: Link, *, rows: pd.DataFrame | None = None, chunks: int | None = None
 ) -> bytes:
-    """The link's ``show`` names the sliders.
+    """The file of a link, whose ``show`` names the sliders.
 
-    A study has none: its file shows the rows given, which are those of its first ``chunks``.
+    A study has no slider. Its file shows the ``rows`` given, those of its first ``chunks``.
     """
-    view, sliders = link.view, _sliders(link)
+    sliders = _sliders(link)
+    names = [slider.name for slider in sliders]
 
-    def frame(values: tuple[Any, ...]) -> Frame:
-        moved = link.settings | {one.name: v for one, v in zip(sliders, values, strict=True)}
-        order = replace(Order.of(topic, replace(link, settings=moved)), chunks=chunks)
-        return _for_a_file(order.frame(rows))
+    def frame_at(position: Position) -> Frame:
+        moved = replace(link, settings=link.settings | dict(zip(names, position, strict=True)))
+        frame_key = replace(FrameKey.of(topic, moved), chunks=chunks)
+        return _without_instructions(frame_key.frame(rows))
 
-    here = tuple(link.settings[one.name] for one in sliders)
-    opening = frame(here)
-    if not opening.get("charts"):
-        Order.of(topic, link).reports(rows)  # Raises the reason.
-    every = [_values(one, link, opening) for one in sliders]
-    ends = [tuple(values[end] for values in every) for end in (0, -1)]
+    initial = tuple(link.settings[name] for name in names)
+    initial_frame = frame_at(initial)
+    if not initial_frame.get("charts"):
+        FrameKey.of(topic, link).reports(rows)  # Raises the reason.
+    all_values = [_slider_values(slider, link, initial_frame) for slider in sliders]
+
+    # The frames at both ends of the sliders are always needed, so they serve as the measurement.
+    ends = [tuple(values[end] for values in all_values) for end in (0, -1)]
     start = time.process_time()
-    trials = {one: documents.packed(frame(one)) for one in ends}
-    seconds = (time.process_time() - start) / len(trials)
-    most = MOST_BYTES[max(len(sliders), 1)]
-    room = most - len(documents.file_page("", {})) - 100_000
-    packed = trials | {here: documents.packed(opening)}
-    affordable = min(room / max(map(len, packed.values())), SECONDS / max(seconds, 1e-3))
+    packed = {position: documents.packed(frame_at(position)) for position in ends}
+    seconds_each = max((time.process_time() - start) / len(packed), 1e-3)
+    packed[initial] = documents.packed(initial_frame)
+    bytes_each = max(map(len, packed.values()))
+    room = MAX_BYTES[max(len(sliders), 1)] - len(documents.file_page("", {})) - _OPTIONS_BYTES
+    max_frames = min(room / bytes_each, BUDGET_SECONDS / seconds_each)
+
     while True:
-        kept = _thinned(every, here, affordable)
-        places = list(itertools.product(*kept))
-        packed |= {one: documents.packed(frame(one)) for one in places if one not in packed}
-        if sum(len(packed[one]) for one in places) <= room or affordable < 1:
+        kept_values = _thinned(all_values, initial, max_frames)
+        positions = list(itertools.product(*kept_values))
+        for position in positions:
+            if position not in packed:
+                packed[position] = documents.packed(frame_at(position))
+        if sum(len(packed[position]) for position in positions) <= room or max_frames < 1:
             break
-        affordable *= 0.8
-    title = f"{topic.title}: {view.title}"
+        max_frames *= _SHRINK_FACTOR
+
+    title = f"{topic.title}: {link.view.title}"
     options = {
         "title": title,
-        "view": view_spec(view),
+        "view": view_spec(link.view),
         "display": link.display,
         "source": f"/{topic.slug}?{links.encode(link.query())}",
-        "sliders": [
-            _slider(control, values, len(whole), value)
-            for control, values, whole, value in zip(sliders, kept, every, here, strict=True)
-        ],
-        "frames": [packed[one] for one in places],
+        "sliders": list(map(_slider_spec, sliders, kept_values, all_values, initial)),
+        "frames": [packed[position] for position in positions],
     }
     return documents.file_page(title, options)
 
 
-def _for_a_file(frame: Frame) -> Frame:
+def _without_instructions(frame: Frame) -> Frame:
     """The frame without what it tells the reader to do, which takes the lab's controls."""
-    texts = {name: without_instructions(frame[name]) for name in _TEXTS if name in frame}
-    return {name: part for name, part in frame.items() if name != "tap_hint"} | texts
+    texts = {key: without_instructions(frame[key]) for key in _TEXT_KEYS if key in frame}
+    return {key: part for key, part in frame.items() if key != "tap_hint"} | texts
 
 
 def _sliders(link: Link) -> list[Control]:
+    """The controls that the link's ``show`` names, or else the view's first slider."""
     view = link.view
     if view.study:
         return []
     usable: dict[str, Control] = {
-        one.name: one for one in view.read(link.settings) if isinstance(one, _SLIDERS)
+        control.name: control
+        for control in view.used_controls(link.settings)
+        if isinstance(control, _SLIDER_TYPES)
     }
     if "show" not in link.display:
-        return [usable[one.name] for one in view.controls if one.name in usable][:1]
+        return [usable[control.name] for control in view.controls if control.name in usable][:1]
     names = link.settings["show"]
     if len(names) > 2 or not set(names) <= set(usable):
         raise InputError(
@@ -104,33 +122,40 @@ def _sliders(link: Link) -> list[Control]:
     return [usable[name] for name in names]
 
 
-def _values(control: Control, link: Link, opening: Frame) -> list[Any]:
-    """Every stop of a slider, and the link's own value among them."""
-    own = link.settings[control.name]
-    if isinstance(control, Number | Ladder):
-        return sorted({*control.rungs, own})
-    values = list(opening["stops"]["values"])
-    values[opening["stops"]["place"]] = own  # The same tree, which may be cross-validation's.
-    return values
+def _slider_values(slider: Control, link: Link, initial_frame: Frame) -> list[Any]:
+    """Every value of a slider in order, with the link's own among them."""
+    initial = link.settings[slider.name]
+    if isinstance(slider, Number | GridNumber):
+        return sorted({*slider.grid, initial})
+    stops = initial_frame["stops"]
+    penalties = list(stops["values"])
+    penalties[stops["place"]] = initial  # The same tree, which may be cross-validation's.
+    return penalties
 
 
-def _thinned(every: list[list[Any]], here: tuple[Any, ...], frames: float) -> list[list[Any]]:
-    """Evenly spaced values, the ends and the link's own, for about this many frames in all."""
-    counts = [len(values) for values in every]
-    while math.prod(counts) > frames and max(counts, default=0) > 2:
+def _thinned(all_values: list[list[Any]], initial: Position, max_frames: float) -> list[list[Any]]:
+    """Evenly spaced values of each slider, whose combinations number about ``max_frames``.
+
+    The slider with the most values loses one at a time. Both ends and the initial value stay.
+    """
+    counts = [len(values) for values in all_values]
+    while math.prod(counts) > max_frames and max(counts, default=0) > 2:
         counts[counts.index(max(counts))] -= 1
-    chosen = (
-        {*np.linspace(0, len(values) - 1, count).round().astype(int).tolist(), values.index(own)}
-        for values, count, own in zip(every, counts, here, strict=True)
-    )
-    return [[values[at] for at in sorted(one)] for values, one in zip(every, chosen, strict=True)]
+    thinned = []
+    for values, count, initial_value in zip(all_values, counts, initial, strict=True):
+        evenly_spaced = np.linspace(0, len(values) - 1, count).round().astype(int).tolist()
+        indices = sorted({*evenly_spaced, values.index(initial_value)})
+        thinned.append([values[index] for index in indices])
+    return thinned
 
 
-def _slider(control: Control, values: list[Any], whole: int, own: Any) -> dict[str, Any]:
+def _slider_spec(
+    slider: Control, kept_values: list[Any], all_values: list[Any], initial: Any
+) -> dict[str, Any]:
     return {
-        "name": control.name,
-        "label": control.label,
-        "values": [control.spell(value) for value in values],
-        "place": values.index(own),
-        "of": whole,
+        "name": slider.name,
+        "label": slider.label,
+        "values": [slider.spell(value) for value in kept_values],
+        "place": kept_values.index(initial),
+        "of": len(all_values),
     }

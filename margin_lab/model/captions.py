@@ -1,4 +1,7 @@
-"""Settings in words: all of a frame's, and those in which two frames differ."""
+"""Settings in words, for the foot of an exported figure and for the labels of a comparison.
+
+A caption is a list of short phrases, such as "γ = 0.5", which the browser joins and wraps.
+"""
 
 import math
 from typing import Any
@@ -8,11 +11,77 @@ from .view import View
 from .words import count
 
 
-def _number(value: float) -> str:
-    return (f"{value:,}" if isinstance(value, int) else spell_number(value)).replace("-", "−")
+def settings_in_words(view: View[Any], settings: Settings) -> list[str]:
+    """A phrase for every setting that the frame depends on."""
+    return [_phrase(control, settings[control.name]) for control in _captioned(view, settings)]
 
 
-def _said(control: Control, value: Any) -> str:
+def both_in_words(view: View[Any], a: Settings, b: Settings) -> list[str]:
+    """For a figure that holds settings A and B: what is each one's own, and then the rest."""
+    phrases = {"A": settings_in_words(view, a), "B": settings_in_words(view, b)}
+    shared = [phrase for phrase in phrases["A"] if phrase in phrases["B"]]
+    caption = []
+    for name, own in phrases.items():
+        if differing := [phrase for phrase in own if phrase not in shared]:
+            caption.append(f"{name}: {', '.join(differing)}")
+    return caption + _with_heading("Both", shared)
+
+
+def one_of_two_in_words(view: View[Any], name: str, settings: Settings) -> list[str]:
+    """For a figure of setting A or B alone. It is named here, as a user may replace its title."""
+    return _with_heading(f"Setting {name}", settings_in_words(view, settings))
+
+
+def unfinished_in_words(
+    view: View[Any], settings: Settings, report: Any, share_done: float
+) -> list[str]:
+    """For a study that is only partly done. It claims no sample that was not drawn."""
+    caption = [f"Unfinished study: {math.floor(100 * share_done)}% done"]
+    for control in _captioned(view, settings):
+        phrase = _phrase(control, settings[control.name])
+        if view.repeats and control is view.repeats.control:
+            phrase += f" planned, at most {view.repeats.done(report):,} drawn"
+        caption.append(phrase)
+    return caption
+
+
+def differences(view: View[Any], own: Settings, other: Settings) -> list[str]:
+    """A phrase for each value of ``own`` that differs in ``other``."""
+    phrases = []
+    for control in view.used_controls(own):
+        value, other_value = own[control.name], other[control.name]
+        if value == other_value or not control.applies(other) or control is view.tapped:
+            continue
+        by_row = _row_differences(control, value, other_value) if isinstance(control, Rows) else []
+        phrases += by_row or [_phrase(control, value)]
+    return phrases
+
+
+def _row_differences(control: Rows, items: tuple[Any, ...], others: tuple[Any, ...]) -> list[str]:
+    """Such as "region 2: depth = 1". Lists of unequal length are told apart by their length."""
+    if len(items) != len(others):
+        return [count(len(items), control.noun)]
+    phrases = []
+    for position, (item, other) in enumerate(zip(items, others, strict=True), start=1):
+        prefix = f"{control.noun} {position}: " if len(items) > 1 else ""
+        numbers = zip(control.parts, control.numbers(item), control.numbers(other), strict=True)
+        for part, value, other_value in numbers:
+            if value != other_value:
+                first_word = part.short.partition(" ")[0]
+                phrases.append(f"{prefix}{first_word} = {_number(value)}")
+    return phrases
+
+
+def _captioned(view: View[Any], settings: Settings) -> list[Control]:
+    """The controls to mention. One that is set by tapping is left out until it has been tapped."""
+    return [
+        control
+        for control in view.used_controls(settings)
+        if control is not view.tapped or settings[control.name] != control.default
+    ]
+
+
+def _phrase(control: Control, value: Any) -> str:
     if isinstance(control, Choice):
         return f"{control.short}: {control.options[value]}"
     if value is None:
@@ -23,71 +92,9 @@ def _said(control: Control, value: Any) -> str:
     return f"{control.short} = {shown}"
 
 
-def settings_in_words(view: View[Any], settings: Settings) -> list[str]:
-    """Every setting that the frame depends on, for the foot of an exported figure."""
-    return [_said(one, settings[one.name]) for one in _captioned(view, settings)]
+def _number(value: float) -> str:
+    return (f"{value:,}" if isinstance(value, int) else spell_number(value)).replace("-", "−")
 
 
-def _captioned(view: View[Any], settings: Settings) -> list[Control]:
-    """A control that is set by tapping is left out until it has been tapped."""
-    read = view.read(settings)
-    return [one for one in read if one is not view.tapped or settings[one.name] != one.default]
-
-
-def both_in_words(view: View[Any], a: Settings, b: Settings) -> list[str]:
-    """For a figure that holds settings A and B: what is each one's own, and then the rest."""
-    first, second = settings_in_words(view, a), settings_in_words(view, b)
-    shared = [one for one in first if one in second]
-    own = [
-        f"{name}: {', '.join(differing)}"
-        for name, words in (("A", first), ("B", second))
-        if (differing := [one for one in words if one not in shared])
-    ]
-    return [*own, *_headed("Both", shared)]
-
-
-def one_of_two_in_words(view: View[Any], name: str, settings: Settings) -> list[str]:
-    """For a figure of setting A or B alone. A title of the user's may replace its label."""
-    return _headed(f"Setting {name}", settings_in_words(view, settings))
-
-
-def _headed(heading: str, words: list[str]) -> list[str]:
-    return [*(f"{heading}: {one}" for one in words[:1]), *words[1:]]
-
-
-def unfinished_in_words(
-    view: View[Any], settings: Settings, report: Any, share: float
-) -> list[str]:
-    """For a study of which only this share is done. It claims no sample that was not drawn."""
-
-    def said(control: Control) -> str:
-        planned = _said(control, settings[control.name])
-        if view.repeats is None or control is not view.repeats.control:
-            return planned
-        return f"{planned} planned, at most {view.repeats.done(report):,} drawn"
-
-    done = f"Unfinished study: {math.floor(100 * share)}% done"
-    return [done, *map(said, _captioned(view, settings))]
-
-
-def differences(view: View[Any], own: Settings, other: Settings) -> list[str]:
-    """The values of ``own`` where the other setting differs."""
-    found = []
-    for control in view.read(own):
-        mine, theirs = own[control.name], other[control.name]
-        if mine != theirs and control.applies(other) and control is not view.tapped:
-            in_rows = isinstance(control, Rows) and _row_differences(control, mine, theirs)
-            found += in_rows or [_said(control, mine)]
-    return found
-
-
-def _row_differences(control: Rows, mine: tuple[Any, ...], theirs: tuple[Any, ...]) -> list[str]:
-    if len(mine) != len(theirs):
-        return [count(len(mine), control.noun)]
-    return [
-        (f"{control.noun} {place}: " if len(mine) > 1 else "")
-        + f"{part.short.partition(' ')[0]} = {_number(value)}"
-        for place, rows in enumerate(zip(mine, theirs, strict=True), 1)
-        for part, value, against in zip(control.parts, *map(control.numbers, rows), strict=True)
-        if value != against
-    ]
+def _with_heading(heading: str, phrases: list[str]) -> list[str]:
+    return [f"{heading}: {phrases[0]}", *phrases[1:]] if phrases else []

@@ -14,11 +14,22 @@ Settings = Mapping[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Control(ABC):
-    """``name`` is the control's name in links, and so must never change.
+    """A setting that the user can change.
 
-    ``when`` names choices, and the options of each under which this control has an effect.
-    Otherwise it is not shown. A link that leaves this control out, but gives one named in
-    ``implied_by``, gets the value listed there: older links then keep their meaning.
+    Parameters
+    ----------
+    name
+        Its name in links, which must never change.
+    label, help
+        The words beside its widget, and those that a tap on them shows.
+    default
+        Its value where a link gives none.
+    when
+        Names of `Choice` controls, each with the options under which this control has an effect.
+        Under other options it is not shown.
+    implied_by
+        Names of other controls, each with the value that this one takes if a link gives that
+        control and not this one. A link that gives a cell side can thus mean "use this side".
     """
 
     name: str
@@ -33,22 +44,24 @@ class Control(ABC):
         """The value that a link spells this way. An InputError says what is allowed."""
 
     def spell(self, value: Any) -> str:
+        """The text for this value in a link. It is the inverse of `parse`."""
         return spell_number(value)
 
     def applies(self, settings: Settings) -> bool:
+        """Whether it has an effect at these settings."""
         return all(settings[name] in options for name, options in self.when.items())
 
     @property
     def short(self) -> str:
-        """The symbol of a label such as "γ, how far noise lingers", or else the whole label."""
+        """The symbol of a label such as "r, width of the near zone", or else the whole label."""
         return self.label.partition(", ")[0]
 
     def describe(self) -> dict[str, Any]:
-        """What the browser needs to draw it."""
-        own = {one.name: getattr(self, one.name) for one in fields(self)}
-        del own["implied_by"], own["when"]
+        """What the browser needs to draw it. The class's name, as ``kind``, picks the widget."""
+        described = {one.name: getattr(self, one.name) for one in fields(self)}
+        del described["implied_by"], described["when"]
         kind = type(self).__name__
-        return own | {"kind": kind, "short": self.short, "default": self.spell(self.default)}
+        return described | {"kind": kind, "short": self.short, "default": self.spell(self.default)}
 
 
 def spell_number(value: float) -> str:
@@ -56,65 +69,73 @@ def spell_number(value: float) -> str:
     return str(value).removesuffix(".0")
 
 
-def _read_number(text: str, low: float, high: float, whole: bool = False) -> float:
+def _parse_number(text: str, *, low: float, high: float, whole: bool) -> float:
+    """A number from ``low`` to ``high``. The InputError's text completes "it must be …"."""
     try:
         value = float(text.replace("−", "-"))
     except ValueError:
         value = math.nan
     if not low <= value <= high or (whole and not value.is_integer()):
         raise InputError(f"{'a whole' if whole else 'a'} number from {low:,.10g} to {high:,.10g}")
-    return int(value) if whole else value + 0.0
+    return int(value) if whole else value + 0.0  # The sum turns −0.0 into 0.0.
 
 
 @dataclass(frozen=True, eq=False)
 class Number(Control):
-    """A slider. It is over whole numbers if the default is an int."""
+    """A slider in even steps. It is over whole numbers if the default is an int."""
 
     low: float
     high: float
     step: float
 
     def parse(self, text: str) -> float:
-        return _read_number(text, self.low, self.high, isinstance(self.default, int))
+        whole = isinstance(self.default, int)
+        return _parse_number(text, low=self.low, high=self.high, whole=whole)
 
     @property
-    def rungs(self) -> tuple[float, ...]:
+    def grid(self) -> tuple[float, ...]:
+        """The slider's values, rounded so that three steps of 0.1 give 0.3."""
         steps = round((self.high - self.low) / self.step)
-        return tuple(round(self.low + place * self.step, 10) for place in range(steps + 1))
+        return tuple(round(self.low + index * self.step, ndigits=10) for index in range(steps + 1))
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"whole": isinstance(self.default, int)}
 
 
 @dataclass(frozen=True, eq=False)
-class Ladder(Control):
-    """A slider over uneven rungs. Any value between the ends may be typed, or given in a link."""
+class GridNumber(Control):
+    """A slider over the rising values in ``grid``, which need not be evenly spaced.
 
-    rungs: tuple[float, ...]
+    Any value between the ends may be typed, or given in a link.
+    """
+
+    grid: tuple[float, ...]
 
     def parse(self, text: str) -> float:
-        return _read_number(text, self.rungs[0], self.rungs[-1], isinstance(self.default, int))
+        whole = isinstance(self.default, int)
+        return _parse_number(text, low=self.grid[0], high=self.grid[-1], whole=whole)
 
     def describe(self) -> dict[str, Any]:
-        ends = {"low": self.rungs[0], "high": self.rungs[-1]}
+        ends = {"low": self.grid[0], "high": self.grid[-1]}
+        ends |= {"kind": "Ladder", "rungs": self.grid}  # type: ignore[dict-item]  # FORMER JSON
         return super().describe() | ends | {"whole": isinstance(self.default, int)}
 
 
 @dataclass(frozen=True, eq=False)
 class Seed(Control):
-    """A "New sample" button."""
+    """A random seed, drawn as a "New sample" button."""
 
     COUNT = 2**32
 
     def parse(self, text: str) -> float:
-        return _read_number(text, 0, self.COUNT - 1, whole=True)
+        return _parse_number(text, low=0, high=self.COUNT - 1, whole=True)
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"low": 0, "high": self.COUNT - 1, "whole": True}
 
 
 @dataclass(frozen=True, eq=False)
-class _Listed(Control):
+class _WithOptions(Control):
     """``options`` map the spelling in a link to the words on the page."""
 
     options: Mapping[str, str]
@@ -125,11 +146,12 @@ class _Listed(Control):
 
 
 @dataclass(frozen=True, eq=False)
-class Choice(_Listed):
+class Choice(_WithOptions):
     """One of the options."""
 
     def parse(self, text: str) -> str:
-        if (key := text.strip().lower()) not in self.options:
+        key = text.strip().lower()
+        if key not in self.options:
             raise InputError("one of " + ", ".join(self.options))
         return key
 
@@ -138,8 +160,8 @@ class Choice(_Listed):
 
 
 @dataclass(frozen=True, eq=False)
-class Several(_Listed):
-    """Some of the options, as a tuple in their order."""
+class Several(_WithOptions):
+    """Any number of the options, as a tuple in the order of ``options``."""
 
     def parse(self, text: str) -> tuple[str, ...]:
         keys = {key.strip().lower() for key in text.split(",")} - {"", "none"}
@@ -153,7 +175,7 @@ class Several(_Listed):
 
 @dataclass(frozen=True, eq=False)
 class Text(Control):
-    """Typed text, such as a formula. What it means is checked where it is used."""
+    """Typed text of at most ``longest`` characters. What it means is checked where it is used."""
 
     longest: int
 
@@ -170,14 +192,16 @@ class Text(Control):
 class TreePenalty(Control):
     """A slider along a tree's pruning sequence. None leaves the choice to cross-validation.
 
-    Its stops depend on the sample, so they come with each frame: see ``View.stops``.
+    Its positions depend on the sample, so they come with each frame: see ``View.stops``.
     """
 
     def parse(self, text: str) -> float | None:
+        if text.strip().lower() == "cv":
+            return None
         try:
-            return None if text.strip().lower() == "cv" else _read_number(text, 0, 1)
-        except InputError as error:
-            raise InputError(f"cv, or {error}") from None
+            return _parse_number(text, low=0, high=1, whole=False)
+        except InputError as allowed:
+            raise InputError(f"cv, or {allowed}") from None
 
     def spell(self, value: float | None) -> str:
         return "cv" if value is None else spell_number(value)
@@ -188,10 +212,20 @@ class TreePenalty(Control):
 
 @dataclass(frozen=True, eq=False)
 class Rows(Control):
-    """From ``fewest`` to ``most`` things on the map, such as noise regions or a curve's points.
+    """A tuple of items on the map, such as noise regions or a curve's points.
 
-    A link joins each one's ``parts`` with commas, and the things with _. ``build`` makes a thing
-    from its numbers, and ``numbers`` takes it apart.
+    Each item is a row of numbers. A link joins the numbers with commas, and the rows with _.
+
+    Parameters
+    ----------
+    noun
+        What one item is called.
+    parts
+        A control for each number of a row.
+    fewest, most
+        The limits on the number of items.
+    build, numbers
+        The function that makes an item from its row, and its inverse.
     """
 
     noun: str
@@ -202,23 +236,36 @@ class Rows(Control):
     numbers: Callable[[Any], tuple[float, ...]]
 
     def parse(self, text: str) -> tuple[Any, ...]:
-        empty = text.strip().lower() in ("", "none")
-        rows = [] if empty else [row.split(",") for row in text.split("_")]
-        if not self.fewest <= len(rows) <= self.most or {*map(len, rows)} - {len(self.parts)}:
-            some = f"{self.fewest} to" if self.fewest else "none, or up to"
+        is_empty = text.strip().lower() in ("", "none")
+        rows = [] if is_empty else [row.split(",") for row in text.split("_")]
+        has_bad_row = any(len(row) != len(self.parts) for row in rows)
+        if has_bad_row or not self.fewest <= len(rows) <= self.most:
+            lower_limit = f"{self.fewest} to" if self.fewest else "none, or up to"
             names = ",".join(part.name for part in self.parts)
-            raise InputError(f"{some} {self.most} {self.noun}s joined by _, each written {names}")
-        return tuple(self.build(list(map(self._part, self.parts, row))) for row in rows)
+            raise InputError(
+                f"{lower_limit} {self.most} {self.noun}s joined by _, each written {names}"
+            )
+        return tuple(self.build(list(map(self._parse_part, self.parts, row))) for row in rows)
 
-    def _part(self, part: Number, text: str) -> float:
+    def _parse_part(self, part: Number, text: str) -> float:
         try:
             return part.parse(text)
-        except InputError as error:
-            raise InputError(f"{self.noun}s whose {part.name} is {error}") from None
+        except InputError as allowed:
+            raise InputError(f"{self.noun}s whose {part.name} is {allowed}") from None
 
     def spell(self, value: tuple[Any, ...]) -> str:
-        return "_".join(",".join(map(spell_number, self.numbers(one))) for one in value) or "none"
+        rows = (",".join(map(spell_number, self.numbers(item))) for item in value)
+        return "_".join(rows) or "none"
 
     def describe(self) -> dict[str, Any]:
-        own = {key: value for key, value in super().describe().items() if not callable(value)}
-        return own | {"parts": [part.describe() for part in self.parts]}
+        described = super().describe()
+        del described["build"], described["numbers"]
+        return described | {"parts": [part.describe() for part in self.parts]}
+
+
+# FORMER NAMES, until every view uses the new ones.
+from ._former_names import accept  # noqa: E402
+
+Ladder = GridNumber
+accept(Number, rungs="grid")
+accept(GridNumber, rungs="grid")

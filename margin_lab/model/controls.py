@@ -2,163 +2,283 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 
 import core
 from core.distributions.boundaries import BOUNDARIES
 from core.theory import symbols
 
 from . import limits
-from .control_types import Choice, Control, Ladder, Number, Rows, Seed, Settings, Text, TreePenalty
+from .control_types import (
+    Choice,
+    Control,
+    GridNumber,
+    Number,
+    Rows,
+    Seed,
+    Settings,
+    Text,
+    TreePenalty,
+)
 
 _SLIDER_SHAPES = {key: kind for key, kind in BOUNDARIES.items() if key != "spline"}
+"""The boundaries whose shape is set by sliders. A spline has a list of points instead."""
+
+# Values for a control's ``when``: with any boundary of the margin family, or with a typed η.
 _FAMILY = {"boundary": (*_SLIDER_SHAPES, "spline")}
 _TYPED = {"boundary": ("formula",)}
 
 GAMMA = Number(
-    "gamma",
-    symbols.GAMMA,
-    "Near the boundary, |2η − 1| grows like distance^γ. At 0, η jumps. The larger γ is, the "
+    name="gamma",
+    label=symbols.GAMMA,
+    help="Near the boundary, |2η − 1| grows like distance^γ. At 0, η jumps. The larger γ is, the "
     "farther from the boundary η stays near ½.",
-    1.0, 0.0, 4.0, 0.05, when=_FAMILY,
-)  # fmt: skip
+    default=1.0,
+    low=0.0,
+    high=4.0,
+    step=0.05,
+    when=_FAMILY,
+)
 ALPHA = Number(
-    "alpha",
-    symbols.ALPHA,
-    "The share of points within t of the boundary grows like t^α. At 1 points are spread evenly. "
-    "Below 1 they crowd the boundary, and above 1 they avoid it.",
-    1.0, 0.2, 4.0, 0.05, when=_FAMILY,
-)  # fmt: skip
+    name="alpha",
+    label=symbols.ALPHA,
+    help="The share of points within t of the boundary grows like t^α. At 1 points are spread "
+    "evenly. Below 1 they crowd the boundary, and above 1 they avoid it.",
+    default=1.0,
+    low=0.2,
+    high=4.0,
+    step=0.05,
+    when=_FAMILY,
+)
 CONTRAST = Number(
-    "contrast",
-    "contrast, how sure labels get",
-    "The largest |2η − 1|. At 1, labels far from the boundary are never flipped.",
-    0.9, 0.1, 1.0, 0.05, when=_FAMILY,
-)  # fmt: skip
+    name="contrast",
+    label="contrast, how sure labels get",
+    help="The largest |2η − 1|. At 1, labels far from the boundary are never flipped.",
+    default=0.9,
+    low=0.1,
+    high=1.0,
+    step=0.05,
+    when=_FAMILY,
+)
 WIDTH = Number(
-    "width",
-    "width of the noisy band",
-    "How far from the boundary |2η − 1| reaches the contrast.",
-    0.5, 0.05, 1.5, 0.05, when=_FAMILY,
-)  # fmt: skip
+    name="width",
+    label="width of the noisy band",
+    help="How far from the boundary |2η − 1| reaches the contrast.",
+    default=0.5,
+    low=0.05,
+    high=1.5,
+    step=0.05,
+    when=_FAMILY,
+)
 D = Number(
-    "d",
-    symbols.D,
-    "Only x₁ and x₂ matter. The other coordinates are uniform and say nothing about the label.",
-    2, 2, limits.MAX_D, 1,
-)  # fmt: skip
+    name="d",
+    label=symbols.D,
+    help="Only x₁ and x₂ matter. The other coordinates are uniform and say nothing about the "
+    "label.",
+    default=2,
+    low=2,
+    high=limits.MAX_D,
+    step=1,
+)
 BOUNDARY = Choice(
-    "boundary",
-    "boundary",
-    "Where η crosses ½.",
-    "line",
-    {key: kind.__name__ for key, kind in _SLIDER_SHAPES.items()}
+    name="boundary",
+    label="boundary",
+    help="Where η crosses ½.",
+    default="line",
+    options={key: kind.__name__ for key, kind in _SLIDER_SHAPES.items()}
     | {"spline": "Curve through points", "formula": "Type your own η"},
 )
 NOISE = Rows(
-    "noise",
-    "noise regions",
-    "Discs in which η is pulled towards ½. Tap the map of η to add one, then drag it.",
-    (),
-    "region",
-    (
-        Number("x1", "x₁ of its centre", "Left to right.", -0.55, -1.0, 1.0, 0.01),
-        Number("x2", "x₂ of its centre", "Bottom to top.", 0.62, -1.0, 1.0, 0.01),
-        Number("radius", "radius", "How far the region reaches.", 0.35, 0.1, 1.0, 0.01),
-        Number("depth", "depth (1 is critical)", "At 1, η is ½ at the centre.", 0.6, 0, 1, 0.05),
-        Number("flatness", "flatness", "How wide the region's floor is.", 4.0, 1.0, 16.0, 0.5),
+    name="noise",
+    label="noise regions",
+    help="Discs in which η is pulled towards ½. Tap the map of η to add one, then drag it.",
+    default=(),
+    noun="region",
+    parts=(
+        Number(
+            name="x1",
+            label="x₁ of its centre",
+            help="Left to right.",
+            default=-0.55,
+            low=-1.0,
+            high=1.0,
+            step=0.01,
+        ),
+        Number(
+            name="x2",
+            label="x₂ of its centre",
+            help="Bottom to top.",
+            default=0.62,
+            low=-1.0,
+            high=1.0,
+            step=0.01,
+        ),
+        Number(
+            name="radius",
+            label="radius",
+            help="How far the region reaches.",
+            default=0.35,
+            low=0.1,
+            high=1.0,
+            step=0.01,
+        ),
+        Number(
+            name="depth",
+            label="depth (1 is critical)",
+            help="At 1, η is ½ at the centre.",
+            default=0.6,
+            low=0,
+            high=1,
+            step=0.05,
+        ),
+        Number(
+            name="flatness",
+            label="flatness",
+            help="How wide the region's floor is.",
+            default=4.0,
+            low=1.0,
+            high=16.0,
+            step=0.5,
+        ),
     ),
-    0,
-    limits.MAX_NOISE_REGIONS,
-    lambda row: core.NoiseRegion((row[0], row[1]), *row[2:]),
-    lambda one: (*one.center, one.radius, one.depth, one.flatness),
+    fewest=0,
+    most=limits.MAX_NOISE_REGIONS,
+    build=lambda row: core.NoiseRegion(
+        center=(row[0], row[1]), radius=row[2], depth=row[3], flatness=row[4]
+    ),
+    numbers=lambda region: (*region.center, region.radius, region.depth, region.flatness),
     when=_FAMILY,
 )
 SPLINE = Rows(
-    "spline",
-    "points of the curve",
-    "The boundary passes through these points. Drag them on the map, and tap a + to add one.",
-    ((-1.0, 0.2), (-0.3, -0.35), (0.4, 0.3), (1.0, -0.1)),
-    "point",
-    (
-        Number("x", "x₁", "Left to right.", 0.0, -1.0, 1.0, 0.01),
-        Number("y", "x₂", "Bottom to top.", 0.0, -1.0, 1.0, 0.01),
+    name="spline",
+    label="points of the curve",
+    help="The boundary passes through these points. Drag them on the map, and tap a + to add one.",
+    default=((-1.0, 0.2), (-0.3, -0.35), (0.4, 0.3), (1.0, -0.1)),
+    noun="point",
+    parts=(
+        Number(
+            name="x", label="x₁", help="Left to right.", default=0.0, low=-1.0, high=1.0, step=0.01
+        ),
+        Number(
+            name="y", label="x₂", help="Bottom to top.", default=0.0, low=-1.0, high=1.0, step=0.01
+        ),
     ),
-    2,
-    limits.MAX_SPLINE_POINTS,
-    tuple,
-    tuple,
+    fewest=2,
+    most=limits.MAX_SPLINE_POINTS,
+    build=tuple,
+    numbers=tuple,
     when={"boundary": ("spline",)},
 )
 ETA = Text(
-    "eta",
-    symbols.ETA,
-    "Arithmetic on x1 and x2, with ^, comparisons and functions such as exp, sin, abs, min and "
-    "max. It must stay between 0 and 1 on the square.",
-    core.EXAMPLE_FORMULAS["logistic"]["eta"], limits.MAX_FORMULA_LENGTH, when=_TYPED,
-)  # fmt: skip
+    name="eta",
+    label=symbols.ETA,
+    help="Arithmetic on x1 and x2, with ^, comparisons and functions such as exp, sin, abs, min "
+    "and max. It must stay between 0 and 1 on the square.",
+    default=core.EXAMPLE_FORMULAS["logistic"]["eta"],
+    longest=limits.MAX_FORMULA_LENGTH,
+    when=_TYPED,
+)
 DENSITY = Text(
-    "density",
-    "density, where points fall",
-    "Also a formula in x1 and x2. It is bounded and never negative, and need not add up to 1.",
-    core.EXAMPLE_FORMULAS["logistic"]["density"], limits.MAX_FORMULA_LENGTH, when=_TYPED,
-)  # fmt: skip
+    name="density",
+    label="density, where points fall",
+    help="Also a formula in x1 and x2. It is bounded and never negative, and need not add up to 1.",
+    default=core.EXAMPLE_FORMULAS["logistic"]["density"],
+    longest=limits.MAX_FORMULA_LENGTH,
+    when=_TYPED,
+)
 
-N = Ladder(
-    "n",
-    symbols.N,
-    "How many labelled points the rule learns from.",
-    500,
-    (4, 10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000,
-     limits.MAX_N),
+_SAMPLE_SIZES = (
+    4, 10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000,
+    limits.MAX_N,
 )  # fmt: skip
-SEED = Seed("seed", "seed", "Another seed draws other points from the same distribution.", 0)
+N = GridNumber(
+    name="n",
+    label=symbols.N,
+    help="How many labelled points the rule learns from.",
+    default=500,
+    grid=_SAMPLE_SIZES,
+)
+SEED = Seed(
+    name="seed",
+    label="seed",
+    help="Another seed draws other points from the same distribution.",
+    default=0,
+)
 S = Number(
-    "s",
-    symbols.S,
-    "Each cell takes a majority vote of the points in it.",
-    0.25, limits.SMALLEST_S, 1.0, 0.01,
-)  # fmt: skip
+    name="s",
+    label=symbols.S,
+    help="Each cell takes a majority vote of the points in it.",
+    default=0.25,
+    low=limits.SMALLEST_S,
+    high=1.0,
+    step=0.01,
+)
 R = Number(
-    "r",
-    symbols.R,
-    "A near cell lies wholly within 3r of the other class, and a far cell wholly beyond r.",
-    0.2, 0.01, 1.0, 0.005,
-)  # fmt: skip
-CUT = Number("cut", "x₁ of the cross-section", "Where the map is cut open.", -0.55, -1.0, 1.0, 0.01)
+    name="r",
+    label=symbols.R,
+    help="A near cell lies wholly within 3r of the other class, and a far cell wholly beyond r.",
+    default=0.2,
+    low=0.01,
+    high=1.0,
+    step=0.005,
+)
+CUT = Number(
+    name="cut",
+    label="x₁ of the cross-section",
+    help="The cross-section runs along the vertical line at this x₁.",
+    default=-0.55,
+    low=-1.0,
+    high=1.0,
+    step=0.01,
+)
 TAU = Number(
-    "tau",
-    "τ, the confidence",
-    "The bound holds for all but a share 2·exp(−τ) of samples.",
-    1.0, 1.0, 10.0, 0.5,
-)  # fmt: skip
+    name="tau",
+    label="τ, the confidence",
+    help="The bound holds for all but a share 2·exp(−τ) of samples.",
+    default=1.0,
+    low=1.0,
+    high=10.0,
+    step=0.5,
+)
 PENALTY = TreePenalty(
-    "penalty",
-    "penalty, the price of a leaf",
-    "Pruning minimises errors/n + penalty × leaves. Each stop is one tree of the sequence.",
-    None,
+    name="penalty",
+    label="penalty, the price of a leaf",
+    help="Pruning minimises errors/n + penalty × leaves. Each stop is one tree of the sequence.",
+    default=None,
 )
 
 
 def _shape_controls(key: str) -> Iterator[Number]:
-    """A slider for each number that the boundary takes, from the ranges that it declares."""
-    words, when = f"Sets the {key}'s shape. Its handles on the map do so too.", {"boundary": (key,)}
+    """A slider for each number that the boundary takes, over the range that its field declares.
+
+    A field that holds a point gets two sliders, one for each coordinate.
+    """
     for field in fields(_SLIDER_SHAPES[key]):  # type: ignore[arg-type]
         low, high = field.metadata["slider"]
+        slider = partial(
+            Number,
+            help=f"Sets the {key}'s shape. Its handles on the map do so too.",
+            low=low,
+            high=high,
+            step=0.01,
+            when={"boundary": (key,)},
+        )
         if isinstance(field.default, tuple):
-            for axis, sign, value in zip("12", "₁₂", field.default, strict=True):
-                name, label = f"{key}_x{axis}", f"x{sign} of the {key}"
-                yield Number(name, label, words, value, low, high, 0.01, when=when)
+            x1, x2 = field.default
+            yield slider(name=f"{key}_x1", label=f"x₁ of the {key}", default=x1)
+            yield slider(name=f"{key}_x2", label=f"x₂ of the {key}", default=x2)
         else:
-            name = f"{key}_{field.name}"
-            yield Number(name, field.name, words, field.default, low, high, 0.01, when=when)
+            yield slider(name=f"{key}_{field.name}", label=field.name, default=field.default)
 
 
 SHAPES = {key: tuple(_shape_controls(key)) for key in _SLIDER_SHAPES}
 DISTRIBUTION: tuple[Control, ...] = (
-    GAMMA, ALPHA, BOUNDARY, *(one for shape in SHAPES.values() for one in shape), SPLINE, ETA,
-    DENSITY, CONTRAST, WIDTH, D, NOISE,
+    GAMMA, ALPHA, BOUNDARY, *chain(*SHAPES.values()), SPLINE, ETA, DENSITY, CONTRAST, WIDTH, D,
+    NOISE,
 )  # fmt: skip
+"""The controls that describe the distribution."""
+
 SHARED: tuple[Control, ...] = (*DISTRIBUTION, N, S, R, SEED)
 """Every link carries those of these that apply, since they follow the user from page to page."""
 
@@ -166,27 +286,30 @@ SHARED: tuple[Control, ...] = (*DISTRIBUTION, N, S, R, SEED)
 def distribution(settings: Settings) -> core.Distribution:
     """The distribution that the settings describe. An InputError says why there is none."""
     if settings["boundary"] == "formula":
-        return _typed(settings["eta"], settings["density"], settings["d"])
-    rest = (settings[name] for name in ("alpha", "gamma", "contrast", "width", "d", "noise"))
-    return _member(_boundary(settings), *rest)
+        return _typed_distribution(settings["eta"], settings["density"], settings["d"])
+    names = ("alpha", "gamma", "contrast", "width", "d", "noise")
+    return _margin_distribution(_boundary(settings), **{name: settings[name] for name in names})
 
 
 def _boundary(settings: Settings) -> core.Boundary:
+    """The chosen boundary, from the values of its `_shape_controls`."""
     key = settings["boundary"]
     if key == "spline":
         return core.Spline(settings["spline"])
-    values = iter([settings[control.name] for control in SHAPES[key]])
-    shape = [
-        (next(values), next(values)) if isinstance(field.default, tuple) else next(values)
-        for field in fields(_SLIDER_SHAPES[key])  # type: ignore[arg-type]
-    ]
-    return _SLIDER_SHAPES[key](*shape)
+    shape = {}
+    for field in fields(_SLIDER_SHAPES[key]):  # type: ignore[arg-type]
+        if isinstance(field.default, tuple):
+            shape[field.name] = (settings[f"{key}_x1"], settings[f"{key}_x2"])
+        else:
+            shape[field.name] = settings[f"{key}_{field.name}"]
+    return _SLIDER_SHAPES[key](**shape)
 
 
-# One object for each distribution, so that its integrals are computed once while n or s moves.
-_member = lru_cache(maxsize=64)(core.MarginDistribution)
+# Distributions are reused, so that their integrals are computed once while n or s moves. Only two
+# typed ones are kept, enough for a comparison, since each holds a large table.
+_margin_distribution = lru_cache(maxsize=64)(core.MarginDistribution)
 
 
 @lru_cache(maxsize=2)
-def _typed(eta: str, density: str, d: int) -> core.Distribution:
+def _typed_distribution(eta: str, density: str, d: int) -> core.Distribution:
     return core.CustomDistribution.from_formula(eta, density=density, d=d)

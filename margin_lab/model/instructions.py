@@ -13,7 +13,7 @@ _OPENINGS = (
 _INSTRUCTION = re.compile(
     rf"""
     (?: ^ | (?<=<p>) | (?<=[.?])[ ] )  # The start of a sentence,
-    (?: {"|".join(one.replace(" ", "[ ]") for one in _OPENINGS)} )[ ]
+    (?: {"|".join(phrase.replace(" ", "[ ]") for phrase in _OPENINGS)} )[ ]
     .*? \. (?= [ ] | </p> | $ )        # up to its full stop, which is no decimal point.
     """,
     re.VERBOSE | re.MULTILINE,

@@ -10,8 +10,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 @lru_cache(maxsize=256)
 def _mathml(latex: str) -> str:
-    """A browser would space the bars of |x| as operators, and leave no space after log."""
-    return convert(re.sub(r"\\log (?=\w)", r"\\log\\,", latex).replace("|", r"\text{|}"))
+    """LaTeX as MathML, with two corrections to the spacing that a browser would give it."""
+    spaced_log = re.sub(r"\\log (?=\w)", r"\\log\\,", latex)
+    return convert(spaced_log.replace("|", r"\text{|}"))  # The bars of |x| are no operators.
 
 
 def _parser() -> MarkdownIt:
@@ -19,19 +20,19 @@ def _parser() -> MarkdownIt:
     return parser.disable(["link", "image", "autolink", "reference"])
 
 
-_WORDS = _parser()
+_WITHOUT_MATH = _parser()
 _WITH_MATH = _parser().use(
     dollarmath_plugin, renderer=lambda latex, _: _mathml(latex), allow_labels=False
 )
 
 
 def html(markdown: str) -> str:
-    """Markdown that may hold outside text. A $ is a dollar sign."""
-    return _WORDS.render(markdown)
+    """Markdown that may hold a user's text. A $ is a dollar sign."""
+    return _WITHOUT_MATH.render(markdown)
 
 
 def html_with_math(markdown: str) -> str:
-    """Our own Markdown, with LaTeX between $ signs. Outside text must be in a code span."""
+    """Our own Markdown, with LaTeX between $ signs. A user's text must be in a code span."""
     return _WITH_MATH.render(markdown)
 
 

@@ -1,4 +1,4 @@
-"""Settings worth one click."""
+"""Presets: buttons that set several controls at once."""
 
 from dataclasses import dataclass, replace
 
@@ -10,6 +10,8 @@ from .control_types import Settings
 
 @dataclass(frozen=True, eq=False)
 class Preset:
+    """A button's words, and the settings that it changes."""
+
     name: str
     values: Settings
 
@@ -17,8 +19,8 @@ class Preset:
 PLAIN = {control.name: control.default for control in controls.DISTRIBUTION}
 """The distribution that the lab opens with."""
 
-HARMLESS = core.NoiseRegion((0.55, -0.6), radius=0.35, depth=0.6, flatness=4.0)
-CRITICAL = core.NoiseRegion((-0.55, 0.62), radius=0.35, depth=1.0, flatness=4.0)
+HARMLESS = core.NoiseRegion(center=(0.55, -0.6), radius=0.35, depth=0.6, flatness=4.0)
+CRITICAL = core.NoiseRegion(center=(-0.55, 0.62), radius=0.35, depth=1.0, flatness=4.0)
 """The two regions of Fig. 1(a) in [BS]."""
 
 NOISE = (
@@ -36,14 +38,15 @@ It sets the whole distribution, since each region must lie in its class, clear o
 """
 
 
-def _cut_open(preset: Preset) -> Preset:
+def _with_cross_section(preset: Preset) -> Preset:
     regions = preset.values["noise"]
-    through = {"cut": regions[0].center[0]} if regions else {}
-    return Preset(preset.name, {**preset.values, **through})
+    cross_section = {"cut": regions[0].center[0]} if regions else {}
+    return Preset(preset.name, {**preset.values, **cross_section})
 
 
-NOISE_CUT_OPEN = tuple(map(_cut_open, (*NOISE, FIGURE_1B)))
+NOISE_WITH_CROSS_SECTION = tuple(map(_with_cross_section, (*NOISE, FIGURE_1B)))
 """For a view with a cross-section, which each of these puts through its first region."""
+NOISE_CUT_OPEN = NOISE_WITH_CROSS_SECTION  # FORMER NAME
 
 TYPED = tuple(
     Preset(
@@ -62,3 +65,4 @@ TOUR = (
     Preset("Hidden noise", PLAIN | {"noise": (CRITICAL, HARMLESS)}),
     Preset("Checker", PLAIN | {"gamma": 0.5, "boundary": "checker"}),
 )
+"""Distributions that differ from the plain one in one respect or two, for a first visit."""

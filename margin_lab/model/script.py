@@ -1,10 +1,14 @@
-"""A view's own functions, written out as a script with its settings."""
+"""What the Code button shows: a view's own functions, written out as a script with its settings.
+
+The functions' source is read with `inspect`. Each global name that they use is followed: one that
+the dashboard defines is copied into the script too, and any other is imported.
+"""
 
 import ast
 import inspect
 import sys
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from functools import cache
 from types import ModuleType
@@ -16,56 +20,65 @@ from .control_types import Settings
 from .controls import distribution
 from .view import View, arguments
 
-_SHOW = """def show(report):
+_SHOW_FUNCTION = """def show(report):
     for name, value in vars(report).items():
         if isinstance(value, pd.DataFrame):
             print(f"{name}:", value.to_string(), sep="\\n")
     for name, value in vars(report).items():
         if np.isscalar(value):
             print(name, "=", value)"""
-_ALWAYS = ("import numpy as np", "import pandas as pd", "import core")
+_STANDARD_IMPORTS = ("import numpy as np", "import pandas as pd", "import core")
 
 
 def script(
     view: View[Any],
     settings: Settings,
-    given: Mapping[str, str] | None = None,
-    kept: Sequence[Settings] = (),
+    *,
+    expressions: Mapping[str, str] | None = None,
+    pinned: Settings | None = None,
     chunks: int | None = None,
 ) -> str:
     """Python that computes the view's report, prints its numbers and builds its figures.
 
-    ``given`` has source text for parameters that no setting supplies, such as a table to read.
-    ``kept`` holds setting A, if the view is compared with one. With ``chunks``, a study stops
+    ``expressions`` has source text for parameters that no setting supplies, such as a table to
+    read. ``pinned`` is setting A, if the view is compared with one. With ``chunks``, a study stops
     after that many, as the one on the page did.
     """
-    functions = (*([view.study] if view.study else []), view.compute, *view.plots)
-    imports, definitions = _closure(functions)
+    functions = tuple(filter(None, (view.study, view.compute, *view.plots)))
+    imports, definitions = _dependencies(functions)
     if chunks is not None:
         imports = sorted({*imports, "import itertools"}, key=_import_order)
-    lines = [line for one in kept for line in _run(view, one, "kept", {})]
-    lines += _run(view, settings, "report", given or {}, chunks)
-    drawings = [f"{plot.__name__}(report)" for plot in view.plots]
-    if kept:
-        drawings = [
-            f"*core.plot.compare({one.replace('(report', '(kept')}, {one})" for one in drawings
-        ]
-    lines.append(f"figures = [{', '.join(drawings)}]  # Open one with figures[0].show()\n")
-    return "\n\n\n".join(["\n".join(imports), *definitions, _SHOW, "\n".join(lines)])
+
+    lines = []
+    if pinned is not None:
+        lines += _report_lines(view, pinned, variable="kept", expressions={})
+    lines += _report_lines(
+        view, settings, variable="report", expressions=expressions or {}, chunks=chunks
+    )
+    names = [plot.__name__ for plot in view.plots]
+    if pinned is None:
+        figures = [f"{name}(report)" for name in names]
+    else:
+        figures = [f"*core.plot.compare({name}(kept), {name}(report))" for name in names]
+    lines.append(f"figures = [{', '.join(figures)}]  # Open one with figures[0].show()\n")
+    return "\n\n\n".join(["\n".join(imports), *definitions, _SHOW_FUNCTION, "\n".join(lines)])
 
 
-def _run(
+def _report_lines(
     view: View[Any],
     settings: Settings,
-    name: str,
-    given: Mapping[str, str],
+    *,
+    variable: str,
+    expressions: Mapping[str, str],
     chunks: int | None = None,
 ) -> list[str]:
-    lines, given = [], {"P": "P", **given}
+    """The lines that compute one report, assign it to ``variable``, and print it."""
+    lines = []
+    expressions = {"P": "P", **expressions}
     if "P" in view.inputs:
-        lines.append(f"P = {_literal(distribution(settings))}")
+        lines.append(f"P = {_distribution_source(distribution(settings))}")
     if view.study:
-        study = _call(view.study, settings, given)
+        study = _call_source(view.study, settings, expressions)
         if chunks is None:
             lines.append(f"rows = {study}.run()")
         else:
@@ -74,67 +87,94 @@ def _run(
                 "# The part that the page had drawn. For all of it, use rows = study.run().",
                 f"rows = pd.concat(itertools.islice(study, {chunks}), ignore_index=True)",
             ]
-        given["rows"] = "rows"
-    return [*lines, f"{name} = {_call(view.compute, settings, given)}", f"show({name})", ""]
+        expressions["rows"] = "rows"
+    report = _call_source(view.compute, settings, expressions)
+    return [*lines, f"{variable} = {report}", f"show({variable})", ""]
 
 
-def _call(function: Callable[..., Any], settings: Settings, given: Mapping[str, str]) -> str:
-    values = arguments(function, settings, **given)
-    listed = (f"{name}={given.get(name) or _literal(one, 1)}" for name, one in values.items())
-    return f"{function.__name__}({', '.join(listed)})"
+def _call_source(
+    function: Callable[..., Any], settings: Settings, expressions: Mapping[str, str]
+) -> str:
+    """A call of the function, with each argument as its expression or else as a literal."""
+    values = arguments(function, settings, **expressions)
+    keywords = (
+        f"{name}={expressions.get(name) or _literal(value)}" for name, value in values.items()
+    )
+    return f"{function.__name__}({', '.join(keywords)})"
 
 
 @cache
-def _closure(functions: tuple[Callable[..., Any], ...]) -> tuple[list[str], list[str]]:
+def _dependencies(functions: tuple[Callable[..., Any], ...]) -> tuple[list[str], list[str]]:
     """The imports and definitions that these functions need, each after those that it uses."""
-    imports, definitions = set(_ALWAYS), dict[str, str]()
+    imports = set(_STANDARD_IMPORTS)
+    definitions: dict[str, str] = {}
 
-    def visit(name: str, thing: Any) -> None:
-        home = getattr(thing, "__module__", "") if callable(thing) else ""
-        if isinstance(thing, ModuleType):
-            imports.add(f"import {thing.__name__}" + f" as {name}" * (name != thing.__name__))
-        elif home.startswith("margin_lab."):
+    def visit(name: str, value: Any) -> None:
+        module = getattr(value, "__module__", "") if callable(value) else ""
+        if isinstance(value, ModuleType):
+            imports.add(_module_import(value.__name__, alias=name))
+        elif module.startswith("margin_lab."):
             if name not in definitions:
-                define(name, inspect.getsource(thing), vars(sys.modules[home]))
-        elif home:
-            imports.add(f"from {_public_home(name, home)} import {name}")
+                define(name, inspect.getsource(value), vars(sys.modules[module]))
+        elif module:
+            imports.add(f"from {_public_module(name, module)} import {name}")
         else:
-            definitions.setdefault(name, f"{name} = {_literal(thing, 1)}")
+            definitions.setdefault(name, f"{name} = {_literal(value)}")
 
-    def define(name: str, source: str, scope: Mapping[str, Any]) -> None:
-        definitions[name] = ""  # So that a name that uses itself is visited once.
-        tree = ast.parse(textwrap.dedent(source))
-        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-        local = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
-        local |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
-        for node in names:
-            if node.id in scope and node.id not in local:
-                visit(node.id, scope[node.id])
-        del definitions[name]
+    def define(name: str, source: str, module_globals: Mapping[str, Any]) -> None:
+        definitions[name] = ""  # So that a definition that uses itself is visited once.
+        for used in _free_names(source):
+            if used in module_globals:
+                visit(used, module_globals[used])
+        del definitions[name]  # So that it is inserted again, after all that it uses.
         definitions[name] = source.rstrip()
 
     for function in functions:
         visit(function.__name__, function)
-    return sorted(imports, key=_import_order), [*definitions.values()]
+    return sorted(imports, key=_import_order), list(definitions.values())
 
 
-def _import_order(line: str) -> tuple[bool, str]:
-    return line == "import core", line
+def _free_names(source: str) -> list[str]:
+    """The names that a definition reads, and neither takes as a parameter nor assigns."""
+    nodes = list(ast.walk(ast.parse(textwrap.dedent(source))))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    bound = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    bound |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    return [node.id for node in names if node.id not in bound]
 
 
-def _public_home(name: str, module: str) -> str:
-    """The shortest start of a module's path that offers the name."""
+def _module_import(module: str, *, alias: str) -> str:
+    """The statement that binds a module to this name."""
+    package, _, last_part = module.rpartition(".")
+    if alias != last_part:
+        return f"import {module} as {alias}"
+    return f"from {package} import {alias}" if package else f"import {module}"
+
+
+def _import_order(line: str) -> tuple[bool, bool, str]:
+    """Other libraries come first, then `core`, then names from `core`."""
+    return line.startswith("from core"), line == "import core", line
+
+
+def _public_module(name: str, module: str) -> str:
+    """The outermost package, on the way to ``module``, from which the name can be imported."""
     parts = module.split(".")
-    starts = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
-    return next(start for start in starts if hasattr(sys.modules[start], name))
+    packages = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
+    return next(package for package in packages if hasattr(sys.modules[package], name))
 
 
-def _literal(value: Any, depth: int = 0) -> str:
-    if isinstance(value, core.MarginDistribution) and not depth:
-        inside = "".join(
-            f"\n    {one.name}={_literal(getattr(value, one.name), 1)}," for one in fields(value)
-        )
-        return f"core.MarginDistribution({inside}\n)"
+def _distribution_source(P: core.Distribution) -> str:
+    """A member of the margin family gets a line for each parameter, since it has many."""
+    if not isinstance(P, core.MarginDistribution):
+        return _literal(P)
+    lines = (f"\n    {field.name}={_literal(getattr(P, field.name))}," for field in fields(P))
+    return f"core.MarginDistribution({''.join(lines)}\n)"
+
+
+def _literal(value: Any) -> str:
+    """An expression for the value: its repr, with the prefix that `core`'s own classes need."""
     if isinstance(value, tuple):
-        return f"({', '.join(_literal(item, 1) for item in value)}{',' * (len(value) == 1)})"
-    return ("core." if type(value).__module__.startswith("core.") else "") + repr(value)
+        items = ", ".join(map(_literal, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
+    prefix = "core." if type(value).__module__.startswith("core.") else ""
+    return prefix + repr(value)

@@ -1,4 +1,4 @@
-"""The records that describe what a page shows."""
+"""The records that describe what a page shows: a `Topic` is a page, and holds `View` records."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -20,14 +20,9 @@ and Code give both. If it has the fields X and y, the sample can be downloaded.
 """
 
 
-@cache
-def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
-    return inspect.signature(function).parameters
-
-
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Values of one control for Play to run through. A tree's penalty runs through its stops."""
+    """Values of one control for Play to run through. A tree's penalty runs through its `Stops`."""
 
     control: Control
     values: Sequence[float] = ()
@@ -35,7 +30,11 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Stops:
-    """The stops of the penalty's slider, by rising value, and the place of the one drawn."""
+    """The positions of the penalty's slider: one for each tree of the pruning sequence.
+
+    ``values`` are the penalties, in rising order, and ``labels`` name them. ``place`` is the index
+    of the one that is drawn.
+    """
 
     values: Sequence[float]
     labels: Sequence[str]
@@ -65,43 +64,67 @@ class Repeats(Generic[Report]):
 class View(Generic[Report]):
     """One idea: up to two charts, a computed sentence, and a formula.
 
-    ``compute`` takes the distribution ``P`` and controls by name. It and the ``plots`` are named
-    functions that use only public `core`, NumPy, pandas, the standard library and their own
-    module's helpers, because Code shows them. A ``P`` annotated as a MarginDistribution declares
-    that a typed η will not do. An InputError is shown as it is worded, over the last good picture.
-    ``says``, ``formula`` and ``details`` are Markdown, with mathematics between $ signs.
-
-    ``controls`` show at first. ``more`` wait behind "More settings", with those of the
-    distribution's that the view does not list in ``ignores``. ``tapped`` has no widget: a spot on
-    a chart sets it, and ``tap_hint`` says so where there is one to tap. ``unavailable`` takes
-    parameters as ``compute`` does, and gives a reason to show no chart, such as a theorem that does
-    not apply. ``together`` says that the sentence cites every chart, so that the stage never shows
-    one alone. ``opens`` replaces defaults, unless a link gives settings or the user has moved those
-    controls. An instruction, such as "Lower n.", is a sentence of its own: see `instructions`.
-
-    ``drafts`` are arguments for parameters of ``compute`` that have defaults. The first is used
-    while a control is held; then the others and the full frame follow, one by one. ``slow`` takes
-    the same parameters, and says whether the frame may take over about 50 ms.
-
-    A long computation is a ``study``, which waits for a click. Its ``rows`` so far then go to
-    ``compute``. Each of ``other_runs`` is a button that applies a preset and runs.
+    Parameters
+    ----------
+    key, title
+        The view's name in links, and the words on its tab.
+    compute
+        Gives the report. Its parameters are filled by name: ``P`` gets the distribution, ``rows``
+        a study's results, and any other the control of that name. Annotating ``P`` as a
+        MarginDistribution declares that a typed η will not do. An InputError is shown as it is
+        worded, over the last good picture.
+    plots
+        A function from the report to a figure, for each chart. These and ``compute`` are named
+        functions that use only public `core`, NumPy, pandas, the standard library and their own
+        module's helpers, because Code shows their source.
+    sentence, formula, details, details_title
+        The finding, the formula under it, and the text that is folded away with its heading. They
+        are Markdown, with mathematics between $ signs. An instruction, such as "Lower n.", must be
+        a sentence of its own: see `instructions`.
+    controls, more_controls, ignores
+        The controls shown at first, and those under "More settings". The distribution's other
+        controls join the latter, except for those in ``ignores``.
+    tapped, tap_hint
+        A control without a widget, which is set by tapping a chart, and the words that say so.
+    initial_settings
+        Values that replace the defaults, unless a link gives settings or the user has moved those
+        controls.
+    presets, sweeps
+        Buttons that set several controls at once, and the controls that Play can move.
+    needs_all_plots
+        Whether the sentence cites every chart, so that the stage must never show one alone.
+    stops
+        Gives the positions of the penalty's slider, which depend on the sample.
+    headline
+        The number whose ratio a comparison of two settings states.
+    drafts
+        Quicker versions of the frame, as arguments for parameters of ``compute`` that have
+        defaults. The first is used while a control is held. The others and the full frame follow.
+    slow
+        Whether the frame may take over about 50 ms. A function is called like ``compute``.
+    study, repeats, other_runs
+        A long computation that waits for Run, whose rows so far go to ``compute``; the control of
+        its number of samples; and buttons that each apply a preset and run it.
+    unavailable
+        Called like ``compute``. It gives a reason to show no chart, such as a theorem that does
+        not apply, or an empty string.
     """
 
     key: str
     title: str
     compute: Callable[..., Report]
     plots: tuple[Callable[[Report], core.plot.Figure], ...]
-    says: Callable[[Report], str]
+    sentence: Callable[[Report], str]
     formula: str
     controls: tuple[Control, ...]
-    more: tuple[Control, ...] = ()
+    more_controls: tuple[Control, ...] = ()
     ignores: tuple[Control, ...] = ()
     tapped: Control | None = None
     tap_hint: str = ""
-    opens: Settings = field(default_factory=dict)
+    initial_settings: Settings = field(default_factory=dict)
     presets: tuple[Preset, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
-    together: bool = False
+    needs_all_plots: bool = False
     stops: Callable[[Report], Stops] | None = None
     headline: Headline[Report] | None = None
     drafts: tuple[Mapping[str, Any], ...] = ()
@@ -116,40 +139,76 @@ class View(Generic[Report]):
     @cached_property
     def inputs(self) -> frozenset[str]:
         """The names of the parameters that its frames depend on."""
-        functions = (self.compute, self.study, self.unavailable)
-        return frozenset(name for one in functions if one for name in parameters(one))
+        functions = filter(None, (self.compute, self.study, self.unavailable))
+        return frozenset(name for function in functions for name in parameters(function))
 
     @cached_property
     def needs_exponents(self) -> bool:
-        taken = (parameters(one).get("P") for one in (self.compute, self.study) if one)
-        return any(P and P.annotation is core.MarginDistribution for P in taken)
+        """Whether it needs a distribution that declares α and γ, which a typed η does not."""
+        functions = filter(None, (self.compute, self.study))
+        declared = (parameters(function).get("P") for function in functions)
+        return any(P and P.annotation is core.MarginDistribution for P in declared)
 
     @cached_property
     def hidden_controls(self) -> tuple[Control, ...]:
-        shared = controls.DISTRIBUTION if "P" in self.inputs else ()
-        left_out = {*self.controls, *self.ignores}
-        return tuple(one for one in dict.fromkeys((*self.more, *shared)) if one not in left_out)
+        """All that "More settings" holds."""
+        candidates = dict.fromkeys((*self.more_controls, *self._distribution_controls))
+        excluded = {*self.controls, *self.ignores}
+        return tuple(control for control in candidates if control not in excluded)
 
     @cached_property
-    def carried(self) -> tuple[Control, ...]:
-        """The controls that its links spell out."""
-        own = (*self.controls, *self.more, *([self.tapped] if self.tapped else []))
-        return tuple({one.name: one for one in (*controls.SHARED, *own)}.values())
+    def link_controls(self) -> tuple[Control, ...]:
+        """The controls that its links can hold: the shared ones, and its own."""
+        listed = [*controls.SHARED, *self.controls, *self.more_controls]
+        if self.tapped:
+            listed.append(self.tapped)
+        by_name = {control.name: control for control in listed}  # Its own replaces a shared one.
+        return tuple(by_name.values())
 
-    def spelled(self, settings: Settings) -> list[Control]:
-        """Those of them that a link to these settings spells: not the other boundaries' shapes."""
-        shaping = controls.DISTRIBUTION
-        return [one for one in self.carried if one not in shaping or one.applies(settings)]
+    def written_controls(self, settings: Settings) -> list[Control]:
+        """The controls that a link to these settings holds: not those of other boundaries."""
+        return [
+            control
+            for control in self.link_controls
+            if control not in controls.DISTRIBUTION or control.applies(settings)
+        ]
 
-    def read(self, settings: Settings) -> list[Control]:
+    def used_controls(self, settings: Settings) -> list[Control]:
         """The controls on which its frame depends at these settings."""
-        shaping = controls.DISTRIBUTION if "P" in self.inputs else ()
-        used = (one for one in self.carried if one in shaping or one.name in self.inputs)
-        return [one for one in used if one.applies(settings)]
+        return [
+            control
+            for control in self.link_controls
+            if control in self._distribution_controls or control.name in self.inputs
+            if control.applies(settings)
+        ]
+
+    @cached_property
+    def _distribution_controls(self) -> tuple[Control, ...]:
+        return controls.DISTRIBUTION if "P" in self.inputs else ()
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """A page. ``slug`` is its address, which is empty for the home page.
+
+    ``blurb`` describes it in the menu. If it is ``numbered``, its views are steps in order, with a
+    button that leads on to the next.
+    """
+
+    slug: str
+    title: str
+    blurb: str
+    views: tuple[View[Any], ...] = ()
+    numbered: bool = False
+
+
+@cache
+def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(function).parameters
 
 
 def arguments(function: Callable[..., Any], settings: Settings, **given: Any) -> dict[str, Any]:
-    """What ``function`` asks for, of the settings, their distribution ``P`` and what is given."""
+    """A value for each parameter of ``function`` that is ``given``, is a setting, or is ``P``."""
     wanted = parameters(function)
     values = {**settings, **given}
     if "P" in wanted and "P" not in values:
@@ -158,18 +217,13 @@ def arguments(function: Callable[..., Any], settings: Settings, **given: Any) ->
 
 
 def call(function: Callable[..., Report], settings: Settings, **given: Any) -> Report:
+    """Call one of a view's functions with its `arguments`."""
     return function(**arguments(function, settings, **given))
 
 
-@dataclass(frozen=True, eq=False)
-class Topic:
-    """A page. ``slug`` is its address and its file's name; the home page's is empty.
+# FORMER NAMES, until every view uses the new ones.
+from ._former_names import accept  # noqa: E402
 
-    In a ``walk`` the views are numbered steps, with a button that leads on to the next.
-    """
-
-    slug: str
-    title: str
-    blurb: str
-    views: tuple[View[Any], ...] = ()
-    walk: bool = False
+accept(View, says="sentence", more="more_controls", opens="initial_settings")
+accept(View, together="needs_all_plots", carried="link_controls", read="used_controls")
+accept(Topic, walk="numbered")

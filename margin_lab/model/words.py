@@ -1,9 +1,9 @@
-"""Numbers and outside text, as they go into a sentence."""
+"""Numbers and users' text, as they go into a sentence."""
 
 import math
 import re
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def figure(value: float, digits: int = 3) -> str:
@@ -14,7 +14,7 @@ def figure(value: float, digits: int = 3) -> str:
     """
     if math.isinf(value):
         return "∞"
-    rounded = float(f"{value:.{digits}g}") + 0.0
+    rounded = float(f"{value:.{digits}g}") + 0.0  # The sum turns −0.0 into 0.0.
     if rounded == 0 or 1e-4 <= abs(rounded) < 1e6:
         return f"{rounded:,g}".replace("-", "−")
     mantissa, power = f"{rounded:.{digits - 1}e}".split("e")
@@ -22,7 +22,7 @@ def figure(value: float, digits: int = 3) -> str:
 
 
 def power_of_ten(exponent: int) -> str:
-    return "10" + str(exponent).translate(_RAISED)
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
 def percent(share: float) -> str:
@@ -43,10 +43,12 @@ def leaf_count(number: float) -> str:
 
 
 def as_code(text: object, longest: int = 60) -> str:
-    """Text from outside as a Markdown code span, in which it stays text."""
-    flat = "".join(letter if letter.isprintable() else " " for letter in str(text))
-    flat = flat if len(flat) <= longest else flat[: longest - 1] + "…"
+    """A user's text as a Markdown code span of at most ``longest`` characters: it stays text."""
+    line = "".join(character if character.isprintable() else " " for character in str(text))
+    if len(line) > longest:
+        line = line[: longest - 1] + "…"
     # Streamlit swaps this prefix for an icon's before it parses Markdown, even in a code span.
-    flat = flat.replace(":material/", ":\u2060material/")
-    fence = "`" * (1 + max(map(len, re.findall("`+", flat)), default=0))
-    return f"{fence} {flat} {fence}" if flat.strip() else "(blank)"
+    line = line.replace(":material/", ":\u2060material/")
+    most_backticks = max(map(len, re.findall("`+", line)), default=0)
+    fence = "`" * (most_backticks + 1)
+    return f"{fence} {line} {fence}" if line.strip() else "(blank)"

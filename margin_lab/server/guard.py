@@ -6,6 +6,7 @@ and for any other origin they ask an outside service for the machine's address. 
 
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from http import HTTPStatus
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -28,7 +29,7 @@ _UNKNOWN_HOST = (
 
 
 class Guard:
-    """Middleware. ``get_option`` gives Streamlit's settings by name."""
+    """ASGI middleware. ``get_option`` gives Streamlit's settings by name."""
 
     def __init__(self, app: ASGIApp, get_option: Callable[[str], Any]) -> None:
         self._app = app
@@ -40,15 +41,18 @@ class Guard:
         self._origins = {origin.strip() for origin in get_option("server.corsAllowedOrigins")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = self._app
+        handler = self._app
         if scope["type"] != "lifespan" and (reason := self._refusal(scope)):
             if scope["type"] == "websocket":
-                answer = WebSocketClose()  # Before the handshake, this sends status 403.
+                handler = WebSocketClose()  # Before the handshake, this sends status 403.
             else:
-                answer = JSONResponse({"error": reason}, 403, {"Cache-Control": "no-store"})
-        await answer(scope, receive, send)
+                handler = JSONResponse(
+                    {"error": reason}, HTTPStatus.FORBIDDEN, {"Cache-Control": "no-store"}
+                )
+        await handler(scope, receive, send)
 
     def _refusal(self, scope: Scope) -> str | None:
+        """Why the request is refused, or None if it may pass."""
         headers = Headers(scope=scope)
         if not self._knows_host(headers, own_port=scope["server"][1]):
             return _UNKNOWN_HOST

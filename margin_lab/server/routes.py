@@ -1,4 +1,14 @@
-"""The addresses that the browser's script calls. They are answered before Streamlit sees them."""
+"""The addresses that the browser's script calls. They are answered before Streamlit sees them.
+
+- /frame/<page>?<link> gives a frame, as JSON.
+- /study/<page>?<link>&ticket=… runs a study and streams its frames (POST), or stops it (DELETE).
+- /take/<page>/<kind>?<link> gives a download.
+- /stage/<page> is a page for presenting, which needs no Streamlit session.
+- /stage/assets/…, /stage/qr and /stage/address give the script's files, a QR code, and the
+  server's addresses on the local network.
+
+An error is answered as JSON, with a message that is fit for the page.
+"""
 
 import asyncio
 import secrets
@@ -6,6 +16,7 @@ import zlib
 from collections.abc import Coroutine, Iterator
 from contextlib import aclosing, contextmanager
 from functools import cache
+from http import HTTPStatus
 from typing import Any, TypeVar
 
 from cachetools import TTLCache, cached
@@ -17,122 +28,133 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from core import InputError
 
-from ..frames import documents
-from ..frames import pages as frames
-from ..workers.packing import Packed
-from ..workers.pool import Busy
-from ..workers.process import Failed
+from ..frames import documents, pages
+from ..workers.partial_gzip import PartialGzip
+from ..workers.pool import PoolBusy
+from ..workers.process import WorkerError
 from . import network
 from .server import Server
-from .service import closing
+from .service import closing_keys
 
 Result = TypeVar("Result")
 
 _JSON = "application/json"
 _NO_STORE = {"Cache-Control": "no-store"}
 _NO_SNIFF = {"X-Content-Type-Options": "nosniff"}
-_FIRST_STOP = "x-margin-lab-first-stop"
-"""Sent by deploy/nginx.conf, which can pass a request on to the replica that should have it."""
+_CAN_REDIRECT = "x-margin-lab-first-stop"
+"""deploy/nginx.conf sends this header where it will follow an X-Accel-Redirect in the answer."""
 
 
 class Routes:
-    """Middleware. Streamlit's own would compress every frame again, and ignore the base path."""
+    """ASGI middleware that answers the lab's own addresses, and passes the others to ``app``.
+
+    Routes given to Streamlit would have every frame compressed again, and ignore the base path.
+    """
 
     def __init__(self, app: ASGIApp, server: Server) -> None:
-        self._streamlit, self._server, self._service = app, server, server.service
-        paths = {
-            "/frame/{page:path}": (self._frame, ["GET"]),
-            "/study/{page:path}": (self._study, ["POST", "DELETE"]),
-            "/take/{page:path}/{what}": (self._take, ["GET"]),
-            "/stage/assets/{name:path}": (self._asset, ["GET"]),
-            "/stage/qr": (self._qr, ["GET"]),
-            "/stage/address": (self._address, ["GET"]),
-            "/stage/{page:path}": (self._stage, ["GET"]),
-        }
+        self._streamlit = app
+        self._server = server
+        self._service = server.service
         base = server.base_path
-        self._own = tuple({f"{base}/{path.split('/')[1]}/" for path in paths})
-        routes = [Route(base + path, end, methods=verbs) for path, (end, verbs) in paths.items()]
+        routes = [
+            Route(base + "/frame/{page:path}", self._frame),
+            Route(base + "/study/{page:path}", self._study, methods=["POST", "DELETE"]),
+            Route(base + "/take/{page:path}/{kind}", self._download),
+            Route(base + "/stage/assets/{name:path}", self._asset),
+            Route(base + "/stage/qr", self._qr_code),
+            Route(base + "/stage/address", self._address),
+            Route(base + "/stage/{page:path}", self._stage),
+        ]
         self._router = Router(routes, redirect_slashes=False)
+        self._prefixes = tuple(f"{base}/{name}/" for name in ("frame", "study", "take", "stage"))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._streamlit(scope, receive, send)
-        if not scope["path"].startswith(self._own):
+        if scope["type"] != "http" or not scope["path"].startswith(self._prefixes):
             return await self._streamlit(scope, receive, send)
         try:
             return await self._router(scope, receive, send)
         except ClientDisconnect:
             return None
-        except Busy:
-            answer = JSONResponse({"busy": True}, 503, {"Retry-After": "1"})
-        except Failed as failure:
-            answer = JSONResponse({"error": str(failure)}, 500)
-        except InputError as refusal:
-            answer = JSONResponse({"error": str(refusal)}, 400)
+        except PoolBusy:
+            retry = {"Retry-After": "1"}
+            response = JSONResponse({"busy": True}, HTTPStatus.SERVICE_UNAVAILABLE, retry)
+        except WorkerError as error:
+            response = JSONResponse({"error": str(error)}, HTTPStatus.INTERNAL_SERVER_ERROR)
+        except InputError as error:
+            response = JSONResponse({"error": str(error)}, HTTPStatus.BAD_REQUEST)
         except HTTPException as error:
-            answer = JSONResponse({"error": error.detail}, error.status_code, error.headers)
-        answer.headers.update(_NO_STORE | _NO_SNIFF)
-        return await answer(scope, receive, send)
+            response = JSONResponse({"error": error.detail}, error.status_code, error.headers)
+        response.headers.update(_NO_STORE | _NO_SNIFF)
+        return await response(scope, receive, send)
 
     async def _frame(self, request: Request) -> Response:
-        wanted = _read(request)
-        order, first_stop = wanted.order, _FIRST_STOP in request.headers
-        if study := frames.study_of(order):
-            if first_stop:
+        link = _read_link(request)
+        frame_key = link.frame_key
+        can_redirect = _CAN_REDIRECT in request.headers
+        if study_key := pages.as_study(frame_key):
+            if can_redirect:  # Another replica may hold this page's studies.
                 return Response(headers={"X-Accel-Redirect": "@studies"})
-            frame, status = await _while_wanted(request, self._service.study_frame(study))
-            ending = closing(wanted.head | {"study": status})
-            return _send(request, frame, _JSON, _NO_STORE, ending)
-        ending = closing(wanted.head)
-        # A frame depends on its link and the release alone, so confirming a copy costs nothing.
-        tag = f'W/"{self._server.release}-{zlib.crc32(ending):x}"'
-        headers = {"ETag": tag, "Cache-Control": "no-cache", "X-Accel-Expires": "1"}
-        if request.headers.get("if-none-match") == tag:
-            return Response(status_code=304, headers=headers | _NO_SNIFF)
-        if (kept := self._service.kept(order)) is None:
-            # While nginx fills its cache, it hides a client's leaving.
-            if first_stop and order.slow:
+            work = self._service.study_frame(study_key)
+            frame, status = await _unless_disconnected(request, work)
+            ending = closing_keys(link.head | {"study": status})
+            return _response(request, frame, _JSON, _NO_STORE, ending)
+
+        ending = closing_keys(link.head)
+        # A frame depends on its link and the build alone, so confirming a copy costs nothing.
+        etag = f'W/"{self._server.build_id}-{zlib.crc32(ending):x}"'
+        headers = {"ETag": etag, "Cache-Control": "no-cache", "X-Accel-Expires": "1"}
+        if request.headers.get("if-none-match") == etag:
+            return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers | _NO_SNIFF)
+        body = self._service.cached_frame(frame_key)
+        if body is None:
+            # While nginx fills its cache it hides a client's leaving, which should stop slow work.
+            if can_redirect and frame_key.slow:
                 return Response(headers={"X-Accel-Redirect": "@uncached"})
-            kept = await _while_wanted(request, self._service.frame(order))
-        return _send(request, kept, _JSON, headers, ending)
+            body = await _unless_disconnected(request, self._service.frame(frame_key))
+        return _response(request, body, _JSON, headers, ending)
 
     async def _study(self, request: Request) -> Response:
-        wanted = _read(request)
-        if not (study := frames.study_of(wanted.order)):
+        link = _read_link(request)
+        frame_key = pages.as_study(link.frame_key)
+        if frame_key is None:
             raise InputError("This view has no study to run.")
         ticket = request.query_params.get("ticket") or secrets.token_hex()
         if request.method == "DELETE":
-            self._service.hall.studies.withdraw(study.study_key, ticket)
-            return Response(status_code=204)
-        return _Lines(
-            self._service.follow(study, wanted.head, ticket), headers=_NO_STORE | _NO_SNIFF
-        )
+            self._service.pools.studies.withdraw(frame_key.study_key, ticket)
+            return Response(status_code=HTTPStatus.NO_CONTENT)
+        lines = self._service.stream_study(frame_key, link.head, ticket)
+        return _JSONLinesResponse(lines, headers=_NO_STORE | _NO_SNIFF)
 
-    async def _take(self, request: Request) -> Response:
-        with _or_not_found():
-            wanted = frames.takeaway(**request.path_params, query=request.query_params)
-        made = await _while_wanted(request, self._service.takeaway(wanted))
-        headers = {"Content-Disposition": f'attachment; filename="{wanted.filename}"'}
-        return _send(request, made, wanted.media_type, headers | _NO_STORE)
+    async def _download(self, request: Request) -> Response:
+        with _as_not_found():
+            download = pages.download(**request.path_params, query=request.query_params)
+        content = await _unless_disconnected(request, self._service.download(download))
+        headers = {"Content-Disposition": f'attachment; filename="{download.filename}"'}
+        return _response(request, content, download.media_type, headers | _NO_STORE)
 
     async def _stage(self, request: Request) -> Response:
-        with _or_not_found():
-            page = frames.find(request.path_params["page"])
-        content = Packed.of(documents.stage_page(page.topic.title, page.options()).encode())
-        return _send(request, content, "text/html", {"Cache-Control": "no-cache"})
+        with _as_not_found():
+            page = pages.find(request.path_params["page"])
+        content = PartialGzip.of(documents.stage_page(page.topic.title, page.options()).encode())
+        return _response(request, content, "text/html", {"Cache-Control": "no-cache"})
 
     async def _asset(self, request: Request) -> Response:
+        name = request.path_params["name"]
         try:
-            content, kind = await asyncio.to_thread(packed_asset, request.path_params["name"])
+            content, media_type = await asyncio.to_thread(_compressed_asset, name)
         except KeyError:
-            raise HTTPException(404, "There is no such file. Reload the page.") from None
-        return _send(request, content, kind, {"Cache-Control": "max-age=31536000, immutable"})
+            message = "There is no such file. Reload the page."
+            raise HTTPException(HTTPStatus.NOT_FOUND, message) from None
+        # An asset's name changes with its content, so a browser may keep it for a year.
+        headers = {"Cache-Control": "max-age=31536000, immutable"}
+        return _response(request, content, media_type, headers)
 
-    async def _qr(self, request: Request) -> Response:
-        code = await self._service.qr(request.query_params.get("text", ""))
-        return _send(request, code, "image/svg+xml", {"Cache-Control": "max-age=3600"})
+    async def _qr_code(self, request: Request) -> Response:
+        image = await self._service.qr_code(request.query_params.get("text", ""))
+        return _response(request, image, "image/svg+xml", {"Cache-Control": "max-age=3600"})
 
     async def _address(self, request: Request) -> Response:
+        """Where other devices can reach the server. Only a browser on this machine is told."""
         is_local = network.is_at_this_machine(request)
         hosts = network.local_hosts(self._server.address) if is_local else []
         on_loopback = is_local and network.is_loopback(self._server.address)
@@ -140,12 +162,13 @@ class Routes:
 
 
 @cache
-def packed_asset(name: str) -> tuple[Packed, str]:
+def _compressed_asset(name: str) -> tuple[PartialGzip, str]:
+    """An asset and its media type. It is compressed only once, so more tightly than a frame."""
     content, media_type = documents.asset(name)
-    return Packed.of(content, level=6), media_type
+    return PartialGzip.of(content, level=zlib.Z_DEFAULT_COMPRESSION), media_type
 
 
-class _Lines(StreamingResponse):
+class _JSONLinesResponse(StreamingResponse):
     """Closes its source as soon as the client has left, even between two lines."""
 
     media_type = "application/x-ndjson"
@@ -153,7 +176,7 @@ class _Lines(StreamingResponse):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with aclosing(self.body_iterator):
-            await _while_wanted(Request(scope, receive), self.stream_response(send))
+            await _unless_disconnected(Request(scope, receive), self.stream_response(send))
 
 
 # Reading a link is most of a cached frame's cost. It is kept briefly, as lessons can be edited.
@@ -161,41 +184,49 @@ class _Lines(StreamingResponse):
     TTLCache(maxsize=1000, ttl=2),
     key=lambda request: (request.path_params["page"], request.scope["query_string"]),
 )
-def _read(request: Request) -> frames.Request:
+def _read_link(request: Request) -> pages.FrameRequest:
     query = {name: text for name, text in request.query_params.items() if name != "ticket"}
-    with _or_not_found():
-        return frames.request(request.path_params["page"], query)
+    with _as_not_found():
+        return pages.request(request.path_params["page"], query)
 
 
 @contextmanager
-def _or_not_found() -> Iterator[None]:
+def _as_not_found() -> Iterator[None]:
+    """Give an InputError in the block the status 404."""
     try:
         yield
-    except InputError as unknown:
-        raise HTTPException(404, str(unknown)) from None
+    except InputError as error:
+        raise HTTPException(HTTPStatus.NOT_FOUND, str(error)) from None
 
 
-def _send(
-    request: Request, content: Packed, kind: str, headers: dict[str, str], ending: bytes = b""
+def _response(
+    request: Request,
+    content: PartialGzip,
+    media_type: str,
+    headers: dict[str, str],
+    ending: bytes = b"",
 ) -> Response:
+    """The content and then ``ending``, gzipped if the client accepts that."""
     headers = headers | _NO_SNIFF | {"Vary": "Accept-Encoding"}
-    if "gzip" not in request.headers.get("accept-encoding", ""):
-        return Response(content.plain(ending), 200, headers, kind)
-    return Response(content.gzipped(ending), 200, headers | {"Content-Encoding": "gzip"}, kind)
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        headers["Content-Encoding"] = "gzip"
+        return Response(content.gzipped(ending), headers=headers, media_type=media_type)
+    return Response(content.plain(ending), headers=headers, media_type=media_type)
 
 
-async def _while_wanted(request: Request, work: Coroutine[Any, Any, Result]) -> Result:
-    """The result of the work, which is cancelled if the client leaves first."""
+async def _unless_disconnected(request: Request, work: Coroutine[Any, Any, Result]) -> Result:
+    """The result of the work. If the client leaves first, cancel it and raise ClientDisconnect."""
 
-    async def departure() -> None:
+    async def wait_for_disconnect() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
 
-    working, leaving = asyncio.create_task(work), asyncio.create_task(departure())
+    working = asyncio.create_task(work)
+    disconnect = asyncio.create_task(wait_for_disconnect())
     try:
-        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([working, disconnect], return_when=asyncio.FIRST_COMPLETED)
     finally:
-        leaving.cancel()
+        disconnect.cancel()
         if working.cancel():
             await asyncio.wait([working])
     if working.cancelled():

@@ -1,4 +1,8 @@
-"""Has the workers build what the routes ask for, each thing in its own lane."""
+"""Has the workers build what the routes ask for, each thing in its own pool, through the cache.
+
+A frame is cached as an open JSON object: one that lacks its last brace. Each answer completes it
+with `closing_keys`, so links that differ only in their notices or spelling share one entry.
+"""
 
 import asyncio
 import logging
@@ -13,130 +17,145 @@ import orjson
 from core import InputError
 from core.kernels import warm_up
 
-from ..frames import documents
-from ..frames import pages as frames
-from ..frames.frame_key import Order
-from ..frames.pages import AnyOrder, AnyTakeaway
-from ..frames.view_page import Takeaway
-from ..workers.packing import Packed
-from ..workers.pool import Busy
-from ..workers.pools import Hall, Size
-from ..workers.process import Failed
-from ..workers.rows import call_with
-from ..workers.studies import Run
+from ..frames import documents, pages
+from ..frames.frame_key import FrameKey
+from ..frames.pages import AnyDownload, AnyFrameKey
+from ..frames.view_page import Download
+from ..workers.partial_gzip import PartialGzip
+from ..workers.pool import PoolBusy
+from ..workers.pools import Capacity, WorkerPools
+from ..workers.process import WorkerError
+from ..workers.studies import StudyRun
+from ..workers.study_rows import call_with_rows
 
-_WARMING_PAGES = ("histogram", "trees", "margins")
+_WARM_UP_PAGES = ("histogram", "trees", "margins")
 _HEARTBEAT_SECONDS = 15
 """A stream is never silent for longer, or a proxy might close it."""
+_RETRY_SECONDS = 1
 
 
-def _prepare() -> None:
+def closing_keys(keys: dict[str, Any]) -> bytes:
+    """The bytes that add these keys to an open frame, and close its JSON object."""
+    return b"," + orjson.dumps(keys).removeprefix(b"{")
+
+
+class Service:
+    """Its methods raise PoolBusy, a WorkerError, or the InputError of what they build."""
+
+    def __init__(self, capacity: Capacity) -> None:
+        self.pools = WorkerPools(capacity, prepare=_prepare_worker)
+        self._lazy = capacity.lazy
+
+    def cached_frame(self, frame_key: AnyFrameKey) -> PartialGzip | None:
+        return self.pools.results.cached(frame_key)
+
+    async def frame(self, frame_key: AnyFrameKey, run: StudyRun | None = None) -> PartialGzip:
+        """The open frame. For a study, it shows the rows that ``run`` has now."""
+        batches = run.batches if run else ()
+        if run and run.chunks_done:
+            assert isinstance(frame_key, FrameKey)
+            frame_key = replace(frame_key, chunks=run.chunks_done)
+        build = partial(_build_open_frame, frame_key, batches)
+
+        async def compute() -> PartialGzip:
+            if not batches and not frame_key.slow:
+                assert isinstance(frame_key, FrameKey)
+                return await self.pools.run_light(build, kind=(frame_key.page, frame_key.view_key))
+            if frame_key.is_refinement:
+                return await self.pools.run_refinement(build)
+            return await self.pools.slow.run(build)
+
+        return await self.pools.results.get(frame_key, compute)
+
+    async def study_frame(self, frame_key: FrameKey) -> tuple[PartialGzip, dict[str, Any]]:
+        """The open frame of a study's kept rows, and its status when it had just those rows."""
+        run = self.pools.studies.find(frame_key.study_key)
+        if run.state != "finished" and not self._lazy:
+            self.pools.long_running.grow(at_least=1)  # So that it is ready when Run is pressed.
+        status = self._status(run)
+        return await self.frame(frame_key, run), status
+
+    async def download(self, download: AnyDownload) -> PartialGzip:
+        """The file. That of a study holds as many chunks as its key names, or all that are done."""
+        batches: Sequence[bytes] = ()
+        chunks = None
+        if isinstance(download, Download) and download.needs_rows:
+            run = self.pools.studies.find(download.frame_key.study_key)
+            batches = run.batches
+            chunks = download.frame_key.chunks or run.chunks_done
+            if chunks > run.chunks_done:
+                raise InputError("The server no longer has these results. Reload, and press Run.")
+            download = replace(download, frame_key=replace(download.frame_key, chunks=chunks))
+        pool = self.pools.files if download.kind == "file" else self.pools.slow
+        build = partial(_build_compressed, download.build, batches, chunks)
+        return await self.pools.results.get(download, partial(pool.run, build))
+
+    async def qr_code(self, text: str) -> PartialGzip:
+        build = partial(_build_compressed, partial(documents.qr, text))
+        compute = partial(self.pools.run_light, build, kind="qr")
+        return await self.pools.results.get(("qr", text), compute)
+
+    async def stream_study(
+        self, frame_key: FrameKey, head: dict[str, Any], ticket: str
+    ) -> AsyncIterator[bytes]:
+        """Run or join a study, and yield lines of JSON until it ends or the ticket is withdrawn.
+
+        Every line has the study's status. If there are new rows, it is a whole frame with ``head``.
+        """
+        share_shown = None
+        listening = self.pools.studies.listen(frame_key.study_key, frame_key.study, ticket)
+        with listening as (run, listener):
+            while True:
+                listener.updated.clear()
+                status = self._status(run)
+                if listener.withdrawn and run.active:
+                    status |= {"state": "stopped", "place": 0, "note": "It goes on for others."}
+                is_last_line = listener.withdrawn or not run.active
+                line = orjson.dumps({"study": status})
+                if status["done"] != share_shown and (run.chunks_done or is_last_line):
+                    try:
+                        frame = await self.frame(frame_key, run)
+                    except (PoolBusy, WorkerError) as error:
+                        if isinstance(error, PoolBusy) and not self.pools.slow.closed:
+                            await asyncio.sleep(_RETRY_SECONDS)
+                            continue
+                        # No picture can be drawn, so the status claims only what is on screen.
+                        note = str(error) or run.note
+                        status |= {"state": "stopped", "done": share_shown or 0, "note": note}
+                        yield orjson.dumps({"study": status}) + b"\n"
+                        return
+                    line = frame.plain(closing_keys(head | {"study": status}))
+                    share_shown = status["done"]
+                yield line + b"\n"
+                if is_last_line:
+                    return
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(listener.updated.wait(), _HEARTBEAT_SECONDS)
+
+    def _status(self, run: StudyRun) -> dict[str, Any]:
+        position = self.pools.studies.queue_position(run)
+        return {"state": run.state, "done": run.share_done, "place": position, "note": run.note}
+
+
+# The functions below run in workers.
+
+
+def _prepare_worker() -> None:
     """Load the kernels, and what the libraries import only when they are first used."""
     warm_up()
     try:
-        for page in _WARMING_PAGES:
-            frames.request(page, {}).order.build()
+        for page in _WARM_UP_PAGES:
+            pages.request(page, {}).frame_key.build()
     except Exception:
         logging.getLogger("margin_lab").exception("A first frame failed.")
 
 
-def _packed(
+def _build_compressed(
     build: Callable[..., bytes], batches: Sequence[bytes] = (), chunks: int | None = None
-) -> Packed:
-    return Packed.of(call_with(build, batches, chunks))
+) -> PartialGzip:
+    return PartialGzip.of(call_with_rows(build, batches, chunks))
 
 
-def _unclosed(order: AnyOrder, batches: Sequence[bytes]) -> Packed:
-    return Packed.of(call_with(order.build, batches).rstrip().removesuffix(b"}"))
-
-
-def closing(keys: dict[str, Any]) -> bytes:
-    """What adds these keys to a frame from the service, and closes its JSON object."""
-    return b"," + orjson.dumps(keys)[1:]
-
-
-class Service:
-    """Its methods raise Busy, Failed, or the InputError of what they build."""
-
-    def __init__(self, size: Size) -> None:
-        self.hall = Hall(size, _prepare)
-        self._lazy = size.lazy
-
-    def kept(self, order: AnyOrder) -> Packed | None:
-        return self.hall.results.kept(order)
-
-    async def frame(self, order: AnyOrder, run: Run | None = None) -> Packed:
-        """A frame that awaits its `closing`. A study's frame shows the rows that it has now."""
-        batches = run.batches if run else ()
-        if run and run.done:
-            assert isinstance(order, Order)
-            order = replace(order, chunks=run.done)
-        build = partial(_unclosed, order, batches)
-
-        async def compute() -> Packed:
-            if batches or order.slow:
-                return await (self.hall.refine if order.refines else self.hall.heavy.run)(build)
-            assert isinstance(order, Order)
-            return await self.hall.quickly(build, kind=(order.page, order.key))
-
-        return await self.hall.results.get(order, compute)
-
-    async def study_frame(self, order: Order) -> tuple[Packed, dict[str, Any]]:
-        """The frame of the rows kept, and the study's status when it had just those rows."""
-        run = self.hall.studies.find(order.study_key)
-        if run.state != "finished" and not self._lazy:
-            self.hall.long.grow(1)  # It is then ready by the time that Run is pressed.
-        status = self._status(run)
-        return await self.frame(order, run), status
-
-    async def takeaway(self, wanted: AnyTakeaway) -> Packed:
-        """A study's file holds as many chunks as its order names, or else all that are done."""
-        batches: Sequence[bytes] = ()
-        chunks = None
-        if isinstance(wanted, Takeaway) and wanted.needs_rows:
-            run = self.hall.studies.find(wanted.order.study_key)
-            batches, chunks = run.batches, wanted.order.chunks or run.done
-            if chunks > run.done:
-                raise InputError("The server no longer has these results. Reload, and press Run.")
-            wanted = replace(wanted, order=replace(wanted.order, chunks=chunks))
-        lane = self.hall.files if wanted.what == "file" else self.hall.heavy
-        build = partial(_packed, wanted.build, batches, chunks)
-        return await self.hall.results.get(wanted, lambda: lane.run(build))
-
-    async def qr(self, text: str) -> Packed:
-        build = partial(_packed, partial(documents.qr, text))
-        return await self.hall.results.get(("qr", text), lambda: self.hall.quickly(build, "qr"))
-
-    async def follow(self, order: Order, head: dict[str, Any], ticket: str) -> AsyncIterator[bytes]:
-        """Lines of JSON, until the study ends or the ticket is withdrawn."""
-        shown = None
-        with self.hall.studies.listen(order.study_key, order.study, ticket) as (run, listener):
-            while True:
-                listener.news.clear()
-                status = self._status(run)
-                if listener.withdrawn and run.active:
-                    status |= {"state": "stopped", "place": 0, "note": "It goes on for others."}
-                is_last = listener.withdrawn or not run.active
-                line = orjson.dumps({"study": status})
-                if status["done"] != shown and (run.done or is_last):
-                    try:
-                        picture = await self.frame(order, run)
-                    except (Busy, Failed) as error:
-                        if isinstance(error, Busy) and not self.hall.heavy.closed:
-                            await asyncio.sleep(1)
-                            continue
-                        note = str(error) or run.note
-                        status |= {"state": "stopped", "done": shown or 0, "note": note}
-                        yield orjson.dumps({"study": status}) + b"\n"
-                        return
-                    line = picture.plain(closing(head | {"study": status}))
-                    shown = status["done"]
-                yield line + b"\n"
-                if is_last:
-                    return
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(listener.news.wait(), _HEARTBEAT_SECONDS)
-
-    def _status(self, run: Run) -> dict[str, Any]:
-        place = self.hall.studies.place(run)
-        return {"state": run.state, "done": run.share, "place": place, "note": run.note}
+def _build_open_frame(frame_key: AnyFrameKey, batches: Sequence[bytes]) -> PartialGzip:
+    frame = call_with_rows(frame_key.build, batches)
+    return PartialGzip.of(frame.rstrip().removesuffix(b"}"))

@@ -92,7 +92,7 @@ def _advance(source: Source, choices: Choices, outcome: Outcome) -> None:
     settings = {"branch": choices.get("branch", "")}
     for key, view in VIEWS.items():
         report = call(view.compute, settings, fit=fit)
-        code = opening + script.script(view, settings, {"fit": text})
+        code = opening + script.script(view, settings, expressions={"fit": text})
         outcome.views[key] = Shown(drawn(view, report), code, to_csv(reports.as_one_table(report)))
 
 

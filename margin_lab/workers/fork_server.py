@@ -17,61 +17,66 @@ from contextlib import suppress
 from typing import NoReturn
 
 from . import worker
-from .process import BUFFER_BYTES, Process, command, environment
+from .process import BUFFER_BYTES, WorkerProcess, python_command, worker_environment
 
-FORKS = sys.platform == "linux"
+CAN_FORK = sys.platform == "linux"
 """Windows cannot fork, and on macOS the system's libraries may not survive it."""
 
 # Arrow's allocator would start a thread, and a process with threads cannot be forked safely.
 _NO_THREAD = {"JE_ARROW_MALLOC_CONF": "background_thread:false"}
 
 
-class Nursery:
-    """The server's end. The process starts at the first need, and first calls ``prepare``."""
+class ForkServer:
+    """The server's end. The process starts with the first `fork`, and first calls ``prepare``."""
 
     def __init__(self, prepare: Callable[[], object]) -> None:
-        self._command = [*command(__name__), f"{prepare.__module__}:{prepare.__qualname__}"]
+        self._command = [*python_command(__name__), f"{prepare.__module__}:{prepare.__qualname__}"]
         self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
 
-    async def fork(self) -> Process:
-        orders = self._open()
-        with suppress(ConnectionError, EOFError):  # It may have died since the last fork.
-            return await _order_worker(orders)
-        if orders is self._open():
+    async def fork(self) -> WorkerProcess:
+        """A new worker. If the fork server has died, another takes its place."""
+        requests = self._connection()
+        with suppress(ConnectionError, EOFError):
+            return await _request_worker(requests)
+        if requests is self._connection():  # No other call has replaced it yet.
             self.close()
-        return await _order_worker(self._open())
+        return await _request_worker(self._connection())
 
     def close(self) -> None:
-        """Its workers live on, until the server ends them."""
+        """End the fork server. Its workers live on, until their pools end them."""
         if self._running:
-            (child, orders), self._running = self._running, None
-            orders.close()
+            child, requests = self._running
+            self._running = None
+            requests.close()
             child.kill()
             child.wait()
 
-    def _open(self) -> socket.socket:
+    def _connection(self) -> socket.socket:
+        """The socket to the fork server, which is started if it does not run."""
         if not self._running:
-            orders, theirs = socket.socketpair()
-            with theirs:
-                env = environment() | _NO_THREAD
-                child = subprocess.Popen(self._command, stdin=theirs.fileno(), env=env)
-            self._running = child, orders
+            requests, child_end = socket.socketpair()
+            with child_end:
+                env = worker_environment() | _NO_THREAD
+                child = subprocess.Popen(self._command, stdin=child_end.fileno(), env=env)
+            self._running = child, requests
         return self._running[1]
 
 
-async def _order_worker(orders: socket.socket) -> Process:
-    ours, theirs = socket.socketpair()
-    with ours, theirs:
-        socket.send_fds(orders, [b"+"], [theirs.fileno()])
-        replies, calls = await asyncio.open_connection(sock=ours.dup(), limit=BUFFER_BYTES)
-    return await Process.greet(calls, replies, calls.wait_closed)
+async def _request_worker(requests: socket.socket) -> WorkerProcess:
+    """Send the fork server one end of a new socket, and wait for a worker to answer on it."""
+    server_end, child_end = socket.socketpair()
+    with server_end, child_end:
+        socket.send_fds(requests, [b"+"], [child_end.fileno()])
+        replies, calls = await asyncio.open_connection(sock=server_end.dup(), limit=BUFFER_BYTES)
+    return await WorkerProcess.handshake(calls, replies, calls.wait_closed)
 
 
 def _become_worker(connection: int) -> NoReturn:
+    """Run a worker in this forked process, with the socket as its standard input and output."""
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        os.dup2(connection, 0)
-        os.dup2(connection, 1)
+        os.dup2(connection, worker.STDIN)
+        os.dup2(connection, worker.STDOUT)
         os.close(connection)
         worker.main()
     finally:
@@ -79,16 +84,21 @@ def _become_worker(connection: int) -> NoReturn:
 
 
 def main() -> None:
+    """Call the function that the argument names, and then fork a worker for each request."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal's Ctrl+C is left to the server.
     pkgutil.resolve_name(sys.argv[1])()
     gc.freeze()  # A collection writes to each object, and so would copy every shared page.
     sys.stdout.flush()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # So that a worker that ends leaves no zombie.
-    orders = socket.socket(fileno=0)
-    while connections := socket.recv_fds(orders, 1, 1)[1]:
+    requests = socket.socket(fileno=worker.STDIN)
+    while True:
+        _, connections, _, _ = socket.recv_fds(requests, bufsize=1, maxfds=1)
+        if not connections:
+            return
+        (connection,) = connections
         if os.fork() == 0:
-            _become_worker(*connections)
-        os.close(*connections)
+            _become_worker(connection)
+        os.close(connection)
 
 
 if __name__ == "__main__":

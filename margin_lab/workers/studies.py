@@ -1,9 +1,9 @@
-"""Long studies, by their settings. One runs for as long as somebody listens to it."""
+"""Long studies, by their settings. A study runs for as long as some browser tab listens to it."""
 
 import asyncio
 import time
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
@@ -12,90 +12,112 @@ from cachetools import LRUCache
 
 import core
 
-from . import rows
-from .pool import Busy, Lane
-from .process import Died, Failed
-from .results import ENTRY_BYTES
+from . import study_rows
+from .pool import PoolBusy, WorkerPool
+from .process import WorkerDied, WorkerError
+from .result_cache import ENTRY_BYTES
 
 State = Literal["idle", "waiting", "running", "stopped", "finished"]
+MakeStudy = Callable[[], core.Study]
 
-_LONGEST_PAUSE = 2.0
-"""New rows are announced often at first, and then this seldom, since each picture has a cost."""
+_UPDATE_SHARE = 1 / 3
+_MAX_UPDATE_SECONDS = 2.0
+"""Each update costs a picture. So the interval between two is that share of the time that the study
+has run, up to this many seconds."""
 
 
 @dataclass(eq=False)
 class Listener:
-    """``news`` is set whenever the study has something to show."""
+    """One tab. ``updated`` is set whenever the study has something new to show it."""
 
-    news: asyncio.Event = field(default_factory=asyncio.Event)
+    updated: asyncio.Event = field(default_factory=asyncio.Event)
     withdrawn: bool = False
 
     def withdraw(self) -> None:
         self.withdrawn = True
-        self.news.set()
+        self.updated.set()
 
 
 @dataclass(eq=False)
-class Run:
-    """The rows of one study so far: ``done`` chunks of ``total``."""
+class StudyRun:
+    """One study's state, and its rows so far as batches from `study_rows`.
+
+    ``note`` says why it stopped early, in words for the page. ``listeners`` are by their tickets,
+    the random names that tabs give themselves. ``stop_timer`` runs while it has none.
+    """
 
     state: State = "idle"
     note: str = ""
     batches: tuple[bytes, ...] = ()
-    done: int = 0
-    total: int = 0
+    chunks_done: int = 0
+    chunk_count: int = 0
     listeners: dict[str, Listener] = field(default_factory=dict)
     task: asyncio.Task[None] | None = None
-    timer: asyncio.TimerHandle | None = None
+    stop_timer: asyncio.TimerHandle | None = None
 
     @property
-    def share(self) -> float:
-        return self.done / self.total if self.total else 0.0
+    def share_done(self) -> float:
+        return self.chunks_done / self.chunk_count if self.chunk_count else 0.0
 
     @property
     def active(self) -> bool:
         return self.state in ("waiting", "running")
 
     def size(self) -> int:
+        """The bytes that it counts for in the cache."""
         return sum(map(len, self.batches)) + ENTRY_BYTES
 
-    def announce(self) -> None:
+    def notify(self) -> None:
         for listener in self.listeners.values():
-            listener.news.set()
+            listener.updated.set()
 
 
-class Studies:
-    """A study may run for ``most_seconds`` at a time, and go on for ``grace`` seconds unheard.
+class StudyManager:
+    """Runs studies in a pool, and keeps the rows of those that have ended.
 
-    The rows of those that have ended are kept, up to ``most_bytes`` in all.
+    Parameters
+    ----------
+    max_bytes
+        The limit on the kept rows of all studies. One study may fill half of it.
+    max_seconds
+        How long a study may run at a time, by the clock. It can then be resumed.
+    grace_seconds
+        How long a study goes on without a listener, so that a reloaded page can rejoin it.
     """
 
-    def __init__(self, lane: Lane, most_bytes: int, most_seconds: float, grace: float) -> None:
-        self._lane, self._most_seconds, self._grace = lane, most_seconds, grace
-        self._active: dict[Hashable, Run] = {}
-        self._ended: LRUCache[Hashable, Run] = LRUCache(most_bytes, Run.size)
+    def __init__(
+        self, pool: WorkerPool, *, max_bytes: int, max_seconds: float, grace_seconds: float
+    ) -> None:
+        self._pool = pool
+        self._max_seconds = max_seconds
+        self._grace_seconds = grace_seconds
+        self._active: dict[Hashable, StudyRun] = {}
+        self._ended: LRUCache[Hashable, StudyRun] = LRUCache(max_bytes, getsizeof=StudyRun.size)
         self._closed = False
 
-    def find(self, key: Hashable) -> Run:
-        return self._active.get(key) or self._ended.get(key) or Run()
+    def find(self, key: Hashable) -> StudyRun:
+        """The study with this key. One that is unknown is idle, and has no rows."""
+        return self._active.get(key) or self._ended.get(key) or StudyRun()
 
-    def place(self, run: Run) -> int:
-        """Its place in line, from 1, or 0 if it does not wait."""
-        line = [one for one in self._active.values() if one.state == "waiting"]
-        return line.index(run) + 1 if run in line else 0
+    def queue_position(self, run: StudyRun) -> int:
+        """Its position among the waiting studies, from 1, or 0 if it does not wait."""
+        queue = [other for other in self._active.values() if other.state == "waiting"]
+        return queue.index(run) + 1 if run in queue else 0
 
     @contextmanager
     def listen(
-        self, key: Hashable, study: Callable[[], core.Study], ticket: str
-    ) -> Iterator[tuple[Run, Listener]]:
+        self, key: Hashable, make_study: MakeStudy, ticket: str
+    ) -> Iterator[tuple[StudyRun, Listener]]:
         """Start, resume or join a study. A ticket that comes again replaces its old listener."""
         run = self.find(key)
         if not run.active and run.state != "finished" and not self._closed:
             self._ended.pop(key, None)
-            self._active[key], run.state, run.note = run, "waiting", ""
-            run.task = asyncio.create_task(self._run(key, run, study))
-        if run.timer:
-            run.timer.cancel()
+            self._active[key] = run
+            run.state = "waiting"
+            run.note = ""
+            run.task = asyncio.create_task(self._run(key, run, make_study))
+        if run.stop_timer:
+            run.stop_timer.cancel()
         if ticket in run.listeners:
             run.listeners[ticket].withdraw()
         listener = run.listeners[ticket] = Listener()
@@ -105,67 +127,73 @@ class Studies:
             if run.listeners.get(ticket) is listener:
                 del run.listeners[ticket]
                 if run.active and not run.listeners:
-                    left = partial(self._end, key, run, "Stopped, because its page was left.")
-                    run.timer = asyncio.get_running_loop().call_later(self._grace, left)
+                    stop = partial(self._end, key, run, note="Stopped, because its page was left.")
+                    loop = asyncio.get_running_loop()
+                    run.stop_timer = loop.call_later(self._grace_seconds, stop)
 
     def withdraw(self, key: Hashable, ticket: str) -> None:
+        """A tab has pressed Stop. The study stops at once, unless others still listen."""
         run = self.find(key)
         if listener := run.listeners.pop(ticket, None):
             listener.withdraw()
         if not run.listeners:
-            self._end(key, run, "")
+            self._end(key, run, note="")
 
     def close(self) -> None:
         self._closed = True
         for key, run in list(self._active.items()):
-            self._end(key, run, "Stopped, because the server is shutting down.")
+            self._end(key, run, note="Stopped, because the server is shutting down.")
 
-    def _end(self, key: Hashable, run: Run, note: str) -> None:
+    def _end(self, key: Hashable, run: StudyRun, *, note: str) -> None:
+        """Move an active study to the cache. The ``note`` applies only if it is unfinished."""
         if not run.active:
             return
-        run.state, run.note = ("finished", "") if run.share == 1 else ("stopped", note)
-        for pending in (run.task, run.timer):
+        is_finished = run.share_done == 1
+        run.state = "finished" if is_finished else "stopped"
+        run.note = "" if is_finished else note
+        for pending in (run.task, run.stop_timer):
             if pending:
                 pending.cancel()
         del self._active[key]
         if run.size() <= self._ended.maxsize:
             self._ended[key] = run
-        run.announce()
+        run.notify()
 
-    async def _run(self, key: Hashable, run: Run, study: Callable[[], core.Study]) -> None:
+    async def _run(self, key: Hashable, run: StudyRun, make_study: MakeStudy) -> None:
         try:
-            note = None
-            with suppress(Died):  # A new worker goes on from the rows that are kept.
-                note = await self._work(run, study)
-            if note is None:
-                note = await self._work(run, study)
-        except Busy:
+            try:
+                note = await self._collect_rows(run, make_study)
+            except WorkerDied:  # Once, a new worker goes on from the rows that are kept.
+                note = await self._collect_rows(run, make_study)
+        except PoolBusy:
             note = "Too many studies are waiting. Try again in a minute."
-        except (core.InputError, Failed) as error:
+        except (core.InputError, WorkerError) as error:
             note = str(error)
-        self._end(key, run, note)
+        self._end(key, run, note=note)
 
-    async def _work(self, run: Run, study: Callable[[], core.Study]) -> str:
-        """Returns why it ended early, if it did."""
-        async with self._lane.worker() as process:
+    async def _collect_rows(self, run: StudyRun, make_study: MakeStudy) -> str:
+        """Have one worker compute the remaining chunks. Returns why it ended early, if it did."""
+        async with self._pool.worker() as process:
             run.state = "running"
-            for other in self._active.values():
-                other.announce()
-            seconds = self._lane.rules.seconds
-            run.total = await process.call(partial(rows.begin, study, run.done), seconds)
-            start = announced = time.monotonic()
-            while run.done < run.total:
-                count, batch = await process.call(rows.advance, seconds)
-                if not count:
-                    raise Failed
+            for other in self._active.values():  # Those that wait have moved up in the queue.
+                other.notify()
+            cpu_seconds = self._pool.limits.cpu_seconds
+            start = partial(study_rows.start, make_study, run.chunks_done)
+            run.chunk_count = await process.call(start, cpu_seconds)
+            started_at = notified_at = time.monotonic()
+            while run.chunks_done < run.chunk_count:
+                new_chunks, batch = await process.call(study_rows.next_batch, cpu_seconds)
+                if not new_chunks:  # The study has fewer chunks than it declared.
+                    raise WorkerError
                 run.batches += (batch,)
-                run.done += count
+                run.chunks_done += new_chunks
                 now = time.monotonic()
-                if now - start > self._most_seconds:
-                    return f"Stopped at the limit of {self._most_seconds / 60:g} minutes."
+                elapsed = now - started_at
+                if elapsed > self._max_seconds:
+                    return f"Stopped at the limit of {self._max_seconds / 60:g} minutes."
                 if run.size() > self._ended.maxsize / 2:
                     return "Stopped, because the server can keep no more of its rows."
-                if now - announced > min(_LONGEST_PAUSE, (now - start) / 3):
-                    run.announce()
-                    announced = now
+                if now - notified_at > min(_UPDATE_SHARE * elapsed, _MAX_UPDATE_SECONDS):
+                    run.notify()
+                    notified_at = now
         return ""

@@ -1,4 +1,7 @@
-"""Work on users' tables, away from the frames and from the server's own memory."""
+"""Lets a Streamlit page's thread use the pool for tables, which belongs to the event loop.
+
+Users' tables are read in workers, so that they neither delay frames nor grow the server's memory.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -8,12 +11,12 @@ from typing import Any, TypeVar
 
 from core import InputError
 
-from .pool import Busy, Lane
-from .process import Failed
+from .pool import PoolBusy, WorkerPool
+from .process import WorkerError
 
 Result = TypeVar("Result")
 
-_served: list[tuple[Lane, asyncio.AbstractEventLoop]] = []
+_active_pools: list[tuple[WorkerPool, asyncio.AbstractEventLoop]] = []
 
 
 class Unavailable(InputError):
@@ -26,23 +29,23 @@ def run(function: Callable[..., Result], *arguments: Any) -> Result:
     The function must be importable, and what it takes and gives must be picklable. Its InputError
     is raised here. Where no server runs, as in Streamlit's AppTest, this thread makes the call.
     """
-    if not _served:
+    if not _active_pools:
         return function(*arguments)
-    lane, loop = _served[-1]
+    pool, loop = _active_pools[-1]
+    call = pool.run(partial(function, *arguments))
     try:
-        return asyncio.run_coroutine_threadsafe(
-            lane.run(partial(function, *arguments)), loop
-        ).result()
-    except Busy:
+        return asyncio.run_coroutine_threadsafe(call, loop).result()
+    except PoolBusy:
         raise Unavailable("Too many tables are waiting. Try again in a minute.") from None
-    except Failed as failure:
-        raise Unavailable(str(failure)) from None
+    except WorkerError as error:
+        raise Unavailable(str(error)) from None
 
 
 @contextmanager
-def served_by(lane: Lane) -> Iterator[None]:
-    _served.append((lane, asyncio.get_running_loop()))
+def served_by(pool: WorkerPool) -> Iterator[None]:
+    """Within the block, `run` uses this pool on the current event loop."""
+    _active_pools.append((pool, asyncio.get_running_loop()))
     try:
         yield
     finally:
-        _served.pop()
+        _active_pools.pop()

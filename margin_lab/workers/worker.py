@@ -22,65 +22,77 @@ from typing import Any, BinaryIO, Literal
 
 from core import InputError
 
+STDIN, STDOUT = 0, 1
 LENGTH_BYTES = 8
 STOP = bytes(LENGTH_BYTES)
-"""An empty message, which asks the worker to give up the call in hand."""
+"""An empty message, which asks the worker to abandon its current call."""
 
 Outcome = Literal["returned", "refused", "failed", "stopped"]
+"""A reply is a pair: its outcome, and the result or InputError if there is one."""
 
 _OWN_PACKAGES = ("core", "margin_lab")
+_INTERRUPT_SECONDS = 0.003
+"""A stop is tried again at this interval, until it finds the call in code that may be stopped."""
 
 
 def encode(value: object) -> bytes:
+    """A message: the length of the value's pickle, and then the pickle."""
     data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     return len(data).to_bytes(LENGTH_BYTES) + data
 
 
 class _Stopped(BaseException):
-    pass
+    """Raised inside a call to stop it. It is no Exception, so that the call cannot catch it."""
 
 
 class _Worker:
     def __init__(self) -> None:
         self._calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._busy = self._unwanted = False
+        self._busy = False
+        self._stop_requested = False
 
     def listen(self, messages: BinaryIO) -> None:
-        """Runs in a thread, so that it hears the server during a call."""
+        """Read the server's messages. This runs in a thread, so that it hears one during a call."""
         with suppress(ConnectionError):
-            while head := messages.read(LENGTH_BYTES):
-                if head != STOP:
-                    self._busy, self._unwanted = True, False
-                    self._calls.put(messages.read(int.from_bytes(head)))
+            while length := messages.read(LENGTH_BYTES):
+                if length != STOP:
+                    self._busy = True
+                    self._stop_requested = False
+                    self._calls.put(messages.read(int.from_bytes(length)))
                     continue
-                self._unwanted = True
+                self._stop_requested = True
                 while self._busy:
                     _thread.interrupt_main()
-                    time.sleep(0.003)
+                    time.sleep(_INTERRUPT_SECONDS)
         os._exit(0)
 
     def interrupt(self, _signal: int, frame: FrameType | None) -> None:
-        """Stop only in our own code: a library or an import may not survive being left half done.
+        """The handler of SIGINT, which stops the current call if the server has asked for that.
 
-        A terminal's Ctrl+C comes here too, and is left to the server.
+        It stops only our own code, since a library or an import may not survive being left half
+        done. A terminal's Ctrl+C comes here too, and is left to the server.
         """
-        if not self._unwanted or frame is None:
+        if not self._stop_requested or frame is None:
             return
-        stack = [one.f_globals.get("__name__", "") for one, _ in traceback.walk_stack(frame)]
-        computing = stack[0] != __name__ and stack[0].partition(".")[0] in _OWN_PACKAGES
-        if computing and "importlib._bootstrap" not in stack:
-            self._unwanted = False
+        stack = traceback.walk_stack(frame)
+        modules = [caller.f_globals.get("__name__", "") for caller, _ in stack]
+        innermost = modules[0]
+        in_own_code = innermost != __name__ and innermost.partition(".")[0] in _OWN_PACKAGES
+        if in_own_code and "importlib._bootstrap" not in modules:
+            self._stop_requested = False
             raise _Stopped
 
     def serve(self, replies: BinaryIO) -> None:
         while True:
-            reply = _answer(self._calls.get())
+            reply = _reply_to(self._calls.get())
             self._busy = False
             replies.write(reply)
             replies.flush()
 
 
-def _answer(message: bytes) -> bytes:
+def _reply_to(message: bytes) -> bytes:
+    """Make the pickled call, and encode its outcome."""
+
     def reply(outcome: Outcome, value: Any = None) -> bytes:
         return encode((outcome, value))
 
@@ -89,8 +101,8 @@ def _answer(message: bytes) -> bytes:
         return reply("returned", call())
     except _Stopped:
         return reply("stopped")
-    except InputError as refusal:
-        return reply("refused", refusal)
+    except InputError as error:
+        return reply("refused", error)
     except Exception:
         logging.getLogger("margin_lab").exception("A computation failed.")
         return reply("failed")
@@ -99,10 +111,11 @@ def _answer(message: bytes) -> bytes:
 def main() -> None:
     worker = _Worker()
     signal.signal(signal.SIGINT, worker.interrupt)
-    messages, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    messages = os.fdopen(os.dup(STDIN), "rb")
+    replies = os.fdopen(os.dup(STDOUT), "wb")
     # What a computation prints goes to the log, and what it reads is empty.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(sys.stderr.fileno(), 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), STDIN)
+    os.dup2(sys.stderr.fileno(), STDOUT)
     replies.write(os.getpid().to_bytes(LENGTH_BYTES))
     replies.flush()
     threading.Thread(target=worker.listen, args=(messages,), daemon=True).start()

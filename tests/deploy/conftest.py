@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from harness.stage import attend
+from harness.stage import connect
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def visiting():
     """Runs ``scene(visitor)`` against the server at a URL."""
 
     async def visit(url, scene):
-        async with attend(url) as visitor:
+        async with connect(url) as visitor:
             return await scene(visitor)
 
     return lambda url, scene: asyncio.run(visit(url, scene))

@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl
 import pytest
 
 from harness.client import visit
-from margin_lab.frames import pages as frames
+from margin_lab.frames import pages
 from margin_lab.views.catalogue import TOPICS
-from margin_lab.workers.fork_server import FORKS
+from margin_lab.workers.fork_server import CAN_FORK
 
 LONG_STUDY = "variables?view=figure3&figure3_size=full&flip=0.15"
 
@@ -28,13 +28,13 @@ LONG_STUDY = "variables?view=figure3&figure3_size=full&flip=0.15"
 )
 def test_a_frame_is_that_of_its_link(get, server_url, address, encoding):
     page, _, query = address.partition("?")
-    wanted = frames.request(page, dict(parse_qsl(query)))
+    wanted = pages.request(page, dict(parse_qsl(query)))
     response, body = get(server_url, f"frame/{address}", headers={"Accept-Encoding": encoding})
     assert response.headers.get("Content-Encoding", "identity") == encoding
-    assert json.loads(body) == json.loads(wanted.order.build()) | wanted.head
+    assert json.loads(body) == json.loads(wanted.frame_key.build()) | wanted.head
 
 
-def test_a_copy_is_confirmed_only_within_its_release(get, server_url):
+def test_a_copy_is_confirmed_only_within_its_build(get, server_url):
     first, _ = get(server_url, "frame/margins?gamma=2")
     assert first.headers["Cache-Control"] == "no-cache"
     tag = first.headers["ETag"]
@@ -50,7 +50,7 @@ def test_a_copy_is_confirmed_only_within_its_release(get, server_url):
         ("frame/your_data?file=mine.csv", 404, "no page"),
         ("stage/nowhere", 404, "no page"),
         ("stage/assets/app.py", 404, "no such file"),
-        ("take/margins/everything", 404, "to take"),
+        ("take/margins/everything", 404, "to download"),
         ("take/curves/numbers?view=race&seed=404", 400, "Run"),
         ("stage/qr?text=" + "x" * 4000, 400, "too long"),
         ("study/curves?view=race", 405, "Method"),
@@ -88,19 +88,19 @@ def test_a_server_on_loopback_says_so_and_offers_no_other_address(get, server_ur
     assert json.loads(get(server_url, "stage/address")[1]) == {"hosts": [], "loopback": True}
 
 
-@pytest.mark.skipif(not FORKS, reason="Workers are not forked here.")
+@pytest.mark.skipif(not CAN_FORK, reason="Workers are not forked here.")
 def test_workers_come_from_one_thread_and_hold_no_socket_of_the_network(get, server):
     get(server.url, "frame/margins?gamma=2")
     main, *others = server.processes()
-    (nursery,) = main.children()
-    assert nursery.children()
-    assert nursery.num_threads() == 1
+    (fork_server,) = main.children()
+    assert fork_server.children()
+    assert fork_server.num_threads() == 1
     assert main.net_connections()
     assert not any(process.net_connections() for process in others)
 
 
 def test_stop_states_the_share_of_the_rows_that_are_kept(visiting, server_url):
-    async def scene(visitor):
+    async def scenario(visitor):
         assert (await visitor.frame(LONG_STUDY))["study"]["state"] == "idle"
         async with aclosing(visitor.study(LONG_STUDY, "tab")) as stream:
             while not (await anext(stream)).get("charts"):
@@ -110,7 +110,7 @@ def test_stop_states_the_share_of_the_rows_that_are_kept(visiting, server_url):
         await asyncio.sleep(0.3)
         return lines[-1]["study"], await visitor.frame(LONG_STUDY)
 
-    last, reloaded = visiting(server_url, scene)
+    last, reloaded = visiting(server_url, scenario)
     assert last == reloaded["study"]
     assert last["state"] == "stopped"
     assert 0 < last["done"] < 1

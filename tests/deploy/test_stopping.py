@@ -15,7 +15,7 @@ import streamlit as st
 
 from harness.server import LAUNCHER, ROOT, serve
 from margin_lab.server import server as server_module
-from margin_lab.workers.fork_server import FORKS
+from margin_lab.workers.fork_server import CAN_FORK
 
 
 def is_alive(process):
@@ -75,7 +75,7 @@ def test_sigterm_ends_an_open_study_and_leaves_no_process_behind(slim_machine, v
 
 
 def test_a_request_to_stop_does_not_wait_for_the_first_workers(monkeypatch, capsys):
-    heard, handlers = [], {signal.SIGTERM: lambda number, _: heard.append(number)}
+    received, handlers = [], {signal.SIGTERM: lambda number, _: received.append(number)}
     monkeypatch.setattr(
         server_module,
         "signal",
@@ -88,24 +88,25 @@ def test_a_request_to_stop_does_not_wait_for_the_first_workers(monkeypatch, caps
     async def start_and_stop():
         asyncio.get_running_loop().call_soon(lambda: handlers[signal.SIGTERM](signal.SIGTERM, None))
         async with server.lifespan(None):
-            assert server.service.hall.light.closed
+            assert server.service.pools.light.closed
 
     asyncio.run(start_and_stop())
-    assert heard == [signal.SIGTERM]
+    assert received == [signal.SIGTERM]
     assert "On this machine" not in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("forked", [False, True] if FORKS else [False])
+@pytest.mark.parametrize("forked", [False, True] if CAN_FORK else [False])
 def test_a_busy_worker_ends_with_a_server_that_is_killed(tmp_path, forked):
     script = f"""
 import asyncio, functools
 from tests.margin_lab.workers.work import mark_and_spin
-from margin_lab.workers.pool import Lane, Rules
-from margin_lab.workers.fork_server import Nursery
-from margin_lab.workers.process import Process
+from margin_lab.workers.pool import WorkerPool, PoolLimits
+from margin_lab.workers.fork_server import ForkServer
+from margin_lab.workers.process import WorkerProcess
 call = functools.partial(mark_and_spin, {str(tmp_path / "busy")!r})
-source = Nursery(bool).fork if {forked} else Process.spawn
-asyncio.run(Lane(Rules(1, 1, 1000, background=False), source=source).run(call))
+start_process = ForkServer(bool).fork if {forked} else WorkerProcess.spawn
+limits = PoolLimits(max_workers=1, max_queue=1, cpu_seconds=1000, low_priority=False)
+asyncio.run(WorkerPool(limits, start_process=start_process).run(call))
 """
     with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT) as server:
         while server.poll() is None and not (tmp_path / "busy").exists():

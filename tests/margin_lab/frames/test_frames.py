@@ -14,42 +14,43 @@ import plotly.graph_objects as go
 import pytest
 
 import core
-from margin_lab.frames import documents, standalone
-from margin_lab.frames import export_command as command
-from margin_lab.frames import pages as frames
+from margin_lab.frames import documents, export_command, pages, standalone
 from margin_lab.model import markup
 from margin_lab.model.instructions import without_instructions
-from margin_lab.workers import rows as study_rows
-from tests.margin_lab.views.every import ADDRESSES, order_of, report_of
+from margin_lab.workers import study_rows
+from tests.margin_lab.views.every import ADDRESSES, frame_key_of, report_of
 from tests.margin_lab.views.test_every_view import run_script
 
-QUICK = {name: one for name, one in ADDRESSES.items() if not order_of(one).is_study}
+QUICK = {name: one for name, one in ADDRESSES.items() if not frame_key_of(one).is_study}
 
 
-def test_settings_that_a_view_does_not_read_leave_its_order_alone():
+def test_settings_that_a_view_does_not_read_leave_its_key_alone():
     same = ["gamma=2", "gamma=2.0&r=0.9&circle_radius=0.3&penalty=0.1", "Gamma=2&show=s&draft=9"]
-    orders = {
-        frames.request("histogram", dict(p.split("=") for p in q.split("&"))).order for q in same
+    frame_keys = {
+        pages.request("histogram", dict(p.split("=") for p in q.split("&"))).frame_key for q in same
     }
-    assert len(orders) == 1
-    assert frames.request("histogram", {"gamma": "2", "s": "0.3"}).order not in orders
+    assert len(frame_keys) == 1
+    assert pages.request("histogram", {"gamma": "2", "s": "0.3"}).frame_key not in frame_keys
 
 
 def test_deciding_whether_a_frame_is_slow_integrates_nothing(monkeypatch):
     monkeypatch.setattr(core.CustomDistribution, "from_formula", None)
     monkeypatch.setattr(core.MarginDistribution, "integrals", None)
-    shaped = [one for one in ADDRESSES.values() if "P" in order_of(one).view.inputs]
-    assert all(order_of(f"{one}&boundary=formula").slow for one in shaped)
-    assert {order_of(f"{one}&gamma=1.2345", 0).slow for one in ADDRESSES.values()} == {True, False}
+    shaped = [one for one in ADDRESSES.values() if "P" in frame_key_of(one).view.inputs]
+    assert all(frame_key_of(f"{one}&boundary=formula").slow for one in shaped)
+    assert {frame_key_of(f"{one}&gamma=1.2345", 0).slow for one in ADDRESSES.values()} == {
+        True,
+        False,
+    }
 
 
 @pytest.mark.parametrize("address", QUICK.values(), ids=QUICK)
 def test_any_view_can_be_compared(address):
-    view = order_of(address).view
-    slider = next(one for one in view.controls if hasattr(one, "rungs"))
-    moved = (slider.name, next(one for one in slider.rungs if one != slider.default))
+    view = frame_key_of(address).view
+    slider = next(one for one in view.controls if hasattr(one, "grid"))
+    moved = (slider.name, next(one for one in slider.grid if one != slider.default))
     name, other = ("gamma", "0.7") if "P" in view.inputs else moved
-    frame = json.loads(order_of(f"{address}&a.{name}={other}", 0).build())
+    frame = json.loads(frame_key_of(f"{address}&a.{name}={other}", 0).build())
     assert len(view.plots) <= len(frame["charts"]) <= 2 * len(view.plots)
     for chart in frame["charts"]:
         figure = go.Figure(chart["data"], chart["layout"])
@@ -59,7 +60,7 @@ def test_any_view_can_be_compared(address):
 
 def test_a_comparison_names_what_differs_and_gives_the_ratio():
     harmless, critical = "0.5,-0.6,0.6,0.6,4", "0.5,-0.6,0.6,1,4"
-    frame = order_of(f"/histogram?noise={critical}&a.noise={harmless}").frame()
+    frame = frame_key_of(f"/histogram?noise={critical}&a.noise={harmless}").frame()
     risks = []
     for depth in (0.6, 1):
         P = core.MarginDistribution(noise=(core.NoiseRegion((0.5, -0.6), 0.6, depth),))
@@ -84,17 +85,17 @@ def test_compared_curves_share_an_axis_that_holds_both():
 
 def test_a_typed_formula_stays_text_in_a_comparison_and_in_code():
     query = {"boundary": "formula", "eta": "0.5+x1*x2*0.25", "a.eta": "0.5+x1**2*x2*0.25"}
-    sentence = frames.request("histogram", query).order.frame()["sentence"]
+    sentence = pages.request("histogram", query).frame_key.frame()["sentence"]
     assert "η = 0.5+x1**2*x2*0.25" in sentence
-    names, _ = run_script(frames.takeaway("histogram", "code", query).build().decode())
+    names, _ = run_script(pages.download("histogram", "code", query).build().decode())
     assert names["kept"].P.eta([[0.5, 1]]) == pytest.approx([0.5625])
     assert names["report"].P.eta([[0.5, 1]]) == pytest.approx([0.625])
     with pytest.raises(core.InputError, match="character"):
-        frames.takeaway("histogram", "code", query | {"eta": "'); import os #"}).build()
+        pages.download("histogram", "code", query | {"eta": "'); import os #"}).build()
 
 
 def test_the_csv_of_a_comparison_holds_both():
-    content = frames.takeaway("trees", "numbers", {"penalty": "0.003", "a.penalty": "cv"}).build()
+    content = pages.download("trees", "numbers", {"penalty": "0.003", "a.penalty": "cv"}).build()
     table = pd.read_csv(io.BytesIO(content)).query("table == 'sequence' and selected == True")
     drawn = [report_of(f"/trees?penalty={one}").tree.n_leaves_ for one in ("cv", "0.003")]
     assert drawn[0] != drawn[1]
@@ -103,7 +104,7 @@ def test_the_csv_of_a_comparison_holds_both():
 
 def exported(tmp_path, link):
     file = tmp_path / "view.html"
-    assert command.main([link, "--output", str(file), "--overwrite"]) == 0
+    assert export_command.main([link, "--output", str(file), "--overwrite"]) == 0
     text = file.read_text(encoding="utf-8")
     options = json.loads(re.search('id="options">(.*?)</script>', text)[1])
     unpacked = [json.loads(gzip.decompress(base64.b64decode(one))) for one in options["frames"]]
@@ -111,20 +112,20 @@ def exported(tmp_path, link):
 
 
 def test_a_file_holds_the_frame_of_each_pair_of_values(tmp_path, monkeypatch):
-    monkeypatch.setattr(standalone, "SECONDS", 0.15)
+    monkeypatch.setattr(standalone, "BUDGET_SECONDS", 0.15)
     _, (first, second), held = exported(tmp_path, "http://host/lab/rates?gamma=0.33&show=gamma,d")
     assert (first["name"], first["of"], second["name"]) == ("gamma", 82, "d")
     assert {"0", "0.33", "4"} <= set(first["values"])
     assert len(first["values"]) < first["of"]
     pairs = [(gamma, d) for gamma in first["values"] for d in second["values"]]
     for (gamma, d), frame in zip(pairs, held, strict=True):
-        assert frame == json.loads(order_of(f"/rates?gamma={gamma}&d={d}").build())
+        assert frame == json.loads(frame_key_of(f"/rates?gamma={gamma}&d={d}").build())
 
 
 def test_a_file_is_thinned_to_its_limit(tmp_path, monkeypatch):
-    assert standalone.MOST_BYTES[1] <= 10_000_000
+    assert standalone.MAX_BYTES[1] <= 10_000_000
     limit = len(documents.file_page("", {})) + 400_000
-    monkeypatch.setattr(standalone, "MOST_BYTES", {1: limit})
+    monkeypatch.setattr(standalone, "MAX_BYTES", {1: limit})
     size, (slider,), _ = exported(tmp_path, "/margins?show=gamma")
     assert size <= limit
     assert 3 <= len(slider["values"]) < slider["of"] == 81
@@ -144,7 +145,7 @@ def test_a_file_is_thinned_to_its_limit(tmp_path, monkeypatch):
 )
 def test_the_command_refuses_what_it_cannot_export(link, cause, tmp_path, capsys):
     with pytest.raises(SystemExit, match=r"^1$"):
-        command.main([link, "--output", str(tmp_path / "view.html")])
+        export_command.main([link, "--output", str(tmp_path / "view.html")])
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
 
@@ -152,7 +153,7 @@ def test_the_command_refuses_what_it_cannot_export(link, cause, tmp_path, capsys
 def test_the_command_keeps_a_file_that_exists(tmp_path):
     (file := tmp_path / "view.html").write_text("mine")
     with pytest.raises(SystemExit):
-        command.main(["/rates", "--output", str(file)])
+        export_command.main(["/rates", "--output", str(file)])
     assert file.read_text() == "mine"
 
 
@@ -172,8 +173,8 @@ def test_text_cannot_end_a_file_s_script():
 def test_a_file_keeps_statements_and_drops_instructions(
     link, statement, instruction, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(standalone, "SECONDS", 0.001)  # Only the slider's ends.
-    assert instruction in str(order_of(f"{link}&gamma=0").frame())
+    monkeypatch.setattr(standalone, "BUDGET_SECONDS", 0.001)  # Only the slider's ends.
+    assert instruction in str(frame_key_of(f"{link}&gamma=0").frame())
     held = str(exported(tmp_path, link)[2])
     assert statement in held
     assert instruction not in held
@@ -196,42 +197,44 @@ def test_an_instruction_is_a_whole_sentence(text, left):
 
 def test_the_caption_and_code_of_a_stopped_study_hold_only_what_was_done():
     query = {"view": "race", "race_n": "125", "repeats": "4", "methods": "tree"}
-    wanted = frames.takeaway("curves", "code", query | {"chunks": "5"})
-    study = wanted.order.study()
+    wanted = pages.download("curves", "code", query | {"chunks": "5"})
+    study = wanted.frame_key.study()
     rows = pd.concat(list(study)[:5], ignore_index=True)
     names, _ = run_script(wanted.build().decode())
     assert names["rows"]["excess_risk"].tolist() == rows["excess_risk"].tolist()
-    caption = wanted.order.frame(rows)["settings"]
+    caption = wanted.frame_key.frame(rows)["settings"]
     assert caption[0] == f"Unfinished study: {100 * 5 // len(study)}% done"
 
-    whole = frames.takeaway("curves", "code", query | {"chunks": str(len(study))})
-    assert whole.build() == frames.takeaway("curves", "code", query).build()
-    assert "Unfinished" not in str(whole.order.frame(study.run())["settings"])
+    whole = pages.download("curves", "code", query | {"chunks": str(len(study))})
+    assert whole.build() == pages.download("curves", "code", query).build()
+    assert "Unfinished" not in str(whole.frame_key.frame(study.run())["settings"])
     with pytest.raises(core.InputError, match="chunks must be a whole number"):
-        frames.takeaway("curves", "numbers", query | {"chunks": "-1"})
+        pages.download("curves", "numbers", query | {"chunks": "-1"})
 
 
 def test_rows_can_be_cut_at_any_chunk_however_they_were_batched(monkeypatch):
     chunks = [pd.DataFrame({"k": [k] * length}) for k, length in enumerate((2, 1, 3, 1))]
     for seconds in (-1, 60):  # A batch for each chunk, and one for all.
         monkeypatch.setattr(study_rows, "_BATCH_SECONDS", seconds)
-        study_rows.begin(lambda: core.Study(lambda: chunks, len(chunks)), 0)
-        batches = [batch for _, batch in iter(study_rows.advance, (0, b""))]
+        study_rows.start(lambda: core.Study(lambda: chunks, len(chunks)), 0)
+        batches = [batch for _, batch in iter(study_rows.next_batch, (0, b""))]
         for count in range(1, 5):
-            cut = study_rows.call_with(lambda table: table["k"].tolist(), batches, count)
+            cut = study_rows.call_with_rows(lambda table: table["k"].tolist(), batches, count)
             assert cut == pd.concat(chunks[:count])["k"].tolist()
 
 
-STUDIES = {name: one for name, one in ADDRESSES.items() if order_of(one).view.repeats}
+STUDIES = {name: one for name, one in ADDRESSES.items() if frame_key_of(one).view.repeats}
 
 
 @pytest.mark.parametrize("address", STUDIES.values(), ids=STUDIES)
 def test_a_stopped_study_counts_the_samples_that_it_drew(address):
-    order = order_of(address)
-    rows = pd.concat(itertools.islice(order.study(), 6), ignore_index=True)
-    fits = rows.dropna(subset="leaves") if order.key == "bridge" else rows  # Not the exact risks.
+    frame_key = frame_key_of(address)
+    rows = pd.concat(itertools.islice(frame_key.study(), 6), ignore_index=True)
+    fits = (
+        rows.dropna(subset="leaves") if frame_key.view_key == "bridge" else rows
+    )  # Not the exact risks.
     point = [name for name in ("method", "design", "n", "p", "d") if name in rows]
     drawn = fits.groupby(point).size().max()
-    caption = replace(order, chunks=6).frame(rows)["settings"]
-    (claim,) = [one for one in caption if one.startswith(order.view.repeats.control.short)]
+    caption = replace(frame_key, chunks=6).frame(rows)["settings"]
+    (claim,) = [one for one in caption if one.startswith(frame_key.view.repeats.control.short)]
     assert claim.endswith(f" planned, at most {drawn} drawn")

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import core
-from margin_lab.frames import pages as frames
+from margin_lab.frames import pages
 from margin_lab.views import catalogue
-from tests.margin_lab.views.every import ADDRESSES, order_of, report_of
+from tests.margin_lab.views.every import ADDRESSES, frame_key_of, report_of
 
 HISTOGRAM = catalogue.find("histogram")
 
@@ -61,17 +61,17 @@ def test_letter_case_and_spaces_do_not_matter():
 
 def test_a_notice_keeps_the_link_s_text_as_text():
     query = {"gamma": "`![x](y)\n# z", "<img src=x>": "$x$"}
-    value, name = frames.request("histogram", query).head["notices"]
+    value, name = pages.request("histogram", query).head["notices"]
     assert "<code>`![x](y) # z</code>" in value
     assert "<code>&lt;img src=x&gt;</code>" in name
 
 
 def test_a_view_s_own_opening_never_changes_a_link_that_gives_settings():
-    opened = [one for one in ADDRESSES.values() if order_of(one).view.opens]
+    opened = [one for one in ADDRESSES.values() if frame_key_of(one).view.initial_settings]
     assert opened
     for address in opened:
         _, bare = catalogue.follow(address)
-        assert bare.view.opens.items() <= bare.settings.items()
+        assert bare.view.initial_settings.items() <= bare.settings.items()
         assert catalogue.follow(f"{address}&seed=0")[1].settings == catalogue.DEFAULTS
 
 
@@ -90,8 +90,11 @@ NAMES = st.sampled_from([*catalogue.KNOWN, "view", "a.gamma", "a.noise", "a.view
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(NAMES | st.text(), TEXTS))
 def test_any_query_gives_a_link_to_the_same_frame(query):
-    first = frames.request("histogram", query)
-    again = frames.request("histogram", dict(parse_qsl(first.head["link"], keep_blank_values=True)))
+    first = pages.request("histogram", query)
+    again = pages.request("histogram", dict(parse_qsl(first.head["link"], keep_blank_values=True)))
     assert not again.head["notices"]
-    assert (again.head["link"], again.order.values) == (first.head["link"], first.order.values)
-    assert again.order.pinned == first.order.pinned
+    assert (again.head["link"], again.frame_key.values) == (
+        first.head["link"],
+        first.frame_key.values,
+    )
+    assert again.frame_key.pinned == first.frame_key.pinned

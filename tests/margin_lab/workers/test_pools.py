@@ -1,4 +1,4 @@
-"""Lanes, with real worker processes."""
+"""Pools, with real worker processes."""
 
 import asyncio
 import os
@@ -15,48 +15,51 @@ import pytest
 import core
 from harness.server import ROOT
 from margin_lab.workers import tables
-from margin_lab.workers.fork_server import FORKS, Nursery
-from margin_lab.workers.pool import Busy, Lane, Rules
-from margin_lab.workers.pools import Hall, Size
-from margin_lab.workers.process import Failed, Overdue, Process
+from margin_lab.workers.fork_server import CAN_FORK, ForkServer
+from margin_lab.workers.pool import PoolBusy, PoolLimits, WorkerPool
+from margin_lab.workers.pools import Capacity, WorkerPools
+from margin_lab.workers.process import WorkerError, WorkerProcess, WorkerTimeout
 from tests.margin_lab.workers import work
 
 
-@pytest.fixture(params=["spawned", "forked"] if FORKS else ["spawned"])
-def source(request):
-    with closing(Nursery(bool)) as nursery:
-        yield nursery.fork if request.param == "forked" else Process.spawn
+@pytest.fixture(params=["spawned", "forked"] if CAN_FORK else ["spawned"])
+def start_process(request):
+    with closing(ForkServer(bool)) as fork_server:
+        yield fork_server.fork if request.param == "forked" else WorkerProcess.spawn
 
 
 @pytest.fixture
-def lane_of(run, source):
-    lanes = []
+def pool_of(run, start_process):
+    pools = []
 
-    def make(prepare=bool, **rules):
-        lanes.append(Lane(replace(Rules(1, 10, 60, background=False), **rules), prepare, source))
-        return lanes[-1]
+    def make(prepare=bool, **limits):
+        usual = PoolLimits(max_workers=1, max_queue=10, cpu_seconds=60, low_priority=False)
+        pools.append(
+            WorkerPool(replace(usual, **limits), prepare=prepare, start_process=start_process)
+        )
+        return pools[-1]
 
     yield make
-    for lane in lanes:
-        run(lane.close())
+    for pool in pools:
+        run(pool.close())
 
 
 @pytest.fixture
-def hall(run):
-    yield (made := Hall(Size(1, lazy=True), bool))
+def pools(run):
+    yield (made := WorkerPools(Capacity(cores=1, lazy=True), prepare=bool))
     run(made.close())
 
 
-def test_one_worker_outlives_a_refusal_a_failure_and_a_print(run, lane_of, capfd):
-    lane = lane_of()
-    first = run(lane.run(os.getpid))
+def test_one_worker_outlives_a_refusal_a_failure_and_a_print(run, pool_of, capfd):
+    pool = pool_of()
+    first = run(pool.run(os.getpid))
     with pytest.raises(core.InputError, match="radius must be"):
-        run(lane.run(partial(core.Circle, -1)))
-    with pytest.raises(Failed) as failure:
-        run(lane.run(partial(divmod, 1, 0)))
-    run(lane.run(partial(print, "chatter", flush=True)))
+        run(pool.run(partial(core.Circle, -1)))
+    with pytest.raises(WorkerError) as failure:
+        run(pool.run(partial(divmod, 1, 0)))
+    run(pool.run(partial(print, "chatter", flush=True)))
 
-    assert run(lane.run(os.getpid)) == first != os.getpid()
+    assert run(pool.run(os.getpid)) == first != os.getpid()
     assert "zero" not in str(failure.value)
     log = capfd.readouterr().err
     assert "ZeroDivisionError" in log
@@ -64,102 +67,102 @@ def test_one_worker_outlives_a_refusal_a_failure_and_a_print(run, lane_of, capfd
 
 
 def test_calls_run_side_by_side_then_wait_in_order_and_then_are_refused(
-    run, lane_of, until, tmp_path
+    run, pool_of, until, tmp_path
 ):
-    lane, ended = lane_of(workers=2, queue=2), []
+    pool, ended = pool_of(max_workers=2, max_queue=2), []
 
-    async def call(name, gate, last=False):
-        worker = await lane.run(partial(work.wait_for_file, tmp_path / gate), last=last)
+    async def call(name, gate, deferred=False):
+        worker = await pool.run(partial(work.wait_for_file, tmp_path / gate), deferred=deferred)
         ended.append(name)
         return worker
 
-    async def scene():
+    async def scenario():
         running = [asyncio.create_task(call(name, name)) for name in "ab"]
         await asyncio.sleep(0)
-        await until(lambda: not lane.waiting)
+        await until(lambda: not pool.waiting)
         queued = [asyncio.create_task(call(name, "a", name == "last")) for name in ("last", 1, 2)]
         await asyncio.sleep(0)
-        with pytest.raises(Busy):
+        with pytest.raises(PoolBusy):
             await call(3, "a")
         (tmp_path / "a").touch()
         await asyncio.gather(*queued)
         (tmp_path / "b").touch()
         return await asyncio.gather(*running)
 
-    assert len(set(run(scene()))) == 2
+    assert len(set(run(scenario()))) == 2
     assert ended == ["a", 1, 2, "last", "b"]
 
 
-def test_cancelled_work_stops_or_never_starts_and_the_worker_stays(run, lane_of, until, tmp_path):
-    lane = lane_of(seconds=1000)
+def test_cancelled_work_stops_or_never_starts_and_the_worker_stays(run, pool_of, until, tmp_path):
+    pool = pool_of(cpu_seconds=1000)
 
-    async def scene():
-        first = await lane.run(os.getpid)
+    async def scenario():
+        first = await pool.run(os.getpid)
         calls = [partial(work.mark_and_spin, tmp_path / name) for name in ("running", "waiting")]
-        tasks = [asyncio.create_task(lane.run(call)) for call in calls]
+        tasks = [asyncio.create_task(pool.run(call)) for call in calls]
         await until((tmp_path / "running").exists)
         for task in tasks:
             task.cancel()
-        return first, await lane.run(os.getpid)
+        return first, await pool.run(os.getpid)
 
-    first, later = run(scene())
+    first, later = run(scenario())
     assert first == later
     assert not (tmp_path / "waiting").exists()
 
 
 @pytest.mark.parametrize(("spin", "survives"), [(work.spin, True), (work.spin_in_a_library, False)])
-def test_no_call_passes_its_deadline(run, lane_of, spin, survives):
-    lane = lane_of(seconds=0.1)
-    first = run(lane.run(os.getpid))
-    with pytest.raises(Overdue):
-        run(lane.run(partial(spin, 1000)))
-    assert (run(lane.run(os.getpid)) == first) is survives
+def test_no_call_passes_its_deadline(run, pool_of, spin, survives):
+    pool = pool_of(cpu_seconds=0.1)
+    first = run(pool.run(os.getpid))
+    with pytest.raises(WorkerTimeout):
+        run(pool.run(partial(spin, 1000)))
+    assert (run(pool.run(os.getpid)) == first) is survives
 
 
-def test_a_worker_that_died_while_idle_is_replaced_unseen(run, lane_of):
-    lane = lane_of()
-    first = run(lane.run(os.getpid))
+def test_a_worker_that_died_while_idle_is_replaced_unseen(run, pool_of):
+    pool = pool_of()
+    first = run(pool.run(os.getpid))
     psutil.Process(first).kill()
-    assert run(lane.run(os.getpid)) != first
+    assert run(pool.run(os.getpid)) != first
 
 
-def test_a_call_that_kills_every_worker_fails_alone(run, lane_of):
-    lane = lane_of()
-    with pytest.raises(Failed):
-        run(lane.run(partial(os._exit, 1)))
-    assert run(lane.run(partial(pow, 2, 3))) == 8
+def test_a_call_that_kills_every_worker_fails_alone(run, pool_of):
+    pool = pool_of()
+    with pytest.raises(WorkerError):
+        run(pool.run(partial(os._exit, 1)))
+    assert run(pool.run(partial(pow, 2, 3))) == 8
 
 
-def test_a_worker_that_cannot_start_fails_the_call_and_does_not_hang_it(run, lane_of):
-    with pytest.raises(Failed):
-        run(lane_of(prepare=partial(divmod, 1, 0)).run(os.getpid))
+def test_a_worker_that_cannot_start_fails_the_call_and_does_not_hang_it(run, pool_of):
+    with pytest.raises(WorkerError):
+        run(pool_of(prepare=partial(divmod, 1, 0)).run(os.getpid))
 
 
-def test_closing_a_lane_ends_the_wait_for_its_first_workers(run, lane_of, until, tmp_path):
-    lane = lane_of(prepare=partial(work.mark_and_spin, tmp_path / "preparing"), kept=1)
+def test_closing_a_pool_ends_the_wait_for_its_first_workers(run, pool_of, until, tmp_path):
+    pool = pool_of(prepare=partial(work.mark_and_spin, tmp_path / "preparing"), min_workers=1)
 
-    async def scene():
-        ready = asyncio.create_task(lane.ready())
+    async def scenario():
+        ready = asyncio.create_task(pool.ready())
         await until((tmp_path / "preparing").exists)
-        await lane.close()
+        await pool.close()
         await ready
-        with pytest.raises(Busy):
-            await lane.run(os.getpid)
+        with pytest.raises(PoolBusy):
+            await pool.run(os.getpid)
 
-    run(scene())
+    run(scenario())
 
 
-def test_memory_is_given_back_by_a_large_worker_and_by_an_idle_one(run, lane_of, until):
-    lane = lane_of(most_bytes=60 * 2**20, idle_seconds=0.2)
-    large = run(lane.run(partial(work.hoard, 80)))
-    idle = run(lane.run(os.getpid))
+def test_memory_is_given_back_by_a_large_worker_and_by_an_idle_one(run, pool_of, until):
+    pool = pool_of(max_bytes=60 * 2**20, idle_seconds=0.2)
+    large = run(pool.run(partial(work.allocate, 80)))
+    idle = run(pool.run(os.getpid))
     assert idle != large
     run(until(lambda: not any(map(psutil.pid_exists, (large, idle)))))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's scheduling class.")
-def test_background_work_is_nice_but_not_in_the_idle_class(run, lane_of):
-    worker = run(lane_of(background=True).run(os.getpid))
+def test_background_work_is_nice_but_not_in_the_idle_class(run, pool_of):
+    worker = run(pool_of(low_priority=True).run(os.getpid))
     assert psutil.Process(worker).nice() >= 10
     assert os.sched_getscheduler(worker) == os.sched_getscheduler(0)
 
@@ -171,100 +174,100 @@ def test_priority_and_deadline_reach_an_interpreter_behind_a_launcher(run, tmp_p
     launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
     launcher.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(launcher))
-    lane = Lane(Rules(1, 10, seconds=0.1))
+    pool = WorkerPool(PoolLimits(max_workers=1, max_queue=10, cpu_seconds=0.1))
     try:
-        worker = psutil.Process(run(lane.run(os.getpid)))
+        worker = psutil.Process(run(pool.run(os.getpid)))
         assert worker.ppid() != os.getpid()
         assert worker.nice() >= 10
-        with pytest.raises(Overdue):
-            run(lane.run(partial(work.spin, 5)))
+        with pytest.raises(WorkerTimeout):
+            run(pool.run(partial(work.spin, 5)))
     finally:
-        run(lane.close())
+        run(pool.close())
 
 
-def test_background_work_runs_where_priority_cannot_be_set(run, lane_of, monkeypatch):
+def test_background_work_runs_where_priority_cannot_be_set(run, pool_of, monkeypatch):
     def refuse(*_):
         raise psutil.AccessDenied
 
     monkeypatch.setattr(psutil.Process, "nice", refuse)
-    assert run(lane_of(background=True).run(partial(pow, 2, 3))) == 8
+    assert run(pool_of(low_priority=True).run(partial(pow, 2, 3))) == 8
 
 
-def test_light_work_passes_full_lanes_and_moves_over_if_it_turns_out_slow(
-    run, hall, until, tmp_path
+def test_light_work_passes_full_pools_and_moves_over_if_it_turns_out_slow(
+    run, pools, until, tmp_path
 ):
-    async def scene():
-        others = (hall.heavy, hall.files, hall.tables, hall.long)
-        held = [lane.run(partial(work.wait_for_file, tmp_path / "go")) for lane in others]
+    async def scenario():
+        others = (pools.slow, pools.files, pools.tables, pools.long_running)
+        held = [pool.run(partial(work.wait_for_file, tmp_path / "go")) for pool in others]
         blocked = asyncio.gather(*held)
-        light = await hall.quickly(os.getpid, "light")
-        await until(lambda: not any(lane.waiting for lane in others))
-        slow = asyncio.create_task(hall.quickly(partial(work.spin, 0.5), "slow"))
-        await until(lambda: hall.heavy.waiting)
-        assert await hall.quickly(os.getpid, "light") == light
+        light = await pools.run_light(os.getpid, "light")
+        await until(lambda: not any(pool.waiting for pool in others))
+        slow = asyncio.create_task(pools.run_light(partial(work.spin, 0.5), "slow"))
+        await until(lambda: pools.slow.waiting)
+        assert await pools.run_light(os.getpid, "light") == light
         assert not slow.done()
         (tmp_path / "go").touch()
         assert await slow == (await blocked)[0] != light
 
-    run(scene())
+    run(scenario())
 
 
-def test_in_a_crowd_a_refinement_waits_for_a_lull(run, hall, until, tmp_path):
-    async def scene():
-        worker = await hall.refine(os.getpid)
+def test_under_congestion_a_refinement_waits_for_free_light_workers(run, pools, until, tmp_path):
+    async def scenario():
+        worker = await pools.run_refinement(os.getpid)
         held = partial(work.wait_for_file, tmp_path / "go")
-        await hall.quickly(os.getpid, "light")
-        crowd = asyncio.gather(*(hall.quickly(held, "light") for _ in range(3)))
-        await until(lambda: hall.light.waiting == 2)
-        refined = asyncio.create_task(hall.refine(os.getpid))
+        await pools.run_light(os.getpid, "light")
+        congestion = asyncio.gather(*(pools.run_light(held, "light") for _ in range(3)))
+        await until(lambda: pools.light.waiting == 2)
+        refined = asyncio.create_task(pools.run_refinement(os.getpid))
         await asyncio.sleep(0)
-        assert hall.heavy.working == 0
-        assert await hall.heavy.run(os.getpid) == worker  # It holds no worker meanwhile.
+        assert pools.slow.working == 0
+        assert await pools.slow.run(os.getpid) == worker  # It holds no worker meanwhile.
         assert not refined.done()
         (tmp_path / "go").touch()
-        await crowd
+        await congestion
         assert await refined == worker
 
-    run(scene())
+    run(scenario())
 
 
 def test_200_refinements_a_core_may_wait_and_other_slow_work_passes_them(
-    run, hall, until, tmp_path
+    run, pools, until, tmp_path
 ):
-    async def scene():
+    async def scenario():
         held = partial(work.wait_for_file, tmp_path / "go")
-        first = asyncio.create_task(hall.refine(held))
-        await until(lambda: hall.heavy.working)
-        rest = asyncio.gather(*(hall.refine(time.monotonic) for _ in range(199)))
-        slow = asyncio.create_task(hall.heavy.run(time.monotonic))
+        first = asyncio.create_task(pools.run_refinement(held))
+        await until(lambda: pools.slow.working)
+        rest = asyncio.gather(*(pools.run_refinement(time.monotonic) for _ in range(199)))
+        slow = asyncio.create_task(pools.slow.run(time.monotonic))
         await asyncio.sleep(0)
-        with pytest.raises(Busy):
-            await hall.refine(held)
+        with pytest.raises(PoolBusy):
+            await pools.run_refinement(held)
         (tmp_path / "go").touch()
         await first
         assert await slow < min(await rest)
 
-    run(scene())
+    run(scenario())
 
 
-def test_a_page_s_thread_has_its_table_read_in_a_worker(run, lane_of):
-    async def in_a_thread(lane, *call):
-        with tables.served_by(lane):
+def test_a_page_s_thread_has_its_table_read_in_a_worker(run, pool_of):
+    async def in_a_thread(pool, *call):
+        with tables.served_by(pool):
             return await asyncio.to_thread(tables.run, *call)
 
-    lane = lane_of()
-    assert run(in_a_thread(lane, os.getpid)) != os.getpid() == tables.run(os.getpid)
-    assert run(in_a_thread(lane, bytes.upper, b"a" * 20_000_000)) == b"A" * 20_000_000
+    pool = pool_of()
+    assert run(in_a_thread(pool, os.getpid)) != os.getpid() == tables.run(os.getpid)
+    assert run(in_a_thread(pool, bytes.upper, b"a" * 20_000_000)) == b"A" * 20_000_000
     with pytest.raises(core.InputError, match="radius must be"):
-        run(in_a_thread(lane, core.Circle, -1))
+        run(in_a_thread(pool, core.Circle, -1))
     with pytest.raises(tables.Unavailable, match="Too many"):
-        run(in_a_thread(lane_of(queue=0), os.getpid))
+        run(in_a_thread(pool_of(max_queue=0), os.getpid))
 
 
 @pytest.mark.parametrize("text", ["0", "-1", "two", "1.5"])
 def test_a_bad_number_of_workers_is_refused_by_name(monkeypatch, text):
     monkeypatch.setenv("MARGIN_LAB_WORKERS", text)
     with pytest.raises(core.InputError, match="MARGIN_LAB_WORKERS"):
-        Size.from_environment()
+        Capacity.from_environment()
     with pytest.raises(SystemExit, match="MARGIN_LAB_WORKERS"):
         runpy.run_path(str(ROOT / "app.py"))

@@ -30,20 +30,20 @@ def mark_and_spin(path):
     return spin(1000)
 
 
-_hoard = []
+_allocations = []
 
 
-def hoard(megabytes):
-    _hoard.append(b"x" * megabytes * 2**20)
+def allocate(megabytes):
+    _allocations.append(b"x" * megabytes * 2**20)
     return os.getpid()
 
 
-def hoard_a_little():
-    hoard(1)
+def allocate_a_megabyte():
+    allocate(1)
 
 
-def hoarded():
-    return len(_hoard)
+def allocation_count():
+    return len(_allocations)
 
 
 def fail():

@@ -8,14 +8,14 @@ import pytest
 
 from margin_lab.server.routes import Routes
 from margin_lab.server.service import Service
-from margin_lab.workers.pool import Busy
-from margin_lab.workers.pools import Size
-from margin_lab.workers.process import Overdue
+from margin_lab.workers.pool import PoolBusy
+from margin_lab.workers.pools import Capacity
+from margin_lab.workers.process import WorkerTimeout
 
 
 @pytest.fixture
 def service():
-    return Service(Size(1, lazy=True))
+    return Service(Capacity(cores=1, lazy=True))
 
 
 async def ask(service, path, query="", method="GET", leaves=None):
@@ -29,7 +29,7 @@ async def ask(service, path, query="", method="GET", leaves=None):
     async def send(message):
         sent.append(message)
 
-    routes = Routes(None, SimpleNamespace(service=service, base_path="", release="1"))
+    routes = Routes(None, SimpleNamespace(service=service, base_path="", build_id="1"))
     request = {"method": method, "path": path, "query_string": query.encode(), "headers": []}
     await routes({"type": "http", **request}, receive, send)
     return sent
@@ -37,17 +37,17 @@ async def ask(service, path, query="", method="GET", leaves=None):
 
 @pytest.mark.parametrize(
     ("error", "status", "body"),
-    [(Busy, 503, {"busy": True}), (Overdue, 500, {"error": Overdue.text})],
+    [(PoolBusy, 503, {"busy": True}), (WorkerTimeout, 500, {"error": WorkerTimeout.text})],
 )
 def test_a_frame_that_cannot_be_had_is_explained_and_not_cached(run, service, error, status, body):
     async def refuse(*_, **__):
         raise error
 
-    service.hall.light.run = service.hall.heavy.run = refuse
+    service.pools.light.run = service.pools.slow.run = refuse
     start, content = run(ask(service, "/frame/margins"))
     assert (start["status"], json.loads(content["body"])) == (status, body)
     assert dict(start["headers"])[b"cache-control"] == b"no-store"
-    assert (b"retry-after" in dict(start["headers"])) is (error is Busy)
+    assert (b"retry-after" in dict(start["headers"])) is (error is PoolBusy)
 
 
 def test_two_spellings_share_one_computation_which_ends_when_both_leave(run, service, until):
@@ -60,7 +60,7 @@ def test_two_spellings_share_one_computation_which_ends_when_both_leave(run, ser
         finally:
             ended.append(1)
 
-    async def scene():
+    async def scenario():
         spellings = ("gamma=2", "GAMMA=2.00&r=0.5")
         asking = [ask(service, "/frame/margins", one, leaves=leaves) for one in spellings]
         both = asyncio.gather(*asking)
@@ -69,8 +69,8 @@ def test_two_spellings_share_one_computation_which_ends_when_both_leave(run, ser
         await until(lambda: ended)
         return await both
 
-    service.hall.light.run = service.hall.heavy.run = forever
-    assert run(scene()) == [[], []]
+    service.pools.light.run = service.pools.slow.run = forever
+    assert run(scenario()) == [[], []]
     assert calls == [1]
 
 
@@ -81,7 +81,7 @@ def test_a_closed_stream_no_longer_counts_as_a_listener(run, service):
         keys.append(key)
         leaves.set()
 
-    service.hall.studies._run = never_ends
+    service.pools.studies._run = never_ends
     run(ask(service, "/study/curves", "view=race&ticket=a", "POST", leaves))
-    assert service.hall.studies.find(keys[0]).listeners == {}
-    service.hall.studies.close()
+    assert service.pools.studies.find(keys[0]).listeners == {}
+    service.pools.studies.close()
