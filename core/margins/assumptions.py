@@ -2,30 +2,42 @@
 
 import pandas as pd
 
-from ..distributions.margin import MarginDistribution, check_declared
+from ..distributions.margin import MarginDistribution, as_margin_distribution
 from ..theory.assumptions import ASSUMPTIONS
 
 
 def check_assumptions(P: MarginDistribution) -> pd.DataFrame:
-    """One row for each assumption of [BS] and [GM]: whether ``P`` meets it, and where it fails.
+    """Check which assumptions of [BS] and [GM] a distribution meets, and where it fails them.
 
-    Columns: key, name, source, holds, detail, fails_on_boundary (it fails along the boundary),
-    fails_at (the points where it fails), plain_name, and by_construction (every
-    MarginDistribution meets it).
+    Parameters
+    ----------
+    P : a distribution of the margin family.
+
+    Returns
+    -------
+    A DataFrame with a row for each assumption, and these columns.
+
+    key, name, source, plain_name : the assumption, by its key, the paper's name and plain words.
+    holds, detail : whether ``P`` meets it, and a sentence that says more.
+    fails_on_boundary : whether it fails along the decision boundary.
+    fails_at : the single points (x₁, x₂) at which it fails.
+    by_construction : whether every `MarginDistribution` meets it.
     """
-    check_declared(P, "check_assumptions")
-    verdicts = [(one, one.check(P)) for one in ASSUMPTIONS.values()]
-    return pd.DataFrame(
-        {
-            "key": one.key,
-            "name": one.name,
-            "source": one.source,
-            "holds": verdict.holds,
-            "detail": verdict.detail,
-            "fails_on_boundary": verdict.fails_on_boundary,
-            "fails_at": verdict.fails_at,
-            "plain_name": one.plain,
-            "by_construction": one.by_construction,
-        }
-        for one, verdict in verdicts
-    )
+    P = as_margin_distribution(P, needed_by="check_assumptions")
+    rows = []
+    for assumption in ASSUMPTIONS.values():
+        verdict = assumption.check(P)
+        rows.append(
+            {
+                "key": assumption.key,
+                "name": assumption.name,
+                "source": assumption.source,
+                "holds": verdict.holds,
+                "detail": verdict.detail,
+                "fails_on_boundary": verdict.fails_on_boundary,
+                "fails_at": verdict.fails_at,
+                "plain_name": assumption.plain,
+                "by_construction": assumption.by_construction,
+            }
+        )
+    return pd.DataFrame(rows)

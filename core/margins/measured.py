@@ -1,7 +1,9 @@
-"""Exponents measured on a grid, for a distribution that declares none. Derived here.
+"""Exponents measured on a grid, for a distribution that declares none. This is in neither paper.
 
-A plain fit is easily fooled, so an exponent is given only if the slopes between neighbouring
-scales agree. It then describes those scales, and carries no guarantee.
+An exponent is the least-squares slope, on log-log axes, of one of the curves of `pixel_tails`.
+A fitted line has a slope even where the curve is no power. So an exponent is given only if the
+slopes between neighbouring scales agree within 10%. It then describes those scales, and carries
+no guarantee.
 """
 
 import math
@@ -9,34 +11,36 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import distance_transform_cdt
 
 from .._arrays import Floats
 from .._slopes import fit_power
 from ..distributions.planar import PlanarDistribution, check_planar
-from ..integrals.rectangles import Rectangles
+from .pixel_tails import Curve, distance_curves, noise_curve, pixels_per_axis
 
-_PIXELS = 2048
-_STEPS = 8 * 2 ** np.arange(5)
-"""The distances at which tails are read, in pixels."""
+_SLOPE_RTOL = 0.1
+"""Slopes agree if their range is at most this share of their mean. It is a judgement: a smaller
+value withholds true exponents because of the pixels' error, and a larger one passes bent curves."""
 
-_SHARES = 2.0 ** np.arange(-9, -3)
-"""The shares of the square that lie below the levels of |2η − 1| at which q is read."""
+_ZERO_SLOPE = 1e-6
+"""A smaller slope is 0, up to the rounding of values that are held in single precision."""
 
-_AGREE = 0.1
-_STRIP = 64
-_MOST_INTEGRATED = 100_000
-"""Pixels at the boundary are integrated, since a density may be unbounded there. Up to so many."""
+_GAP_RATIO = 0.95
+"""|2η − 1| is taken to be bounded away from 0 if its least value is at least this share of its
+lowest quantile. That is a judgement too."""
 
 
 @dataclass(frozen=True, eq=False)
 class MeasuredExponents:
-    """α, β, γ and q as measured, each None where no single power fits. q is infinite at a jump.
+    """The result of `measure_exponents`.
 
-    ``summary`` has a row for each ``exponent``: alpha, beta, lower_gamma, upper_gamma and q. Its
-    columns are value (NaN where ``why_not`` gives a reason), least_slope and greatest_slope, and
-    smallest_scale and largest_scale, which are distances Δ, or for q levels of |2η − 1|.
-    ``table`` has the points on log-log axes: exponent, level and value.
+    Attributes
+    ----------
+    alpha, beta, gamma, q : the exponents, each None where no single power fits. q is infinite
+        where η stays away from ½.
+    summary : a row for each ``exponent``: alpha, beta, lower_gamma, upper_gamma and q. Its other
+        columns are value (NaN where ``why_not`` gives a reason), least_slope and greatest_slope,
+        and smallest_scale and largest_scale, which are distances Δ, or for q levels of |2η − 1|.
+    table : the points behind the slopes, in the columns exponent, level and value.
     """
 
     alpha: float | None
@@ -46,48 +50,83 @@ class MeasuredExponents:
     summary: pd.DataFrame
     table: pd.DataFrame
 
+    def __repr__(self) -> str:
+        exponents = {"alpha": self.alpha, "beta": self.beta, "gamma": self.gamma, "q": self.q}
+        values = [
+            f"{name}={'None' if value is None else format(value, '.3g')}"
+            for name, value in exponents.items()
+        ]
+        rows = self.summary.set_index("exponent")
+        reasons = [f"No {name}: {why}." for name, why in rows["why_not"].items() if why]
+        lower, upper = rows["value"][["lower_gamma", "upper_gamma"]]
+        if self.gamma is None and not math.isnan(lower + upper):
+            reasons.append(f"No gamma: its lower value is {lower:.3g}, and its upper {upper:.3g}.")
+        return "\n".join([f"MeasuredExponents: {', '.join(values)}", *reasons])
+
 
 def measure_exponents(P: PlanarDistribution) -> MeasuredExponents:
-    """Measure the exponents of ``P`` from its η and density alone, on up to 2048² pixels.
+    """Measure the exponents of a distribution from its η and density alone.
 
-    At t = 8, 16, …, 128 pixels it takes the slopes of P_X(Δ ≤ t) for α, of the integral of
-    |2η − 1| dP_X over Δ ≤ t for β, of the least |2η − 1| beyond t for the lower γ, and of the
-    greatest within t for the upper γ. q comes from quantiles of |2η − 1|, never from α/γ. An
-    exponent needs its slopes to agree within 10%, and γ needs its two values to agree too.
+    The square is divided into up to 2048² pixels. At t = 8, 16, …, 128 pixels, α is the slope of
+    P_X(Δ ≤ t), and β that of the integral of |2η − 1| dP_X over Δ ≤ t. The lower γ is the slope of
+    the least |2η − 1| beyond t, and the upper γ that of the greatest within t. q comes from
+    quantiles of |2η − 1|, and never from α/γ. An exponent needs its slopes to agree within 10%,
+    and γ needs its two values to agree too.
+
+    Parameters
+    ----------
+    P : any distribution whose η depends on x₁ and x₂ alone.
+
+    Returns
+    -------
+    `MeasuredExponents`.
     """
     check_planar(P)
-    size = round(8 / max(P.resolution, 8 / _PIXELS))
-    curves = {name: (_STEPS * 2 / size, tail) for name, tail in _distance_tails(P, size).items()}
-    levels, masses, least = _signal_tail(P, size * size // 5)
-    curves["q"] = levels, masses
-    gap = 0 < 0.95 * levels[0] <= least
-    rows = {name: _judge(name, *curve, gap) for name, curve in curves.items()}
-    summary = pd.DataFrame(rows.values())
-    alpha, beta, lower, upper, q = summary["value"].tolist()
-    gamma = (lower + upper) / 2 if _agree(np.array([lower, upper])) else math.nan
-    table = pd.concat(
-        pd.DataFrame({"exponent": name, "level": level, "value": value})
-        for name, (level, value) in curves.items()
+    size = pixels_per_axis(P)
+    curves = distance_curves(P, size)
+    curves["q"], least_signal = noise_curve(P, size)
+    has_gap = 0 < _GAP_RATIO * curves["q"].levels[0] <= least_signal
+    summary = pd.DataFrame([_summary_row(name, curve, has_gap) for name, curve in curves.items()])
+
+    alpha, beta, lower_gamma, upper_gamma, q = summary["value"].tolist()
+    gammas_agree = _slopes_agree(np.array([lower_gamma, upper_gamma]))
+    points = pd.concat(
+        pd.DataFrame({"exponent": name, "level": curve.levels, "value": curve.values})
+        for name, curve in curves.items()
     )
-    alpha, beta, gamma, q = (None if math.isnan(one) else one for one in (alpha, beta, gamma, q))
-    drawn = table[
-        (table["level"] > 0) & table["value"].between(0, math.inf, "neither")
-    ].reset_index(drop=True)
-    return MeasuredExponents(alpha, beta, gamma, q, summary, drawn)
+    has_logarithm = (points["level"] > 0) & (points["value"] > 0) & np.isfinite(points["value"])
+    return MeasuredExponents(
+        alpha=_none_if_nan(alpha),
+        beta=_none_if_nan(beta),
+        gamma=(lower_gamma + upper_gamma) / 2 if gammas_agree else None,
+        q=_none_if_nan(q),
+        summary=summary,
+        table=points[has_logarithm].reset_index(drop=True),
+    )
 
 
-def _agree(slopes: Floats) -> bool:
-    return bool(np.isfinite(slopes).all() and np.ptp(slopes) <= _AGREE * abs(slopes.mean()))
+def _none_if_nan(value: float) -> float | None:
+    return None if math.isnan(value) else value
 
 
-def _judge(name: str, levels: Floats, values: Floats, gap: bool) -> dict[str, object]:
-    """A row of the summary. ``gap`` says that |2η − 1| has a floor, as where η jumps."""
+def _slopes_agree(slopes: Floats) -> bool:
+    return bool(np.isfinite(slopes).all() and np.ptp(slopes) <= _SLOPE_RTOL * abs(slopes.mean()))
+
+
+def _summary_row(name: str, curve: Curve, has_gap: bool) -> dict[str, object]:
+    """One exponent's value, or the reason why it has none, with the slopes and scales behind it.
+
+    ``has_gap`` says that |2η − 1| is bounded away from 0, as it is where η jumps.
+    """
+    levels, values = curve
     with np.errstate(divide="ignore", invalid="ignore"):
         slopes = np.diff(np.log(values)) / np.diff(np.log(levels))
-    slopes[np.abs(slopes) < 1e-6] = 0
-    value, why_not = math.nan, ""
-    if name == "q" and gap:
-        value, slopes = math.inf, np.full(1, math.inf)
+    slopes[np.abs(slopes) < _ZERO_SLOPE] = 0
+    value = math.nan
+    why_not = ""
+    if name == "q" and has_gap:
+        value = math.inf
+        slopes = np.array([math.inf])
     elif np.isnan(values).any():
         why_not = "η does not cross ½, so there is no boundary to measure from"
     elif np.isinf(values).any():
@@ -98,11 +137,11 @@ def _judge(name: str, levels: Floats, values: Floats, gap: bool) -> dict[str, ob
         why_not = f"the measured value is 0 at the scale {levels[values == 0][-1]:.2g}"
     elif not np.isfinite(slopes).all():
         why_not = f"|2η − 1| stops rising at {levels[1:][~np.isfinite(slopes)][0]:.2g}"
-    elif not _agree(slopes):
+    elif not _slopes_agree(slopes):
         why_not = f"its slopes run from {slopes.min():.3g} to {slopes.max():.3g}"
     elif slopes.any():
         value = float(fit_power(levels, values).slope)
-    elif gap and name.endswith("gamma"):
+    elif has_gap and name.endswith("gamma"):
         value = 0.0
     else:
         why_not = f"the measured value stays at {values[0]:.2g} over all these scales"
@@ -115,52 +154,3 @@ def _judge(name: str, levels: Floats, values: Floats, gap: bool) -> dict[str, ob
         "largest_scale": levels[-1],
         "why_not": why_not,
     }
-
-
-def _distance_tails(P: PlanarDistribution, size: int) -> dict[str, Floats]:
-    names = "alpha", "beta", "lower_gamma", "upper_gamma"
-    centres = (2 * np.arange(size) + 1) / size - 1
-    strips = [slice(start, start + _STRIP) for start in range(0, size, _STRIP)]
-    signal = np.empty((size, size), np.float32)
-    for strip in strips:
-        signal[strip] = P.signal(*np.meshgrid(centres[strip], centres, indexing="ij"))
-    if not signal.min() < 0 < signal.max():
-        return dict.fromkeys(names, np.full(len(_STEPS), np.nan))
-    pixels = distance_transform_cdt(signal <= 0, "chessboard")
-    np.maximum(pixels, distance_transform_cdt(signal >= 0, "chessboard"), out=pixels)
-    integrated = 2 if np.count_nonzero(pixels <= 2) <= _MOST_INTEGRATED else 0
-
-    # Band k holds the pixels beyond _STEPS[k − 1] and within _STEPS[k].
-    bands = len(_STEPS) + 1
-    sums, least, greatest = np.zeros((2, bands)), np.full(bands, np.inf), np.zeros(bands)
-    band_of = np.searchsorted(_STEPS, np.arange(size + 1))
-    for strip in strips:
-        band, strength = band_of[pixels[strip]], np.abs(signal[strip], dtype=float)
-        np.minimum.at(least, band.ravel(), strength.ravel())
-        np.maximum.at(greatest, band.ravel(), strength.ravel())
-        i, j = np.nonzero((pixels[strip] > integrated) & (band < len(_STEPS)))
-        mass = _finite(P.density(centres[strip][i], centres[j])) * (2 / size) ** 2
-        sums += [np.bincount(band[i, j], part, bands) for part in (mass, mass * strength[i, j])]
-    x1, x2 = (centres[place] for place in np.nonzero(pixels <= integrated))
-    mass, positive, negative = P.integrals(Rectangles.at(x1, x2).grown(1 / size), 1).sum(axis=1)
-    sums[:, 0] += mass, positive + negative
-    lower = np.minimum.accumulate(least[::-1])[-2::-1]
-    tails = *np.cumsum(sums, axis=1)[:, :-1], lower, np.maximum.accumulate(greatest)[:-1]
-    return dict(zip(names, tails, strict=True))
-
-
-def _signal_tail(P: PlanarDistribution, count: int) -> tuple[Floats, Floats, float]:
-    """Levels of |2η − 1|, the mass at or below each, and the least value, on a golden lattice."""
-    k = np.arange(count) + 0.5
-    x1, x2 = 2 * k / count - 1, 2 * (k * (math.sqrt(5) - 1) / 2 % 1) - 1
-    signal = np.abs(P.signal(x1, x2))
-    levels = np.quantile(signal, _SHARES)
-    low = signal <= levels[-1]
-    mass = _finite(P.density(x1[low], x2[low])) * 4 / count
-    masses = np.array([mass[signal[low] <= level].sum() for level in levels])
-    return levels, masses, float(signal.min())
-
-
-def _finite(density: Floats) -> Floats:
-    """A point exactly on a boundary may have an infinite density, and has no mass."""
-    return np.nan_to_num(density, posinf=0)

@@ -1,4 +1,12 @@
-"""The cells near the boundary, N_r, and far from it, F_r: (6) and (7) of [BS]."""
+"""The cells near the boundary, N_r, and far from it, F_r: (6) and (7) of [BS].
+
+A cell is near if Δ ≤ 3r at all of its points, and far if Δ ≥ r at all of them. Δ is a distance in
+the sup norm, so both tests come down to asking whether the boundary meets a rectangle.
+
+A cell is far if the boundary misses the cell grown by r. Nearness is decided by recursive
+subdivision, down to tiles of side 3r/10⁴, or a quarter of the distribution's resolution if that is
+larger. The corners of those tiles then decide.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,27 +15,38 @@ import numpy as np
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
-from .._grid import Grid
+from .._grid import Grid, plane_cells
 from ..distributions.planar import PlanarDistribution, check_planar
 from ..integrals.rectangles import Rectangles
-from ..rules.histogram.cell_table import plane_cells
 
-_TIE = 1e-10
-"""Δ = r and Δ = 3r belong to the sets, so rounding must not decide a tie."""
+_TIE_ATOL = 1e-10
+"""Δ = r and Δ = 3r belong to the sets. This margin keeps rounding from deciding such a tie."""
 
-_BATCH = 2**16
+_SMALLEST_RELATIVE_TILE = 1e-4
+"""Subdivision stops at this share of the distance that is tested. It would otherwise never end
+along a ridge where Δ equals that distance."""
 
-_AT_ONCE = 4096
-"""Up to so many pairs of a cell and a radius cost little more than one, so they share a pass."""
+_CELLS_PER_BATCH = 2**16
+"""This bounds the size of the temporary arrays."""
+
+_TESTS_PER_CALL = 4096
+"""Up to about this many tests, a vectorised call costs little more than one test. So a search over
+few cells tries several radii at once. The value is empirical, and affects only the speed."""
 
 
 @dataclass(frozen=True, eq=False)
 class NearFarSplit:
-    """``near[i, j]``: Δ ≤ 3r all over cell (i, j). ``far[i, j]``: Δ ≥ r all over it.
+    """The result of `near_far_split`.
 
-    The cells have side ``s`` and lie between the ``edges``, and i runs along x₁. The sets overlap,
-    and below r = s/2 a cell may be in neither. Further coordinates do not change Δ, so they are
-    left out.
+    The two sets overlap, and below r = s/2 a cell may be in neither. Further coordinates do not
+    change Δ, so only the cells of the (x₁, x₂) plane are listed.
+
+    Attributes
+    ----------
+    s, r : the side of a cell, and the radius of the split.
+    edges : the cells' edges along either axis.
+    near : whether Δ ≤ 3r all over cell (i, j). The index i runs along x₁.
+    far : whether Δ ≥ r all over cell (i, j).
     """
 
     s: float
@@ -36,58 +55,116 @@ class NearFarSplit:
     near: Bools
     far: Bools
 
+    def __repr__(self) -> str:
+        both = np.sum(self.near & self.far)
+        neither = np.sum(~self.near & ~self.far)
+        return (
+            f"<NearFarSplit at s={self.s:.4g}, r={self.r:.4g}: cells={self.near.size}, "
+            f"near={self.near.sum()}, far={self.far.sum()}, both={both}, neither={neither}>"
+        )
+
 
 def near_far_split(P: PlanarDistribution, s: float, r: float) -> NearFarSplit:
-    """Sort the cells of side ``s`` into N_r and F_r for the radius ``r``, by Δ under ``P``.
+    """Sort the histogram's cells into those near the decision boundary and those far from it.
 
-    Δ counts over the whole of each cell, and not at its centre or corners.
+    Δ counts over the whole of each cell, and not only at its centre or corners.
+
+    Parameters
+    ----------
+    P : a distribution whose η depends on x₁ and x₂ alone.
+    s : the side of a cell.
+    r : the radius. A cell is near if Δ ≤ 3r all over it, and far if Δ ≥ r all over it.
+
+    Returns
+    -------
+    A `NearFarSplit`.
+
+    References
+    ----------
+    [BS] Blaschzyk and Steinwart, arXiv:1610.09109, equations (6) and (7).
     """
     check_planar(P)
-    grid, r = Grid(s), _checks.number("r", r, 0, ends="()")
-    near_from, far_until = turning_radii(P, grid, np.array([r])).reshape(2, grid.count, -1)
-    return NearFarSplit(grid.s, r, grid.edges(), near_from == 0, far_until == 1)
+    grid = Grid(s)
+    r = _checks.number("r", r, low=0, ends="()")
+    first_near, first_not_far = turning_radii(P, grid, np.array([r])).reshape(2, grid.count, -1)
+    return NearFarSplit(
+        s=grid.s, r=r, edges=grid.edges(), near=first_near == 0, far=first_not_far > 0
+    )
 
 
 def turning_radii(P: PlanarDistribution, grid: Grid, radii: Floats) -> Ints:
-    """For each cell, the first of the rising radii at which it is near, and is no longer far.
+    """For each cell of the plane, where in the rising ``radii`` its membership changes.
 
-    The two rows hold places in ``radii``, or its length for never.
+    Returns shape (2, cells). Row 0 is the index of the first radius at which the cell is near, and
+    row 1 that of the first at which it is not far. Either is ``len(radii)`` if there is none.
     """
-    cells = plane_cells(grid)
-    reach, clearance = 3 * radii + _TIE, np.maximum(radii - _TIE, radii / 2)
-    batches = [cells.pick(slice(at, at + _BATCH)) for at in range(0, grid.count**2, _BATCH)]
-    near = [_first(lambda some, by: _all_within(P, some, by), one, reach) for one in batches]
-    far = [_first(lambda some, by: P.meets(some.grown(by)), one, clearance) for one in batches]
-    return np.stack([np.concatenate(near), np.concatenate(far)])
+
+    def is_near(cells: Rectangles, distances: Floats) -> Bools:
+        return _all_within(P, cells, distances)
+
+    def is_not_far(cells: Rectangles, distances: Floats) -> Bools:
+        return P.meets(cells.grown(distances))
+
+    near_distances = 3 * radii + _TIE_ATOL
+    far_distances = np.maximum(radii - _TIE_ATOL, radii / 2)  # Positive even for a tiny radius.
+    all_cells = plane_cells(grid)
+    starts = range(0, grid.count**2, _CELLS_PER_BATCH)
+    batches = [all_cells.pick(slice(start, start + _CELLS_PER_BATCH)) for start in starts]
+    first_near = [_first_true(is_near, batch, near_distances) for batch in batches]
+    first_not_far = [_first_true(is_not_far, batch, far_distances) for batch in batches]
+    return np.stack([np.concatenate(first_near), np.concatenate(first_not_far)])
 
 
-def _first(holds: Callable[[Rectangles, Floats], Bools], cells: Rectangles, levels: Floats) -> Ints:
-    """For each cell, the first of the rising levels from which on a test holds."""
-    low, high = np.zeros(len(cells.left), np.int64), np.full(len(cells.left), len(levels))
-    while (open_ := np.flatnonzero(low < high)).size:
-        start, span = low[open_], high[open_] - low[open_]
-        count = int(np.clip(_AT_ONCE // len(open_), 1, span.max()))
-        tried = start + span * np.arange(1, count + 1)[:, None] // (count + 1)
-        found = holds(cells.pick(np.tile(open_, count)), levels[tried.ravel()]).reshape(count, -1)
-        high[open_] = np.where(found, tried, start + span).min(axis=0)
-        low[open_] = np.minimum(np.where(found, start, tried + 1).max(axis=0), high[open_])
+def _first_true(
+    test: Callable[[Rectangles, Floats], Bools], cells: Rectangles, distances: Floats
+) -> Ints:
+    """For each cell, the index of the first of the rising distances at which ``test`` holds.
+
+    The test must then hold at all greater distances. The method is bisection, with several evenly
+    spaced probes in each bracket if few cells remain. The answer always lies in [low, high].
+    """
+    low = np.zeros(len(cells.left), np.int64)
+    high = np.full(len(cells.left), len(distances))
+    while (active := np.flatnonzero(low < high)).size:
+        start = low[active]
+        stop = high[active]
+        widths = stop - start
+        probe_count = int(np.clip(_TESTS_PER_CALL // len(active), 1, widths.max()))
+        # A row for each probe, and a column for each active cell.
+        probes = start + widths * np.arange(1, probe_count + 1)[:, None] // (probe_count + 1)
+        holds = test(cells.pick(np.tile(active, probe_count)), distances[probes.ravel()])
+        holds = holds.reshape(probe_count, -1)
+        high[active] = np.where(holds, probes, stop).min(axis=0)
+        after_last_failure = np.where(holds, start, probes + 1).max(axis=0)
+        low[active] = np.minimum(after_last_failure, high[active])
     return low
 
 
-def _all_within(P: PlanarDistribution, cells: Rectangles, reaches: Floats) -> Bools:
-    """Whether Δ ≤ reach all over each cell. Tiles are quartered until each is settled."""
+def _all_within(P: PlanarDistribution, cells: Rectangles, distances: Floats) -> Bools:
+    """Whether Δ is at most its own distance all over each cell.
+
+    A tile passes if one point of the boundary is within that distance of all of it. Its cell fails
+    if a corner of the tile is further from the boundary. Any other tile is quartered.
+    """
     within = np.ones(len(cells.left), dtype=bool)
-    tiles, owner = cells, np.arange(len(within))
-    while len(owner):
-        reach, side = reaches[owner], np.maximum(tiles.width, tiles.height)
-        # The points that are within reach of the whole tile. One on the boundary settles it.
-        common = Rectangles(tiles.right, tiles.left, tiles.top, tiles.bottom).grown(reach)
-        open_ = np.flatnonzero((side > 2 * reach) | ~P.meets(common))
-        tiles, owner, reach, side = tiles.pick(open_), owner[open_], reach[open_], side[open_]
-        corners_within = P.meets(Rectangles.at(*tiles.corners()).grown(reach))
-        within[owner[~corners_within.all(axis=0)]] = False
-        # Along a ridge where Δ equals the reach no tile is ever settled, so corners decide.
-        again = within[owner] & (side > np.maximum(reach * 1e-4, P.resolution / 4))
-        tiles, parent = tiles.pick(again).cut(side[again] / 2)
-        owner = owner[again][parent]
+    tiles = cells
+    cell_of_tile = np.arange(len(within))
+    while len(cell_of_tile):
+        distance = distances[cell_of_tile]
+        side = np.maximum(tiles.width, tiles.height)
+        # Swapping opposite sides and then growing gives the points that are close to all of a
+        # tile. There are none if the tile is longer than twice the distance.
+        swapped = Rectangles(left=tiles.right, right=tiles.left, bottom=tiles.top, top=tiles.bottom)
+        passes = (side <= 2 * distance) & P.meets(swapped.grown(distance))
+
+        undecided = np.flatnonzero(~passes)
+        tiles = tiles.pick(undecided)
+        cell_of_tile, distance, side = cell_of_tile[undecided], distance[undecided], side[undecided]
+        corner_is_within = P.meets(Rectangles.at(*tiles.corners()).grown(distance))
+        within[cell_of_tile[~corner_is_within.all(axis=0)]] = False
+
+        smallest_side = np.maximum(distance * _SMALLEST_RELATIVE_TILE, P.resolution / 4)
+        subdivide = within[cell_of_tile] & (side > smallest_side)
+        tiles, parent = tiles.pick(subdivide).cut(side[subdivide] / 2)
+        cell_of_tile = cell_of_tile[subdivide][parent]
     return within

@@ -11,8 +11,13 @@ from ..distributions.margin import MarginDistribution
 class Verdict:
     """Whether a distribution meets an assumption, and where it does not.
 
-    ``detail`` is a sentence. ``why_not`` is a clause that says why a guarantee which rests on the
-    assumption cannot be given, and is empty if it can.
+    Attributes
+    ----------
+    holds, detail : whether it does, and a sentence that says more.
+    why_not : a clause that says why a guarantee which rests on the assumption cannot be given. It
+        is empty if the guarantee can be given.
+    fails_on_boundary : whether the assumption fails along the decision boundary.
+    fails_at : the single points (x₁, x₂) at which it fails.
     """
 
     holds: bool
@@ -24,9 +29,14 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Assumption:
-    """One assumption. ``name`` is the paper's, and ``plain`` says it in words.
+    """One assumption of a paper.
 
-    ``by_construction`` marks those that every MarginDistribution meets, whatever its settings.
+    Attributes
+    ----------
+    key, name, plain : its name in code, in the paper, and in plain words.
+    source : where the paper states it.
+    check : gives the `Verdict` for a distribution.
+    by_construction : whether every `MarginDistribution` meets it, whatever its settings.
     """
 
     key: str
@@ -37,6 +47,7 @@ class Assumption:
     by_construction: bool = False
 
     def why_not(self, P: MarginDistribution) -> str:
+        """Why no guarantee for ``P`` can rest on this assumption, or "" if one can."""
         return self.check(P).why_not
 
 
@@ -45,114 +56,199 @@ def _critical_centres(P: MarginDistribution) -> tuple[tuple[float, float], ...]:
 
 
 def _noise(P: MarginDistribution) -> Verdict:
-    """It always holds, but a guarantee also needs the value of q."""
+    """Tsybakov's noise condition always holds, but a guarantee also needs the value of q."""
     if P.q is None:
         return Verdict(
-            True,
-            "Some q > 0 works, but no formula gives it for these critical centres.",
-            "q has no formula: a critical centre is on the boundary or on another one",
+            holds=True,
+            detail="Some q > 0 works, but no formula gives it for these critical centres.",
+            why_not="q has no formula: a critical centre is on the boundary or on another one",
         )
-    return Verdict(True, "Every q works." if math.isinf(P.q) else f"q = {P.q:.3g}.")
+    return Verdict(holds=True, detail="Every q works." if math.isinf(P.q) else f"q = {P.q:.3g}.")
 
 
 def _lower_control(P: MarginDistribution) -> Verdict:
     if P.has_lower_control:
-        return Verdict(True, f"|2η − 1| is at least a multiple of Δ to the power {P.gamma:g}.")
+        return Verdict(
+            holds=True, detail=f"|2η − 1| is at least a multiple of Δ to the power {P.gamma:g}."
+        )
     return Verdict(
-        False,
-        "η reaches ½ at a critical centre, faster than Δ allows.",
-        "critical noise breaks lower control",
+        holds=False,
+        detail="η reaches ½ at a critical centre, faster than Δ allows.",
+        why_not="critical noise breaks lower control",
         fails_at=_critical_centres(P),
     )
 
 
 def _upper_control(P: MarginDistribution) -> Verdict:
-    return Verdict(True, f"|2η − 1| is at most a multiple of Δ to the power {P.gamma:g}.")
+    return Verdict(
+        holds=True, detail=f"|2η − 1| is at most a multiple of Δ to the power {P.gamma:g}."
+    )
 
 
 def _hoelder(P: MarginDistribution) -> Verdict:
     if P.gamma == 0:
-        why_not = "η jumps at γ = 0, so it is not Hölder"
-        return Verdict(False, "η jumps at the boundary.", why_not, fails_on_boundary=True)
+        return Verdict(
+            holds=False,
+            detail="η jumps at the boundary.",
+            why_not="η jumps at γ = 0, so it is not Hölder",
+            fails_on_boundary=True,
+        )
     if P.gamma > 1:
-        detail = "The assumption takes γ ≤ 1 only. This η is Lipschitz."
-        return Verdict(False, detail, "the Hölder assumption needs γ ≤ 1")
-    return Verdict(True, f"η is Hölder with exponent {P.gamma:g}.")
+        return Verdict(
+            holds=False,
+            detail="The assumption takes γ ≤ 1 only. This η is Lipschitz.",
+            why_not="the Hölder assumption needs γ ≤ 1",
+        )
+    return Verdict(holds=True, detail=f"η is Hölder with exponent {P.gamma:g}.")
 
 
 def _density(P: MarginDistribution, holds: bool, why_not: str) -> Verdict:
-    end = "is unbounded" if P.alpha < 1 else "falls to 0"
-    detail = "The density is constant." if P.alpha == 1 else f"The density {end} on the boundary."
-    return Verdict(holds, detail, "" if holds else why_not, fails_on_boundary=not holds)
+    """The verdict on an assumption about the density, which varies like Δ^(α − 1)."""
+    behaviour = "is unbounded" if P.alpha < 1 else "falls to 0"
+    detail = f"The density {behaviour} on the boundary."
+    if P.alpha == 1:
+        detail = "The density is constant."
+    return Verdict(
+        holds=holds, detail=detail, why_not="" if holds else why_not, fails_on_boundary=not holds
+    )
 
 
 def _weak_margin(P: MarginDistribution) -> Verdict:
     if P.q is None:
         return Verdict(
-            True, "Some κ > 1 works, but no formula gives it for these critical centres."
+            holds=True,
+            detail="Some κ > 1 works, but no formula gives it for these critical centres.",
         )
-    kappa = "Every κ > 1 works." if math.isinf(P.q) else f"κ = 1 + 1/q = {1 + 1 / P.q:.3g}."
-    return Verdict(True, kappa)
+    if math.isinf(P.q):
+        return Verdict(holds=True, detail="Every κ > 1 works.")
+    return Verdict(holds=True, detail=f"κ = 1 + 1/q = {1 + 1 / P.q:.3g}.")
 
 
 def _strong_margin(P: MarginDistribution) -> Verdict:
     if P.q == math.inf:
-        return Verdict(True, "η stays away from ½.")
-    close = "η comes arbitrarily close to ½"
-    return Verdict(False, close + ".", close, P.gamma > 0, _critical_centres(P))
+        return Verdict(holds=True, detail="η stays away from ½.")
+    reason = "η comes arbitrarily close to ½"
+    return Verdict(
+        holds=False,
+        detail=f"{reason}.",
+        why_not=reason,
+        fails_on_boundary=P.gamma > 0,
+        fails_at=_critical_centres(P),
+    )
 
 
 def _bayes_tree(P: MarginDistribution) -> Verdict:
     if P.boundary.is_tree:
-        return Verdict(True, "The boundary runs along the axes.")
-    detail = "The boundary does not run along the axes."
-    return Verdict(False, detail, "the Bayes rule is not a tree", fails_on_boundary=True)
+        return Verdict(holds=True, detail="The boundary runs along the axes.")
+    return Verdict(
+        holds=False,
+        detail="The boundary does not run along the axes.",
+        why_not="the Bayes rule is not a tree",
+        fails_on_boundary=True,
+    )
 
 
 _RECORDS = (
     Assumption(
-        "boundary", "Regular boundary", "[BS] (i)", "Regular boundary",
-        lambda P: Verdict(True, "It has a finite length."), by_construction=True,
+        key="boundary",
+        name="Regular boundary",
+        source="[BS] (i)",
+        plain="Regular boundary",
+        check=lambda P: Verdict(holds=True, detail="It has a finite length."),
+        by_construction=True,
     ),
     Assumption(
-        "margin", "Margin exponent", "[BS] (ii)", "Margin exponent α",
-        lambda P: Verdict(True, f"α = {P.alpha:g}."), by_construction=True,
+        key="margin",
+        name="Margin exponent",
+        source="[BS] (ii)",
+        plain="Margin exponent α",
+        check=lambda P: Verdict(holds=True, detail=f"α = {P.alpha:g}."),
+        by_construction=True,
     ),
     Assumption(
-        "margin_noise", "Margin-noise exponent", "[BS] §2", "Margin-noise exponent β",
-        lambda P: Verdict(True, f"β = {P.beta:g}."), by_construction=True,
+        key="margin_noise",
+        name="Margin-noise exponent",
+        source="[BS] §2",
+        plain="Margin-noise exponent β",
+        check=lambda P: Verdict(holds=True, detail=f"β = {P.beta:g}."),
+        by_construction=True,
     ),
     Assumption(
-        "noise", "Noise exponent", "[BS] (14)", "Tsybakov's noise condition, q",
-        _noise, by_construction=True,
-    ),
-    Assumption("lower_control", "Lower control", "[BS] (5)", "Lower control", _lower_control),
-    Assumption(
-        "upper_control", "Upper control", "[BS] (iii)", "Upper control",
-        _upper_control, by_construction=True,
-    ),
-    Assumption("hoelder", "η is γ-Hölder", "[BS] (iv)", "η is γ-Hölder", _hoelder),
-    Assumption(
-        "uniform", "Uniform data", "[BS] (v)", "Uniform data",
-        lambda P: _density(P, P.alpha == 1, "x is uniform only at α = 1"),
+        key="noise",
+        name="Noise exponent",
+        source="[BS] (14)",
+        plain="Tsybakov's noise condition, q",
+        check=_noise,
+        by_construction=True,
     ),
     Assumption(
-        "density_above", "Density bounded above", "[BS] (vi)", "Density bounded above",
-        lambda P: _density(P, P.alpha >= 1, "for α < 1 the density is unbounded on the boundary"),
+        key="lower_control",
+        name="Lower control",
+        source="[BS] (5)",
+        plain="Lower control",
+        check=_lower_control,
     ),
     Assumption(
-        "density_below", "Density bounded below", "[BS] §4", "Density bounded below",
-        lambda P: _density(P, P.alpha <= 1, "for α > 1 the density falls to 0 on the boundary"),
+        key="upper_control",
+        name="Upper control",
+        source="[BS] (iii)",
+        plain="Upper control",
+        check=_upper_control,
+        by_construction=True,
     ),
     Assumption(
-        "ma1", "Weak margin, MA(1)", "[GM] (2.6)", "Weak margin (Tsybakov's), κ",
-        _weak_margin, by_construction=True,
+        key="hoelder",
+        name="η is γ-Hölder",
+        source="[BS] (iv)",
+        plain="η is γ-Hölder",
+        check=_hoelder,
     ),
     Assumption(
-        "ma2", "Strong margin, MA(2)", "[GM] (2.7)", "Massart's condition", _strong_margin
+        key="uniform",
+        name="Uniform data",
+        source="[BS] (v)",
+        plain="Uniform data",
+        check=lambda P: _density(P, holds=P.alpha == 1, why_not="x is uniform only at α = 1"),
     ),
     Assumption(
-        "bayes_tree", "Bayes rule is a tree", "[GM] Prop. 2", "Bayes rule is a tree", _bayes_tree
+        key="density_above",
+        name="Density bounded above",
+        source="[BS] (vi)",
+        plain="Density bounded above",
+        check=lambda P: _density(
+            P, holds=P.alpha >= 1, why_not="for α < 1 the density is unbounded on the boundary"
+        ),
     ),
-)  # fmt: skip
+    Assumption(
+        key="density_below",
+        name="Density bounded below",
+        source="[BS] §4",
+        plain="Density bounded below",
+        check=lambda P: _density(
+            P, holds=P.alpha <= 1, why_not="for α > 1 the density falls to 0 on the boundary"
+        ),
+    ),
+    Assumption(
+        key="ma1",
+        name="Weak margin, MA(1)",
+        source="[GM] (2.6)",
+        plain="Weak margin (Tsybakov's), κ",
+        check=_weak_margin,
+        by_construction=True,
+    ),
+    Assumption(
+        key="ma2",
+        name="Strong margin, MA(2)",
+        source="[GM] (2.7)",
+        plain="Massart's condition",
+        check=_strong_margin,
+    ),
+    Assumption(
+        key="bayes_tree",
+        name="Bayes rule is a tree",
+        source="[GM] Prop. 2",
+        plain="Bayes rule is a tree",
+        check=_bayes_tree,
+    ),
+)
 ASSUMPTIONS = {assumption.key: assumption for assumption in _RECORDS}

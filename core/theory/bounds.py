@@ -1,31 +1,41 @@
 """Theorems 3.5 and 3.6 of [BS], with their real constants.
 
-Each bound holds with probability at least 1 − 2·exp(−τ) over the sample.
+Each bound holds with probability at least 1 − 2·exp(−τ) over the sample. Everything is a closed
+form (see `terms`), except the first sample size at which a statement holds. That is found by
+bisection on log₁₀ n, to 10⁻¹⁰.
 """
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import pandas as pd
 from scipy.optimize import bisect
 
 from .. import _checks
 from .._errors import InputError
-from .terms import Terms, checked_log, exp_or_inf
+from .terms import ProofTerms, checked_log, exp_or_inf
 
-_LAST_POWER = 300
+_LARGEST_LOG10_N = 300
 """Sample sizes are sought up to 10 to this power, which is near the largest float."""
+
+_LOG10_N_ATOL = 1e-10
 
 
 @dataclass(frozen=True)
 class MarginConstants:
     """The exponents of a distribution, and the smallest constants that go with them.
 
-    ``c_me``: P_X(Δ < t) ≤ (c_me·t)^α. ``c_mne``: ∫ over {Δ < t} of |2η − 1| ≤ (c_mne·t)^β.
-    ``c_lc``: Δ^γ ≤ c_lc·|2η − 1|; infinite with critical noise. ``c_uc``: |2η − 1| ≤ c_uc·Δ^γ,
-    as in Lemma A.2. ``boundary_measure``: H^(d−1) of the boundary. ``delta_star``: how far
-    Lemma 2.1's volume bound holds; infinite if it never fails.
+    Attributes
+    ----------
+    alpha, gamma, d : the margin exponent, the exponent of lower control, and the dimension.
+    c_me : P_X(Δ < t) ≤ (c_me·t)^α.
+    c_mne : the integral of |2η − 1| dP_X over {Δ < t} is at most (c_mne·t)^β.
+    c_lc : Δ^γ ≤ c_lc·|2η − 1|. It is infinite with critical noise.
+    c_uc : |2η − 1| ≤ c_uc·Δ^γ, as in Lemma A.2.
+    boundary_measure : the (d − 1)-dimensional Hausdorff measure of the boundary.
+    delta_star : the δ up to which Lemma 2.1's volume bound holds. It is infinite if that never
+        fails.
     """
 
     alpha: float
@@ -38,17 +48,30 @@ class MarginConstants:
     boundary_measure: float
     delta_star: float
 
+    def __repr__(self) -> str:
+        # The constants are good to about one per cent, so further digits would mislead.
+        fields = ", ".join(f"{name}={value:.3g}" for name, value in asdict(self).items())
+        return f"<MarginConstants: {fields}>"
+
 
 @dataclass(frozen=True)
-class HistogramBound(Terms):
+class HistogramBound(ProofTerms):
     """The histogram rule's oracle inequality, for a distribution with lower control.
 
-    ``constants`` is the result of `margin_constants`, and ``tau`` ≥ 1 the confidence: each bound
-    holds for all but a share 2·exp(−τ) of samples. The methods take the sample size n, the side s
-    of a cell, and the r of the split.
+    The methods take the sample size n, the side s of a cell, and the radius r of the near/far
+    split. A value too large for a float is infinite.
 
     At γ = 0 every quantity is its limit. The r of (25) is then 0, so (9) never holds and (11) is
-    not proved; (44) at r = s still is. A value too large for a float is infinite.
+    not proved. Inequality (44) at r = s still is.
+
+    Parameters
+    ----------
+    constants : the result of `margin_constants`.
+    tau : the confidence τ ≥ 1. Each bound holds for all but a share 2·exp(−τ) of samples.
+
+    References
+    ----------
+    [BS] Blaschzyk and Steinwart, arXiv:1610.09109, Theorems 3.5 and 3.6.
     """
 
     constants: MarginConstants
@@ -60,7 +83,7 @@ class HistogramBound(Terms):
         if not isinstance(self.constants, MarginConstants):
             got = self.constants
             raise InputError(f"constants must be the result of margin_constants(P); got {got!r}.")
-        object.__setattr__(self, "tau", _checks.number("tau", self.tau, 1))
+        object.__setattr__(self, "tau", _checks.number("tau", self.tau, low=1))
         if math.isinf(self.constants.c_lc):
             raise InputError(
                 "The theorem needs lower control, and critical noise breaks it. "
@@ -70,45 +93,53 @@ class HistogramBound(Terms):
     @property
     def V(self) -> float:
         """The constant of the variance bound near the boundary; at γ = 0, its limit."""
-        k, theta = self.constants, self._theta
-        if k.gamma == 0:
-            return max(1.0, k.c_lc)
-        noise = k.c_me ** (k.gamma * theta) * (k.gamma * k.c_lc / k.alpha) ** theta
-        return max(1.0, self._beta / k.gamma * noise)
+        c = self.constants
+        if c.gamma == 0:
+            return max(1.0, c.c_lc)
+        theta = self._theta
+        noise_factor = c.c_me ** (c.gamma * theta) * (c.gamma * c.c_lc / c.alpha) ** theta
+        return max(1.0, self._beta / c.gamma * noise_factor)
 
     @property
     def c_r(self) -> float:
         """The constant of (25), from the end of the proof. Equation (8) misprints its exponent."""
-        gamma, power = self.constants.gamma, 2 - self._theta
-        c5, c6 = 32 * self.V * self._tube, 2 * self._far_factor * 8 ** (self.constants.d + 1)
-        return ((gamma * power * c6 / 4) ** power / c5) ** (1 / (1 + gamma * power))
+        gamma = self.constants.gamma
+        power = 2 - self._theta
+        near_constant = 32 * self.V * self._boundary_factor
+        far_constant = 2 * self._far_factor * 8 ** (self.constants.d + 1)
+        ratio = (gamma * power * far_constant / 4) ** power / near_constant
+        return ratio ** (1 / (1 + gamma * power))
 
     @property
     def c_bound(self) -> float:
-        """The constant (12)."""
-        k = self.constants
-        balance = max(k.gamma * (2 - self._theta), 1)
-        return 4 * self._far_factor * 8 ** (k.d + 1) * balance * self.c_r**-k.gamma
+        """The constant (12), of the estimation term of (11)."""
+        c = self.constants
+        near_to_far = max(c.gamma * (2 - self._theta), 1)
+        return 4 * self._far_factor * 8 ** (c.d + 1) * near_to_far * self.c_r**-c.gamma
 
     def approximation(self, s: float) -> float:
-        """The first term of (11) and (44)."""
-        return 6 * exp_or_inf(self._beta * (math.log(self.constants.c_mne) + checked_log("s", s)))
+        """The first term of (11) and (44): 6·(c_mne·s)^β."""
+        log_scaled_side = math.log(self.constants.c_mne) + checked_log("s", s)
+        return 6 * exp_or_inf(self._beta * log_scaled_side)
 
     def near(self, n: float, s: float, r: float) -> float:
-        """The term of (44) for estimation on N_r."""
-        cells = 2 * self._tube * exp_or_inf(checked_log("r", r) + self._log_cells_per_point(n, s))
-        return 4 * (8 * self.V * (cells + self.tau / n)) ** (1 / (2 - self._theta))
+        """The term of (44) for N_r: 4·(8V·(2·max(12H, 1)·r/s^d + τ)/n)^(1/(2 − θ)).
+
+        H is the boundary's measure, and θ = α/β.
+        """
+        log_ratio = checked_log("r", r) + self._log_inverse_cell_count(n, s)
+        complexity = 2 * self._boundary_factor * exp_or_inf(log_ratio)
+        return 4 * (8 * self.V * (complexity + self.tau / n)) ** (1 / (2 - self._theta))
 
     def far(self, n: float, s: float, r: float) -> float:
-        """The term of (44) for F_r."""
-        k = self.constants
-        cells = 8 ** (k.d + 1) * exp_or_inf(self._log_cells_per_point(n, s))
-        return (
-            self._far_factor * (cells + self.tau / n) * exp_or_inf(-k.gamma * checked_log("r", r))
-        )
+        """The term of (44) for F_r: 32·max(c_lc, 2^γ)·(8^(d+1)/s^d + τ)/(r^γ·n)."""
+        c = self.constants
+        complexity = 8 ** (c.d + 1) * exp_or_inf(self._log_inverse_cell_count(n, s))
+        radius_factor = exp_or_inf(-c.gamma * checked_log("r", r))
+        return self._far_factor * (complexity + self.tau / n) * radius_factor
 
     def variance_factor(self, r: float) -> float:
-        """Lemma 3.4: on F_r, the variance is at most this times the excess risk."""
+        """Lemma 3.4: on F_r, the variance is at most c_lc/r^γ times the excess risk."""
         return self.constants.c_lc * exp_or_inf(-self.constants.gamma * checked_log("r", r))
 
     @property
@@ -122,11 +153,13 @@ class HistogramBound(Terms):
 
     def schedule(self, n: float) -> float:
         """Theorem 3.6's s_n, which minimises (11). For small n it is above 1, the largest s."""
-        k, power = self.constants, self._power
-        ratio = k.d * power * self.c_bound / (6 * self._beta)
-        log_load = math.log(self.tau / _checks.number("n", n, 1))
-        total = math.log(ratio) - self._beta * math.log(k.c_mne) + power * log_load
-        return exp_or_inf(total / (self._beta + k.d * power))
+        # Set the derivative of 6·(c_mne·s)^β + c_bound·(τ/(s^d·n))^power to 0, and solve for s.
+        c = self.constants
+        power = self._estimation_exponent
+        ratio = c.d * power * self.c_bound / (6 * self._beta)
+        log_tau_over_n = math.log(self.tau / _checks.number("n", n, low=1))
+        log_right_side = math.log(ratio) - self._beta * math.log(c.c_mne) + power * log_tau_over_n
+        return exp_or_inf(log_right_side / (self._beta + c.d * power))
 
     def best_side(self, n: float) -> float:
         """The s that minimises (11) among those that (9) and (10) allow. NaN if they allow none.
@@ -159,7 +192,7 @@ class HistogramBound(Terms):
 
         Infinite if that is beyond 10^300, and at γ = 0.
         """
-        level = _checks.number("level", level, 0, ends="()")
+        level = _checks.number("level", level, low=0, ends="()")
         return _first_n(lambda n: self.least_bound(n) < level)
 
     def first_scheduled_n(self) -> float:
@@ -174,20 +207,25 @@ class HistogramBound(Terms):
         return self.constants.alpha, self.constants.gamma, self.constants.d
 
     @property
-    def _tube(self) -> float:
+    def _boundary_factor(self) -> float:
+        """max(12H, 1), which bounds the volume near a boundary of measure H, per unit of r."""
         return max(12 * self.constants.boundary_measure, 1)
 
     @property
     def _far_factor(self) -> float:
+        """The leading constant of the far term."""
         return 32 * max(self.constants.c_lc, 2**self.constants.gamma)
 
 
 def _first_n(holds: Callable[[float], bool]) -> float:
     """The n from which a statement holds, given that it then holds for every larger n."""
-    if not holds(10.0**_LAST_POWER):
+    if not holds(10.0**_LARGEST_LOG10_N):
         return math.inf
     if holds(1.0):
         return 1.0
-    tolerance = 1e-10
-    power = bisect(lambda power: 1 if holds(10**power) else -1, 0, _LAST_POWER, xtol=tolerance)
-    return 10 ** (power + 2 * tolerance)  # Rounded up, so that the statement holds at the result.
+
+    def sign(log10_n: float) -> int:
+        return 1 if holds(10**log10_n) else -1
+
+    log10_n = bisect(sign, a=0, b=_LARGEST_LOG10_N, xtol=_LOG10_N_ATOL)
+    return 10 ** (log10_n + 2 * _LOG10_N_ATOL)  # Rounded up, so that the statement holds there.

@@ -1,20 +1,22 @@
-"""Which method has the best guarantee, as α and γ move."""
+"""Which kind of rule has the best guarantee, over a grid of α and γ."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
-from itertools import compress
+from itertools import compress, product
 
 import numpy as np
 import pandas as pd
 
 from .. import _checks
-from .._arrays import Floats
-from ..distributions.margin import MarginDistribution, check_declared
+from .._arrays import Bools, Floats
+from ..distributions.margin import MarginDistribution, as_margin_distribution
+from ..integrals.derived_tables import derived_table
 from .assumptions import ASSUMPTIONS
-from .rates import RATES, Exponents, Rate, families
+from .rate_record import Exponents, Rate
+from .rates import RATES, families
 
-_TIE = 1e-9
+_TIE_ATOL = 1e-9
+"""Exponents this close are equal. Different formulas for one value differ by rounding."""
 
 
 def guarantee_grid(
@@ -23,65 +25,82 @@ def guarantee_grid(
     gammas: Iterable[float],
     keys: Iterable[str] | None = None,
 ) -> pd.DataFrame:
-    """Put each of ``alphas`` and ``gammas`` into ``P``, and compare the guarantees that apply.
+    """Compare the guarantees that apply to a distribution, as its α and γ vary.
 
-    ``keys`` picks rates, by default all. Columns: alpha, gamma; one for each method with its best
-    exponent, NaN if none applies; the ``winner``, which may be "tie" or "none"; its ``lead`` over
-    the next method, or over 0; and the number of methods ``compared``. Where that is 1, the winner
-    has no rival, and its lead is no comparison. ``derived`` names the methods whose exponent is
-    derived here, with spaces between.
+    Parameters
+    ----------
+    P : a distribution of the margin family. Everything but its α and γ is kept.
+    alphas, gammas : the values to combine.
+    keys : the rates to compare, by the keys of `rate_exponents`. By default, all.
+
+    Returns
+    -------
+    A DataFrame with a row for each pair, and these columns.
+
+    alpha, gamma : the pair.
+    histogram, svm, plug_in, tree : each method's best exponent, or NaN if none applies.
+    winner : the method with the largest exponent, or "tie", or "none".
+    lead : by how much the winner's exponent exceeds the next method's, or else 0.
+    compared : the number of methods with a guarantee. Where it is 1, the lead is no comparison.
+    derived : the methods whose exponent is derived here, with spaces between them.
     """
-    check_declared(P, "A guarantee")
-    keys, alphas, gammas = list(RATES if keys is None else keys), tuple(alphas), tuple(gammas)
+    P = as_margin_distribution(P, needed_by="A guarantee")
+    keys = list(RATES if keys is None else keys)
     for key in keys:
         _checks.one_of("keys", key, RATES)
-    exponents = _exponents(replace(P, alpha=1, gamma=1), alphas, gammas, tuple(RATES.values()))
+    alphas, gammas = tuple(alphas), tuple(gammas)
+    # Fixed values of α and γ let all distributions that differ only in those share one table.
+    template = replace(P, alpha=1, gamma=1)
+    rates_on_grid = _rates_on_grid(template, alphas, gammas, tuple(RATES.values()))
+
     methods = list(families())
     best = np.zeros((len(methods), len(alphas) * len(gammas)))
-    ours = np.zeros(best.shape, bool)
+    best_is_derived = np.zeros(best.shape, bool)
     for key in keys:
-        row, (exponent, derived) = methods.index(RATES[key].method), exponents[key]
-        ours[row] = np.where(exponent > best[row] + _TIE, derived, ours[row])
+        row = methods.index(RATES[key].method)
+        exponent, is_derived = rates_on_grid[key]
+        improves = exponent > best[row] + _TIE_ATOL
+        best_is_derived[row] = np.where(improves, is_derived, best_is_derived[row])
         best[row] = np.maximum(best[row], exponent)
+
     second, first = np.sort(best, axis=0)[-2:]
-    tie = first - second < _TIE
-    shared = np.where(first > 0, "tie", "none")
+    no_winner = first - second < _TIE_ATOL
+    leader = np.array(methods)[best.argmax(axis=0)]
     return pd.DataFrame(
         {
             "alpha": np.repeat(np.array(alphas, float), len(gammas)),
             "gamma": np.tile(np.array(gammas, float), len(alphas)),
             **dict(zip(methods, np.where(best > 0, best, np.nan), strict=True)),
-            "winner": np.where(tie, shared, np.array(methods)[best.argmax(axis=0)]),
-            "lead": (first - second) * ~tie,
+            "winner": np.where(no_winner, np.where(first > 0, "tie", "none"), leader),
+            "lead": np.where(no_winner, 0.0, first - second),
             "compared": np.count_nonzero(best, axis=0),
-            "derived": [" ".join(compress(methods, flags)) for flags in ours.T.tolist()],
+            "derived": [" ".join(compress(methods, flags)) for flags in best_is_derived.T.tolist()],
         }
     )
 
 
-@lru_cache(maxsize=8)
-def _exponents(
-    P: MarginDistribution,
+@derived_table(keep=8)
+def _rates_on_grid(
+    template: MarginDistribution,
     alphas: tuple[float, ...],
     gammas: tuple[float, ...],
     rates: tuple[Rate, ...],
-) -> dict[str, Floats]:
-    """Each rate's exponent at every place, or 0, and whether it is derived there.
+) -> dict[str, tuple[Floats, Bools]]:
+    """By the key of each rate, its exponent at every pair (α, γ), and whether it is derived there.
 
-    P's own α and γ play no part.
+    The exponent is 0 where the rate does not apply.
     """
     needed = {key for rate in rates for key in rate.needs}
-    rows = []
-    for here in (replace(P, alpha=alpha, gamma=gamma) for alpha in alphas for gamma in gammas):
-        values, unmet = (
-            Exponents.of(here),
-            {key for key in needed if ASSUMPTIONS[key].why_not(here)},
-        )
-        rows.append(
-            [
-                (rate.value(values) * unmet.isdisjoint(rate.needs), rate.derived(values))
-                for rate in rates
-            ]
-        )
-    columns = np.array(rows, float).reshape(-1, len(rates), 2).transpose(1, 2, 0)
-    return {rate.key: column for rate, column in zip(rates, columns, strict=True)}
+    exponents: list[list[float]] = [[] for _ in rates]
+    is_derived: list[list[bool]] = [[] for _ in rates]
+    for alpha, gamma in product(alphas, gammas):
+        P = replace(template, alpha=alpha, gamma=gamma)
+        values = Exponents.of(P)
+        unmet = {key for key in needed if ASSUMPTIONS[key].why_not(P)}
+        for row, rate in enumerate(rates):
+            exponents[row].append(rate.value(values) if unmet.isdisjoint(rate.needs) else 0.0)
+            is_derived[row].append(rate.derived(values))
+    return {
+        rate.key: (np.array(exponents[row], float), np.array(is_derived[row], bool))
+        for row, rate in enumerate(rates)
+    }

@@ -7,19 +7,24 @@ import pandas as pd
 
 from .. import _checks
 from .rates import rate_exponents
-from .terms import Terms, checked_log, exp_or_inf
+from .terms import ProofTerms, checked_log, exp_or_inf
 
 
 @dataclass(frozen=True)
-class HistogramGuide(Terms):
+class HistogramGuide(ProofTerms):
     """The terms of `HistogramBound` with every constant set to 1. It is a guide, and no bound.
 
     It has the theorem's exponents, so it shows how r and s are balanced at sample sizes where
     the real constants put the bound far above 1. A true risk may lie above it.
 
-    ``alpha`` > 0 is the margin exponent, ``gamma`` ≥ 0 that of lower control, and ``d`` the
-    dimension; β is α + γ. ``tau`` ≥ 1 is the theorem's confidence, which acts as dividing n.
+    Parameters
+    ----------
+    alpha, gamma : the margin exponent α > 0, and the exponent γ ≥ 0 of lower control. β is α + γ.
+    d : the dimension.
+    tau : the theorem's confidence τ ≥ 1. Here it has the effect of dividing n.
 
+    Examples
+    --------
     >>> guide = HistogramGuide(alpha=1, gamma=1, d=2)
     >>> round(guide.balanced_r(n=3200, s=0.1), 3), round(guide.schedule(n=512), 3)
     (0.5, 0.25)
@@ -33,16 +38,22 @@ class HistogramGuide(Terms):
     is_guide = True
 
     def __post_init__(self) -> None:
-        _checks.number("alpha", self.alpha, 0, ends="()")
-        _checks.number("gamma", self.gamma, 0)
-        _checks.integer("d", self.d, 1)
-        _checks.number("tau", self.tau, 1)
+        _checks.number("alpha", self.alpha, low=0, ends="()")
+        _checks.number("gamma", self.gamma, low=0)
+        object.__setattr__(self, "d", _checks.integer("d", self.d, low=1))
+        _checks.number("tau", self.tau, low=1)
 
     @property
     def c_r(self) -> float:
         return 1.0
 
-    c_bound = largest_r = c_r
+    @property
+    def c_bound(self) -> float:
+        return 1.0
+
+    @property
+    def largest_r(self) -> float:
+        return 1.0
 
     def approximation(self, s: float) -> float:
         """s^β, for cells of side s."""
@@ -51,15 +62,18 @@ class HistogramGuide(Terms):
     def near(self, n: float, s: float, r: float) -> float:
         """(r·τ/(s^d·n))^(1/(2 − θ)), with θ = α/β, for n points and the split at r."""
         power = 1 / (2 - self._theta)
-        return exp_or_inf(power * checked_log("r", r)) * self._load(n, s, power)
+        return exp_or_inf(power * checked_log("r", r)) * self._cells_per_point(n, s, power)
 
     def far(self, n: float, s: float, r: float) -> float:
         """τ/(r^γ·s^d·n), for n points and the split at r."""
-        return exp_or_inf(-self.gamma * checked_log("r", r)) * self._load(n, s, 1)
+        radius_factor = exp_or_inf(-self.gamma * checked_log("r", r))
+        return radius_factor * self._cells_per_point(n, s, power=1)
 
     def schedule(self, n: float) -> float:
         """The s at which approximation equals estimation, for n points."""
-        return self._load(n, 1, self._power / (self._beta + self.d * self._power))
+        # Solve s^β = (τ/(s^d·n))^exponent for s.
+        exponent = self._estimation_exponent
+        return self._cells_per_point(n, s=1, power=exponent / (self._beta + self.d * exponent))
 
     def against_n(self, ns: Iterable[float]) -> pd.DataFrame:
         """As `HistogramBound.against_n`, with the column ``guide`` in place of ``bound``.
@@ -69,8 +83,9 @@ class HistogramGuide(Terms):
         """
         table = super().against_n(ns)
         unsplit = rate_exponents(self.alpha, self.gamma, self.d)["histogram_no_control"]
-        load = self.tau / table["n"].astype(float)
-        return table.assign(unsplit=2 * load**unsplit, root_n=2 * load**0.5)
+        tau_over_n = self.tau / table["n"].astype(float)
+        at_tau = 2  # Both terms of the guide are 1 at n = τ.
+        return table.assign(unsplit=at_tau * tau_over_n**unsplit, root_n=at_tau * tau_over_n**0.5)
 
     @property
     def _exponents(self) -> tuple[float, float, int]:

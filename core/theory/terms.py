@@ -1,4 +1,15 @@
-"""The terms of the proof of [BS], and how they are balanced: first in r, then in s."""
+"""The terms of the proof of [BS], and how they are balanced: first in r, then in s.
+
+Inequality (44) bounds the histogram rule's excess risk, for n points and cells of side s, by an
+approximation term and two estimation terms. These are for the cells near the boundary and far from
+it, as divided at the radius r. The r of (25) balances the two, which gives (11), and Theorem 3.6's
+s_n then balances (11). With β = α + γ, κ = (1 + γ)·β and the *cells per point* u = τ/(s^d·n),
+
+    balanced r = c_r · u^(γ/(κ + γ²))          estimation term of (11) = c_bound · u^(κ/(κ + γ²))
+
+All terms have closed forms. Powers are taken through logarithms, so that n may reach 10³⁰⁰. Only
+`Balance.least` is found numerically, by Brent's method, to 10⁻⁵ in the logarithm of r or s.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -12,16 +23,30 @@ from scipy.optimize import minimize_scalar
 
 from .. import _checks
 
+_LARGEST_LOG = 709
+"""exp overflows a float just above this."""
+
+_SMALLEST_LENGTH = 1e-12
+"""The minimisation runs over logarithms, so an allowed range that starts at 0 is cut here."""
+
+_TABLE_MARGIN = 3
+"""A table of terms runs past the balanced value by this factor, so a chart shows both sides."""
+
+Term = Callable[[float], float]
+
 
 @dataclass(frozen=True, eq=False)
 class Balance:
-    """Terms that pull in opposite ways, against the length that trades one for the other.
+    """Terms of the proof as functions of the length, r or s, that trades one against another.
 
-    ``length`` is "r" or "s". ``table`` has a column of that name, one for each term, and their
-    ``total``. ``balanced`` is the proof's choice of the length, which is 0 for r at γ = 0.
-    ``allowed`` is the range in which the proof's steps hold; it is empty if its ends are in the
-    wrong order. ``least`` is the smallest total in that range, and infinite if the range is empty.
-    With ``is_guide`` the constants are set to 1, and the total bounds nothing.
+    Attributes
+    ----------
+    length : "r" or "s".
+    table : a column named as that length, one for each term, and their ``total``.
+    balanced : the proof's choice of the length. For r it is 0 at γ = 0.
+    allowed : the range in which the proof's steps hold. It is empty if its ends are reversed.
+    least : the smallest total in that range, which is infinite if the range is empty.
+    is_guide : whether the constants are set to 1, in which case the total bounds nothing.
     """
 
     length: str
@@ -31,9 +56,21 @@ class Balance:
     least: float
     is_guide: bool
 
+    def __repr__(self) -> str:
+        low, high = self.allowed
+        allowed = f"no {self.length} is allowed"
+        if low <= high:
+            allowed = f"allowed from {low:.3g} to {high:.3g}, least total {self.least:.3g}"
+        source = "guide (no bound)" if self.is_guide else "bound"
+        return f"<Balance of the {source}: balanced {self.length}={self.balanced:.3g}, {allowed}>"
 
-class Terms(ABC):
-    """What the theorem and its guide share: every exponent. They differ only in their constants."""
+
+class ProofTerms(ABC):
+    """What `HistogramBound` and `HistogramGuide` share: the exponents, and so the balancing.
+
+    A subclass supplies the constants. In every method, n is the sample size, s the side of a cell,
+    and r the radius of the near/far split.
+    """
 
     is_guide: ClassVar[bool]
     tau: float
@@ -45,35 +82,42 @@ class Terms(ABC):
 
     @property
     @abstractmethod
-    def c_r(self) -> float: ...
+    def c_r(self) -> float:
+        """The constant of the balanced r, (25)."""
 
     @property
     @abstractmethod
-    def c_bound(self) -> float: ...
+    def c_bound(self) -> float:
+        """The constant of the estimation term of (11)."""
 
     @property
     @abstractmethod
-    def largest_r(self) -> float: ...
+    def largest_r(self) -> float:
+        """The largest r for which (44) holds."""
 
     @abstractmethod
-    def approximation(self, s: float) -> float: ...
+    def approximation(self, s: float) -> float:
+        """The approximation term of (44) and (11)."""
 
     @abstractmethod
-    def near(self, n: float, s: float, r: float) -> float: ...
+    def near(self, n: float, s: float, r: float) -> float:
+        """The estimation term of (44) for the near cells."""
 
     @abstractmethod
-    def far(self, n: float, s: float, r: float) -> float: ...
+    def far(self, n: float, s: float, r: float) -> float:
+        """The estimation term of (44) for the far cells."""
 
     @abstractmethod
-    def schedule(self, n: float) -> float: ...
+    def schedule(self, n: float) -> float:
+        """The side s_n that balances the two terms of (11)."""
 
     def balanced_r(self, n: float, s: float) -> float:
-        """The r that balances the near and far terms for n points and cells of side s: (25)."""
-        return self.c_r * self._load(n, s, self._r_power)
+        """The r that balances the near and far terms, for n points and cells of side s: (25)."""
+        return self.c_r * self._cells_per_point(n, s, power=self._r_exponent)
 
     def estimation(self, n: float, s: float) -> float:
-        """What the near and far terms come to at the balanced r: the second term of (11)."""
-        return self.c_bound * self._load(n, s, self._power)
+        """The second term of (11), which replaces the near and far terms at the balanced r."""
+        return self.c_bound * self._cells_per_point(n, s, power=self._estimation_exponent)
 
     def conditions(self, n: float, s: float) -> tuple[bool, bool]:
         """Whether (9) and (10) hold. They say that s ≤ the balanced r ≤ ``largest_r``."""
@@ -81,116 +125,158 @@ class Terms(ABC):
         return s <= min(r, 1), r <= self.largest_r
 
     def allowed_sides(self, n: float) -> tuple[float, float]:
-        """The least s that (10) allows for n points, and the greatest that (9) does.
+        """The least s that (10) allows for n points, and the greatest that (9) allows.
 
         If the first is above the second, no s is allowed.
         """
-        # The balanced r is its value at s = 1 over s^fall.
-        at_one, fall = self.balanced_r(n, 1), self._exponents[2] * self._r_power
-        if not (fall and at_one):
-            return (0.0, 1.0) if at_one else (1.0, 0.0)
-        smallest = exp_or_inf(math.log(at_one / self.largest_r) / fall)
-        return smallest, min(at_one ** (1 / (1 + fall)), 1)
+        # As a function of s, the balanced r is r_at_one·s^(−decay).
+        r_at_one = self.balanced_r(n, s=1)
+        _, _, d = self._exponents
+        decay = d * self._r_exponent
+        if r_at_one == 0:
+            return 1.0, 0.0
+        if decay == 0:
+            return 0.0, 1.0
+        smallest = exp_or_inf(math.log(r_at_one / self.largest_r) / decay)
+        largest = min(r_at_one ** (1 / (1 + decay)), 1)
+        return smallest, largest
 
     def balance_r(self, n: float, s: float) -> Balance:
-        """The three terms of (44) against r, for n points and cells of side s.
+        """The three terms of (44) as functions of r.
 
-        The table has the columns r, approximation_term, near_term, far_term and total. It runs
-        from r = 0.01 to 1, and past the balanced r if that lies outside.
+        Parameters
+        ----------
+        n, s : the sample size, and the side of a cell.
+
+        Returns
+        -------
+        A `Balance`. Its table has the columns r, approximation_term, near_term, far_term and total.
+        It runs from r = 0.01 to 1, and past the balanced r if that lies outside.
         """
         balanced = self.balanced_r(n, s)
-        radii = np.union1d(np.geomspace(0.01, 1, 31), np.geomspace(1, max(1, 3 * balanced), 12))
-        if 0 < balanced / 3 < radii[0]:
-            radii = np.union1d(np.geomspace(balanced / 3, radii[0], 12), radii)
-        terms: dict[str, Callable[[float], float]] = {
+        usual_radii = np.geomspace(0.01, 1, num=31)
+        larger_radii = np.geomspace(1, max(1, _TABLE_MARGIN * balanced), num=12)
+        radii = np.union1d(usual_radii, larger_radii)
+        if 0 < balanced / _TABLE_MARGIN < radii[0]:
+            smaller_radii = np.geomspace(balanced / _TABLE_MARGIN, radii[0], num=12)
+            radii = np.union1d(smaller_radii, radii)
+        terms: dict[str, Term] = {
             "approximation_term": lambda r: self.approximation(s),
             "near_term": lambda r: self.near(n, s, r),
             "far_term": lambda r: self.far(n, s, r),
         }
-        return self._balance("r", radii, terms, balanced, (s, self.largest_r))
+        return self._balance("r", radii, terms, balanced, allowed=(s, self.largest_r))
 
     def balance_s(self, n: float) -> Balance:
-        """The two terms of (11) against s, for n points. Each s has its own balanced r.
+        """The two terms of (11) as functions of s. Each s has its own balanced r.
 
-        The table has the columns s, approximation_term, estimation_term and total. It runs from
-        s = 0.02 to 1, and on to the balanced s and the allowed ones if they lie outside.
+        Parameters
+        ----------
+        n : the sample size.
+
+        Returns
+        -------
+        A `Balance`. Its table has the columns s, approximation_term, estimation_term and total. It
+        runs from s = 0.02 to 1, and on to the balanced s and the allowed ones if they lie outside.
         """
-        balanced, (smallest, largest) = self.schedule(n), self.allowed_sides(n)
-        lowest = min(balanced, largest) if smallest <= largest else balanced
-        sides = np.geomspace(min(0.02, lowest / 3), max(1, 3 * balanced), 41)
-        terms: dict[str, Callable[[float], float]] = {
+        balanced = self.schedule(n)
+        smallest, largest = self.allowed_sides(n)
+        lowest_of_interest = min(balanced, largest) if smallest <= largest else balanced
+        start = min(0.02, lowest_of_interest / _TABLE_MARGIN)
+        stop = max(1, _TABLE_MARGIN * balanced)
+        terms: dict[str, Term] = {
             "approximation_term": self.approximation,
             "estimation_term": lambda s: self.estimation(n, s),
         }
-        return self._balance("s", sides, terms, balanced, (smallest, largest))
+        sides = np.geomspace(start, stop, num=41)
+        return self._balance("s", sides, terms, balanced, allowed=(smallest, largest))
 
     def against_n(self, ns: Iterable[float]) -> pd.DataFrame:
         """For each sample size in ``ns``, the proof's choices and what they give.
 
-        Columns: n, s_n, the balanced r, largest_r, condition_9, condition_10, and the sum of both
-        terms. That is named ``bound`` with the real constants, and ``guide`` without.
+        The columns are n, s_n, the balanced r, largest_r, condition_9, condition_10, and the sum of
+        both terms. That sum is named ``bound`` with the real constants, and ``guide`` without.
         """
         rows = []
         for n in ns:
             s = self.schedule(n)
+            r = self.balanced_r(n, s)
             total = self.approximation(s) + self.estimation(n, s)
-            rows.append(
-                (n, s, self.balanced_r(n, s), self.largest_r, *self.conditions(n, s), total)
-            )
-        name = "guide" if self.is_guide else "bound"
-        columns = ["n", "s_n", "r", "largest_r", "condition_9", "condition_10", name]
+            rows.append((n, s, r, self.largest_r, *self.conditions(n, s), total))
+        total_name = "guide" if self.is_guide else "bound"
+        columns = ["n", "s_n", "r", "largest_r", "condition_9", "condition_10", total_name]
         return pd.DataFrame(rows, columns=columns)
 
     def _balance(
         self,
         length: str,
         values: Iterable[float],
-        terms: dict[str, Callable[[float], float]],
+        terms: dict[str, Term],
         balanced: float,
         allowed: tuple[float, float],
     ) -> Balance:
+        """Tabulate the terms at these values of the length, and minimise their total."""
+
         def total(value: float) -> float:
             return sum(term(value) for term in terms.values())
 
-        rows = [(one, *(term(one) for term in terms.values()), total(one)) for one in values]
-        table = pd.DataFrame(rows, columns=[length, *terms, "total"])
+        rows = []
+        for value in values:
+            term_values = [term(value) for term in terms.values()]
+            rows.append((value, *term_values, sum(term_values)))
         least = math.inf
-        if allowed[0] <= allowed[1]:  # A sum of powers has one dip, which may lie at an end.
-            ends = np.log(np.maximum(allowed, 1e-12))
-            dip = minimize_scalar(lambda t: total(math.exp(t)), bounds=ends).x
-            least = min(map(total, np.exp([dip, *ends])))
-        return Balance(length, table, balanced, allowed, least, self.is_guide)
+        if allowed[0] <= allowed[1]:
+            # A sum of powers is convex in the logarithm. Its minimum may lie at an end.
+            log_ends = np.log(np.maximum(allowed, _SMALLEST_LENGTH))
+            interior = minimize_scalar(lambda log: total(math.exp(log)), bounds=log_ends).x
+            least = min(total(candidate) for candidate in np.exp([interior, *log_ends]))
+        return Balance(
+            length=length,
+            table=pd.DataFrame(rows, columns=[length, *terms, "total"]),
+            balanced=balanced,
+            allowed=allowed,
+            least=least,
+            is_guide=self.is_guide,
+        )
 
-    def _load(self, n: float, s: float, power: float) -> float:
-        """(τ/(s^d·n))^power."""
-        return exp_or_inf(power * (math.log(self.tau) + self._log_cells_per_point(n, s)))
+    def _cells_per_point(self, n: float, s: float, power: float) -> float:
+        """u^power, where u = τ/(s^d·n)."""
+        return exp_or_inf(power * (math.log(self.tau) + self._log_inverse_cell_count(n, s)))
 
-    def _log_cells_per_point(self, n: float, s: float) -> float:
-        return -math.log(_checks.number("n", n, 1)) - self._exponents[2] * checked_log("s", s)
+    def _log_inverse_cell_count(self, n: float, s: float) -> float:
+        """log(1/(s^d·n)). The mean count of points in a cell is proportional to s^d·n."""
+        _, _, d = self._exponents
+        return -math.log(_checks.number("n", n, low=1)) - d * checked_log("s", s)
 
     @property
     def _beta(self) -> float:
-        return sum(self._exponents[:2])
+        alpha, gamma, _ = self._exponents
+        return alpha + gamma
 
     @property
     def _theta(self) -> float:
-        return self._exponents[0] / self._beta
+        """θ = α/β, the exponent of the variance bound near the boundary."""
+        alpha, gamma, _ = self._exponents
+        return alpha / (alpha + gamma)
 
     @property
-    def _power(self) -> float:
-        """κ/(κ + γ²), with κ = (1 + γ)β."""
-        return 1 - self._exponents[1] * self._r_power
-
-    @property
-    def _r_power(self) -> float:
+    def _r_exponent(self) -> float:
         """γ/(κ + γ²)."""
-        gamma = self._exponents[1]
+        _, gamma, _ = self._exponents
         return gamma / ((1 + gamma) * self._beta + gamma**2)
+
+    @property
+    def _estimation_exponent(self) -> float:
+        """κ/(κ + γ²)."""
+        _, gamma, _ = self._exponents
+        return 1 - gamma * self._r_exponent
 
 
 def checked_log(name: str, value: float) -> float:
-    return math.log(_checks.number(name, value, 0, ends="()"))
+    """The logarithm of the argument called ``name``, which is refused unless it is positive."""
+    return math.log(_checks.number(name, value, low=0, ends="()"))
 
 
 def exp_or_inf(x: float) -> float:
-    return math.exp(x) if x < 709 else math.inf
+    """exp(x), or ∞ where `math.exp` would raise OverflowError."""
+    return math.exp(x) if x < _LARGEST_LOG else math.inf

@@ -277,3 +277,19 @@ def test_guarantees_say_why_they_do_not_apply(P, reasons):
     assert all(reason in table.loc[key, "why_not"] for key, reason in reasons.items())
     assert table["applies"].is_monotonic_decreasing
     assert table.loc[table["applies"], "exponent"].round(9).is_monotonic_decreasing
+
+
+def test_a_balance_prints_its_finding_and_says_when_it_is_no_bound():
+    # With α = γ = 1 and d = 2, the guide's r is (s²·n)^(−1/5).
+    guide = core.HistogramGuide(alpha=1, gamma=1).balance_r(n=3200, s=0.1)
+    assert repr(guide) == (
+        "<Balance of the guide (no bound): balanced r=0.5, allowed from 0.1 to 1, "
+        f"least total {guide.least:.3g}>"
+    )
+    jump = core.HistogramBound(core.margin_constants(core.MarginDistribution(gamma=0)))
+    assert repr(jump.balance_s(n=1000)).startswith("<Balance of the bound: balanced s=")
+    assert repr(jump.balance_s(n=1000)).endswith("no s is allowed>")
+
+
+def test_the_guide_takes_a_whole_float_for_its_dimension():
+    assert core.HistogramGuide(1, 1, d=2.9999999999999996) == core.HistogramGuide(1, 1, d=3)
