@@ -1,4 +1,4 @@
-"""The exact learning curves of the histogram and the plug-in rules: the report and its charts."""
+"""The exact learning curve of every rule that declares one: the report and its two charts."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,168 +9,193 @@ import pandas as pd
 
 import core
 
-RULES = ("histogram", "neighbours", "window")
+from .exact_causes import better_side_beyond_cap, grid_findings, window_against_cell
+
+SIZES = tuple(10**power for power in range(2, 10))
+
+SLOPE_DECADES = 3
+"""A quoted slope is the mean over this many powers of ten, at the end of its curve."""
 
 
 @dataclass(frozen=True)
 class Curves:
-    """A number is None where it does not apply, or where its curve is not ready.
+    """The report of the exact view. A number that does not apply is None, or NaN in a table.
 
-    A slope is the mean over the curve's last three powers of ten, which end at its ``last_n``.
-    ``dense_guarantee`` is the plug-in rules' where the density is bounded below. A limit is the
-    slope that a curve tends to in this family. With ``one_class``, η never crosses ½. The rest is
-    from `last_grid`, `capped_side` and `contest`.
+    ``by_rule`` holds the curves that are ready, and ``curves`` the same in one table. ``summary``
+    has a row for every rule, ready or not: see `summary_row`. With ``one_class``, η never crosses
+    ½. ``compared_n`` is the last n that all curves reach, once all are ready and tuned.
+
+    The other numbers are from `grid_findings`, `better_side_beyond_cap` and `window_against_cell`.
     """
 
     P: core.PlanarDistribution
     schedule: str
-    histogram: pd.DataFrame
-    neighbours: pd.DataFrame | None
-    window: pd.DataFrame | None
-    histogram_slope: float | None
-    neighbours_slope: float | None
-    window_slope: float | None
-    histogram_last_n: int | None
-    neighbours_last_n: int | None
-    window_last_n: int | None
-    histogram_guarantee: float | None = None
-    plug_in_guarantee: float | None = None
-    dense_guarantee: float | None = None
-    histogram_limit: float | None = None
-    plug_in_limit: float | None = None
-    fixed_s: float | None = None
+    by_rule: dict[str, pd.DataFrame]
+    curves: pd.DataFrame
+    summary: pd.DataFrame
+    one_class: bool
+    fixed_s: float | None
+    compared_n: int | None
+    cells_across: int | None = None
     approximation: float | None = None
     fitting_s: float | None = None
-    luck: float | None = None
-    cells_across: int | None = None
-    compared_n: int | None = None
-    histogram_risk: float | None = None
-    plug_in_risk: float | None = None
-    plug_in_wins: bool = False
-    window_widening: float | None = None
-    window_approximation: float | None = None
-    wide_cell_approximation: float | None = None
+    alignment_gain: float | None = None
     capped_n: int | None = None
     uncapped_s: float | None = None
     uncapped_risk: float | None = None
-    one_class: bool = False
+    window_widening: float | None = None
+    window_approximation: float | None = None
+    wide_cell_approximation: float | None = None
 
-    def ready(self) -> dict[str, pd.DataFrame]:
-        return {rule: table for rule in RULES if (table := getattr(self, rule)) is not None}
+    def curve(self, rule: str) -> pd.DataFrame:
+        return self.by_rule[rule]
+
+    def number(self, rule: str, column: str) -> float | None:
+        """One entry of the summary."""
+        value = self.summary.loc[self.summary["rule"] == rule, column].item()
+        return None if np.isnan(value) else value
+
+    # Lessons quote these five by name, and the lesson format keeps its names. No more are needed.
+    histogram_slope = property(lambda self: self.number("histogram", "slope"))
+    neighbours_slope = property(lambda self: self.number("neighbours", "slope"))
+    window_slope = property(lambda self: self.number("window", "slope"))
+    histogram_guarantee = property(lambda self: self.number("histogram", "guarantee"))
+    plug_in_guarantee = property(lambda self: self.number("window", "guarantee"))
+
+
+def declared_curves() -> dict[str, core.ExactCurve]:
+    """The exact curves that the records declare, by the rule's key."""
+    return {key: rule.exact_curve for key, rule in core.RULES.items() if rule.exact_curve}
 
 
 @lru_cache(maxsize=48)
-def one_curve(P: core.PlanarDistribution, rule: str, s: float | str, tau: float) -> pd.DataFrame:
-    """It is kept, so that a frame with one more rule computes only that one."""
-    table = core.exact_learning_curve(P, [10**power for power in range(2, 10)], s, tau, rule)
+def curve_with_slopes(P: core.PlanarDistribution, rule: str, **options: Any) -> pd.DataFrame:
+    """One rule's curve, with the slope that leads to each row from the row before.
+
+    It is cached, so that a frame with one more rule computes only that one.
+    """
+    table = core.exact_learning_curve(P, SIZES, rule=rule, **options)
     return table.assign(slope=[np.nan, *core.local_slopes(table)])
 
 
-def late_slope(table: pd.DataFrame | None) -> tuple[float | None, int | None]:
-    """The slope over the last three powers of ten, and the last n. None if the risk reaches 0."""
-    if table is None or (known := table.dropna(subset="excess_risk")).empty:
-        return None, None
-    slope = known["slope"].iloc[-3:].mean(skipna=False)
-    return None if np.isnan(slope) else float(slope), int(known["n"].iloc[-1])
-
-
-def promises(P: core.PlanarDistribution, schedule: str) -> dict[str, float | None]:
-    """The guarantees that hold, and the limits. A fixed s has neither, nor has a typed η."""
-    if not isinstance(P, core.MarginDistribution):
+def valid_exponents(P: core.PlanarDistribution) -> dict[str | None, float]:
+    """The exponent of each guarantee that applies to P, by its key. A typed η has none."""
+    if P.level_set is None:
         return {}
-    rates = core.guarantees(P)
-    holds = dict(rates.loc[rates["applies"], ["key", "exponent"]].to_numpy())
-    histogram = holds.get("histogram", holds.get("histogram_no_control"))
-    return {
-        "histogram_guarantee": None if schedule == "fixed" else histogram,
-        "plug_in_guarantee": holds.get("plug_in"),
-        "dense_guarantee": holds.get("plug_in_dense"),
-        "histogram_limit": core.family_slope(P) if schedule == "best" else None,
-        "plug_in_limit": (core.plug_in_slope(P) or [None])[0],
-    }
+    return {rate.key: rate.exponent for rate in core.guarantees(P).itertuples() if rate.applies}
 
 
-@lru_cache(maxsize=16)
-def last_grid(P: core.PlanarDistribution, s: float, chosen: bool) -> dict[str, float | None]:
-    """Whether no cell of side s is cut by the boundary, and if s was chosen, how lucky it is.
+def summary_row(
+    P: core.PlanarDistribution,
+    rule: str,
+    table: pd.DataFrame | None,
+    schedule: str,
+    exponents: dict[str | None, float],
+) -> dict[str, Any]:
+    """What is measured and what is proved of one rule. ``table`` is its curve, if that is ready.
 
-    Luck is the approximation error of grids 5% coarser and finer, the less of them, over its own.
+    - family: the name that the rules with one guarantee share, such as "plug-in".
+    - slope: the mean over the last powers of ten, up to last_n. NaN if the risk reaches 0.
+    - guarantee, and dense_guarantee, which needs a density bounded below. A fixed s has neither.
+    - limit_slope: what the slope of the tuned curve tends to, in the margin family.
     """
-    edges = np.append(np.arange(-1, 1 - 1e-9, s), 1)
-    found: dict[str, float | None] = {"cells_across": len(edges) - 1}
-    if chosen and len(edges) > 400:
-        return found
-    found["approximation"] = own = core.approximation_error(P, s)
-    if own < 1e-12 and len(edges) <= 400:
-        (left, bottom), (right, top) = (np.meshgrid(one, one) for one in (edges[:-1], edges[1:]))
-        inside = core.Rectangles(left.ravel(), right.ravel(), bottom.ravel(), top.ravel())
-        found["fitting_s"] = None if P.meets(inside.grown(-1e-9)).any() else s
-    elif chosen and own > 0:
-        found["luck"] = min(core.approximation_error(P, s * k) for k in (0.95, 1.05)) / own
-    return found
-
-
-def capped_side(P: core.PlanarDistribution, histogram: pd.DataFrame) -> dict[str, float]:
-    """The last n at which the best s is 1 only because no larger s is allowed, and a better s."""
-    for n in sorted(histogram["n"][histogram["s"] == 1], reverse=True):
-        if better := core.better_side_above_one(P, int(n)):
-            return {"capped_n": int(n), "uncapped_s": better[0], "uncapped_risk": better[1]}
-    return {}
-
-
-def contest(P: core.PlanarDistribution, tables: list[pd.DataFrame]) -> dict[str, float]:
-    """At the last n of all three curves: who wins, and how a window compares with a cell."""
-    known = np.flatnonzero(np.all([table["excess_risk"].notna() for table in tables], axis=0))
-    if not len(known):
-        return {}
-    histogram, neighbours, window = (table.iloc[known[-1]] for table in tables)
-    found = {
-        "compared_n": int(window["n"]),
-        "histogram_risk": histogram["excess_risk"],
-        "plug_in_risk": max(neighbours["excess_risk"], window["excess_risk"]),
+    record, declared = core.RULES[rule], declared_curves()[rule]
+    follows_schedule = "s" in declared.options
+    if follows_schedule and schedule == "fixed":
+        exponents = {}
+    is_tuned = not follows_schedule or schedule == "best"
+    has_limit = is_tuned and P.level_set is not None
+    limit = declared.limit_slope(P) if has_limit else None
+    slope = last_n = np.nan
+    if table is not None and (known := table["excess_risk"].notna().to_numpy()).any():
+        slope = table["slope"].to_numpy()[known][-SLOPE_DECADES:].mean()
+        last_n = table["n"].to_numpy()[known][-1]
+    fallback = exponents.get(declared.fallback_guarantee, np.nan)
+    return {
+        "rule": rule,
+        "family": (record.guarantee or rule).replace("_", "-"),
+        "slope": slope,
+        "last_n": last_n,
+        "guarantee": exponents.get(record.guarantee, fallback),
+        "dense_guarantee": exponents.get(declared.dense_guarantee, np.nan),
+        "limit_slope": np.nan if limit is None else limit,
     }
-    found["plug_in_wins"], width = found["plug_in_risk"] < found["histogram_risk"], 2 * window["h"]
-    if found["plug_in_wins"] and histogram["s"] < width <= 2:
-        found["window_widening"] = width / histogram["s"]
-        found["window_approximation"] = window["approximation"]
-        found["wide_cell_approximation"] = core.approximation_error(P, width)
-    return found
+
+
+def last_common_n(tables: list[pd.DataFrame]) -> int | None:
+    """The largest n at which every one of the curves has a risk."""
+    known = np.all([table["excess_risk"].notna() for table in tables], axis=0)
+    return SIZES[np.flatnonzero(known)[-1]] if known.any() else None
 
 
 def exact_curves(
-    P: core.PlanarDistribution, schedule: str, s: float, tau: float, rules: int = 3
+    P: core.PlanarDistribution, schedule: str, s: float, tau: float, rules: int | None = None
 ) -> Curves:
+    """Compute the curves of the first ``rules`` rules, or of all.
+
+    ``schedule`` sets the histogram's cell side: "best", "theorem" at confidence ``tau``, or
+    "fixed" at ``s``.
+    """
     if not any(P.totals):
         raise core.InputError(
             "η is ½ everywhere, so every rule has an excess risk of 0 and there is no curve to "
             "draw. Choose an η that differs from ½ somewhere."
         )
-    histogram = one_curve(P, "histogram", s if schedule == "fixed" else schedule, tau)
-    rivals = [one_curve(P, rule, "best", 1.0) for rule in RULES[1:rules]]
-    tables: list[Any] = [histogram, *rivals, None, None][:3]
-    slopes, ends = zip(*map(late_slope, tables), strict=True)
-    found: dict[str, Any] = promises(P, schedule) | {"fixed_s": s if schedule == "fixed" else None}
-    found["one_class"] = not all(P.totals)
-    if schedule == "best":
-        found |= capped_side(P, histogram)
-    if len(sides := histogram["s"].dropna()) and schedule != "theorem":
-        found |= last_grid(P, float(sides.iloc[-1]), schedule == "best")
-    if len(rivals) == 2 and schedule == "best":
-        found |= contest(P, [histogram, *rivals])
-    return Curves(P, schedule, *tables, *slopes, *ends, **found)
+    declared = declared_curves()
+    settings = {"s": s if schedule == "fixed" else schedule, "tau": tau}
+    tables = {}
+    for rule in list(declared)[:rules]:
+        options = {name: settings[name] for name in declared[rule].options if name in settings}
+        tables[rule] = curve_with_slopes(P, rule, **options)
+    exponents = valid_exponents(P)
+    summary = [summary_row(P, rule, tables.get(rule), schedule, exponents) for rule in declared]
+    comparable = schedule == "best" and len(tables) == len(declared)
+    compared_n = last_common_n(list(tables.values())) if comparable else None
+
+    causes: dict[str, Any] = {}
+    if "histogram" in tables:
+        sides = tables["histogram"]["s"].dropna()
+        if len(sides) and schedule != "theorem":
+            causes |= grid_findings(P, float(sides.iloc[-1]), is_best=schedule == "best")
+        if schedule == "best":
+            causes |= better_side_beyond_cap(P, tables["histogram"])
+    if compared_n is not None:
+        row = SIZES.index(compared_n)
+        causes |= window_against_cell(P, tables["histogram"].iloc[row], tables["window"].iloc[row])
+    return Curves(
+        P=P,
+        schedule=schedule,
+        by_rule=tables,
+        curves=pd.concat(tables, names=["rule", None]).reset_index("rule").reset_index(drop=True),
+        summary=pd.DataFrame(summary),
+        one_class=not all(P.totals),
+        fixed_s=s if schedule == "fixed" else None,
+        compared_n=compared_n,
+        **causes,
+    )
+
+
+def legend_name(report: Curves, rule: str) -> str:
+    """The rule's key, and its schedule for s unless that is the best s."""
+    if report.schedule == "best" or "s" not in declared_curves()[rule].options:
+        return rule
+    if report.schedule == "theorem":
+        return f"{rule}, theorem's s"
+    return f"{rule}, s = {report.fixed_s:g}"
 
 
 def risk_chart(report: Curves) -> core.plot.Figure:
-    names = {"best": "histogram", "theorem": "histogram, theorem's s"}
-    own = names.get(report.schedule) or f"histogram, s = {report.fixed_s:g}"
-    tables = {own if rule == "histogram" else rule: one for rule, one in report.ready().items()}
+    tables = {legend_name(report, rule): table for rule, table in report.by_rule.items()}
     return core.plot.curve(tables, title="Exact mean excess risk")
 
 
 def slope_chart(report: Curves) -> core.plot.Figure:
-    levels = {
-        "histogram guarantee": report.histogram_guarantee,
-        "plug-in guarantee": report.plug_in_guarantee,
-        "plug-in if dense": report.dense_guarantee,
-    }
-    return core.plot.curve_slopes(report.ready(), levels, named=not any(levels.values()))
+    # A level of None draws no line, and keeps its place, so that each line keeps its dashes.
+    levels: dict[str, float | None] = {}
+    for column, words in (("guarantee", "guarantee"), ("dense_guarantee", "if dense")):
+        for family, exponent in zip(report.summary["family"], report.summary[column], strict=True):
+            if not np.isnan(exponent):
+                levels[f"{family} {words}"] = exponent
+            elif column == "guarantee":
+                levels.setdefault(f"{family} {words}", None)
+    return core.plot.curve_slopes(report.by_rule, levels, named=not any(levels.values()))

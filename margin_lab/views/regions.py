@@ -1,4 +1,4 @@
-"""Every method on one sample: their decision regions."""
+"""The view of decision regions: several methods fitted on one sample, each with its map."""
 
 import math
 from dataclasses import dataclass
@@ -12,11 +12,29 @@ import core
 from ..model import controls
 from ..model.view import View
 from ..model.words import figure
-from .entrants import CHOSEN, able, cannot_run, left_out, list_methods, tuning
+from .method_choice import (
+    METHOD_CHOICE,
+    method_table,
+    omissions,
+    runnable,
+    tuning_list,
+    why_nothing_runs,
+)
+
+MAP_PIXELS = 180
+
+_SIGNIFICANT_ERRORS = 2
+"""Estimates are told apart, or from 0, if they differ by more than this many standard errors."""
 
 
 @dataclass(frozen=True)
 class Regions:
+    """The sample X and y, and the rules that have been fitted on it so far.
+
+    ``rules`` has a row for each, and ``pictures`` its square array of predicted labels. ``methods``
+    is the `method_table` of all the chosen methods.
+    """
+
     P: core.Distribution
     X: np.ndarray
     y: np.ndarray
@@ -24,78 +42,96 @@ class Regions:
     pictures: pd.Series
     methods: pd.DataFrame
     n: int
-    per_chart: int
+    maps_per_chart: int
 
 
 def start_regions(P: core.Distribution, n: int, methods: tuple[str, ...], seed: int) -> core.Study:
-    return core.decision_regions(P, n, able(P, methods), seed=seed, pixels=180)
+    return core.decision_regions(P, n, runnable(P, methods), seed=seed, pixels=MAP_PIXELS)
 
 
 def regions(
     rows: pd.DataFrame, P: core.Distribution, n: int, methods: tuple[str, ...], seed: int
 ) -> Regions:
-    # The maps and the sample share two charts, since two can stack on a phone and one cannot.
-    maps = 1 + sum(core.METHODS[key].reaches(n) for key in able(P, methods))
+    # The sample and the rules share two charts, since two can stack on a phone and one cannot.
+    rule_count = sum(core.METHODS[key].reaches(n) for key in runnable(P, methods))
     X, y = P.sample(n, seed)
-    rules = rows.drop(columns="labels")
-    return Regions(P, X, y, rules, rows["labels"], list_methods(P, methods), n, math.ceil(maps / 2))
+    return Regions(
+        P=P,
+        X=X,
+        y=y,
+        rules=rows.drop(columns="labels"),
+        pictures=rows["labels"],
+        methods=method_table(P, methods),
+        n=n,
+        maps_per_chart=math.ceil((1 + rule_count) / 2),
+    )
 
 
 def first_maps(report: Regions) -> core.plot.Figure:
-    rules = report.rules.assign(labels=report.pictures)[: report.per_chart - 1]
-    return core.plot.decision_regions(report.P, rules, (report.X, report.y), slots=report.per_chart)
+    """The sample, and as many rules as fit beside it."""
+    rules = report.rules.assign(labels=report.pictures)[: report.maps_per_chart - 1]
+    sample = (report.X, report.y)
+    return core.plot.decision_regions(report.P, rules, sample, slots=report.maps_per_chart)
 
 
 def other_maps(report: Regions) -> core.plot.Figure:
-    rules = report.rules.assign(labels=report.pictures)[report.per_chart - 1 :]
-    return core.plot.decision_regions(report.P, rules, slots=report.per_chart)
+    rules = report.rules.assign(labels=report.pictures)[report.maps_per_chart - 1 :]
+    return core.plot.decision_regions(report.P, rules, slots=report.maps_per_chart)
 
 
-def _risk(rule: Any) -> str:
-    if not rule.std_error:
+def _risk_in_words(rule: Any) -> str:
+    if rule.std_error == 0:
         return f"**{figure(rule.excess_risk)}**"
-    if rule.excess_risk < 2 * rule.std_error:
-        return f"**too small to measure** (standard error {figure(rule.std_error, 1)})"
-    return f"about **{figure(rule.excess_risk, 2)}**"
+    if rule.excess_risk < _SIGNIFICANT_ERRORS * rule.std_error:
+        return f"**too small to measure** (standard error {figure(rule.std_error, digits=1)})"
+    return f"about **{figure(rule.excess_risk, digits=2)}**"
+
+
+def _comparison(best: Any, others: list[Any]) -> str:
+    """The lowest and the highest risk. ``others`` are the remaining rules, by rising risk."""
+    tied, too_close = [], []
+    for rule in others:
+        error_of_difference = math.hypot(rule.std_error, best.std_error)
+        if rule.excess_risk - best.excess_risk > _SIGNIFICANT_ERRORS * error_of_difference:
+            continue
+        if error_of_difference == 0:
+            tied.append(rule.name)
+        else:
+            too_close.append(rule.name)
+    names = f"{best.name}, level with {' and '.join(tied)}" if tied else best.name
+    text = f"On this sample, the lowest true excess risk is {_risk_in_words(best)}: {names}."
+    if too_close:
+        text += f" The estimates are too rough to tell it from {' and '.join(too_close)}."
+    worst = others[-1]
+    if worst.name not in tied + too_close:
+        text += f" The highest is {_risk_in_words(worst)}: {worst.name}."
+    return f"{text} Another sample may give another order."
 
 
 def _describe_regions(report: Regions) -> str:
     best, *others = report.rules.sort_values("excess_risk", kind="stable").itertuples()
     if others:
-        close = [
-            rule
-            for rule in others
-            if rule.excess_risk - best.excess_risk <= 2 * math.hypot(rule.std_error, best.std_error)
-        ]
-        level = [rule.name for rule in close if not (rule.std_error or best.std_error)]
-        unsure = [rule.name for rule in close if rule.name not in level]
-        names = best.name + (f", level with {' and '.join(level)}" if level else "")
-        sentence = f"On this sample, the lowest true excess risk is {_risk(best)}: {names}."
-        if unsure:
-            sentence += f" The estimates are too rough to tell it from {' and '.join(unsure)}."
-        if others[-1].name not in level + unsure:
-            sentence += f" The highest is {_risk(others[-1])}: {others[-1].name}."
-        sentence += " Another sample may give another order."
+        sentence = _comparison(best, others)
     else:
-        sentence = f"On this sample, the true excess risk of {best.name} is {_risk(best)}."
+        sentence = f"On this sample, the true excess risk of {best.name} is {_risk_in_words(best)}."
     if report.P.d > 2:
         sentence += " The rules' maps are slices, where the other coordinates are 0."
-    return sentence + left_out(report.methods, report.n)
+    return sentence + omissions(report.methods, report.n)
 
 
 REGIONS = View(
-    "regions",
-    "Decision regions",
-    regions,
-    (first_maps, other_maps),
-    _describe_regions,
-    r"Each map has $x_1$ across and $x_2$ up. Excess risk is $\int|2\eta-1|\,dP_X$ over the points "
+    key="regions",
+    title="Decision regions",
+    compute=regions,
+    plots=(first_maps, other_maps),
+    says=_describe_regions,
+    formula=r"Each map has $x_1$ across and $x_2$ up. Excess risk is $\int|2\eta-1|\,dP_X$ over the points "
     "that a rule puts on the wrong side: exact for rules made of boxes, and otherwise estimated "
     "from the true η, ± one standard error.",
-    (CHOSEN, controls.N, controls.BOUNDARY, controls.SEED),
+    controls=(METHOD_CHOICE, controls.N, controls.BOUNDARY, controls.SEED),
     together=True,
     study=start_regions,
-    unavailable=lambda P, methods, n: cannot_run(P, methods, n, controls.N.label),
-    details=lambda report: tuning(report.methods, with_guarantees=False),
+    unavailable=lambda P, methods, n: why_nothing_runs(P, methods, n, controls.N.label),
+    details=lambda report: tuning_list(report.methods, with_guarantees=False),
     details_title="How each method is tuned",
 )

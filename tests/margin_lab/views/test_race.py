@@ -86,7 +86,7 @@ def test_settings_that_cannot_run_say_why(view):
     assert "beyond n = 1,000" in call(view.unavailable, too_far)
     assert not call(view.unavailable, too_far | {"methods": ("svm", "tree")})
     typed = settings(boundary="formula", methods=("histogram",))
-    assert "Histogram rule sits out: it takes s from α and γ" in call(view.unavailable, typed)
+    assert "Histogram rule is left out: it takes s from α and γ" in call(view.unavailable, typed)
 
 
 def test_each_map_carries_its_own_true_risk():
@@ -107,10 +107,10 @@ def test_it_opens_with_the_histogram_the_svm_and_one_plug_in_rule():
     assert all(one.reaches(catalogue.DEFAULTS["race_n"]) for one in (histogram, svm, third))
 
 
-def test_a_typed_eta_has_no_guarantee_and_says_who_sits_out():
+def test_a_typed_eta_has_no_guarantee_and_says_which_method_is_left_out():
     values = settings(boundary="formula", methods=("histogram", "tree"))
     result = call(RACE.compute, values, rows=call(RACE.study, values).run())
-    assert "Histogram rule sits out" in RACE.says(result)
+    assert "Histogram rule is left out" in RACE.says(result)
     assert not any(one.name.startswith("guarantee") for one in RACE.plots[1](result).data)
 
 
