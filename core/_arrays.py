@@ -9,6 +9,11 @@ Bools = NDArray[np.bool_]
 
 
 def runs(counts: Ints) -> tuple[Ints, Ints]:
-    """For runs of these lengths laid end to end: each item's run, and its place in the run."""
-    run = np.repeat(np.arange(len(counts)), counts)
-    return run, np.arange(len(run)) - (np.cumsum(counts) - counts)[run]
+    """Index a ragged list whose rows have these lengths: each item's row, and its position in it.
+
+    >>> runs(np.array([2, 0, 3]))
+    (array([0, 0, 2, 2, 2]), array([0, 1, 0, 1, 2]))
+    """
+    row = np.repeat(np.arange(len(counts)), counts)
+    row_starts = np.cumsum(counts) - counts
+    return row, np.arange(len(row)) - row_starts[row]

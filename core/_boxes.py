@@ -1,4 +1,4 @@
-"""Labelled boxes: the one form in which classifiers meet exact integration."""
+"""Labelled boxes: the form in which a classifier is given to exact integration."""
 
 from dataclasses import dataclass
 
@@ -11,8 +11,9 @@ class LabelledBoxes:
 
     ``lower`` and ``upper`` have shape (m, k) and bound the first k axes; they may be infinite.
     ``labels`` are ±1. Where k is less than the dimension, ``share`` is the fraction of the
-    remaining axes' volume that a box takes. That lets a histogram in ten dimensions list its
-    columns over the plane, not its cells. A share of −1 takes back part of another box.
+    remaining axes' volume that a box takes. So a histogram in ten dimensions can list one box for
+    each label above a cell of the plane, and not all its cells. A box with a share of −1 is
+    subtracted from a larger one with the same label, which is the one case where boxes overlap.
     """
 
     lower: Floats

@@ -22,5 +22,5 @@ def check_distinct(name: str, table: pd.DataFrame, keys: Sequence[str], remedy: 
     """Refuse a table in which two rows agree on all of ``keys``, as in two tables joined."""
     repeated = table.duplicated(list(keys))
     if repeated.any():
-        place = ", ".join(f"{key} = {table.loc[repeated, key].iloc[0]}" for key in keys)
-        raise InputError(f"{name} has more than one row for {place}. {remedy}")
+        first_repeat = ", ".join(f"{key} = {table.loc[repeated, key].iloc[0]}" for key in keys)
+        raise InputError(f"{name} has more than one row for {first_repeat}. {remedy}")

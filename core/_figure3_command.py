@@ -1,4 +1,4 @@
-"""The command ``margin-lab-figure3``."""
+"""The command ``margin-lab-figure3``, which runs `figure3_study` and saves its rows and figure."""
 
 import argparse
 import sys
@@ -17,6 +17,7 @@ from .studies.figure3_summary import figure3_lines, figure3_means
 from .studies.study import Study
 
 _INTERRUPTED = 130
+"""The shell's exit status for a command that Ctrl+C has ended: 128 + SIGINT."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -44,11 +45,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finished: list[pd.DataFrame] = []
     try:
         try:
-            _record(study, output, options.overwrite, finished)
+            _write_rows(study, output, options.overwrite, finished)
         finally:  # Also after an interruption, or an older figure would stand beside new rows.
             if finished:
                 rows = pd.concat(finished, ignore_index=True)
-                _draw(rows, page, options.overwrite)
+                _write_figure(rows, page, options.overwrite)
     except KeyboardInterrupt:
         print(f"\nInterrupted. Any rows that were finished are in {output}.", file=sys.stderr)
         return _INTERRUPTED
@@ -69,27 +70,38 @@ def _parser() -> argparse.ArgumentParser:
     size = parser.add_mutually_exclusive_group()
     size.add_argument("--quick", action="store_true", help="a few seconds' work (the default)")
     size.add_argument("--full", action="store_true", help="the paper's setting")
-    add = parser.add_argument
-    add("--repetitions", type=int, help="samples per point, in place of the setting's")
-    add("--seed", type=int, default=0, help="default: 0")
-    add("--jobs", type=int, default=-1, help="processes (default: -1, one per core)")
-    add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
-    add(
+    parser.add_argument(
+        "--repetitions", type=int, help="samples per point, in place of the setting's"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="default: 0")
+    parser.add_argument(
+        "--jobs", type=int, default=-1, help="processes (default: -1, one per core)"
+    )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address"
+    )
+    parser.add_argument(
         "--output",
         type=Path,
         default=Path("figure3.csv"),
         help="the CSV file (default: figure3.csv); the figure goes beside it, as .html",
     )
-    add("--overwrite", action="store_true", help="replace the two files if they exist")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace the two files if they exist"
+    )
     return parser
 
 
-def _record(study: Study, output: Path, overwrite: bool, finished: list[pd.DataFrame]) -> None:
-    """Append each chunk to the file and to ``finished``. An older file stays until one comes."""
+def _write_rows(study: Study, output: Path, overwrite: bool, finished: list[pd.DataFrame]) -> None:
+    """Append each chunk to the file and to ``finished``, which outlasts an interruption.
+
+    An existing file is replaced only when the first chunk arrives.
+    """
     with closing(iter(study)) as chunks:
         for done, chunk in enumerate(chunks, start=1):
-            text = chunk.to_csv(index=False, header=done == 1, lineterminator="\n")
-            mode = "a" if done > 1 else "w" if overwrite else "x"
+            is_first = done == 1
+            text = chunk.to_csv(index=False, header=is_first, lineterminator="\n")
+            mode = _creation_mode(overwrite) if is_first else "a"
             with output.open(mode, encoding="utf-8", newline="") as file:
                 file.write(text)
             finished.append(chunk)
@@ -98,10 +110,15 @@ def _record(study: Study, output: Path, overwrite: bool, finished: list[pd.DataF
                 print(f"\r{done / len(study):4.0%}", end=end, file=sys.stderr, flush=True)
 
 
-def _draw(rows: pd.DataFrame, page: Path, overwrite: bool) -> None:
+def _write_figure(rows: pd.DataFrame, page: Path, overwrite: bool) -> None:
     text = figure3.standalone_page(figure3.figure3_lines(figure3_means(rows), figure3_lines(rows)))
-    with page.open("w" if overwrite else "x", encoding="utf-8") as file:
+    with page.open(_creation_mode(overwrite), encoding="utf-8") as file:
         file.write(text)
+
+
+def _creation_mode(overwrite: bool) -> str:
+    """The mode of `open` for a new file. "x" fails if the file has appeared since the check."""
+    return "w" if overwrite else "x"
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What fills a gap in a feature."""
+"""Median imputation of missing values."""
 
 import numpy as np
 
@@ -8,12 +8,14 @@ from ._arrays import Floats
 def filled(X: Floats, known: Floats) -> Floats:
     """X with each value that is not finite replaced by its column's median in ``known``.
 
-    A column of 0 and 1 gets the commoner, or 0 on a tie. So does one with no known value.
+    ``known`` has the same columns as X, and is usually its training rows. A column of 0 and 1 gets
+    the commoner of the two, or 0 on a tie. A column with no known value gets 0. X is not changed.
     """
-    gaps = ~np.isfinite(X)
-    result = X.copy() if gaps.any() else X
-    for place in np.flatnonzero(gaps.any(axis=0)):
-        values = known[np.isfinite(known[:, place]), place]
-        middle = np.median(values) if len(values) else 0.0
-        result[gaps[:, place], place] = round(middle) if np.isin(values, (0, 1)).all() else middle
+    missing = ~np.isfinite(X)
+    result = X.copy() if missing.any() else X
+    for column in np.flatnonzero(missing.any(axis=0)):
+        values = known[np.isfinite(known[:, column]), column]
+        median = np.median(values) if len(values) else 0.0
+        is_binary = np.isin(values, (0, 1)).all()
+        result[missing[:, column], column] = round(median) if is_binary else median
     return result

@@ -19,11 +19,14 @@ from ..distributions.base import IntegratesBoxes
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
-    """Base class. The later of the two labels in sort order plays the papers' +1.
+    """The base class of the built-in rules. The later of two labels in sort order is +1.
 
     A sample with one class fits. If that class is −1, the other is taken to be +1, so that ties
-    and empty cells follow the papers however few points were drawn. A fit that is refused
+    and empty cells follow the papers however few points were drawn. A fit that fails
     leaves the estimator unfitted, whatever it had learnt before.
+
+    A subclass's ``fit`` starts with `_training_data`. Its ``predict`` starts with `_query_points`
+    and ends with `_labels`.
     """
 
     classes_: NDArray[Any]
@@ -32,7 +35,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         if "fit" in vars(cls):
-            cls.fit = _all_or_nothing(cls.fit)
+            cls.fit = _reset_on_failure(cls.fit)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -48,25 +51,28 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         return None
 
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
-        """Check a sample, set ``classes_``, and return X with the mask of the positive rows."""
-        ready = _is_sample(X, y)
+        """Check a sample, and set ``classes_``. Return X as floats, and which rows are +1."""
+        is_valid = _needs_no_conversion(X, y)
         with _as_input_error():
-            points, labels = validate_data(self, X, y, skip_check_array=ready, dtype=np.float64)
-        self.classes_ = _classes(labels)
+            points, labels = validate_data(self, X, y, skip_check_array=is_valid, dtype=np.float64)
+        self.classes_ = _sorted_classes(labels)
         return points, labels == self.classes_[-1]
 
     def _query_points(self, X: ArrayLike) -> Floats:
+        """Check that the estimator is fitted and that X suits it. Return X as floats."""
         check_is_fitted(self)
         with _as_input_error():
             return validate_data(self, X, reset=False, dtype=np.float64)
 
     def _labels(self, positive: Bools) -> NDArray[Any]:
-        return self.classes_[positive * (len(self.classes_) - 1)]
+        """The user's own labels for votes of +1 (True) and −1 (False)."""
+        positive_index = len(self.classes_) - 1
+        return self.classes_[positive * positive_index]
 
     def _shares(self, positives: Ints, negatives: Ints) -> Floats:
-        """Counts as probabilities, in the order of ``classes_``.
+        """Turn m counts of each label into probabilities, with a column for each of ``classes_``.
 
-        A tie gets ½ and one unit in the last place, so that the likelier class is the vote's.
+        A tie gives +1 the next float above ½, so that the likelier class is the one predicted.
         """
         share = positives / np.maximum(positives + negatives, 1)
         share[positives == negatives] = np.nextafter(0.5, 1)
@@ -77,37 +83,47 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
 @contextmanager
 def _as_input_error() -> Iterator[None]:
-    """scikit-learn's validation refuses with a ValueError. Its checks expect its own words."""
+    """Turn a ValueError of scikit-learn's validation into an InputError.
+
+    The message is kept, because scikit-learn's estimator checks look for its words.
+    """
     try:
         yield
     except ValueError as refusal:
         raise InputError(str(refusal)) from None
 
 
-def _all_or_nothing(fit: Callable[..., Any]) -> Callable[..., Any]:
+def _reset_on_failure(fit: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap ``fit`` so that an exception deletes the fitted attributes, whose names end in "_"."""
+
     @wraps(fit)
-    def guarded(self: BinaryClassifier, *arguments: Any, **named: Any) -> Any:
+    def wrapper(self: BinaryClassifier, *args: Any, **kwargs: Any) -> Any:
         try:
-            return fit(self, *arguments, **named)
+            return fit(self, *args, **kwargs)
         except BaseException:
-            for learnt in [name for name in vars(self) if name.endswith("_")]:
-                delattr(self, learnt)
+            fitted_attributes = [name for name in vars(self) if name.endswith("_")]
+            for name in fitted_attributes:
+                delattr(self, name)
             raise
 
-    return guarded
+    return wrapper
 
 
-def _is_sample(X: Any, y: Any) -> bool:
-    """Whether these are arrays such as ``sample`` gives, which need no costly conversion."""
+def _needs_no_conversion(X: Any, y: Any) -> bool:
+    """Whether these are arrays such as ``sample`` gives, so that slower checks can be skipped."""
     return (
         type(X) is type(y) is np.ndarray
-        and (X.dtype, X.ndim, y.dtype.kind, y.shape) == (np.float64, 2, "i", X.shape[:1])
+        and X.dtype == np.float64
+        and X.ndim == 2
+        and y.dtype.kind == "i"
+        and y.shape == X.shape[:1]
         and X.size > 0
         and bool(np.isfinite(X).all())
     )
 
 
-def _classes(y: NDArray[Any]) -> NDArray[Any]:
+def _sorted_classes(y: NDArray[Any]) -> NDArray[Any]:
+    """The one or two distinct labels. A sample of −1 alone is given the classes −1 and +1."""
     if y.dtype.kind == "i":  # The common case needs no sort.
         low, high = y.min(), y.max()
         if low < high and ((y == low) | (y == high)).all():

@@ -1,18 +1,14 @@
-"""What the rest of `core` may read of a fitted classifier, beyond its public attributes."""
+"""What the rest of `core` may read of any fitted classifier, beyond its public attributes."""
 
 from typing import Any
 
 from numpy.typing import NDArray
-from sklearn.utils.validation import check_is_fitted
 
 from .._arrays import Bools
 from .._boxes import LabelledBoxes
+from ..distributions.base import IntegratesBoxes
 from .binary import BinaryClassifier
-from .histogram.boxes import planar_boxes
-from .histogram.estimators import BaseHistogram, cells_of
-from .tree.base import TreeClassifier
-from .tree.full_tree import grown_tree, next_cuts  # noqa: F401
-from .tree.nodes import leaf_boxes
+from .tree.sklearn_tree import sklearn_boxes
 
 
 def labels_of(classifier: BinaryClassifier, positive: Bools) -> NDArray[Any]:
@@ -20,13 +16,16 @@ def labels_of(classifier: BinaryClassifier, positive: Bools) -> NDArray[Any]:
     return classifier._labels(positive)
 
 
-def boxes_of(classifier: object) -> LabelledBoxes | None:
-    """One of our histograms or trees as boxes. Any other classifier gives None."""
-    if isinstance(classifier, BaseHistogram):
-        return planar_boxes(cells_of(classifier))
-    if isinstance(classifier, TreeClassifier):
-        check_is_fitted(classifier)
-        return leaf_boxes(classifier.nodes_, classifier.n_features_in_)
-    if isinstance(classifier, BinaryClassifier):
-        return classifier._as_boxes(None)  # type: ignore[arg-type]
-    return None
+def boxes_and_predictions(
+    classifier: Any, P: IntegratesBoxes
+) -> tuple[LabelledBoxes, NDArray[Any]] | None:
+    """A fitted classifier's boxes, and its own label on each. None if it is not made of boxes.
+
+    A built-in classifier is asked for them. scikit-learn's tree cannot be, and has an adapter.
+    """
+    if not isinstance(classifier, BinaryClassifier):
+        return sklearn_boxes(classifier)
+    boxes = classifier._as_boxes(P)
+    if boxes is None:
+        return None
+    return boxes, labels_of(classifier, boxes.labels > 0)

@@ -1,125 +1,175 @@
-"""The true excess risk of a fitted classifier, by Lemma A.1 of [BS]."""
+"""The true excess risk of a fitted classifier f, by Lemma A.1 of [BS].
+
+    R(f) − R* = ∫ |2η − 1| dP_X over the set where f and the Bayes rule disagree.
+
+If f is constant on boxes and P integrates boxes, this is a sum of P's integrals, and has their
+tolerance. Otherwise it is estimated by randomised (quasi-)Monte Carlo, and the spread of
+independent replicates gives a standard error. See docs/methods.md.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _checks
 from .._arrays import Bools, Floats
-from .._boxes import LabelledBoxes
 from .._errors import InputError
 from ..distributions.base import CrowdsPoints, Distribution, IntegratesBoxes, check_distribution
 from ..distributions.planar import PlanarDistribution
-from .fitted import boxes_of, cells_of, labels_of
-from .histogram.estimators import HistogramRule, TrainValidateHistogram
+from .fitted import boxes_and_predictions
 from .leaf_costs import leaf_costs
-from .tree.sklearn_tree import sklearn_boxes
-from .votes import vote
 
 REPLICATES = 8
-"""Independent sets of points behind an estimate. Their spread gives its standard error."""
+"""The independent sets of points behind an estimate.
 
-Points = Callable[[int, int], tuple[Floats, Floats]]
+More would make the standard error steadier. But quasi-Monte Carlo gains from large sets, so for
+the same number of points they would also make it larger.
+"""
+
+_FEWEST_POINTS_PER_REPLICATE = 16
+
+_PILOT_SEED_OFFSET = 2**63
+"""Added to the seed of the pilot, to keep it apart from the replicates' seeds."""
+
+_ROUNDING = 1e-12
+"""Replicates whose standard error is below this fraction of their mean are taken to be equal."""
+
+PointSampler = Callable[[int, int], tuple[Floats, Floats]]
+"""From a count and a seed to points and their signed weights, as `Distribution.weighted_points`."""
 
 
-@dataclass(frozen=True)
-class Risk:
-    """An excess risk ``value``. ``std_error`` is 0 if it is an exact integral, and only then."""
+@dataclass(frozen=True, eq=False)
+class Risk(float):
+    """An excess risk. It is a float, which also knows its standard error.
+
+    It formats, compares and computes as its ``value`` does. Arithmetic gives plain floats.
+
+    Attributes
+    ----------
+    value : the risk, as a plain float.
+    std_error : the standard error of an estimate. It is 0 for an exact integral, and only then.
+
+    Examples
+    --------
+    >>> risk = Risk(0.012345, std_error=0.00021)
+    >>> risk
+    <Risk 0.01235 ± 0.00021>
+    >>> f"{risk:.1%}", risk < 0.02, 2 * risk
+    ('1.2%', True, 0.02469)
+    """
 
     value: float
     std_error: float = 0.0
 
+    def __new__(cls, value: float, std_error: float = 0.0) -> Self:
+        return super().__new__(cls, value)
+
+    def __repr__(self) -> str:
+        accuracy = ", exact" if self.exact else f" ± {self.std_error:.2g}"
+        return f"<Risk {self.value:.4g}{accuracy}>"
+
+    def __str__(self) -> str:
+        return str(float(self))
+
     @property
     def exact(self) -> bool:
-        """Whether the value is an integral, and no estimate."""
+        """Whether the value is an integral, and not an estimate."""
         return self.std_error == 0
 
 
 def excess_risk(P: Distribution, classifier: Any, *, points: int = 2**16, seed: int = 0) -> Risk:
-    """R(f) − R*: the integral of |2η − 1| dP_X where ``classifier`` and the Bayes rule disagree.
+    """How far a fitted classifier's risk lies above the Bayes risk, R(f) − R*.
 
-    Exact for histograms and trees, scikit-learn's DecisionTreeClassifier among them, if ``P``
-    integrates boxes. Any other fitted classifier is estimated on about ``points`` (quasi-)random
-    points, which ``seed`` chooses. If none of them is wrong, the value is 0 and the standard error
-    is the weight of one point. Labels are ±1 or 0 and 1; of any other two, the later one is +1.
+    It is exact for histograms and trees, scikit-learn's DecisionTreeClassifier among them, if P
+    integrates boxes. For any other classifier it is estimated from the true η.
+
+    Parameters
+    ----------
+    P : the distribution.
+    classifier : anything fitted that has ``predict(X)``. Its labels are ±1, or 0 and 1. Of any
+        other two labels, the later in sort order stands for +1.
+    points : about how many (quasi-)random points an estimate uses.
+    seed : the seed of those points.
+
+    Returns
+    -------
+    A `Risk`, which is a float with a ``std_error``. If the classifier is right on every point of
+    an estimate, the value is 0 and the standard error is the weight of one point.
+
+    Examples
+    --------
+    >>> from core import HistogramRule, MarginDistribution
+    >>> P = MarginDistribution()
+    >>> risk = excess_risk(P, HistogramRule(s=0.5).fit(*P.sample(500, seed=0)))
+    >>> risk.exact, 0 < risk < 0.05
+    (True, True)
     """
     points, seed = check_points(points, seed)
     check_dimension(P, classifier)
-    if isinstance(P, IntegratesBoxes) and (read := _as_boxes(P, classifier)):
-        boxes, predictions = read
-        positive, negative = leaf_costs(P, boxes.lower, boxes.upper)
-        costs = np.where(is_positive(classifier, predictions), negative, positive)
+    if isinstance(P, IntegratesBoxes) and (found := boxes_and_predictions(classifier, P)):
+        boxes, predictions = found
+        cost_of_minus, cost_of_plus = leaf_costs(P, boxes.lower, boxes.upper)
+        costs = np.where(is_positive(classifier, predictions), cost_of_plus, cost_of_minus)
         return Risk(max(0.0, float(np.sum(costs * boxes.share))))
+    return _estimate(P, classifier, points, seed)
 
-    def wrong(X: Floats, weight: Floats) -> Bools:
-        return is_positive(classifier, np.asarray(classifier.predict(X))) != (weight > 0)
 
-    draw: Points = P.weighted_points
-    # A pilot of its own chooses the points: to keep or drop an estimate on sight would bias it.
-    if isinstance(P, CrowdsPoints) and not wrong(*draw(points // REPLICATES, 2**63 + seed)).any():
-        draw = P.crowded_points
-    estimates, grains = [], []
-    for X, weight in replicates(draw, points, seed):
-        estimates.append(np.abs(weight[wrong(X, weight)]).sum())
-        grains.append(np.abs(weight).mean())
-    if not any(grains) and isinstance(P, PlanarDistribution) and not any(P.totals):
+def _estimate(P: Distribution, classifier: Any, points: int, seed: int) -> Risk:
+    """The mean, over the replicates, of the total |weight| of the misclassified points."""
+
+    def is_wrong(X: Floats, weights: Floats) -> Bools:
+        # A weight has the sign of 2η − 1, and so of the Bayes rule.
+        return is_positive(classifier, np.asarray(classifier.predict(X))) != (weights > 0)
+
+    sampler: PointSampler = P.weighted_points
+    if isinstance(P, CrowdsPoints):
+        # If a pilot sample finds no error, sample more densely near the boundary. The pilot is
+        # discarded: to keep or drop an estimate according to its value would bias it.
+        pilot = sampler(points // REPLICATES, _PILOT_SEED_OFFSET + seed)
+        if not is_wrong(*pilot).any():
+            sampler = P.crowded_points
+    estimates, mean_weights = [], []
+    for X, weights in replicates(sampler, points, seed):
+        estimates.append(np.abs(weights[is_wrong(X, weights)]).sum())
+        mean_weights.append(np.abs(weights).mean())
+    if not any(mean_weights) and isinstance(P, PlanarDistribution) and not any(P.totals):
         return Risk(0.0)  # η is ½ everywhere, so every rule is a Bayes rule.
-    return Risk(float(np.mean(estimates)), float(std_error(np.array(estimates), np.mean(grains))))
+    error = std_error(np.array(estimates), np.mean(mean_weights))
+    return Risk(float(np.mean(estimates)), std_error=float(error))
 
 
-def _as_boxes(P: IntegratesBoxes, classifier: Any) -> tuple[LabelledBoxes, Any] | None:
-    """The classifier's boxes and its prediction on each, if it is made of boxes."""
-    histogram = isinstance(classifier, HistogramRule | TrainValidateHistogram)
-    whole_cells = histogram and not isinstance(P, PlanarDistribution)
-    boxes = _whole_cells(P, classifier) if whole_cells else boxes_of(classifier)
-    if boxes is None:
-        return sklearn_boxes(classifier)
-    return boxes, labels_of(classifier, boxes.labels > 0)
+def replicates(sampler: PointSampler, points: int, seed: int) -> Iterator[tuple[Floats, Floats]]:
+    """Yield `REPLICATES` independent sets of points and weights, with about ``points`` in all."""
+    for replicate in range(REPLICATES):
+        yield sampler(points // REPLICATES, seed * REPLICATES + replicate)
 
 
-def _whole_cells(P: IntegratesBoxes, rule: Any) -> LabelledBoxes:
-    """A histogram where every axis counts: +1 everywhere, taken back on the cells that say −1."""
-    cells = cells_of(rule)
-    space = np.full((1, cells.d), np.inf)
-    everywhere, on_cube = (np.sum(P.box_costs(-end, end)) for end in (space, np.sign(space)))
-    if rule.outside != "clip" and everywhere > on_cube * (1 + 1e-9):
-        raise InputError(
-            "P has points outside the cube [-1, 1]^d, where this rule has no cells. Fit it with "
-            'outside="clip".'
-        )
-    first = cells.indices()[vote(cells.positives, cells.negatives) < 0]
-    lower = np.where(first > 0, cells.grid.edge(first), -np.inf)
-    upper = np.where(first + 1 < cells.grid.count, cells.grid.edge(first + 1), np.inf)
-    labels, share = np.repeat([[1, 1, -1], [1, -1, 1]], [1, len(first), len(first)], axis=1)
-    lower, upper = np.vstack([-space, lower, lower]), np.vstack([space, upper, upper])
-    return LabelledBoxes(lower, upper, labels, share.astype(float))
+def std_error(estimates: Floats, mean_weight: Any) -> Floats:
+    """The standard error of the mean of ``estimates``, whose axis 0 runs over the replicates.
 
-
-def replicates(draw: Points, points: int, seed: int) -> Iterator[tuple[Floats, Floats]]:
-    """The sets of weighted points for one estimate."""
-    return (draw(points // REPLICATES, seed * REPLICATES + k) for k in range(REPLICATES))
-
-
-def std_error(estimates: Floats, grain: Any) -> Floats:
-    """Of the mean along axis 0. Where all estimates are equal, what one point would add to it.
-
-    ``grain`` is the mean weight of a point in one estimate.
+    Where they are all equal, as when no point is misclassified, their spread says nothing. The
+    result is then what one more point would add to the mean, so that it is never 0.
+    ``mean_weight`` is the mean |weight| of a point in one replicate.
     """
-    spread = estimates.std(axis=0, ddof=1) / np.sqrt(REPLICATES)
-    one_point = max(grain / REPLICATES, np.finfo(float).tiny)
-    return np.where(spread > 1e-12 * estimates.mean(axis=0), spread, one_point)
+    from_spread = estimates.std(axis=0, ddof=1) / np.sqrt(REPLICATES)
+    one_point = max(mean_weight / REPLICATES, np.finfo(float).tiny)
+    return np.where(from_spread > _ROUNDING * estimates.mean(axis=0), from_spread, one_point)
 
 
 def check_points(points: int, seed: int) -> tuple[int, int]:
-    """The arguments of an estimate, as integers."""
-    return _checks.integer("points", points, 16 * REPLICATES), _checks.integer("seed", seed, 0)
+    """Return the number of points and the seed of an estimate, as integers."""
+    return (
+        _checks.integer("points", points, low=_FEWEST_POINTS_PER_REPLICATE * REPLICATES),
+        _checks.integer("seed", seed, low=0),
+    )
 
 
 def check_dimension(P: Distribution, classifier: Any) -> None:
-    """Refuse a classifier that is not fitted, or was fitted in another dimension."""
+    """Refuse a classifier that is not fitted, or was fitted in another dimension than P's."""
     check_distribution(P)
     if isinstance(classifier, type) or not hasattr(classifier, "predict"):
         raise InputError(f"classifier must be a fitted classifier; got {classifier!r}.")
@@ -130,9 +180,13 @@ def check_dimension(P: Distribution, classifier: Any) -> None:
         raise InputError(f"classifier must be fitted on d = {P.d} columns; got {fitted_on}.")
 
 
-def is_positive(classifier: Any, predictions: Floats) -> Any:
-    """Which of a classifier's labels stand for +1."""
+def is_positive(classifier: Any, predictions: NDArray[Any]) -> Any:
+    """Which of a classifier's ``predictions`` stand for +1, as an array of booleans.
+
+    That is the later of its two ``classes_``. Without two classes, it is any positive number.
+    """
     classes: Any = getattr(classifier, "classes_", ())
-    if len(classes) == 2 or predictions.dtype.kind not in "biuf":
+    is_numeric = predictions.dtype.kind in "biuf"
+    if len(classes) == 2 or not is_numeric:
         return predictions == classes[-1]
     return predictions > 0

@@ -19,19 +19,23 @@ def are_splits(cv: object) -> bool:
 
 
 def listed_splits(cv: Splits, X: Floats, y: Any) -> list[tuple[Ints, Ints]]:
-    """The training and held-out rows of each split."""
+    """The indices of the training rows and of the held-out rows, for each split of ``cv``.
+
+    A split may give its rows as indices or as a mask. Anything else is refused.
+    """
     rows = np.arange(len(X))
     try:
         splits = [
-            (rows[np.asarray(train)], rows[np.asarray(held)])
-            for train, held in check_cv(cv).split(X, y)
+            (rows[np.asarray(train)], rows[np.asarray(held_out)])
+            for train, held_out in check_cv(cv).split(X, y)
         ]
     except (ValueError, TypeError, IndexError) as error:
         raise InputError(
             f"cv must give pairs of training and held-out rows among the {len(X)} rows of X: "
             f"{str(error).rstrip('.')}. For groups, pass list(splitter.split(X, y, groups))."
         ) from None
-    if not splits or not all(part.ndim == 1 and len(part) for split in splits for part in split):
+    parts = [part for split in splits for part in split]
+    if not parts or any(part.ndim != 1 or len(part) == 0 for part in parts):
         raise InputError(
             "cv must give at least one split, with a list of rows in both parts. "
             "A generator is used up by one fit, so pass a list."
@@ -40,14 +44,18 @@ def listed_splits(cv: Splits, X: Floats, y: Any) -> list[tuple[Ints, Ints]]:
 
 
 def as_folds(splits: list[tuple[Ints, Ints]], n: int) -> Ints | None:
-    """Each row's fold, if every row is held out once and is trained on in all other splits."""
+    """The fold of each of n rows, if the splits are those of k-fold cross-validation, else None.
 
-    def each_once(parts: Iterable[Ints]) -> bool:
+    They are if every row is held out once, and is trained on in all the other splits.
+    """
+
+    def is_partition(parts: Iterable[Ints]) -> bool:
         return bool((np.bincount(np.concatenate(list(parts)), minlength=n) == 1).all())
 
-    if not (each_once(held for _, held in splits) and all(map(each_once, splits))):
+    held_out_parts = [held_out for _, held_out in splits]
+    if not is_partition(held_out_parts) or not all(is_partition(split) for split in splits):
         return None
-    folds = np.empty(n, np.int64)
-    for fold, (_, held) in enumerate(splits):
-        folds[held] = fold
-    return folds
+    fold_of_row = np.empty(n, np.int64)
+    for fold, held_out in enumerate(held_out_parts):
+        fold_of_row[held_out] = fold
+    return fold_of_row

@@ -1,24 +1,33 @@
 """Figure 3 of [GM]: the penalty that cross-validation selects, against log p."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import pandas as pd
 
 from .. import _checks
 from .._errors import InputError
 from ..distributions.designs import DESIGNS, Design
-from ._tree_tasks import MAX_REPETITIONS, in_chunks, integers, shuffled_fit
+from ._tree_tasks import (
+    MAX_REPETITIONS,
+    distinct_integers,
+    fit_on_shuffled_columns,
+    group_into_chunks,
+)
 from .parallel import study_of
 from .study import Study
-
-_COLUMNS = ["design", "noise", "n", "p", "repetition", "penalty", "leaves", "root"]
 
 
 @dataclass(frozen=True)
 class Figure3Setting:
-    """What to simulate. Each design is run at every n and p, whatever its own p is.
+    """What `figure3_study` simulates. Each design is run at every n and p.
 
-    ``repetitions`` is the number of samples behind each point: one number, or one per design.
+    Parameters
+    ----------
+    designs : the distributions, which must differ in number or noise. Their own p is ignored.
+    ns : the sample sizes.
+    ps : the numbers of variables.
+    repetitions : the number of samples behind each point: one number, or one for each design.
     """
 
     designs: tuple[Design, ...] = tuple(design() for design in DESIGNS.values())
@@ -27,31 +36,44 @@ class Figure3Setting:
     repetitions: int | tuple[int, ...] = 24
 
     def __post_init__(self) -> None:
-        designs = tuple(self.designs) if isinstance(self.designs, tuple | list) else ()
-        if not designs or not all(isinstance(design, Design) for design in designs):
-            raise InputError(
-                f"designs must be a tuple of one or more Design; got {self.designs!r}."
-            )
-        if len({(design.number, design.noise_level) for design in designs}) < len(designs):
-            raise InputError(f"designs must differ in number or noise; got {designs!r}.")
-        object.__setattr__(self, "designs", designs)
-        object.__setattr__(self, "ns", integers("ns", self.ns, 2))
-        fewest = max(2, *(len(design.signal) for design in designs))
-        object.__setattr__(self, "ps", integers("ps", self.ps, fewest))
-        _checks.fits_in_memory("The largest sample", self.ns[-1] * self.ps[-1], "Lower n or p.")
-        if isinstance(self.repetitions, list):
-            object.__setattr__(self, "repetitions", tuple(self.repetitions))
-        if len(self._counts) != len(designs):
-            raise InputError(
-                f"repetitions must be one integer, or {len(designs)} of them; "
-                f"got {self.repetitions!r}."
-            )
+        designs = _checked_designs(self.designs)
+        ns = distinct_integers("ns", self.ns, low=2)
+        most_informative = max(len(design.signal) for design in designs)
+        ps = distinct_integers("ps", self.ps, low=max(2, most_informative))
+        _checks.fits_in_memory("The largest sample", ns[-1] * ps[-1], "Lower n or p.")
+        repetitions = _checked_repetitions(self.repetitions, design_count=len(designs))
+        checked = {"designs": designs, "ns": ns, "ps": ps, "repetitions": repetitions}
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
 
     @property
-    def _counts(self) -> list[int]:
-        given = self.repetitions
-        counts = given if isinstance(given, tuple) else (given,) * len(self.designs)
-        return [_checks.integer("repetitions", count, 1, MAX_REPETITIONS) for count in counts]
+    def _repetitions_by_design(self) -> tuple[int, ...]:
+        if isinstance(self.repetitions, tuple):
+            return self.repetitions
+        return (self.repetitions,) * len(self.designs)
+
+
+def _checked_designs(given: object) -> tuple[Design, ...]:
+    designs = tuple(given) if isinstance(given, tuple | list) else ()
+    if not designs or not all(isinstance(design, Design) for design in designs):
+        raise InputError(f"designs must be a tuple of one or more Design; got {given!r}.")
+    if len({(design.number, design.noise_level) for design in designs}) < len(designs):
+        raise InputError(f"designs must differ in number or noise; got {designs!r}.")
+    return designs
+
+
+def _checked_repetitions(given: object, design_count: int) -> int | tuple[int, ...]:
+    def checked(count: object) -> int:
+        return _checks.integer("repetitions", count, low=1, high=MAX_REPETITIONS)
+
+    if not isinstance(given, tuple | list):
+        return checked(given)
+    counts = tuple(checked(count) for count in given)
+    if len(counts) != design_count:
+        raise InputError(
+            f"repetitions must be one integer, or {design_count} of them; got {counts!r}."
+        )
+    return counts
 
 
 FIGURE3_QUICK = Figure3Setting()
@@ -61,6 +83,12 @@ FIGURE3_FULL = Figure3Setting(ps=(30, 60, 125, 250, 500, 1000), repetitions=(400
 """The paper's sizes, noise levels and numbers of samples. It gives only the ends of its p."""
 
 
+class _TreeFit(NamedTuple):
+    design: Design
+    n: int
+    repetition: int
+
+
 def figure3_study(
     setting: Figure3Setting = FIGURE3_QUICK,
     *,
@@ -68,34 +96,58 @@ def figure3_study(
     n_jobs: int = 1,
     scheduler: str | None = None,
 ) -> Study:
-    """One row per sample: design, noise, n, p, repetition, penalty, leaves, root.
+    """Fit a cross-validated tree on many samples, and record the penalty that it selects.
 
-    ``root`` says whether the bare root was selected. Every point of the figure gets its first
-    sample before any gets its second. A row depends only on the seed and on its first five columns.
+    Every point of the figure gets its first sample before any gets its second.
+
+    Parameters
+    ----------
+    setting : a `Figure3Setting`, such as `FIGURE3_QUICK` or `FIGURE3_FULL`.
+    seed, n_jobs, scheduler : as in `race`.
+
+    Returns
+    -------
+    A `Study` with a row for each sample: design, noise, n, p, repetition, penalty, leaves, and
+    root, which says whether the tree was pruned to its root. A row depends only on the seed and on
+    its first five columns.
     """
     if not isinstance(setting, Figure3Setting):
         raise InputError(f"setting must be a Figure3Setting; got {setting!r}.")
-    seed = _checks.integer("seed", seed, 0)
+    seed = _checks.integer("seed", seed, low=0)
+    counts = setting._repetitions_by_design
     points = [
         (replace(design, p=p), n, count)
-        for design, count in zip(setting.designs, setting._counts, strict=True)
+        for design, count in zip(setting.designs, counts, strict=True)
         for n in setting.ns
         for p in setting.ps
     ]
-    fits = (
-        (design, n, repetition)
-        for repetition in range(max(setting._counts))
+    fits = [
+        _TreeFit(design, n, repetition)
+        for repetition in range(max(counts))
         for design, n, count in points
         if repetition < count
-    )
-    tasks = [(chunk, seed) for chunk in in_chunks(fits, lambda fit: fit[0].p * fit[1])]
-    return study_of(_rows, tasks, n_jobs, scheduler)
+    ]
+    chunks = group_into_chunks(fits, cost=lambda fit: fit.n * fit.design.p)
+    tasks = [(chunk, seed) for chunk in chunks]
+    description = f"Figure 3 of [GM], samples = {len(fits):,}"
+    return study_of(_rows_of_one_chunk, tasks, n_jobs, scheduler, description)
 
 
-def _rows(fits: list[tuple[Design, int, int]], seed: int) -> pd.DataFrame:
+def _rows_of_one_chunk(fits: list[_TreeFit], seed: int) -> pd.DataFrame:
     rows = []
     for design, n, repetition in fits:
-        tree = shuffled_fit(design, n, (design.number, n, design.p, repetition, seed))
-        point = design.number, design.noise_level, n, design.p
-        rows.append((*point, repetition, tree.penalty_, tree.n_leaves_, tree.n_leaves_ == 1))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+        sample_seed = (design.number, n, design.p, repetition, seed)
+        tree = fit_on_shuffled_columns(design, n, seed=sample_seed)
+        rows.append(
+            {
+                "design": design.number,
+                "noise": design.noise_level,
+                "n": n,
+                "p": design.p,
+                "repetition": repetition,
+                "penalty": tree.penalty_,
+                "leaves": tree.n_leaves_,
+                "root": tree.n_leaves_ == 1,
+            }
+        )
+    return pd.DataFrame(rows)

@@ -15,8 +15,8 @@ from .regions import REGIONS
 SCHEDULE = Choice(
     name="schedule",
     label="the histogram's s",
-    help="The best s for each n, the slider's s throughout, or the s that the theorem prescribes, with "
-    "its real constants.",
+    help="The best s for each n, the slider's s throughout, or the s that the theorem prescribes, "
+    "with its real constants.",
     default="best",
     options={"best": "the best s", "fixed": "a fixed s", "theorem": "the theorem's s"},
 )

@@ -1,7 +1,7 @@
 """The sentence and the details of the exact view.
 
-The sentence gives one finding, and then the slopes. Guarantees, causes and qualifications are in
-the details.
+The sentence gives one finding, and then the slopes and their guarantees. Causes and qualifications
+are in the details.
 """
 
 import math
@@ -35,7 +35,7 @@ def describe(report: Curves) -> str:
         if (report.curves["excess_risk"] > 0).any():
             return sentence
         return f"{sentence} No risk is large enough to measure and draw."
-    parts = [_finding(report), _slopes(report)]
+    parts = [_finding(report), _slopes(report), _guarantees(report)]
     if waiting := [rule for rule in declared_curves() if rule not in report.by_rule]:
         parts.append(f"Still computing {_joined(map(_phrase, waiting))}…")
     elif _rules_below_guarantee(report):
@@ -46,7 +46,7 @@ def describe(report: Curves) -> str:
 def details(report: Curves) -> str:
     """The paragraphs under Details."""
     paragraphs = [
-        _guarantees(report),
+        _about_guarantees(report),
         _below_guarantee(report),
         _risks_compared(report),
         _why_the_window_wins(report),
@@ -112,11 +112,10 @@ def _winner(report: Curves) -> str:
     if report.compared_n is None:
         return ""
     rows = _ready_rows(report)
-    risks = {
-        row.rule: max(_risk_at(report, row.rule, report.compared_n), ZERO_RISK) for row in rows
-    }
+    n = report.compared_n
+    risks = {row.rule: max(_risk_at(report, row.rule, n), ZERO_RISK) for row in rows}
     best = min(rows, key=lambda row: risks[row.rule])
-    at_n = f"at n = {_as_power_of_ten(report.compared_n)}"
+    at_n = f"at n = {_as_power_of_ten(n)}"
     for winners in ([row for row in rows if row.family == best.family], [best]):
         others = [row for row in rows if row not in winners]
         highest = max(risks[row.rule] for row in winners)
@@ -152,27 +151,33 @@ def _span(last_n: float) -> str:
 def _guarantees(report: Curves) -> str:
     if report.P.level_set is None:
         return "A typed η comes with no guarantee."
+    if report.summary["guarantee"].isna().all():
+        return "No guarantee applies."
+    exponents = [
+        f"{row.family} none" if math.isnan(row.guarantee) else f"{row.family} {row.guarantee:.3f}"
+        for row in report.summary.itertuples()
+    ]
+    return f"Guaranteed: {', '.join(dict.fromkeys(exponents))}."
+
+
+def _about_guarantees(report: Curves) -> str:
+    """What a guarantee means, why one does not apply, and the better ones for dense data."""
+    if report.P.level_set is None:
+        return ""
+    sentences = [
+        "A guarantee covers the worst distribution with these exponents, up to a constant. It does "
+        "not say which rule is better on this one."
+    ]
     reasons = core.guarantees(report.P).set_index("key")["why_not"]
-    exponents, exceptions = [], []
     for row in report.summary.itertuples():
         key = core.RULES[row.rule].guarantee
-        if math.isnan(row.guarantee):
-            exponents.append(f"{row.family} none")
-            if key is not None and reasons[key]:
-                exceptions.append(f"The {row.family} guarantee does not apply: {reasons[key]}.")
-        elif math.isnan(row.dense_guarantee):
-            exponents.append(f"{row.family} {row.guarantee:.3f}")
-        else:
-            dense = f"{row.dense_guarantee:.3f} for dense data, as here"
-            exponents.append(f"{row.family} {row.guarantee:.3f} ({dense})")
-    return " ".join(
-        [
-            f"Guaranteed slopes: {', '.join(dict.fromkeys(exponents))}.",
-            *dict.fromkeys(exceptions),
-            "A guarantee covers the worst distribution with these exponents, up to a constant. "
-            "It does not say which rule is better on this one.",
-        ]
-    )
+        if math.isnan(row.guarantee) and key is not None and reasons[key]:
+            sentences.append(f"The {row.family} guarantee does not apply: {reasons[key]}.")
+        if not math.isnan(row.dense_guarantee):
+            sentences.append(
+                f"For dense data, as here, the {row.family} guarantee is {row.dense_guarantee:.3f}."
+            )
+    return " ".join(dict.fromkeys(sentences))
 
 
 def _rules_below_guarantee(report: Curves) -> dict[str, tuple[float, float]]:

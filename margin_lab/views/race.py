@@ -133,9 +133,10 @@ RACE = View(
     compute=race,
     plots=(race_curves, slope_intervals),
     says=_describe_race,
-    formula=r"All methods see the same samples. A slope $b$ fits risk $\approx c\,n^{-b}$ over the $n$ "
-    "that were run, not in the limit, and its interval is approximate. A guarantee is a worst "
-    "case as $n$ grows, proved for the theorem's own tuning, so a slope may lie on either side.",
+    formula=r"All methods see the same samples. A slope $b$ fits risk $\approx c\,n^{-b}$ over "
+    "the $n$ that were run, not in the limit, and its interval is approximate. A guarantee is a "
+    "worst case as $n$ grows, proved for the theorem's own tuning, so a slope may lie on either "
+    "side.",
     controls=(METHOD_CHOICE, RACE_N, controls.GAMMA, controls.ALPHA),
     more=(REPEATS, controls.SEED),
     study=start_race,

@@ -125,9 +125,9 @@ REGIONS = View(
     compute=regions,
     plots=(first_maps, other_maps),
     says=_describe_regions,
-    formula=r"Each map has $x_1$ across and $x_2$ up. Excess risk is $\int|2\eta-1|\,dP_X$ over the points "
-    "that a rule puts on the wrong side: exact for rules made of boxes, and otherwise estimated "
-    "from the true η, ± one standard error.",
+    formula=r"Each map has $x_1$ across and $x_2$ up. Excess risk is $\int|2\eta-1|\,dP_X$ over "
+    "the points that a rule puts on the wrong side: exact for rules made of boxes, and otherwise "
+    "estimated from the true η, ± one standard error.",
     controls=(METHOD_CHOICE, controls.N, controls.BOUNDARY, controls.SEED),
     together=True,
     study=start_regions,

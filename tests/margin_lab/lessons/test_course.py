@@ -140,8 +140,8 @@ def test_plug_in_rules_win_with_a_wider_window_and_a_worse_guarantee():
     a, b = scenes("plug_in")
     assert b.plug_in_guarantee < a.histogram_guarantee
     assert b.window_widening > 2
-    for rival in (b.neighbours, b.window):
-        last = b.histogram.iloc[-1], rival.iloc[-1]
+    for rival in (b.curve("neighbours"), b.curve("window")):
+        last = b.curve("histogram").iloc[-1], rival.iloc[-1]
         assert [one["n"] for one in last] == [10**9] * 2
         check_answer("plug_in", *(1 / one["excess_risk"] for one in last))
 

@@ -43,7 +43,8 @@ def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
     assert bold_numbers(sentence) == pytest.approx([0.5, 0.6, 0.6], abs=0.02)
     assert sentence.startswith("The plug-in rules win at n = 10⁹, despite the lower general")
     details = exact_text.details(report)
-    assert "histogram 0.444, plug-in 0.333 (0.500 for dense" in details
+    assert "histogram 0.444, plug-in 0.333." in sentence
+    assert "For dense data, as here, the plug-in guarantee is 0.500." in details
     assert "tends to 0.500 for the histogram, and to 0.600 for neighbours and the window" in details
     h, s = report.curve("window")["h"].iloc[-1], report.curve("histogram")["s"].iloc[-1]
     assert f"{2 * h / s:.2g} times as wide as the best cell and average over" in details
@@ -91,7 +92,7 @@ def test_a_fixed_s_is_shown_and_has_no_guarantee():
         f"fixed at 0.3, no n takes the histogram below its approximation error, {floor:.3g}"
         in sentence
     )
-    assert "histogram none" in exact_text.details(report)
+    assert "histogram none" in sentence
     assert "histogram guarantee" not in names(exact.slope_chart(report))
     assert names(exact.risk_chart(report)) == ["histogram, s = 0.3"]
     assert "s" in dict(order_of("/curves?schedule=fixed").values)
@@ -99,8 +100,8 @@ def test_a_fixed_s_is_shown_and_has_no_guarantee():
 
 
 def test_guarantees_are_given_only_where_they_hold():
-    assert "histogram 0.375" in histogram_details("noise=-0.55,0.62,0.35,1,4")
-    assert "plug-in none." in histogram_details("gamma=2")
+    assert "histogram 0.375" in histogram_alone("noise=-0.55,0.62,0.35,1,4")[1]
+    assert "plug-in none." in histogram_alone("gamma=2")[1]
     assert "γ ≤ 1" in histogram_details("gamma=2")
     assert "dense" not in histogram_details("alpha=2")
 
@@ -108,7 +109,7 @@ def test_guarantees_are_given_only_where_they_hold():
 def test_a_typed_eta_has_slopes_and_no_guarantee():
     report, sentence = histogram_alone("boundary=formula")
     assert bold_numbers(sentence) == [pytest.approx(0.5, abs=0.03)]
-    assert "no guarantee" in exact_text.details(report)
+    assert "no guarantee" in sentence
     assert names(exact.slope_chart(report)) == ["histogram"]
 
 
