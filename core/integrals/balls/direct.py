@@ -84,11 +84,16 @@ class DirectBalls:
 
     def standard_error(self, terms: Floats) -> float:
         """The estimated quadrature error of Σ terms, where ``terms`` has one for each ball."""
-        return self.nodes.standard_error(self._sum_by_node(terms))
+        return float(self.standard_errors(terms[None])[0])
+
+    def standard_errors(self, terms: Floats) -> Floats:
+        """The same for each row of ``terms``, of shape (integrands, balls)."""
+        return self.nodes.standard_errors(terms, node_of_term=self.node_of_ball)
 
     def adapted(self, resolution: Resolution, terms: Floats) -> "DirectBalls":
         """Balls on a new lattice, which is dense where these balls' ``terms`` are large."""
-        density = self.density.adapted(self.nodes, self._sum_by_node(terms))
+        node_terms = np.asarray(np.bincount(self.node_of_ball, terms), float)
+        density = self.density.adapted(self.nodes, node_terms)
         return DirectBalls(self.P, self.metric, resolution, density)
 
     def with_cell_side(self, cell_side: float) -> "DirectBalls":
@@ -151,9 +156,6 @@ class DirectBalls:
         thread_map(solve, tasks, parallel=len(self.weight) > 2 * _BALLS_PER_TASK)
         log_radius, mean_label = results
         return np.exp(log_radius), mean_label
-
-    def _sum_by_node(self, terms: Floats) -> Floats:
-        return np.asarray(np.bincount(self.node_of_ball, terms), float)
 
 
 def _lattice(P: PlanarMeasure, count: int, density: NodeDensity) -> Nodes:

@@ -69,7 +69,7 @@ def _scaled_chances(centres: Floats, metric: str) -> Floats:
     """G(r)/r^m for ``centres`` of shape (count, m), with a column for each tabulated radius."""
     # Single precision is ample, and its sines and logarithms are several times as quick.
     dtype = np.float32 if centres.shape[1] <= _MOST_IN_SINGLE_PRECISION else np.float64
-    radii = np.exp(_LOG_RADII).astype(dtype)
+    radii: Floats = np.exp(_LOG_RADII).astype(dtype)
     centres = centres.astype(dtype)
     to_walls = np.stack([1 - centres.T, 1 + centres.T], axis=1)
     # How far a ball extends, as a share of its radius. Axes: coordinate, direction, centre, radius.

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..._arrays import Floats, Ints
+from ..._arrays import Floats
 from ..protocols import PlanarMeasure
 from .base import Integrals, is_mixture, mass_and_mean_label
 from .direct import DirectBalls
@@ -52,10 +52,16 @@ class InterpolatedBalls:
         )
 
     def at_radius(self, radius: float) -> tuple[Floats, Floats]:
-        stencil, weights = _cubic_weights(self.log_radii, np.log(radius))
-        log_mass = self.log_mass[:, stencil] @ weights
-        below_grid = min(math.log(radius) - self.log_radii[0], 0)
-        return np.exp(log_mass + self.P.d * below_grid), self.mean_label[:, stencil] @ weights
+        mass, mean_label = self.at_radii(np.array([radius]))
+        return mass[0], mean_label[0]
+
+    def at_radii(self, radii: Floats) -> tuple[Floats, Floats]:
+        """The mass and the mean label of each ball, with a row for each of the ``radii``."""
+        log_radii = np.log(radii)
+        interpolation = _cubic_matrix(self.log_radii, log_radii)
+        below_grid = np.minimum(log_radii - self.log_radii[0], 0)[:, None]
+        log_mass = interpolation @ self.log_mass.T + self.P.d * below_grid
+        return np.exp(log_mass), interpolation @ self.mean_label.T
 
     def with_mass(self, masses: Floats, votes: int) -> tuple[Floats, Floats]:
         from ._interpolation_kernel import invert_mass
@@ -113,17 +119,20 @@ def _plane_integrals(direct: DirectBalls, radii: Floats, cell_sides: Floats) -> 
     return np.array(thread_map(at, radii[::-1], cell_sides[::-1], parallel=parallel)[::-1])
 
 
-def _cubic_weights(grid: Floats, x: Floats) -> tuple[Ints, Floats]:
-    """The indices of the four grid points around each ``x``, and Lagrange's weights for them.
+def _cubic_matrix(grid: Floats, x: Floats) -> Floats:
+    """The matrix, of shape (len(x), len(grid)), that takes values on the grid to values at ``x``.
 
-    Both have shape (4, *x.shape). An ``x`` beyond the grid is moved to its end.
+    Each row holds Lagrange's weights for the four grid points around its x. An x beyond the grid
+    is moved to its end.
     """
     x = np.minimum(np.maximum(x, grid[0]), grid[-1])
     first = np.minimum(np.maximum(grid.searchsorted(x) - 2, 0), len(grid) - 4)
     stencil = np.add.outer(np.arange(4), first)
     own = x - grid[stencil]
     a, b, c = own[[1, 2, 3, 0]], own[[2, 3, 0, 1]], own[[3, 0, 1, 2]]  # To the other three points.
-    return stencil, a * b * c / ((a - own) * (b - own) * (c - own))
+    matrix = np.zeros((len(x), len(grid)))
+    matrix[np.arange(len(x)), stencil] = a * b * c / ((a - own) * (b - own) * (c - own))
+    return matrix
 
 
 def _section_weights(d: int, disc_log_radii: Floats, ball_radii: Floats) -> Floats:
@@ -135,11 +144,10 @@ def _section_weights(d: int, disc_log_radii: Floats, ball_radii: Floats) -> Floa
     """
     angle = np.linspace(0, np.pi / 2, _SECTIONS + 1)
     squared = ball_radii[:, None] ** 2 * (np.sin(angle[1:]) ** 2 + np.sin(angle[:-1]) ** 2) / 2
-    stencil, weights = _cubic_weights(disc_log_radii, np.log(squared) / 2)
-    weights *= squared / np.exp(2 * disc_log_radii)[stencil]  # Interpolate the integral per area.
-    interpolation = np.zeros((len(ball_radii), _SECTIONS, len(disc_log_radii)))
-    stencil, weights = np.moveaxis(stencil, 0, -1), np.moveaxis(weights, 0, -1)
-    np.put_along_axis(interpolation, stencil, weights, axis=-1)
+    interpolation = _cubic_matrix(disc_log_radii, np.log(squared).ravel() / 2)
+    interpolation = interpolation.reshape(len(ball_radii), _SECTIONS, len(disc_log_radii))
+    # What is interpolated is the integral per area.
+    interpolation *= squared[..., None] / np.exp(2 * disc_log_radii)
 
     within = chance_within(d, "euclidean", np.outer(ball_radii, np.cos(angle)))
     probability = -np.diff(within) / np.maximum(within[..., :1], 1e-300)  # (strata, balls, steps)

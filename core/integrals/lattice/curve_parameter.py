@@ -46,7 +46,7 @@ _DEVIATION_MARGIN = 1.1
 """The factor by which a segment's measured deviation from its chord is widened."""
 
 _PROBE_STRIDE = 32
-"""Every so-manyth curve is clipped first. Between two that lie wholly inside, none is clipped."""
+"""One curve in this many is clipped first. Between two that lie wholly inside, none is clipped."""
 
 
 class CurveParameter:
@@ -95,7 +95,8 @@ class CurveParameter:
         may_leave = ~np.repeat(inside[:-1] & inside[1:], _PROBE_STRIDE)[: len(t)]
         clipped = np.zeros((2, len(t), _SEGMENTS))
         clipped[1] = 1
-        clipped[:, may_leave] = self._clip(t[may_leave])
+        if may_leave.any():
+            clipped[:, may_leave] = self._clip(t[may_leave])
 
         work_space, result = np.empty(_SEGMENTS + 1), np.empty((2, len(t)))
         clipped_quantiles(clipped, density, across, levels, work_space, result)

@@ -2,7 +2,7 @@
 
 On each side of the boundary, node i of N has the quantile levels (i + ½)/N for its depth and
 i·(√5 − 1)/2 mod 1 for its position along the curve. Its weight is the integrand's weight times the
-exact Jacobian of that map, divided by N. `Nodes.standard_error` estimates the rule's error.
+exact Jacobian of that map, divided by N. `Nodes.standard_errors` estimates the rule's error.
 """
 
 import numpy as np
@@ -23,14 +23,14 @@ _BATCH = 1024
 def level_nodes(model: LevelSetModel, count: int, density: NodeDensity) -> Nodes:
     """``count`` nodes on each side of the boundary, less those whose weight is 0."""
     curves = curve_parameter(model.boundary)
-    row = np.arange(count)
+    index = np.arange(count)
     # The tent transformation makes the integrand periodic along the curve, as a lattice needs.
-    along_levels = np.abs(2 * ((row * GOLDEN_FRACTION + _SHIFT) % 1) - 1)
+    along_levels = np.abs(2 * ((index * GOLDEN_FRACTION + _SHIFT) % 1) - 1)
     batches = [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
 
     sides = []
     for side, extreme_g in enumerate(g_span(model.boundary)):
-        across, depth, d_depth = density.depth_quantiles(side, (row + 0.5) / count)
+        across, depth, d_depth = density.depth_quantiles(side, (index + 0.5) / count)
         t = extreme_g * depth
         along, d_along = np.hstack(
             [
@@ -42,6 +42,6 @@ def level_nodes(model: LevelSetModel, count: int, density: NodeDensity) -> Nodes
         signal = model.signal_at(t, x1, x2)
         area = jacobian * abs(extreme_g) * d_depth * d_along / count
         weight = np.abs(t) ** (model.alpha - 1) / model.normaliser * signal * area
-        fields = np.broadcast_arrays(x1, x2, weight, signal, depth, along, side, row)
+        fields = np.broadcast_arrays(x1, x2, weight, signal, depth, along, side, index)
         sides.append(np.array(fields)[:, np.abs(weight) > 0])
     return Nodes(*np.hstack(sides))

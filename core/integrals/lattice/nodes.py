@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.fft import next_fast_len, rfft
 
-from ..._arrays import Floats
+from ..._arrays import Floats, Ints
 
 GOLDEN_FRACTION = (5**0.5 - 1) / 2
 """Its multiples, taken modulo 1, fill the unit interval as evenly as those of any number."""
@@ -29,22 +29,25 @@ class Nodes(NamedTuple):
     """The position along the boundary, from 0 to 1."""
     sublattice: Floats
     """0 or 1: the side of the boundary, or for scan lines their direction."""
-    row: Floats
+    line: Floats
     """The number of the node's level curve, or of its scan line, within the sublattice."""
 
-    def standard_error(self, terms: Floats) -> float:
-        """Estimate the error of Σ terms, where ``terms`` is weight·f at each node.
+    def standard_errors(self, terms: Floats, node_of_term: Ints) -> Floats:
+        """Estimate the quadrature error of the sum of each row of ``terms``.
+
+        A row holds weight·f for one integrand f. Column j belongs to the node ``node_of_term[j]``.
 
         A lattice rule's error is the sum of the integrand's Fourier coefficients at frequencies
         that it aliases to zero. They are taken to be as large as the background of those that it
-        resolves, which is read from the periodogram of the rows' sums.
+        resolves, which is read from the periodogram of the terms, summed by `Nodes.line`.
         """
-        row = self.row.astype(np.intp)
-        length = next_fast_len(int(row.max()) + 1, real=True)
-        row_sums = np.bincount(row + length * (self.sublattice > 0), terms, minlength=2 * length)
-        power = np.abs(rfft(row_sums.reshape(2, length))) ** 2
+        line = self.line.astype(np.intp)
+        length = next_fast_len(int(line.max()) + 1, real=True)
+        bins = (line + length * (self.sublattice > 0))[node_of_term]
+        sums = [np.bincount(bins, row, minlength=2 * length) for row in terms]
+        power = np.abs(rfft(np.reshape(sums, (len(terms), 2, length)))) ** 2
         # The power of noise is exponentially distributed, with a lower quartile of ln(4/3) times
         # its mean. Unlike the mean, the quartile ignores the few large peaks of the smooth part.
-        quarter = power.shape[1] // 4
-        quartiles = np.partition(power, quarter)[:, quarter]
-        return float(np.sqrt(quartiles.sum() / np.log(4 / 3)))
+        quarter = power.shape[-1] // 4
+        quartiles = np.partition(power, quarter)[..., quarter]
+        return np.sqrt(quartiles.sum(axis=1) / np.log(4 / 3))

@@ -3,7 +3,7 @@
 The square is crossed by horizontal and by vertical *scan lines*. On each line the zeros are found
 by bisection, and the nodes crowd towards every zero. A line serves well only where it crosses the
 boundary steeply, so a smooth partition of unity gives each point to the direction in which η
-changes most. `Nodes.standard_error` estimates the rule's error.
+changes most. `Nodes.standard_errors` estimates the rule's error.
 """
 
 from collections.abc import Callable
@@ -38,7 +38,7 @@ see a jump from afar."""
 class _LineNodes(NamedTuple):
     """Nodes on parallel lines. The fields broadcast against each other."""
 
-    line: Floats
+    line: Ints
     position: Floats
     """The coordinate that varies along the line."""
     length: Floats
@@ -77,18 +77,18 @@ def _one_direction(
     per_side = int(np.clip(budget / max(len(zeros), 1), 2, _NODES_PER_SIDE))
     groups = _nodes_about_zeros(line_of_zero, zeros, per_side, density, sublattice)
     groups.append(_even_nodes(np.setdiff1d(np.arange(line_count), line_of_zero)))
-    row, position, length, depth = np.hstack(
+    line, position, length, depth = np.hstack(
         [np.reshape(np.broadcast_arrays(*group), (len(group), -1)) for group in groups]
     )
 
-    line = row.astype(int)
+    line = line.astype(int)
     position = np.clip(position, -1, 1)
     x1, x2 = (offsets[line], position) if vertical else (position, offsets[line])
     share = _vertical_share(P, x1, x2)
     area = widths[line] * length * (share if vertical else 1 - share)
     signal = P.signal(x1, x2)
     weight = area * signal * P.density(x1, x2)
-    fields = np.broadcast_arrays(x1, x2, weight, signal, depth, along[line], sublattice, row)
+    fields = np.broadcast_arrays(x1, x2, weight, signal, depth, along[line], sublattice, line)
     return np.array(fields)[:, np.isfinite(weight) & (weight != 0)]
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..._arrays import Floats
 from ...integrals.balls.base import Balls
+from ...integrals.balls.interpolated import InterpolatedBalls
 from ...integrals.balls.table import CELL_SIDE, LEAST_RADIUS
 from ...integrals.lattice.node_density import NodeDensity
 from .vote_chances import (
@@ -104,9 +105,9 @@ def neighbour_estimate(balls: Balls, n: int, k: int) -> RiskEstimate:
     )
 
 
-def rough_window_terms(balls: Balls, n: int, hs: Floats) -> tuple[Floats, Floats]:
+def rough_window_terms(balls: InterpolatedBalls, n: int, hs: Floats) -> tuple[Floats, Floats]:
     """Each ball's radius, and roughly its part of the risk, both with shape (len(hs), balls)."""
-    mass, mean_label = np.stack([balls.at_radius(h) for h in hs], axis=1)
+    mass, mean_label = balls.at_radii(hs)
     if n >= _ROUGH_FULL_FROM_N:  # This avoids the long sums of nearly full windows.
         mass = np.minimum(mass, 1 - (NEARLY_FULL + 1) / n)
     radius = np.broadcast_to(hs[:, None], mass.shape)
@@ -116,7 +117,7 @@ def rough_window_terms(balls: Balls, n: int, hs: Floats) -> tuple[Floats, Floats
     return radius, terms
 
 
-def rough_neighbour_terms(balls: Balls, n: int, ks: Floats) -> tuple[Floats, Floats]:
+def rough_neighbour_terms(balls: InterpolatedBalls, n: int, ks: Floats) -> tuple[Floats, Floats]:
     """The same for odd ``ks``, from the ball of mean mass alone and the normal approximation."""
     radius, mean_label = balls.with_mass((ks + 1) / (n + 1), votes=1)
     k = np.broadcast_to(ks[:, None], mean_label.shape)

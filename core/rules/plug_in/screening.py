@@ -13,14 +13,14 @@ import numpy as np
 from scipy.ndimage import binary_dilation
 
 from ..._arrays import Floats
-from ...integrals.balls.base import Balls, is_mixture
+from ...integrals.balls.base import is_mixture
 from ...integrals.balls.direct import DirectBalls, Resolution
 from ...integrals.balls.interpolated import LOG_STEP, InterpolatedBalls, tabulate
 from ...integrals.balls.mixture import LEAST_SECTION_RATIO
 from .coarse_quadrature import COARSE_RELATIVE_CELL, CoarseQuadrature
 from .estimates import radius_range
 
-RoughTerms = Callable[[Balls, int, Floats], tuple[Floats, Floats]]
+RoughTerms = Callable[[InterpolatedBalls, int, Floats], tuple[Floats, Floats]]
 """From balls, n and values of k or h to each ball's radius and term, with a row for each value."""
 
 _REFINEMENTS = (Resolution(nodes=987, arcs=3, strata=2), Resolution(nodes=2584, arcs=3, strata=2))
@@ -85,7 +85,7 @@ class Screening:
             radii, terms = self._rough_terms(interpolated, n, values)
             best_row = int(np.searchsorted(values, best))
             risks = terms.sum(axis=1)
-            errors = np.array([direct.standard_error(row) for row in terms])
+            errors = direct.standard_errors(terms)
             bounds = _lower_bounds(direct, terms, errors, best_row, best_risk)
             remaining = bounds < (1 - _LEAST_GAIN) * best_risk
             is_far = np.abs(np.log(values / best)) > local_range
@@ -139,9 +139,10 @@ def _lower_bounds(
     bounds = np.array([lower_bound(risk, error) for risk, error in zip(risks, errors, strict=True)])
     # Values near the best share most of its error, so it serves as a control variate.
     correction = min(best_risk - risks[best_row], _STANDARD_ERRORS * errors[best_row])
-    for row in np.flatnonzero(bounds < best_risk).tolist():
-        error_of_difference = direct.standard_error(terms[row] - terms[best_row])
-        bounds[row] = max(bounds[row], lower_bound(risks[row] + correction, error_of_difference))
+    rivals = np.flatnonzero(bounds < best_risk)
+    errors_of_differences = direct.standard_errors(terms[rivals] - terms[best_row])
+    for row, error in zip(rivals, errors_of_differences, strict=True):
+        bounds[row] = max(bounds[row], lower_bound(risks[row] + correction, error))
     # Another local minimum may dip between the grid points, by as much as its neighbours rise.
     for row in _local_minima(risks):
         if abs(row - best_row) > 1:
