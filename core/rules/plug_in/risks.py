@@ -48,7 +48,7 @@ def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidea
     """
     check_setting(P, metric)
     n = _checks.sample_size(n)
-    h = _checks.number("h", h, 0, ends="()")
+    h = _checks.number("h", h, low=0, ends="()")
     if is_pure_noise(P):
         return 0.0
     coarse = _coarse_or_refuse(P, metric)
@@ -93,7 +93,7 @@ def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclide
     """
     check_setting(P, metric)
     n = _checks.sample_size(n)
-    k = _checks.integer("k", k, 1, n)
+    k = _checks.integer("k", k, low=1, high=n)
     if is_pure_noise(P):
         return 0.0
     coarse = _coarse_or_refuse(P, metric)
@@ -105,7 +105,7 @@ def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclide
 def check_setting(P: PlanarDistribution, metric: str) -> None:
     """Refuse a distribution or a metric for which the plug-in rules have no exact risk."""
     check_planar(P)
-    _checks.integer("d", P.d, 2, _checks.MAX_D)
+    _checks.integer("d", P.d, low=2, high=_checks.MAX_D)
     _checks.one_of("metric", metric, ("euclidean", "chebyshev"))
 
 
