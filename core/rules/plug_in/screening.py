@@ -141,7 +141,7 @@ def _lower_bounds(
     correction = min(best_risk - risks[best_row], _STANDARD_ERRORS * errors[best_row])
     rivals = np.flatnonzero(bounds < best_risk)
     errors_of_differences = direct.standard_errors(terms[rivals] - terms[best_row])
-    for row, error in zip(rivals, errors_of_differences, strict=True):
+    for row, error in zip(rivals.tolist(), errors_of_differences, strict=True):
         bounds[row] = max(bounds[row], lower_bound(risks[row] + correction, error))
     # Another local minimum may dip between the grid points, by as much as its neighbours rise.
     for row in _local_minima(risks):
