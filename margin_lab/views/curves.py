@@ -42,7 +42,7 @@ EXACT = View(
     title="Exact curves",
     compute=exact_curves,
     plots=(risk_chart, slope_chart),
-    says=describe,
+    sentence=describe,
     formula=r"No sampling: a rule's mean excess risk is $\int|2\eta-1|\,P(\text{the vote at }x"
     r"\text{ is wrong})\,dP_X$.",
     controls=(
@@ -52,7 +52,7 @@ EXACT = View(
         SCHEDULE,
         replace(controls.S, when={"schedule": ("fixed",)}),
     ),
-    more=(replace(controls.TAU, when={"schedule": ("theorem",)}),),
+    more_controls=(replace(controls.TAU, when={"schedule": ("theorem",)}),),
     presets=presets.NOISE[:3],
     headline=Headline(
         "the histogram's excess risk at n = 10⁹",
@@ -60,7 +60,7 @@ EXACT = View(
     ),
     drafts=tuple({"rules": ready} for ready in range(1, len(declared_curves()))),
     slow=True,
-    together=True,
+    needs_all_plots=True,
     unavailable=why_no_theorem_side,
     details=details,
 )

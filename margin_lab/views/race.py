@@ -8,7 +8,7 @@ import pandas as pd
 import core
 
 from ..model import controls
-from ..model.control_types import Ladder, Number
+from ..model.control_types import GridNumber, Number
 from ..model.presets import Preset
 from ..model.view import Repeats, View
 from ..model.words import count, figure
@@ -22,12 +22,12 @@ from .method_choice import (
     why_nothing_runs,
 )
 
-RACE_N = Ladder(
+RACE_N = GridNumber(
     name="race_n",
     label="the largest n",
     help="The race runs at this n, at half of it, at a quarter, and so on down to about 30.",
     default=1000,
-    rungs=(125, 250, 500, 1000, 2000, 4000, 8000, 16_000),
+    grid=(125, 250, 500, 1000, 2000, 4000, 8000, 16_000),
 )
 REPEATS = Number(
     name="repeats",
@@ -132,13 +132,13 @@ RACE = View(
     title="Race",
     compute=race,
     plots=(race_curves, slope_intervals),
-    says=_describe_race,
+    sentence=_describe_race,
     formula=r"All methods see the same samples. A slope $b$ fits risk $\approx c\,n^{-b}$ over "
     "the $n$ that were run, not in the limit, and its interval is approximate. A guarantee is a "
     "worst case as $n$ grows, proved for the theorem's own tuning, so a slope may lie on either "
     "side.",
     controls=(METHOD_CHOICE, RACE_N, controls.GAMMA, controls.ALPHA),
-    more=(REPEATS, controls.SEED),
+    more_controls=(REPEATS, controls.SEED),
     study=start_race,
     repeats=Repeats(REPEATS, lambda report: report.means["repeats"].max()),
     other_runs=(

@@ -124,12 +124,12 @@ REGIONS = View(
     title="Decision regions",
     compute=regions,
     plots=(first_maps, other_maps),
-    says=_describe_regions,
+    sentence=_describe_regions,
     formula=r"Each map has $x_1$ across and $x_2$ up. Excess risk is $\int|2\eta-1|\,dP_X$ over "
     "the points that a rule puts on the wrong side: exact for rules made of boxes, and otherwise "
     "estimated from the true η, ± one standard error.",
     controls=(METHOD_CHOICE, controls.N, controls.BOUNDARY, controls.SEED),
-    together=True,
+    needs_all_plots=True,
     study=start_regions,
     unavailable=lambda P, methods, n: why_nothing_runs(P, methods, n, controls.N.label),
     details=lambda report: tuning_list(report.methods, with_guarantees=False),

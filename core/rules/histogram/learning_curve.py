@@ -6,7 +6,7 @@ from `expected_risk`, to its tolerance of 0.5%, and the search for the best s fr
 
 import math
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ import pandas as pd
 from ... import _checks
 from ..._errors import InputError
 from ..._grid import Grid
-from ...distributions.margin import MarginDistribution, check_declared
+from ...distributions.margin import as_margin_distribution
 from ...distributions.planar import PlanarDistribution
 from ...margins.constants import margin_constants
 from ...theory.bounds import HistogramBound
@@ -88,8 +88,8 @@ def _fixed_side(P: PlanarDistribution, grid: Grid) -> Schedule:
 
 def _theorem_side(P: PlanarDistribution, tau: float) -> Schedule:
     """The s of Theorem 3.6 at confidence ``tau``, capped at 1, the largest that [BS] allows."""
-    check_declared(P, "The s of Theorem 3.6")
-    bound = HistogramBound(margin_constants(cast(MarginDistribution, P)), tau)
+    constants = margin_constants(as_margin_distribution(P, needed_by="The s of Theorem 3.6"))
+    bound = HistogramBound(constants, tau)
 
     def point_at(n: int) -> CurvePoint:
         side = min(1.0, bound.schedule(n))

@@ -1,7 +1,7 @@
 """The three rules that vote in the cells of a regular grid. They differ in how they choose s."""
 
+from ..._errors import InputError
 from ...distributions.base import Distribution
-from ...distributions.margin import MarginDistribution
 from ...distributions.support import on_cube
 from ...theory.limits import family_slope
 from ..exact_curve import ExactCurve
@@ -10,11 +10,20 @@ from .estimators import HistogramRule, TrainValidateHistogram
 from .learning_curve import histogram_curve
 from .partitioning import PartitioningRule
 
+_NEEDS_EXPONENTS = (
+    "it takes s from α and γ, which this distribution does not declare; "
+    "the validated histogram takes s from the data"
+)
 
-def _histogram_at_theorem_rate(P: MarginDistribution, n: int) -> HistogramRule:
+
+def _histogram_at_theorem_rate(P: Distribution, n: int) -> HistogramRule:
     """s = n^(−κ/(β(κ + γ²) + dκ)): Theorem 3.6 of [BS], with its constant set to 1."""
-    kappa = (1 + P.gamma) * P.beta
-    exponent = kappa / (P.beta * (kappa + P.gamma**2) + P.d * kappa)
+    declared = P.declared_exponents
+    if declared is None:
+        raise InputError(f"The histogram rule cannot run on P: {_NEEDS_EXPONENTS}.")
+    beta, gamma = declared.beta, declared.gamma
+    kappa = (1 + gamma) * beta
+    exponent = kappa / (beta * (kappa + gamma**2) + P.d * kappa)
     return HistogramRule(s=n**-exponent)
 
 
@@ -27,12 +36,7 @@ def _needs_cube(P: Distribution) -> str:
 def _needs_cube_and_exponents(P: Distribution) -> str:
     if reason := _needs_cube(P):
         return reason
-    if isinstance(P, MarginDistribution):
-        return ""
-    return (
-        "it takes s from α and γ, which this distribution does not declare; "
-        "the validated histogram takes s from the data"
-    )
+    return _NEEDS_EXPONENTS if P.declared_exponents is None else ""
 
 
 RECORDS = (

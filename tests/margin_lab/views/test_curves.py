@@ -12,14 +12,14 @@ import pytest
 import core
 from margin_lab.model.words import figure, power_of_ten
 from margin_lab.views import exact, exact_text
-from tests.margin_lab.views.every import order_of, report_of
+from tests.margin_lab.views.every import frame_key_of, report_of
 from tests.margin_lab.views.test_histogram import bold_numbers
 
 RULES = ["histogram", "neighbours", "window"]
 
 
 def histogram_alone(query):
-    (report,) = order_of(f"/curves?{query}", 0).reports()
+    (report,) = frame_key_of(f"/curves?{query}", 0).reports()
     return report, exact_text.describe(report)
 
 
@@ -55,7 +55,7 @@ def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
 
 def test_each_curve_is_shown_as_it_is_ready():
     for draft, ready in enumerate((["histogram"], ["histogram", "neighbours"])):
-        (report,) = order_of("/curves", draft).reports()
+        (report,) = frame_key_of("/curves", draft).reports()
         assert names(exact.risk_chart(report)) == ready
         assert "Still computing" in exact_text.describe(report)
         assert " win " not in exact_text.describe(report)
@@ -95,8 +95,8 @@ def test_a_fixed_s_is_shown_and_has_no_guarantee():
     assert "histogram none" in sentence
     assert "histogram guarantee" not in names(exact.slope_chart(report))
     assert names(exact.risk_chart(report)) == ["histogram, s = 0.3"]
-    assert "s" in dict(order_of("/curves?schedule=fixed").values)
-    assert "s" not in dict(order_of("/curves").values)
+    assert "s" in dict(frame_key_of("/curves?schedule=fixed").values)
+    assert "s" not in dict(frame_key_of("/curves").values)
 
 
 def test_guarantees_are_given_only_where_they_hold():
@@ -118,7 +118,7 @@ def test_a_typed_eta_has_slopes_and_no_guarantee():
     [("boundary=formula", "typed η"), ("gamma=0", "γ above 0"), ("noise=0,0.6,0.3,1,4", "lower")],
 )
 def test_the_theorem_s_side_says_what_it_needs(query, reason):
-    assert reason in order_of(f"/curves?schedule=theorem&{query}").frame()["unavailable"]
+    assert reason in frame_key_of(f"/curves?schedule=theorem&{query}").frame()["unavailable"]
 
 
 def test_a_curve_that_ends_says_so_in_the_chart_and_the_sentence():
@@ -223,7 +223,7 @@ def typed(eta):
 
 
 def test_an_eta_of_one_half_is_refused_in_plain_words():
-    assert "every rule has an excess risk of 0" in order_of(typed("0.5")).frame()["refusal"]
+    assert "every rule has an excess risk of 0" in frame_key_of(typed("0.5")).frame()["refusal"]
 
 
 @pytest.mark.parametrize("eta", ["0", "1", "0.6 + 0.1*x1", "where(x1 > 0, 0.5, 0.1)"])

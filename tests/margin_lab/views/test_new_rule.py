@@ -52,15 +52,15 @@ import json
 
 import core
 from margin_lab.frames.drawing import to_json
-from tests.margin_lab.views.every import order_of
+from tests.margin_lab.views.every import frame_key_of
 
-race = order_of("/curves?view=race&methods=histogram,majority&race_n=125&repeats=20")
+race = frame_key_of("/curves?view=race&methods=histogram,majority&race_n=125&repeats=20")
 rows = race.study().run()
-P = order_of("/curves").reports()[0].P
+P = frame_key_of("/curves").reports()[0].P
 means = core.race_means(rows).query("method == 'majority'")
 exact = core.exact_learning_curve(P, means["n"], rule="majority")
 found = {
-    "curves": json.loads(to_json(order_of("/curves").frame())),
+    "curves": json.loads(to_json(frame_key_of("/curves").frame())),
     "race": json.loads(to_json(race.frame(rows))),
     "default_race": core.race(P, ns=[20], repeats=1).run()["method"].tolist(),
     "errors_apart": ((means["excess_risk"].values - exact["excess_risk"].values)

@@ -53,17 +53,19 @@ def test_any_rows_so_far_can_be_shown(view, changes):
         result = call(view.compute, values, rows=pd.concat(chunks[:done], ignore_index=True))
         for chart in view.plots:
             assert chart(result).layout.title.text
-        assert not re.search(r"\b(nan|inf)\b", view.says(result) + view.details(result))
+        assert not re.search(r"\b(nan|inf)\b", view.sentence(result) + view.details(result))
 
 
 def test_a_lead_is_only_claimed_when_the_samples_agree():
     clear = made_up({"histogram": [0.40, 0.42, 0.41], "tree": [0.10, 0.12, 0.11]})
-    assert "**0.055** over 3 samples: **Pruned tree**. Histogram rule is next" in RACE.says(clear)
+    assert "**0.055** over 3 samples: **Pruned tree**. Histogram rule is next" in RACE.sentence(
+        clear
+    )
     assert clear.slopes["slope"].tolist() == pytest.approx([0.5, 0.5])
     close = made_up({"histogram": [0.1, 0.4, 0.2], "tree": [0.3, 0.1, 0.2]})
-    assert "samples are too few" in RACE.says(close)
+    assert "samples are too few" in RACE.sentence(close)
     level = made_up({"histogram": [0.1, 0.4, 0.2], "tree": [0.101, 0.399, 0.201]})
-    assert "Pruned tree is level with it" in RACE.says(level)
+    assert "Pruned tree is level with it" in RACE.sentence(level)
 
 
 def test_guarantees_are_drawn_only_where_they_apply():
@@ -75,7 +77,7 @@ def test_guarantees_are_drawn_only_where_they_apply():
 
 def test_tuning_and_stops_are_stated():
     result = made_up({"histogram": [0.1, 0.2], "svm": [0.1, 0.2]}, ns=(100, 2000))
-    assert "stop early: Gaussian SVM at n = 1,000" in RACE.says(result)
+    assert "stop early: Gaussian SVM at n = 1,000" in RACE.sentence(result)
     assert core.METHODS["svm"].tuning in RACE.details(result)
 
 
@@ -110,7 +112,7 @@ def test_it_opens_with_the_histogram_the_svm_and_one_plug_in_rule():
 def test_a_typed_eta_has_no_guarantee_and_says_which_method_is_left_out():
     values = settings(boundary="formula", methods=("histogram", "tree"))
     result = call(RACE.compute, values, rows=call(RACE.study, values).run())
-    assert "Histogram rule is left out" in RACE.says(result)
+    assert "Histogram rule is left out" in RACE.sentence(result)
     assert not any(one.name.startswith("guarantee") for one in RACE.plots[1](result).data)
 
 
@@ -122,12 +124,12 @@ def test_tiny_estimated_risks_are_measured_and_never_called_0():
     assert slope.n_max == 1000
     assert 0.5 < slope.slope < 2.5
     regions = call(REGIONS.compute, values, rows=call(REGIONS.study, values).run())
-    assert "is about **" in REGIONS.says(regions)
+    assert "is about **" in REGIONS.sentence(regions)
 
 
 def test_a_risk_that_the_test_points_miss_is_not_called_0():
     rows = made_up({"svm": [0.0, 0.0]}).rows.assign(std_error=3e-4)
-    sentence = RACE.says(call(RACE.compute, settings(methods=("svm",)), rows=rows))
+    sentence = RACE.sentence(call(RACE.compute, settings(methods=("svm",)), rows=rows))
     assert "**under about 0.0004**" in sentence
     assert "mean of 0" not in sentence
 
@@ -137,7 +139,7 @@ def test_estimates_within_their_errors_are_not_ranked():
         rows = pd.DataFrame(
             {"name": ["A", "B"], "excess_risk": [0.1, 0.11], "std_error": std_error}
         )
-        return REGIONS.says(call(REGIONS.compute, settings(), rows=rows.assign(labels=None)))
+        return REGIONS.sentence(call(REGIONS.compute, settings(), rows=rows.assign(labels=None)))
 
     assert "A. The estimates are too rough to tell it from B. Another" in sentence(0.01)
     assert "A. The highest is about **0.11**: B" in sentence(0.001)

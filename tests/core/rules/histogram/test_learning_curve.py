@@ -6,8 +6,8 @@ import pytest
 
 import core
 from core import Checker, Circle, Corner, Line, MarginDistribution, NoiseRegion, Wave
-from core._grid import Grid
-from core.rules.histogram.cell_table import CellTable, plane_cells
+from core._grid import Grid, plane_cells
+from core.rules.histogram.cell_table import CellTable
 from core.rules.histogram.expected_risk import expected_risks
 from tests.core import slow
 

@@ -164,7 +164,7 @@ def test_only_methods_that_can_run_enter_by_default(Q, left_out):
         ([DummyClassifier(), DummyClassifier()], "'DummyClassifier' twice"),
     ],
 )
-def test_bad_entrants_are_refused_before_the_race_starts(methods, message):
+def test_bad_methods_are_refused_before_the_race_starts(methods, message):
     with pytest.raises(core.InputError, match=message):
         core.race(P, methods=methods)
 
@@ -191,8 +191,8 @@ def test_a_map_shows_what_its_rule_says(Q):
     rows = core.decision_regions(Q, 300, methods, pixels=100).run()
     figure = core.plot.decision_regions(Q, rows)
     X, y = Q.sample(300, 0)
-    spots = X[(np.abs(X) < rows["reach"][0]).all(axis=1)]
-    assert len(spots) > 290
+    points = X[(np.abs(X) < rows["reach"][0]).all(axis=1)]
+    assert len(points) > 290
     for axis, rule in {"x": LinearRegression(), "x2": core.PrunedTree()}.items():
-        blue = shows(figure, *spots.T, style.POSITIVE_FILL, axis=axis)
-        assert np.mean(blue == (rule.fit(X, y).predict(spots) > 0)) > 0.95
+        blue = shows(figure, *points.T, style.POSITIVE_FILL, axis=axis)
+        assert np.mean(blue == (rule.fit(X, y).predict(points) > 0)) > 0.95
