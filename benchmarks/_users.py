@@ -14,7 +14,7 @@ import aiohttp
 from websockets.exceptions import WebSocketException
 
 from harness.client import Client, PageError, visit
-from harness.stage import Visitor, attend
+from harness.stage import Visitor, connect
 from margin_lab.model import links
 from margin_lab.model.controls import GAMMA
 from margin_lab.server.network import allow_many_connections
@@ -37,7 +37,7 @@ def unseen(rng: random.Random) -> float:
 
 
 def on_the_steps(rng: random.Random) -> float:
-    return rng.choice(GAMMA.rungs)
+    return rng.choice(GAMMA.grid)
 
 
 @dataclass
@@ -129,7 +129,7 @@ class Lecture:
                     client = await stack.enter_async_context(visit(url))
                     moves.append(partial(_move_streamlit_slider, client, tally))
                 else:
-                    visitor = await stack.enter_async_context(attend(url, decompress=False))
+                    visitor = await stack.enter_async_context(connect(url, decompress=False))
                     students.append(Student(visitor, self.page, tally))
                     moves.append(students[-1].move)
             for address in self.studies:
@@ -158,7 +158,7 @@ class Lecture:
 
 async def _repeat_study(url: str, address: str, tally: Tally) -> None:
     """Run a study again and again with new seeds, until cancelled."""
-    async with attend(url) as visitor:
+    async with connect(url) as visitor:
         for seed in count():
             try:
                 async for line in visitor.study(f"{address}&seed={seed}", "researcher"):

@@ -17,9 +17,9 @@ from threadpoolctl import threadpool_limits
 
 from core import MarginDistribution
 from core.kernels import warm_up
-from margin_lab.frames.frame_key import Order
+from margin_lab.frames.frame_key import FrameKey
 from margin_lab.model import controls, limits, links
-from margin_lab.model.control_types import Choice, Control, Ladder, Number, Rows, Seed, Several
+from margin_lab.model.control_types import Choice, Control, GridNumber, Number, Rows, Seed, Several
 from margin_lab.model.view import View
 from margin_lab.views import catalogue
 
@@ -51,9 +51,9 @@ def value(control: Control, corner: str, rng: random.Random) -> Any:
     """A corner's value of a control, or a random one. Choices are always random."""
     low = corner == "lowest" or (corner == "finest" and control.name in _COSTLY_WHEN_LOW)
     match control:
-        case Number() | Ladder():
-            ends = (control.rungs[0], control.rungs[-1])
-            chosen = rng.choice([*ends, *rng.choices(control.rungs, k=2)])
+        case Number() | GridNumber():
+            ends = (control.grid[0], control.grid[-1])
+            chosen = rng.choice([*ends, *rng.choices(control.grid, k=2)])
             return type(control.default)(ends[not low] if corner else chosen)
         case Choice():
             return rng.choice(list(control.options))
@@ -84,15 +84,19 @@ def queries(view: View[Any], corners: int, others: int, rng: random.Random) -> I
         key for key in controls.BOUNDARY.options if key != "formula" or not view.needs_exponents
     ]
     for corner in (*CORNERS * corners, *[""] * others):
-        settings = catalogue.DEFAULTS | {one.name: value(one, corner, rng) for one in view.carried}
+        settings = catalogue.DEFAULTS | {
+            one.name: value(one, corner, rng) for one in view.link_controls
+        }
         settings["boundary"] = rng.choice(shapes)
-        yield links.encode({"view": view.key} | links.spelled(view.read(settings), settings))
+        yield links.encode(
+            {"view": view.key} | links.spelled(view.used_controls(settings), settings)
+        )
 
 
 def measure(address: str) -> Cost:
     topic, link = catalogue.follow(address)
     assert not link.notices, link.notices
-    order = Order.of(topic, link)
+    order = FrameKey.of(topic, link)
 
     def frame() -> bytes:
         if order.is_study and set(order.frame()).isdisjoint({"unavailable", "refusal"}):
@@ -125,7 +129,7 @@ def main() -> None:
     options = parser.parse_args()
     threadpool_limits(1)
     warm_up()
-    Order.of(*catalogue.follow("/trees")).build()
+    FrameKey.of(*catalogue.follow("/trees")).build()
     groups = {}
     if "trees-leaves".startswith(options.only):
         groups["hard trees"] = [f"/trees?{query}" for query in HARD_TREES]

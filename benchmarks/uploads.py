@@ -21,7 +21,7 @@ import psutil
 
 from harness.server import LAUNCHER, Server, serve
 from margin_lab.uploads.sources import Upload
-from margin_lab.uploads.work import work
+from margin_lab.uploads.work import process_table
 
 from ._cost import Cost, cost
 from ._servers import megabytes, options_parser, wait_for_idle
@@ -56,8 +56,8 @@ FILES: dict[str, Callable[[], bytes]] = {
 
 
 def cost_of(path: Path) -> Cost:
-    work(Upload("warm.csv", table(40, 4, 2)), {})
-    return cost(partial(work, Upload(path.name, path.read_bytes()), {}))
+    process_table(Upload("warm.csv", table(40, 4, 2)), {})
+    return cost(partial(process_table, Upload(path.name, path.read_bytes()), {}))
 
 
 def write(name: str, path: Path) -> None:

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 import pytest
 
 import core
-from margin_lab.frames.lesson_frames import LessonOrder
+from margin_lab.frames.lesson_frames import LessonKey
 from margin_lab.lessons import lesson, library, quantities
 from margin_lab.model import limits
 from margin_lab.views import catalogue
@@ -99,7 +99,7 @@ def test_the_guide_to_lessons_lists_ours_and_its_example_is_true():
     guide = text("docs/lessons.md")
     assert all(f"| `{one.key}` |" in guide for one in library.current().lessons)
     (example,) = examples("docs/lessons.md", "toml")
-    said = LessonOrder(lesson.read("example", example.encode())).frame()["explanation"]
+    said = LessonKey(lesson.read("example", example.encode())).frame()["explanation"]
     before, after = map(int, re.findall(r"\d+", said))
     assert before < after
 
