@@ -147,8 +147,8 @@ class CustomDistribution(PlanarDistribution):
         unnormalised = self._field.unnormalised_density(np.clip(x1, -1, 1), np.clip(x2, -1, 1))
         return unnormalised / self._field.integrator.total_mass
 
-    def integrals(self, boxes: Rectangles, care: float = PER_RECTANGLE_ACCURACY) -> Floats:
-        return self._field.integrator.integrals(boxes, care)
+    def integrals(self, boxes: Rectangles, accuracy: float = PER_RECTANGLE_ACCURACY) -> Floats:
+        return self._field.integrator.integrals(boxes, accuracy)
 
     def outline(self) -> tuple[Floats, Floats]:
         x1, x2 = self._field.outline.T.copy()

@@ -148,8 +148,8 @@ class MarginDistribution(PlanarDistribution):
     def density(self, x1: Floats, x2: Floats) -> Floats:
         return self.level_set.density(x1, x2)
 
-    def integrals(self, boxes: Rectangles, care: float = PER_RECTANGLE_ACCURACY) -> Floats:
-        return self.level_set.integrals(boxes, care)
+    def integrals(self, boxes: Rectangles, accuracy: float = PER_RECTANGLE_ACCURACY) -> Floats:
+        return self.level_set.integrals(boxes, accuracy)
 
     def classes(self, boxes: Rectangles) -> tuple[Bools, Bools]:
         least, greatest = self.boundary.g_range(boxes)
@@ -256,14 +256,6 @@ def as_margin_distribution(P: object, needed_by: str = "This") -> MarginDistribu
         d=P.d,
         noise=model.noise,
     )
-
-
-def signal_at(P: MarginDistribution, g: Floats, x1: Floats, x2: Floats) -> Floats:
-    return P.level_set.signal_at(g, x1, x2)
-
-
-def normaliser(P: MarginDistribution) -> float:
-    return P.level_set.normaliser
 
 
 def check_declared(P: object, what: str = "This") -> None:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 
 from .. import _checks
-from ..integrals.noise_factor import at_points as damping  # noqa: F401
-from ..integrals.noise_factor import on_rectangles as damping_over  # noqa: F401
 from ._fields import store_number
 
 

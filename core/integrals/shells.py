@@ -9,7 +9,6 @@ constants of the margin conditions that are read from these tails are right to a
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp
@@ -170,10 +169,6 @@ def noise_tail(model: LevelSetModel) -> Tail:
     components.append(np.stack([rising_mass, low, high, power]))
     components.append(np.stack([level_mass, high, high, power]))
     return Tail(*np.concatenate(components, axis=1))
-
-
-def signal_tail(P: Any) -> Tail:
-    return noise_tail(P.level_set)
 
 
 def _ring_radius(model: LevelSetModel, centre: Point, other_centres: set[Point]) -> float:
