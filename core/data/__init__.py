@@ -1,8 +1,19 @@
-"""The table reader. `read_table` is its public call; the dashboard takes it in steps."""
+"""Read a user's table, and fit rules to it with held-out rows.
+
+`read_table` is the public call. The dashboard runs its two steps separately:
+
+1. `parse_table` reads text (``_text``) or a workbook (``_sheets``) as rows of cells, finds the
+   header (``_header``), makes the rows rectangular (``_rows``), reads the numbers (``_numbers``),
+   and describes each column (``columns``).
+2. `select_columns` turns the chosen columns into features (``features``) and two classes
+   (``labels``), and reports what it did (``notes``).
+
+The thresholds by which the reader guesses are rules of thumb, and have no theory behind them.
+"""
 
 from . import labels
 from ._rows import Limits
-from ._words import listed
+from ._wording import listed
 from .bundled import BUNDLED_DATA, BundledData
 from .export import to_csv
 from .features import why_left_out
@@ -11,6 +22,16 @@ from .select import Selection, select_columns
 from .table import Table, parse_table
 
 __all__ = [
-    "BUNDLED_DATA", "BundledData", "Limits", "Note", "Selection", "Table", "labels", "listed",
-    "parse_table", "select_columns", "to_csv", "why_left_out",
-]  # fmt: skip
+    "BUNDLED_DATA",
+    "BundledData",
+    "Limits",
+    "Note",
+    "Selection",
+    "Table",
+    "labels",
+    "listed",
+    "parse_table",
+    "select_columns",
+    "to_csv",
+    "why_left_out",
+]

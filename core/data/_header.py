@@ -1,100 +1,136 @@
-"""Which row is the header, what lies around it, and what the columns are called."""
+"""Guess which row is the header, what lies around it, and what the columns are called."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ._numbers import NO_LABEL, NO_NUMBER, is_number
-from ._words import folded, listed
+from ._numbers import MISSING_LABELS, MISSING_NUMBERS, is_number
+from ._wording import listed, normalised
 from .errors import TableError
 
 Rows = Sequence[list[str]]
 
+_MAX_INTEGER_DIGITS = 19
+"""A longer run of digits is not taken for a column's name."""
 
-def find_header(head: Mapping[int, list[str]], label: str | None) -> int:
-    """The number of the header among the first rows, which are given by their numbers.
 
-    It is the first of the fullest rows down to where the numbers start. A row that holds the
-    label's name comes first, and a row without numbers next.
+def find_header(first_rows: Mapping[int, list[str]], label: str | None) -> int:
+    """The number of the header row, given the first rows by their numbers.
+
+    The candidates are the rows down to the first full row that holds a number. A row with the
+    ``label``'s name is preferred, then a row without numbers, then the fullest, then the earliest.
+    Raises `TableError` if the best candidate looks like data.
     """
-    filled = {row: _filled(cells) for row, cells in head.items()}
-    sizes = Counter(len(cells) for cells in filled.values() if len(cells) > 1)
-    usual = max(sizes, key=lambda size: (sizes[size], size), default=1)
-    ranks = {}
+    filled = {
+        row: [cell for cell in cells if cell.lower() not in MISSING_LABELS]
+        for row, cells in first_rows.items()
+    }
+    widths = Counter(len(cells) for cells in filled.values() if len(cells) > 1)
+    usual_width = max(widths, key=lambda width: (widths[width], width), default=1)
+    preferences = {}
     for row, cells in filled.items():
-        wide = len(cells) > 1 and 2 * len(cells) >= usual
-        named = label is not None and folded(label) in map(folded, cells)
-        numeric = any(map(is_number, cells))
-        ranks[row] = (wide and named, wide and not numeric, min(len(cells), usual))
-        if numeric and len(cells) >= usual:
+        wide_enough = len(cells) > 1 and 2 * len(cells) >= usual_width  # A title is not.
+        has_label = label is not None and normalised(label) in map(normalised, cells)
+        has_numbers = any(map(is_number, cells))
+        preferences[row] = (
+            wide_enough and has_label,
+            wide_enough and not has_numbers,
+            min(len(cells), usual_width),
+        )
+        if has_numbers and len(cells) >= usual_width:
             break
-    header = max(ranks, key=ranks.__getitem__)
-    below = [cells for row, cells in head.items() if row > header]
-    if _like_data(head[header], below, named=ranks[header][0]):
+
+    header_row = max(preferences, key=lambda row: preferences[row])
+    header = first_rows[header_row]
+    has_label, _, _ = preferences[header_row]
+    below = [cells for row, cells in first_rows.items() if row > header_row]
+    if _looks_like_data(header, below, has_label):
         raise TableError(
             "no_header",
-            f"Row {header} holds data where the columns' names should be: {listed(head[header])}.",
+            f"Row {header_row} holds data where the columns' names should be: {listed(header)}.",
             "Pass header_row=0 if the table has no header, or the number of the header's row.",
-            row=header,
+            row=header_row,
         )
-    return header
+    return header_row
 
 
-def _filled(cells: list[str]) -> list[str]:
-    return [cell for cell in cells if cell.lower() not in NO_LABEL]
+def _column(rows: Rows, index: int) -> list[str]:
+    """The cells at this index, from the rows that are long enough."""
+    return [cells[index] for cells in rows if index < len(cells)]
 
 
-def _column(rows: Rows, place: int) -> list[str]:
-    return [cells[place] for cells in rows if place < len(cells)]
+def _looks_like_data(cells: list[str], below: Rows, has_label: bool) -> bool:
+    """Whether a candidate for the header is more likely a row of data.
 
-
-def _like_data(cells: list[str], below: Rows, named: bool) -> bool:
-    """Names do not come again in their own columns. Numbers that are names rise, as years do."""
-    others = [row for row in below if folded("\0".join(row)) != folded("\0".join(cells))]
+    Names do not recur in their own columns. Numbers that serve as names are integers, and if they
+    are at least half of the row they rise, as years do.
+    """
+    whole_row = normalised("\0".join(cells))
+    other_rows = [row for row in below if normalised("\0".join(row)) != whole_row]
     numbers = [cell for cell in cells if is_number(cell)]
-    again = [
-        cell in _column(others, place)
-        for place, cell in enumerate(cells)
-        if cell.lower() not in NO_LABEL and not is_number(cell)
+    word_recurs = [
+        cell in _column(other_rows, index)
+        for index, cell in enumerate(cells)
+        if cell.lower() not in MISSING_LABELS and not is_number(cell)
     ]
-    if again and sum(again) >= len(again) * (1 if named else 0.5 if numbers else 0.75):
+    # The more the row otherwise looks like a header, the more of its words must recur.
+    if has_label:
+        recurring_share = 1.0
+    elif numbers:
+        recurring_share = 0.5
+    else:
+        recurring_share = 0.75
+    if word_recurs and sum(word_recurs) >= recurring_share * len(word_recurs):
         return True
-    if named or not numbers:
+    if has_label or not numbers:
         return False
-    if not again or not all(number.isdigit() and len(number) < 20 for number in numbers):
+    are_integers = all(one.isdigit() and len(one) <= _MAX_INTEGER_DIGITS for one in numbers)
+    if not word_recurs or not are_integers:
         return True
-    return len(numbers) >= len(again) and numbers != sorted(set(numbers), key=int)
+    return len(numbers) >= len(word_recurs) and numbers != sorted(set(numbers), key=int)
 
 
-def are_units(cells: list[str], below: Rows) -> bool:
-    """Whether a row has words over columns of numbers, and nothing that a row of data has."""
-    found = False
-    for place, cell in enumerate(cells):
-        if cell.lower() not in NO_NUMBER:
-            column = [one for one in _column(below, place) if one.lower() not in NO_NUMBER]
-            if is_number(cell) or cell in column:
-                return False
-            found = found or (len(column) > 1 and all(map(is_number, column)))
-    return found
+def is_units_row(cells: list[str], below: Rows) -> bool:
+    """Whether a row has a word over a column of numbers, and no number or word that recurs."""
+    word_over_numbers = False
+    for index, cell in enumerate(cells):
+        if cell.lower() in MISSING_NUMBERS:
+            continue
+        column = [one for one in _column(below, index) if one.lower() not in MISSING_NUMBERS]
+        if is_number(cell) or cell in column:
+            return False
+        if len(column) > 1 and all(map(is_number, column)):
+            word_over_numbers = True
+    return word_over_numbers
 
 
-def have_row_names(headers: list[str], below: Rows, separator: str) -> bool:
+def named_width(headers: list[str]) -> int:
+    """The number of columns up to the last header that is not blank."""
+    return max((position for position, header in enumerate(headers, start=1) if header), default=0)
+
+
+def has_row_names(headers: list[str], below: Rows, separator: str) -> bool:
     """Whether each row starts with a name of its own that has no header, as R writes them."""
-    named = max((place for place, header in enumerate(headers, 1) if header), default=0)
-    if (padding := len(headers) - named) and not any(any(cells[-padding:]) for cells in below):
-        headers, below = headers[:named], [cells[:-padding] for cells in below]
-    names = _column(below, 0)
-    if any(len(cells) != len(headers) + 1 for cells in below) or len(set(names)) < len(names):
+    padding = len(headers) - named_width(headers)
+    if padding and not any(any(cells[-padding:]) for cells in below):
+        headers = headers[:-padding]
+        below = [cells[:-padding] for cells in below]
+    names = _column(below, index=0)
+    one_cell_more = all(len(cells) == len(headers) + 1 for cells in below)
+    if not one_cell_more or len(set(names)) < len(names) or len(below) <= 1:
         return False
-    counted = names == [str(row + 1) for row in range(len(names))]
-    split_decimals = separator == "," and all(map(str.isdigit, names + _column(below, 1)))
-    return len(below) > 1 and any(_column(below, len(headers))) and (counted or not split_decimals)
+    if not any(_column(below, index=len(headers))):  # The extra cell is a trailing separator.
+        return False
+    names_count_rows = names == [str(row + 1) for row in range(len(names))]
+    # An unquoted decimal comma in the first column also gives every row one more cell.
+    may_be_decimals = separator == "," and all(map(str.isdigit, names + _column(below, index=1)))
+    return names_count_rows or not may_be_decimals
 
 
 def column_names(headers: list[str]) -> list[str]:
     """A distinct name for each column. Blank and repeated headers are told apart by position."""
     counts = Counter(headers)
     names = []
-    for position, header in enumerate(headers, 1):
+    for position, header in enumerate(headers, start=1):
         name = header
         if not header or counts[header] > 1:
             name = f"{header} (column {position})" if header else f"column {position}"

@@ -1,4 +1,8 @@
-"""Which cells are numbers, and what they are worth. All cells are handled at once."""
+"""Which cells are numbers, and their values. All the cells of a table are handled at once.
+
+A cell is matched against two grammars, one with a decimal point and one with a decimal comma. A
+cell such as 1,234 fits both, and is read as the rest of its column, or of the table, suggests.
+"""
 
 import re
 from dataclasses import dataclass
@@ -7,127 +11,175 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Bools, Floats
-from ._words import folded
+from ._wording import normalised
 
-_FAILED_FORMULAS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
-NO_LABEL = ("", "na", "n/a", "<na>", "nan", "null", "?", *_FAILED_FORMULAS)
-NO_NUMBER = (*NO_LABEL, "none", "-", "–", "—", ".")
-"""What people write for a missing value. "none" and "-" can be the names of classes."""
+_FORMULA_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
+MISSING_LABELS = ("", "na", "n/a", "<na>", "nan", "null", "?", *_FORMULA_ERRORS)
+MISSING_NUMBERS = (*MISSING_LABELS, "none", "-", "–", "—", ".")
+"""What people write for a missing value, in lower case. "none" and "-" can be names of classes."""
 
-SIGNS = "%$€£¥₹"
+UNIT_SYMBOLS = "%$€£¥₹"
 _SPACES = " \u00a0\u202f\u2009"
-_GAPS = _SPACES + "'’"
-_BATCH = 250_000
+_DIGIT_GROUP_MARKS = _SPACES + "'’"
+"""Marks that group thousands under either decimal mark."""
+
+_FULL_WIDTH_CHARACTERS = "０１２３４５６７８９．，－＋％"
+
+_MAX_NUMBER_LENGTH = 400
+"""A longer cell is text. This bounds the time of the patterns."""
+
+_CELLS_PER_BATCH = 250_000
+"""This bounds the temporary strings."""
 
 
-def _grammar(decimal: str, group: str) -> str:
-    whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}{_GAPS}][0-9]{{3}})+"
-    digits = f"(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+"
-    return f"[-+−]?(?:(?:{digits})(?:[eE][-+]?[0-9]+)?|[iI][nN][fF](?:inity|INITY)?)"
+def _number_pattern(decimal_mark: str, thousands_mark: str) -> str:
+    """A regular expression for a signed number or infinity, with optional groups and exponent."""
+    grouped = f"[1-9][0-9]{{0,2}}(?:[{thousands_mark}{_DIGIT_GROUP_MARKS}][0-9]{{3}})+"
+    mantissa = f"(?:[0-9]+|{grouped})(?:[{decimal_mark}][0-9]*)?|[{decimal_mark}][0-9]+"
+    exponent = "[eE][-+]?[0-9]+"
+    infinity = "[iI][nN][fF](?:inity|INITY)?"
+    return f"[-+−]?(?:(?:{mantissa})(?:{exponent})?|{infinity})"
 
 
-_WITH_POINT = _grammar(".", ",")
-_WITH_COMMA = _grammar(",", ".")
-_SIGN = f"[{_SPACES}]*[{SIGNS}][{_SPACES}]*"
-_UNSIGNING = (
-    (rf"^\(([^-+−]*[{SIGNS}.,].*)\)$", r"-\1"),  # An accountant's minus.
-    (r"^([0-9][0-9.,]*)-$", r"-\1"),
-    (rf"^([-+−]?){_SIGN}(.*[0-9])$|^(.*[0-9]){_SIGN}$", r"\1\2\3"),
+_WITH_DECIMAL_POINT = _number_pattern(decimal_mark=".", thousands_mark=",")
+_WITH_DECIMAL_COMMA = _number_pattern(decimal_mark=",", thousands_mark=".")
+_UNIT = f"[{_SPACES}]*[{UNIT_SYMBOLS}][{_SPACES}]*"
+_TO_BARE_NUMBER = (
+    (rf"^\(([^-+−]*[{UNIT_SYMBOLS}.,].*)\)$", r"-\1"),  # ($5) becomes -$5.
+    (r"^([0-9][0-9.,]*)-$", r"-\1"),  # 5- becomes -5.
+    (rf"^([-+−]?){_UNIT}(.*[0-9])$|^(.*[0-9]){_UNIT}$", r"\1\2\3"),  # -$5 becomes -5, and 5% is 5.
 )
+"""Pairs of a pattern and its replacement, to be applied in this order."""
 
 
 def is_number(cell: str) -> bool:
-    """Whether one cell is a number under either decimal mark, with or without a sign."""
-    if len(cell) > 400:
+    """Whether one cell is a number under either decimal mark, with or without a unit symbol."""
+    if len(cell) > _MAX_NUMBER_LENGTH:
         return False
-    cell = cell if cell.isascii() else folded(cell)
-    for pattern, bare in _UNSIGNING:
-        cell = re.sub(pattern, bare, cell)
-    return bool(re.fullmatch(f"{_WITH_POINT}|{_WITH_COMMA}", cell))
+    if not cell.isascii():
+        cell = normalised(cell)
+    for pattern, replacement in _TO_BARE_NUMBER:
+        cell = re.sub(pattern, replacement, cell)
+    return bool(re.fullmatch(f"{_WITH_DECIMAL_POINT}|{_WITH_DECIMAL_COMMA}", cell))
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """Arrays of the table's shape. ``values`` is NaN wherever one of the first masks is set."""
+    """A table read as numbers. Every array has the table's shape.
+
+    Attributes
+    ----------
+    values : the numbers, with NaN wherever one of the next three masks is set.
+    missing : the cells that are blank, or hold one of `MISSING_NUMBERS`.
+    text : the other cells that are not numbers.
+    ambiguous : the numbers whose decimal mark is in doubt, or is not the one that was asked for.
+    units : for each unit symbol that occurs, the numbers that came with it.
+    """
 
     values: Floats
     missing: Bools
     text: Bools
-    unsure: Bools
-    """Numbers whose decimal mark is in doubt, or is not the one that was asked for."""
-    signs: dict[str, Bools]
-    """The numbers that came with each percent or currency sign."""
+    ambiguous: Bools
+    units: dict[str, Bools]
 
 
 def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | None) -> Numbers:
-    """Read ``cells``, which list the table row after row."""
+    """Read ``cells``, which list a table of ``width`` columns row after row.
 
-    def grid(mask: pd.Series) -> Bools:
+    ``separator`` is the file's mark between cells. ``decimal`` is the decimal mark, or None to
+    choose one for each column.
+    """
+
+    def as_table(mask: pd.Series) -> Bools:
         return mask.to_numpy(bool).reshape(-1, width)
 
-    def having(mark: str) -> Bools:
-        return grid(cells.str.contains(mark, regex=False))
+    def containing(character: str) -> Bools:
+        return as_table(cells.str.contains(character, regex=False))
 
-    signs = {}
     if cells.str.contains("[０-９]").any():
-        for wide in "０１２３４５６７８９．，－＋％":
-            cells = cells.str.replace(wide, folded(wide), regex=False)
-    if cells.str.contains(f"[{SIGNS}(]|[0-9]-$").any():
-        signs = {sign: found for sign in SIGNS if (found := having(sign)).any()}
-        for pattern, bare in _UNSIGNING:
-            cells = cells.str.replace(pattern, bare, regex=True)
-    point, comma = grid(cells.str.fullmatch(_WITH_POINT)), grid(cells.str.fullmatch(_WITH_COMMA))
-    has_comma, has_point = having(","), having(".")
-    for sign in signs.keys() & set("$£"):  # $1,000 is a thousand.
-        comma = comma & ~(signs[sign] & point & has_comma)
-    text = ~(point | comma)
-    missing = text.copy()
-    missing[text] = cells[text.ravel()].str.lower().isin(NO_NUMBER)
-    text &= ~missing
+        for character in _FULL_WIDTH_CHARACTERS:
+            cells = cells.str.replace(character, normalised(character), regex=False)
+    units = {}
+    if cells.str.contains(f"[{UNIT_SYMBOLS}(]|[0-9]-$").any():
+        units = {symbol: mask for symbol in UNIT_SYMBOLS if (mask := containing(symbol)).any()}
+        for pattern, replacement in _TO_BARE_NUMBER:
+            cells = cells.str.replace(pattern, replacement, regex=True)
 
-    plain = point & ~(has_point | has_comma)
-    values = np.full(point.shape, np.nan)
-    _convert(cells, point, ".", ",", values)
+    fits_point = as_table(cells.str.fullmatch(_WITH_DECIMAL_POINT))
+    fits_comma = as_table(cells.str.fullmatch(_WITH_DECIMAL_COMMA))
+    has_point = containing(".")
+    has_comma = containing(",")
+    for symbol in units.keys() & set("$£"):  # $1,000 is a thousand.
+        fits_comma = fits_comma & ~(units[symbol] & fits_point & has_comma)
+    is_numeric = fits_point | fits_comma
+    missing = ~is_numeric
+    missing[~is_numeric] = cells[~is_numeric.ravel()].str.lower().isin(MISSING_NUMBERS)
+    text = ~is_numeric & ~missing
+
+    has_no_mark = fits_point & ~(has_point | has_comma)
+    values = np.full(fits_point.shape, np.nan)
+    _convert(cells, fits_point, decimal_mark=".", thousands_mark=",", out=values)
     if decimal is None:
-        use_point, use_comma = _marks(point, comma, text)
-        if separator != ";" and not use_comma.any():
-            # A point is a decimal one, unless whole numbers stop short of 1000, and 1.022 follows.
-            top = np.max(values, axis=0, where=plain, initial=0)
-            least = np.min(values, axis=0, where=point & has_point & (values > 0), initial=np.inf)
-            thousands = (top >= 100) & (top < 1000) & (top > 10 * least)
-            use_point = use_point | ~(has_comma.any(axis=0) | thousands)
+        point_columns, comma_columns = _columns_by_decimal_mark(fits_point, fits_comma, text)
+        if separator != ";" and not comma_columns.any():
+            # Nothing suggests decimal commas, so a point is a decimal one by default.
+            doubtful = _point_may_group_thousands(values, has_no_mark, fits_point & has_point)
+            point_columns = point_columns | ~(has_comma.any(axis=0) | doubtful)
     else:
-        use_point, use_comma = np.full(width, decimal == "."), np.full(width, decimal == ",")
-    as_point = plain | (point & use_point)
-    as_comma = comma & use_comma & ~as_point
-    values[~as_point] = np.nan
-    _convert(cells, as_comma, ",", ".", values)
-    signs = {sign: found & ~text for sign, found in signs.items()}
-    return Numbers(values, missing, text, (point | comma) & ~(as_point | as_comma), signs)
+        point_columns = np.full(width, decimal == ".")
+        comma_columns = np.full(width, decimal == ",")
 
-
-def _marks(point: Bools, comma: Bools, text: Bools) -> tuple[Bools, Bools]:
-    """The columns with decimal points, and those with decimal commas.
-
-    A cell such as 0,5 has one reading and settles its column. A column with no such cell
-    follows the other columns of numbers, if they agree.
-    """
-    points, commas, words = np.array([m.any(0) for m in (point & ~comma, comma & ~point, text)])
-    any_points, any_commas = (points & ~words).any(), (commas & ~words).any()
-    return (
-        ~commas & (points | (any_points and not any_commas)),
-        ~points & (commas | (any_commas and not any_points)),
+    read_with_point = has_no_mark | (fits_point & point_columns)
+    read_with_comma = fits_comma & comma_columns & ~read_with_point
+    values[~read_with_point] = np.nan
+    _convert(cells, read_with_comma, decimal_mark=",", thousands_mark=".", out=values)
+    return Numbers(
+        values=values,
+        missing=missing,
+        text=text,
+        ambiguous=is_numeric & ~(read_with_point | read_with_comma),
+        units={symbol: mask & ~text for symbol, mask in units.items()},
     )
 
 
-def _convert(cells: pd.Series, chosen: Bools, decimal: str, group: str, values: Floats) -> None:
-    """Write the chosen cells' worth into ``values``, a batch at a time."""
-    flat, wanted = values.reshape(-1), chosen.ravel()
-    for start in range(0, len(cells), _BATCH):
-        rows = slice(start, start + _BATCH)
-        batch = pd.Series(cells.array[rows][wanted[rows]])
-        if batch.str.contains(f"[{group}{_GAPS}−]").any():
-            batch = batch.str.replace(f"[{group}{_GAPS}]", "", regex=True).str.replace("−", "-")
-        if decimal != ".":
-            batch = batch.str.replace(decimal, ".")
-        flat[rows][wanted[rows]] = batch.astype("float64[pyarrow]").to_numpy(float)
+def _columns_by_decimal_mark(
+    fits_point: Bools, fits_comma: Bools, text: Bools
+) -> tuple[Bools, Bools]:
+    """Which columns have decimal points, and which have decimal commas.
+
+    A cell such as 0,5 has only one reading, and decides its column. A column with no such cell
+    follows the other columns of numbers, if they agree.
+    """
+    needs_point = (fits_point & ~fits_comma).any(axis=0)
+    needs_comma = (fits_comma & ~fits_point).any(axis=0)
+    has_no_text = ~text.any(axis=0)
+    table_has_points = (needs_point & has_no_text).any()
+    table_has_commas = (needs_comma & has_no_text).any()
+    point_columns = ~needs_comma & (needs_point | (table_has_points and not table_has_commas))
+    comma_columns = ~needs_point & (needs_comma | (table_has_commas and not table_has_points))
+    return point_columns, comma_columns
+
+
+def _point_may_group_thousands(values: Floats, has_no_mark: Bools, has_point: Bools) -> Bools:
+    """The columns whose whole numbers stop short of 1000, beside a far smaller one like 1.022."""
+    largest_whole = np.max(values, axis=0, where=has_no_mark, initial=0)
+    least_with_point = np.min(values, axis=0, where=has_point & (values > 0), initial=np.inf)
+    has_three_digits = (largest_whole >= 100) & (largest_whole < 1000)
+    return has_three_digits & (largest_whole > 10 * least_with_point)
+
+
+def _convert(
+    cells: pd.Series, chosen: Bools, *, decimal_mark: str, thousands_mark: str, out: Floats
+) -> None:
+    """Write the values of the ``chosen`` cells to ``out``. Both arrays have the table's shape."""
+    flat_out = out.reshape(-1)
+    flat_chosen = chosen.ravel()
+    group_marks = thousands_mark + _DIGIT_GROUP_MARKS
+    for start in range(0, len(cells), _CELLS_PER_BATCH):
+        span = slice(start, start + _CELLS_PER_BATCH)
+        batch = pd.Series(cells.array[span][flat_chosen[span]])
+        if batch.str.contains(f"[{group_marks}−]").any():
+            batch = batch.str.replace(f"[{group_marks}]", "", regex=True).str.replace("−", "-")
+        if decimal_mark != ".":
+            batch = batch.str.replace(decimal_mark, ".")
+        flat_out[span][flat_chosen[span]] = batch.astype("float64[pyarrow]").to_numpy(float)

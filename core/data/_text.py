@@ -5,13 +5,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from operator import itemgetter
 
 from .._errors import InputError
 from .errors import TableError
 
 Records = Iterator[tuple[int, list[str]]]
-"""The rows that are not blank, each after its number."""
+"""Pairs of a row's number, from 1, and its cells. Blank rows are left out."""
 
 SEPARATORS = ("\t", ";", "|", ",")
 """The comma comes last: where another mark is as regular, the commas are decimal ones."""
@@ -20,11 +19,15 @@ HEAD_ROWS = 60
 """The separator and the header are looked for in this many rows that are not blank."""
 
 MAX_COLUMNS = 50_000
-_STRETCH = 500_000
+
+_CHUNK_LENGTH = 500_000
+"""Searches that need not see the whole text look at this many characters at a time."""
+
+_MAX_TITLE_BYTES = 200
 
 
 def decode(content: bytes | str, encoding: str) -> str:
-    """The text, without a byte-order mark."""
+    """The content as text, without a byte-order mark. Anything that is not text is refused."""
     not_text = TableError(
         "encoding",
         f"The file is neither {encoding} text nor an .xlsx workbook.",
@@ -45,16 +48,20 @@ def decode(content: bytes | str, encoding: str) -> str:
 
 
 def find_separator(text: str) -> str:
-    """The mark that the most lines have equally often, so that titles and notes do not count."""
-    masked = re.sub(r'"[^"]*"', "x", text.lstrip(" ,;|\t\r\n")[:_STRETCH])
-    lines = [line for line in re.split(r"[\r\n]+", masked) if line.strip(" ,;|\t")][:HEAD_ROWS]
+    """The mark that the most lines contain equally often, so that titles and notes do not count."""
+    start = text.lstrip(" ,;|\t\r\n")[:_CHUNK_LENGTH]
+    without_quoted_cells = re.sub(r'"[^"]*"', "x", start)
+    all_lines = re.split(r"[\r\n]+", without_quoted_cells)
+    lines = [line for line in all_lines if line.strip(" ,;|\t")][:HEAD_ROWS]
     if not lines:
         raise TableError("empty", "The file is empty.", "Choose a file with a header and rows.")
 
-    def regularity(mark: str) -> int:
-        return max(Counter(line.count(mark) for line in lines if mark in line).values(), default=0)
+    def agreeing_lines(mark: str) -> int:
+        lines_by_count = Counter(line.count(mark) for line in lines if mark in line)
+        return max(lines_by_count.values(), default=0)
 
-    if not regularity(separator := max(SEPARATORS, key=regularity)):
+    separator = max(SEPARATORS, key=agreeing_lines)
+    if not agreeing_lines(separator):
         raise TableError(
             "separator",
             "No commas, semicolons, tabs or bars divide the rows into columns.",
@@ -64,26 +71,31 @@ def find_separator(text: str) -> str:
 
 
 def text_records(text: str, separator: str) -> Records:
-    """The rows of the text. Only a title may misuse quotation marks."""
-    for start in range(0, len(text), _STRETCH):  # The csv module would build any row whole.
-        stretch = text[start : start + _STRETCH]
-        if stretch.count(separator) > MAX_COLUMNS and not re.search("[\r\n]", stretch):
+    """The rows of the text, read lazily. Only a title above the table may misuse quotes."""
+    # The csv module builds each row whole, so an enormous one is refused before it gets there.
+    for start in range(0, len(text), _CHUNK_LENGTH):
+        chunk = text[start : start + _CHUNK_LENGTH]
+        if chunk.count(separator) > MAX_COLUMNS and not re.search("[\r\n]", chunk):
             raise too_wide()
     # The csv module allows spaces before an opening quote, but not after a closing one.
-    data = re.sub(f'" +(?=[{separator.strip(" ")}\r\n]|$)', '"', text).encode()
-    del text
+    spaces_after_quote = f'" +(?=[{separator.strip(" ")}\r\n]|$)'
+    data = re.sub(spaces_after_quote, '"', text).encode()
+    del text  # Only one copy of a large file is kept while its rows are read.
     lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    row, started = 0, False
-    while True:
+
+    row = 0
+    table_has_begun = False
+    while True:  # The reader goes on from the next line after an error in a title.
         try:
-            for row, cells in filter(itemgetter(1), enumerate(reader, row + 1)):  # noqa: B020
-                if "".join(cells).strip():
-                    started = started or len(cells) > 1
+            for cells in reader:
+                row += 1
+                if cells and "".join(cells).strip():
+                    table_has_begun = table_has_begun or len(cells) > 1
                     yield row, cells
             return
         except csv.Error as error:
-            if started or reader.line_num > HEAD_ROWS:
+            if table_has_begun or reader.line_num > HEAD_ROWS:
                 raise TableError(
                     "quotes",
                     f"A quotation mark at or above line {reader.line_num} does not enclose a "
@@ -91,9 +103,12 @@ def text_records(text: str, separator: str) -> Records:
                     "Correct it in the file, or check separator=.",
                 ) from None
             row = reader.line_num
-            yield row, [data.split(b"\n", row)[:row][-1][:200].decode(errors="replace")]
+            lines_so_far = data.split(b"\n", maxsplit=row)[:row]
+            title = lines_so_far[-1][:_MAX_TITLE_BYTES].decode(errors="replace")
+            yield row, [title]
 
 
-def too_wide(most: int = MAX_COLUMNS) -> TableError:
-    problem = f"The table has more than {most:,} columns."
+def too_wide(max_columns: int = MAX_COLUMNS) -> TableError:
+    """The error for a table with too many columns."""
+    problem = f"The table has more than {max_columns:,} columns."
     return TableError("too_wide", problem, "Save it with fewer, or check separator=.")

@@ -7,7 +7,14 @@ from .labels import Label
 
 @dataclass(frozen=True)
 class BundledData:
-    """A data set, with the class to set against the rest."""
+    """One data set.
+
+    Attributes
+    ----------
+    key : what follows ``load_`` in the name of scikit-learn's function.
+    name, description, credit : the words that a page shows.
+    label, positive : the name to give the column of classes, and the class to set against the rest.
+    """
 
     key: str
     name: str
@@ -25,49 +32,51 @@ class BundledData:
         return frame.to_csv(index=False).encode()
 
     def source_text(self) -> tuple[str, str]:
-        """Python's imports and expression for the same file."""
+        """Python source for the same file: the statements to run first, and an expression."""
         imports = f"import io\nfrom sklearn.datasets import load_{self.key}\n"
         frame = f"data.data.assign({self.label}=data.target_names[data.target])"
         loading = f"\ndata = load_{self.key}(as_frame=True)\n"
         return imports + loading, f"io.StringIO({frame}.to_csv(index=False))"
 
 
-_COPY = "UCI Machine Learning Repository, as bundled with scikit-learn."
+_UCI_CREDIT = "UCI Machine Learning Repository, as bundled with scikit-learn."
 
 BUNDLED_DATA = {
     data.key: data
     for data in (
         BundledData(
-            "breast_cancer",
-            "Breast cancer",
-            "Measurements of cell nuclei in images of benign and malignant breast masses.",
-            f"W. H. Wolberg, W. N. Street and O. L. Mangasarian (1995). {_COPY}",
-            "diagnosis",
-            "malignant",
+            key="breast_cancer",
+            name="Breast cancer",
+            description=(
+                "Measurements of cell nuclei in images of benign and malignant breast masses."
+            ),
+            credit=f"W. H. Wolberg, W. N. Street and O. L. Mangasarian (1995). {_UCI_CREDIT}",
+            label="diagnosis",
+            positive="malignant",
         ),
         BundledData(
-            "iris",
-            "Iris flowers",
-            "Lengths and widths of the petals and sepals of three species of iris.",
-            "R. A. Fisher (1936), as bundled with scikit-learn.",
-            "species",
-            "versicolor",
+            key="iris",
+            name="Iris flowers",
+            description="Lengths and widths of the petals and sepals of three species of iris.",
+            credit="R. A. Fisher (1936), as bundled with scikit-learn.",
+            label="species",
+            positive="versicolor",
         ),
         BundledData(
-            "wine",
-            "Wines",
-            "Chemical analyses of Italian wines from three cultivars.",
-            f"M. Forina and others, PARVUS; donated by S. Aeberhard. {_COPY}",
-            "cultivar",
-            "class_1",
+            key="wine",
+            name="Wines",
+            description="Chemical analyses of Italian wines from three cultivars.",
+            credit=f"M. Forina and others, PARVUS; donated by S. Aeberhard. {_UCI_CREDIT}",
+            label="cultivar",
+            positive="class_1",
         ),
         BundledData(
-            "digits",
-            "Handwritten digits",
-            "The darkness of each of 8 × 8 pixels in images of the ten digits.",
-            f"E. Alpaydin and C. Kaynak (1998). {_COPY}",
-            "digit",
-            0,
+            key="digits",
+            name="Handwritten digits",
+            description="The darkness of each of 8 × 8 pixels in images of the ten digits.",
+            credit=f"E. Alpaydin and C. Kaynak (1998). {_UCI_CREDIT}",
+            label="digit",
+            positive=0,
         ),
     )
 }

@@ -19,7 +19,7 @@ class TableError(InputError):
     ----------
     cause : a word for the kind of fault, such as "missing" or "decimal".
     problem : what is wrong, without mention of any argument.
-    remedy : which argument gets past it.
+    remedy : which argument would let the table be read.
     column, row : where it is, if in one place. Rows are counted as a spreadsheet counts them.
     """
 
@@ -32,8 +32,11 @@ class TableError(InputError):
         row: int | None = None,
     ) -> None:
         super().__init__(cause, problem, remedy, column, row)
-        self.cause, self.problem, self.remedy = cause, problem, remedy
-        self.column, self.row = column, row
+        self.cause = cause
+        self.problem = problem
+        self.remedy = remedy
+        self.column = column
+        self.row = row
 
     def __str__(self) -> str:
         return f"{self.problem} {self.remedy}"

@@ -1,4 +1,4 @@
-"""A column of a table as features: which columns are fit for it, and their numbers."""
+"""A column of a table as features: whether it is fit to be one, and its values as numbers."""
 
 import re
 import warnings
@@ -8,52 +8,86 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from .._arrays import Floats
-from ._words import quoted
+from ._wording import quoted
+from .columns import FEW_VALUES, Column
 from .errors import TableError
-from .labels import read_words, spellings
-from .table import Column, Table
+from .labels import count_spellings, read_words
+from .table import Table
 
-_ID = re.compile(r"(^|[\W_])(?i:id|uuid)$|[a-z0-9]I[dD]$|^(?i:id)[\W_]|^Unnamed: 0$")
-_COUNTER = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|index|row|rownames|obs|code|key)\.?$|^#$")
+_IDENTIFIER_NAME = re.compile(
+    r"(^|[\W_])(?i:id|uuid)$"  # id, patient_id
+    r"|[a-z0-9]I[dD]$"  # patientId
+    r"|^(?i:id)[\W_]"  # id_patient
+    r"|^Unnamed: 0$"  # An index that pandas has written and read again.
+)
+_COUNTER_NAME = re.compile(
+    r"(?i)(^|[\W_])(no|nr|num|number|index|row|rownames|obs|code|key)\.?$|^#$"
+)
+
+_FEWEST_UNIQUE_VALUES = 5
+"""Fewer values than this may all differ by chance."""
+
+_FEWEST_COUNTED_ROWS = 20
+"""In a shorter table, a first column of 1, 2, 3, … may well be a measurement."""
+
+_MOSTLY_UNIQUE_SHARE = 0.9
+
+_UNUSABLE_KINDS = {"empty": "empty", "date": "dates or times", "units": "mixed units"}
 
 
 def why_left_out(table: Table, column: Column) -> str:
-    """Why a column is no feature unless it is asked for, or "" if it is one."""
-    if column.kind in ("empty", "date", "units"):
-        return {"empty": "empty", "date": "dates or times", "units": "mixed units"}[column.kind]
-    unique = column.distinct == column.sampled >= 5
-    unnamed = not column.header and table.body.header_row > 0
+    """Why a column is no feature unless it is asked for by name, or "" if it is a feature."""
+    if column.kind in _UNUSABLE_KINDS:
+        return _UNUSABLE_KINDS[column.kind]
+    all_unique = column.distinct == column.sampled >= _FEWEST_UNIQUE_VALUES
     if column.kind == "text":
-        many = unique or column.distinct > max(column.sampled / 2, 10)
-        if many:
-            return "text that seldom repeats, as names do"
-        if column.distinct > 10 and _ID.search(column.name):
-            return "identifiers"
-        if column.distinct > 1:
-            return ""
-        varies = table.text(column).nunique() > 1 and read_words(table, column, None).nunique() > 1
-        return "" if varies else "one word throughout"
-    values = table.values[:, column.place]
-    if column.kind == "decimal" or (np.abs(np.modf(values)[0]) > 0).any():
-        return ""
-    counts = column.place == 0 and len(table.columns) > 2 and len(table) >= 20
-    if (unnamed and unique) or (counts and (values == np.arange(1, len(table) + 1)).all()):
-        return "row numbers"
-    if _ID.search(column.name) and (unique or column.distinct > 10):
+        return _why_text_is_left_out(table, column, all_unique)
+    return _why_numbers_are_left_out(table, column, all_unique)
+
+
+def _why_text_is_left_out(table: Table, column: Column, all_unique: bool) -> str:
+    if all_unique or column.distinct > max(column.sampled / 2, FEW_VALUES):
+        return "text that seldom repeats, as names do"
+    if column.distinct > FEW_VALUES and _IDENTIFIER_NAME.search(column.name):
         return "identifiers"
-    mostly_unique = column.distinct >= max(0.9 * column.sampled, 10)
-    return "row numbers" if mostly_unique and _COUNTER.search(column.name) else ""
+    if column.distinct > 1:
+        return ""
+    # That count ignores case and may come from a sample, so look at every cell.
+    varies = table.text(column).nunique() > 1 and read_words(table, column, None).nunique() > 1
+    return "" if varies else "one word throughout"
+
+
+def _why_numbers_are_left_out(table: Table, column: Column, all_unique: bool) -> str:
+    values = table.values[:, column.place]
+    fractional_parts, _ = np.modf(values)
+    if column.kind == "decimal" or (np.abs(fractional_parts) > 0).any():
+        return ""
+    lacks_header = not column.header and table.body.header_row > 0
+    may_count_rows = (
+        column.place == 0 and len(table.columns) > 2 and len(table) >= _FEWEST_COUNTED_ROWS
+    )
+    counts_rows = may_count_rows and (values == np.arange(1, len(table) + 1)).all()
+    if (lacks_header and all_unique) or counts_rows:
+        return "row numbers"
+    if _IDENTIFIER_NAME.search(column.name) and (all_unique or column.distinct > FEW_VALUES):
+        return "identifiers"
+    mostly_unique = column.distinct >= max(_MOSTLY_UNIQUE_SHARE * column.sampled, FEW_VALUES)
+    return "row numbers" if mostly_unique and _COUNTER_NAME.search(column.name) else ""
 
 
 def encode(table: Table, column: Column, text: str, max_words: int) -> dict[str, Floats]:
-    """A column's features by name, with NaN for a gap."""
+    """The features that a column becomes, by name, with NaN for a missing value.
+
+    ``text`` and ``max_words`` are as in `read_table`. Raises `TableError` if the column cannot be
+    used under them.
+    """
     if column.kind == "number" or (text == "encode" and column.kind == "stray"):
         return {column.name: table.values[:, column.place]}
     if text == "encode" and column.kind == "text":
         return _indicators(table, column, max_words)
     if text == "encode" and column.kind == "date":
         return {f"{column.name} (year)": _years(table, column)}
-    remedy = {
+    other_remedy = {
         "decimal": "decimal='.' or decimal=',', or ",
         "text": "text='encode' to make features of words, or ",
         "stray": "text='encode' to take such cells for gaps, or ",
@@ -61,45 +95,55 @@ def encode(table: Table, column: Column, text: str, max_words: int) -> dict[str,
     raise TableError(
         "text" if column.kind == "stray" else column.kind,
         column.reason,
-        f"Pass {remedy}features= without that column.",
-        column.name,
-        column.row,
+        f"Pass {other_remedy}features= without that column.",
+        column=column.name,
+        row=column.row,
     )
 
 
 def _indicators(table: Table, column: Column, max_words: int) -> dict[str, Floats]:
-    """0 or 1 for each of the commonest words. Of two words, one says it all."""
-    words = read_words(table, column, None)
-    commonest = words.value_counts().sort_index().nlargest(max_words).index
-    chosen = dict.fromkeys(sorted(commonest), "")
+    """One-hot features for the commonest words. A column of two words needs only one."""
+    words = read_words(table, column, spelling=None)
+    nan_where_missing = np.where(words.isna(), np.nan, 0)
+
+    def indicator(word: str) -> Floats:
+        return nan_where_missing + (words == word).to_numpy()
+
     if words.nunique() == 2:
-        both = sorted(words.dropna().unique())
-        chosen = {both[both in (["no", "yes"], ["false", "true"])]: ""}
-    written = spellings(table, column, words).drop_duplicates("label").set_index("label")
-    gaps = np.where(words.isna(), np.nan, 0)
-    if list(chosen) == ["true"] and words.nunique() == 2:
-        return {column.name: gaps + (words == "true").to_numpy()}
-    return {
-        f"{column.name} is {written['spelling'][word]}": gaps + (words == word).to_numpy()
-        for word in chosen
-    }
+        first, second = sorted(words.dropna().unique())
+        is_answer = (first, second) in (("no", "yes"), ("false", "true"))
+        chosen = [second if is_answer else first]
+        if chosen == ["true"]:
+            return {column.name: indicator("true")}
+    else:
+        chosen = sorted(words.value_counts().sort_index().nlargest(max_words).index)
+    spellings = count_spellings(table, column, words)
+    usual_spelling = spellings.drop_duplicates("label").set_index("label")["spelling"]
+    return {f"{column.name} is {usual_spelling[word]}": indicator(word) for word in chosen}
 
 
 def _years(table: Table, column: Column) -> Floats:
-    """Dates as years with a fraction. Day and month are never guessed."""
-    written = table.text(column).mask(read_words(table, column, "loose").isna())
-    first, readings = written.dropna().iloc[0], []
-    with warnings.catch_warnings(action="ignore"):
-        forms = {guess_datetime_format(first, dayfirst=early) for early in (False, True)}
-    for form in {"ISO8601"} if re.match(r"\d{4}[-/.]", first) else forms - {None}:
-        dates = pd.to_datetime(written, format=form, errors="coerce", utc=True).dt
-        day = dates.day_of_year - 1 + (dates.hour + dates.minute / 60 + dates.second / 3600) / 24
-        years = (dates.year + day / (365 + dates.is_leap_year)).to_numpy(float)
-        if (np.isnan(years) == written.isna()).all():
+    """Dates as years with a fraction. Dates that fit both orders of day and month are refused."""
+    is_missing = read_words(table, column, spelling="loose").isna()
+    written = table.text(column).mask(is_missing)
+    example = written.dropna().iloc[0]
+    if re.match(r"\d{4}[-/.]", example):
+        formats = {"ISO8601"}
+    else:
+        with warnings.catch_warnings(action="ignore"):  # pandas warns if an order does not fit.
+            formats = {guess_datetime_format(example, dayfirst=first) for first in (False, True)}
+
+    readings = []
+    for date_format in formats - {None}:
+        dates = pd.to_datetime(written, format=date_format, errors="coerce", utc=True).dt
+        hours = dates.hour + dates.minute / 60 + dates.second / 3600
+        days = dates.day_of_year - 1 + hours / 24
+        years = (dates.year + days / (365 + dates.is_leap_year)).to_numpy(float)
+        if (np.isnan(years) == written.isna()).all():  # The format fits every date.
             readings.append(years)
     if not readings or not np.array_equal(readings[0], readings[-1], equal_nan=True):
         why = "could be read day first or month first" if readings else "are not all of one form"
-        problem = f"The dates in column {quoted(column.name)}, such as {quoted(first)}, {why}."
+        problem = f"The dates in column {quoted(column.name)}, such as {quoted(example)}, {why}."
         remedy = "Write them as 2024-01-31, or pass features= without that column."
-        raise TableError("date", problem, remedy, column.name)
+        raise TableError("date", problem, remedy, column=column.name)
     return readings[0]

@@ -1,7 +1,7 @@
 """The histogram rule and the pruned tree on a user's data, where η and true risks are unknown."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
@@ -16,22 +16,39 @@ from .._errors import InputError
 from .._gaps import filled
 from ..rules.histogram.scaled import ScaledHistogram, fit_scaled_histogram
 from ..rules.splits import Splits
+from ..rules.tree.printing import counted, printable, rule_lines
 from ..rules.tree.pruned import PrunedTree
 from ..rules.votes import vote
+from .stratify import stratified_folds, stratified_test_rows
 
 MAX_HISTOGRAM_FEATURES = 10
 MAX_TREE_FEATURES = 1000
+
 _LARGEST_VALUE = 1e150
+"""Up to here, sums and even products of two values stay finite."""
+
+_SMALLEST_SIDE = 1e-6
+_TREE_FOLDS = 10
+_HISTOGRAM_FOLDS = 5
+
+_MAX_PRINTED_SPLITS = 5
+"""Printing the result shows the top of the tree, so that all of it takes under 20 lines."""
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """The result of `held_out`. ``classes`` are the labels that play −1 and +1.
+    """The result of `held_out`, in the data's own names and units.
 
-    ``errors`` has a row for each ``method`` ("majority", "histogram", "tree"): the ``errors``
-    among the held-out ``rows``, their rate ``error``, and its 95% Wilson interval ``low``,
-    ``high``. ``tree`` was fitted in the data's own units, on labels ±1. ``X`` and ``y`` are all
-    the rows as the rules saw them, with gaps filled and labels ±1.
+    Attributes
+    ----------
+    features : the names of the columns of X.
+    classes : the labels that stand for −1 and +1.
+    is_test : which rows were held out.
+    errors : a row for each ``method`` ("majority", "histogram", "tree"), with its ``errors`` among
+        the held-out ``rows``, their rate ``error``, and its 95% Wilson interval ``low``, ``high``.
+    histogram : the fitted histogram rule, or None if there were too many features for one.
+    tree : the fitted tree. It takes the data's own units, and predicts ±1.
+    X, y : all the rows as the rules saw them, with gaps filled and labels ±1.
     """
 
     features: tuple[str, ...]
@@ -40,8 +57,27 @@ class HeldOut:
     errors: pd.DataFrame
     histogram: ScaledHistogram | None
     tree: PrunedTree
-    X: pd.DataFrame = field(repr=False)
-    y: Ints = field(repr=False)
+    X: pd.DataFrame
+    y: Ints
+
+    def __repr__(self) -> str:
+        negative, positive = map(printable, self.classes)
+        features = counted(len(self.features), "feature")
+        lines = [
+            f"HeldOut: {positive} against {negative}, from {features}",
+            f"Errors on {self.is_test.sum():,} held-out rows, with 95% intervals:",
+        ]
+        for row in self.errors.itertuples():
+            lines.append(f"  {row.method:<9} {row.error:6.1%}  ({row.low:.1%} to {row.high:.1%})")
+        leaves = counted(self.tree.n_leaves_, "leaf", "leaves")
+        lines.append(f"The tree has {leaves}, fitted on {np.sum(~self.is_test):,} training rows:")
+        rules = rule_lines(
+            self.tree.nodes_,
+            features=self.features,
+            classes=self.classes,
+            max_splits=_MAX_PRINTED_SPLITS,
+        )
+        return "\n".join([*lines, *(f"  {rule}" for rule in rules)])
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -60,7 +96,7 @@ class HeldOut:
         return pd.DataFrame(
             {
                 "depth": nodes.depth,
-                "feature": [self.features[k] if k >= 0 else None for k in nodes.column],
+                "feature": [self.features[j] if j >= 0 else None for j in nodes.column],
                 "threshold": nodes.threshold,
                 "left": nodes.left,
                 "right": nodes.right,
@@ -110,40 +146,62 @@ def held_out(
     missing : "raise" refuses NaN and infinite values. "fill" puts in the feature's median over
         the training rows alone.
     stratify : whether each fold of the cross-validation gets its share of each class.
+
+    Returns
+    -------
+    A `HeldOut`.
     """
-    test_share = _checks.number("test_share", test_share, 0, 1, "()")
-    seed = _checks.integer("seed", seed, 0)
+    test_share = _checks.number("test_share", test_share, low=0, high=1, ends="()")
+    seed = _checks.integer("seed", seed, low=0)
     _checks.one_of("missing", missing, ("raise", "fill"))
     _checks.one_of("stratify", stratify, (False, True))
     if s is not None:
-        s = _checks.number("s", s, 1e-6, 2)
-    values, names = _features(X, missing == "fill")
-    classes, signs = _signs(y, len(values))
-    places = _histogram_places(names, histogram_features)
-    test = _stratified(signs, test_share, seed)
-    values = filled(values, values[~test])
-    known, labels, queries = values[~test], signs[~test], values[test]
+        s = _checks.number("s", s, low=_SMALLEST_SIDE, high=2)
+    values, names = _check_features(X, allow_gaps=missing == "fill")
+    classes, signs = _check_labels(y, n=len(values))
+    histogram_columns = _histogram_columns(names, histogram_features)
+
+    is_test = stratified_test_rows(signs, test_share, seed)
+    values = filled(values, values[~is_test])
+    X_train, y_train = values[~is_test], signs[~is_test]
+    X_test, y_test = values[is_test], signs[is_test]
 
     def folds(count: int) -> int | Splits:
-        return _stratified_folds(labels, count, seed) if stratify and len(labels) > 2 else count
+        # With one training row of each class, a stratified fold would hold out both.
+        return stratified_folds(y_train, count, seed) if stratify and len(y_train) > 2 else count
 
-    tree = PrunedTree(cv=folds(10), random_state=seed).fit(known, labels)
-    if isinstance(histogram_features, Real):
-        places = [names.index(one) for one in _importance(tree, names)["feature"][: len(places)]]
-    guesses: dict[str, Any] = {"majority": vote(labels.sum())}
+    tree = PrunedTree(cv=folds(_TREE_FOLDS), random_state=seed).fit(X_train, y_train)
+    if isinstance(histogram_features, Real):  # Only the number of columns was known until now.
+        most_important = _importance(tree, names)["feature"][: len(histogram_columns)]
+        histogram_columns = [names.index(name) for name in most_important]
+
+    predictions: dict[str, Any] = {"majority": vote(y_train.sum())}
     histogram = None
-    if places:
-        chosen = tuple(names[place] for place in places)
-        histogram = fit_scaled_histogram(known[:, places], labels, chosen, s, folds(5), seed)
-        guesses["histogram"] = histogram.predict(queries[:, places])
-    guesses["tree"] = tree.predict(queries)
-    errors = pd.DataFrame([_score(key, guess != signs[test]) for key, guess in guesses.items()])
-    seen = pd.DataFrame(values, columns=names)
-    seen.attrs["units"] = getattr(X, "attrs", {}).get("units", {})
-    return HeldOut(names, classes, test, errors, histogram, tree, seen, signs)
+    if histogram_columns:
+        chosen = tuple(names[column] for column in histogram_columns)
+        histogram = fit_scaled_histogram(
+            X_train[:, histogram_columns], y_train, chosen, s, folds(_HISTOGRAM_FOLDS), seed
+        )
+        predictions["histogram"] = histogram.predict(X_test[:, histogram_columns])
+    predictions["tree"] = tree.predict(X_test)
+    errors = [_error_row(method, labels != y_test) for method, labels in predictions.items()]
+
+    X_filled = pd.DataFrame(values, columns=names)
+    X_filled.attrs["units"] = getattr(X, "attrs", {}).get("units", {})
+    return HeldOut(
+        features=names,
+        classes=classes,
+        is_test=is_test,
+        errors=pd.DataFrame(errors),
+        histogram=histogram,
+        tree=tree,
+        X=X_filled,
+        y=signs,
+    )
 
 
-def _features(X: ArrayLike, allow_gaps: bool) -> tuple[Floats, tuple[str, ...]]:
+def _check_features(X: ArrayLike, allow_gaps: bool) -> tuple[Floats, tuple[str, ...]]:
+    """X as an array of shape (n, p), and the names of its columns."""
     try:
         values = np.asarray(X, dtype=float)
     except (TypeError, ValueError) as error:
@@ -152,27 +210,32 @@ def _features(X: ArrayLike, allow_gaps: bool) -> tuple[Floats, tuple[str, ...]]:
         raise InputError(
             f"X must have shape (n, p) with p from 1 to {MAX_TREE_FEATURES}; got {values.shape}."
         )
-    default = [f"x{place + 1}" for place in range(values.shape[1])]
-    names = tuple(map(str, getattr(X, "columns", default)))
+    default_names = [f"x{column + 1}" for column in range(values.shape[1])]
+    names = tuple(map(str, getattr(X, "columns", default_names)))
     if len(set(names)) < len(names):
         repeated = next(name for name in names if names.count(name) > 1)
         raise InputError(f"X must have distinct column names; got {repeated!r} more than once.")
-    unusable = ~(np.abs(values) <= _LARGEST_VALUE) & (np.isfinite(values) | (not allow_gaps))
+
+    unusable = ~(np.abs(values) <= _LARGEST_VALUE)  # This includes NaN.
+    if allow_gaps:
+        unusable &= np.isfinite(values)
     if unusable.any():
-        row, place = np.unravel_index(unusable.argmax(), values.shape)
-        remedy = " Pass missing='fill'." if np.isnan(values[row, place]) else ""
+        row, column = np.unravel_index(unusable.argmax(), values.shape)
+        remedy = " Pass missing='fill'." if np.isnan(values[row, column]) else ""
         raise InputError(
-            f"Column {names[place]!r} of X must hold numbers within ±{_LARGEST_VALUE:g}; "
-            f"got {values[row, place]}.{remedy}"
+            f"Column {names[column]!r} of X must hold numbers within ±{_LARGEST_VALUE:g}; "
+            f"got {values[row, column]}.{remedy}"
         )
     return values, names
 
 
-def _signs(y: ArrayLike, n: int) -> tuple[tuple[Any, Any], Ints]:
-    codes, found = pd.factorize(_checks.labels(y, n), sort=True)
-    if len(found) != 2:
-        raise InputError(f"y must have two classes; got {len(found)}.")
-    classes, counts = found.tolist(), np.bincount(codes)
+def _check_labels(y: ArrayLike, n: int) -> tuple[tuple[Any, Any], Ints]:
+    """The two classes in sort order, and y as −1 for the first and +1 for the second."""
+    codes, distinct = pd.factorize(_checks.labels(y, n), sort=True)
+    if len(distinct) != 2:
+        raise InputError(f"y must have two classes; got {len(distinct)}.")
+    classes = distinct.tolist()
+    counts = np.bincount(codes)
     if counts.min() < 2:
         raise InputError(
             "y must have at least 2 rows of each class, one to train on and one to hold out; "
@@ -181,62 +244,48 @@ def _signs(y: ArrayLike, n: int) -> tuple[tuple[Any, Any], Ints]:
     return (classes[0], classes[1]), 2 * codes.astype(np.int64) - 1
 
 
-def _histogram_places(names: tuple[str, ...], chosen: Any) -> list[int]:
-    if chosen is None:
+def _histogram_columns(names: tuple[str, ...], histogram_features: Any) -> list[int]:
+    """The indices of the histogram's columns. For a number k they are, for now, the first k."""
+    if histogram_features is None:
         return list(range(len(names))) if len(names) <= MAX_HISTOGRAM_FEATURES else []
-    if isinstance(chosen, Real):
-        count = _checks.integer("histogram_features", chosen, 1, MAX_HISTOGRAM_FEATURES)
+    if isinstance(histogram_features, Real):
+        count = _checks.integer(
+            "histogram_features", histogram_features, low=1, high=MAX_HISTOGRAM_FEATURES
+        )
         return list(range(min(count, len(names))))
-    listed = list(chosen) if isinstance(chosen, Iterable) else []
-    if not 1 <= sum(name in listed for name in names) == len(listed) <= MAX_HISTOGRAM_FEATURES:
+    wanted = list(histogram_features) if isinstance(histogram_features, Iterable) else []
+    are_distinct_columns = sum(name in wanted for name in names) == len(wanted)
+    if not are_distinct_columns or not 1 <= len(wanted) <= MAX_HISTOGRAM_FEATURES:
         raise InputError(
             f"histogram_features must list 1 to {MAX_HISTOGRAM_FEATURES} distinct columns of X; "
-            f"got {chosen!r}."
+            f"got {histogram_features!r}."
         )
-    return [names.index(name) for name in listed]
-
-
-def _stratified(signs: Ints, share: float, seed: int) -> Bools:
-    """The held-out rows. Unlike scikit-learn's split, this puts each class in both parts."""
-    order, test = np.random.default_rng(seed).permutation(len(signs)), np.zeros(len(signs), bool)
-    for sign in (-1, 1):
-        rows = order[signs[order] == sign]
-        test[rows[: min(max(round(share * len(rows)), 1), len(rows) - 1)]] = True
-    return test
-
-
-def _stratified_folds(signs: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
-    """Each class is dealt out from the first fold on, so that even classes are even in each fold.
-
-    scikit-learn evens out the folds' sizes instead. A fold with more of one class then leaves more
-    of the other to train on, and a single leaf on even classes is wrong on two rows in three.
-    """
-    order = np.random.default_rng(seed).permutation(len(signs))
-    fold = np.empty(len(signs), np.int64)
-    for sign in (-1, 1):
-        rows = order[signs[order] == sign]
-        fold[rows] = np.arange(len(rows)) % count
-    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(fold.max() + 1)]
+    return [names.index(name) for name in wanted]
 
 
 def _importance(tree: PrunedTree, features: tuple[str, ...]) -> pd.DataFrame:
+    """`HeldOut.importance`, for a tree whose columns have these names."""
     nodes = tree.nodes_
-    split = ~nodes.is_leaf
-    column, left = nodes.column[split], nodes.left[split]
-    removed = nodes.errors[split] - nodes.errors[left] - nodes.errors[left + 1]
+    is_split = ~nodes.is_leaf
+    column = nodes.column[is_split]
+    left = nodes.left[is_split]
+    removed_by_split = nodes.errors[is_split] - nodes.errors[left] - nodes.errors[left + 1]
+    removed_by_feature = np.bincount(column, weights=removed_by_split, minlength=len(features))
     table = pd.DataFrame(
         {
             "feature": features,
-            "errors_removed": np.bincount(column, removed, len(features)).astype(int),
+            "errors_removed": removed_by_feature.astype(int),
             "splits": np.bincount(column, minlength=len(features)),
         }
     )
     return table.sort_values(["errors_removed", "splits"], ascending=False, ignore_index=True)
 
 
-def _score(method: str, wrong: Bools) -> dict[str, Any]:
-    errors, rows = int(wrong.sum()), len(wrong)
-    low, high = binomtest(errors, rows).proportion_ci(method="wilson")
+def _error_row(method: str, is_wrong: Bools) -> dict[str, Any]:
+    """One row of `HeldOut.errors`, given which held-out rows the method got wrong."""
+    errors = int(is_wrong.sum())
+    rows = len(is_wrong)
+    low, high = binomtest(errors, rows).proportion_ci(confidence_level=0.95, method="wilson")
     return {
         "method": method,
         "errors": errors,

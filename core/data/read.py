@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ._words import listed
+from ._wording import listed
 from .labels import Label
+from .notes import lost_classes
 from .select import select_columns
 from .table import Source, parse_table
 
@@ -32,10 +33,6 @@ def read_table(
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Read float features X and labels y of two classes from delimited text or an .xlsx workbook.
 
-    A table that cannot be read as asked raises `TableError`. ``X.attrs["notes"]`` lists, in
-    sentences, any columns and rows that were left out, encoded or filled. ``X.attrs["units"]``
-    has the features' percent and currency signs, or their entries in a row of units.
-
     Parameters
     ----------
     path_or_buffer : a path, or an open file.
@@ -60,6 +57,19 @@ def read_table(
     units_row : whether a row of units lies under the header. By default it is found.
     sheet : the name of a workbook's sheet. By default, the first that has the label.
 
+    Returns
+    -------
+    X : the features. ``X.attrs["notes"]`` lists, in sentences, any columns and rows that were left
+        out, encoded or filled. ``X.attrs["units"]`` has the features' percent and currency signs,
+        or their entries in a row of units.
+    y : the labels.
+
+    Raises
+    ------
+    TableError : if the table cannot be read as asked.
+
+    Examples
+    --------
     >>> import io
     >>> X, y = read_table(io.StringIO("dose;Cured\\n0,5;No\\n2;YES\\n3;yes"), label="cured")
     >>> X["dose"].tolist(), y.tolist()
@@ -76,7 +86,7 @@ def read_table(
         sheet=sheet,
         label=label,
     )
-    chosen = select_columns(
+    selection = select_columns(
         table,
         label,
         features,
@@ -87,8 +97,8 @@ def read_table(
         max_words=max_words,
         missing=missing,
     )
-    if lost := chosen.classes["spelling"][chosen.classes["used"] == 0].tolist():
+    if lost := lost_classes(selection.classes):
         message = f"missing='drop' removes every row of {listed(lost)}. Pass missing='fill'."
         warnings.warn(message, stacklevel=2)
-    chosen.X.attrs["notes"] = tuple(note.text for note in chosen.notes)
-    return chosen.X, chosen.y
+    selection.X.attrs["notes"] = tuple(note.text for note in selection.notes)
+    return selection.X, selection.y

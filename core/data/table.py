@@ -1,64 +1,48 @@
 """A parsed table, before any column has been chosen as the label."""
 
 import os
-import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO
 
-import numpy as np
 import pandas as pd
 
 from .. import _checks
-from .._arrays import Floats, Ints
+from .._arrays import Floats
 from .._errors import InputError
-from ._header import column_names
-from ._numbers import Numbers, read_numbers
-from ._rows import Limits, Rectangle, rectangle
+from ._numbers import read_numbers
+from ._rows import Body, Limits, read_body
 from ._sheets import open_sheet
 from ._text import SEPARATORS, decode, find_separator, text_records
-from ._words import folded, listed, quoted
+from ._wording import listed, normalised, quoted
+from .columns import Column, describe_columns
 from .errors import TableError
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
-_DATE_OR_TIME = re.compile(
-    r"\d{1,4}[-/. ]+(\d{1,2}|[^\W\d]{3,9})[-/. ]+\d{1,4}|[^\W\d]{3,9} \d{1,2}, \d{4}|\d\d?:\d\d"
-)
-_SAMPLED_CELLS = 300_000
-
-
-@dataclass(frozen=True)
-class Column:
-    """What a column holds.
-
-    ``name`` is unique in the table; ``header`` is what the file says, and may be blank or
-    repeated. Unless ``kind`` is "number", ``reason`` says why not, and ``row`` is the first row at
-    fault. "stray" is numbers with a few words among them, "decimal" numbers with a doubtful mark,
-    and "units" numbers with unlike signs. ``distinct`` counts the different values among
-    ``sampled`` cells that are not missing, which in a large table are evenly spaced.
-    """
-
-    name: str
-    header: str
-    place: int
-    kind: Literal["number", "stray", "text", "date", "decimal", "units", "empty"]
-    unit: str
-    distinct: int
-    sampled: int
-    reason: str = ""
-    row: int | None = None
+_ZIP_SIGNATURE = b"PK\x03\x04"
+"""An .xlsx workbook is a zip archive, and so starts with these bytes."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The result of `parse_table`. A workbook has ``sheets`` and no ``separator``."""
+    """The result of `parse_table`.
+
+    Attributes
+    ----------
+    columns : what each column holds.
+    separator : the mark between cells, or "" for a workbook.
+    sheets, sheet : the names of a workbook's sheets, and of the one that was read.
+    body : the header and the cells, as text.
+    values : the cells as numbers, with shape (rows, columns), and NaN for any other cell.
+    """
 
     columns: tuple[Column, ...]
     separator: str
     sheets: tuple[str, ...]
     sheet: str | None
-    body: Rectangle = field(repr=False)
+    body: Body = field(repr=False)
     values: Floats = field(repr=False)
 
     def __len__(self) -> int:
@@ -69,23 +53,26 @@ class Table:
         return pd.Series(self.body.cells.array[column.place :: len(self.columns)], name=column.name)
 
     def find(self, names: list[str], argument: str) -> list[Column]:
-        """The named columns. Case and spacing count only to tell columns apart."""
+        """The columns with these names. Case and spacing count only to tell columns apart.
+
+        ``argument`` is the parameter that gave the names, for the message of a `TableError`.
+        """
         exact = {column.name: column for column in self.columns}
-        loose: dict[str, list[str]] = {}
+        loose = defaultdict(list)
         for column in self.columns:
-            for spelling in {folded(column.name), folded(column.header)}:
-                loose.setdefault(spelling, []).append(column.name)
+            for spelling in {normalised(column.name), normalised(column.header)}:
+                loose[spelling].append(column.name)
         found = []
         for name in names:
-            matches = [name] if name in exact else loose.get(folded(name), [])
+            matches = [name] if name in exact else loose[normalised(name)]
             if len(matches) > 1:
                 problem = f"The name {quoted(name)} is repeated in the header."
                 remedy = f"In {argument}=, call the column one of {listed(matches)}."
-                raise TableError("repeated_name", problem, remedy, name)
+                raise TableError("repeated_name", problem, remedy, column=name)
             if not matches:
                 problem = f"No column is called {quoted(name)}; there are {listed([*exact])}."
                 remedy = f"Use those names in {argument}=, or check header_row= and separator=."
-                raise TableError("unknown_column", problem, remedy, name)
+                raise TableError("unknown_column", problem, remedy, column=name)
             found.append(exact[matches[0]])
         return found
 
@@ -105,8 +92,11 @@ def parse_table(
 ) -> Table:
     """Parse a file as `read_table` does, and say what each column holds.
 
-    A ``label``, if one is known, helps to tell the header from a title.
+    A ``label``, if one is known, helps to find the sheet and the header. ``limits`` bounds the
+    size of the table. The other arguments are those of `read_table`.
 
+    Examples
+    --------
     >>> import io
     >>> table = parse_table(io.StringIO("Trial 7;\\ndose;cured\\n0,5;no\\n2;yes"))
     >>> table.body.titles, [(column.name, column.kind) for column in table.columns]
@@ -117,14 +107,20 @@ def parse_table(
     _checks.one_of("units_row", units_row, (None, False, True))
     _checks.one_of("bad_rows", bad_rows, ("raise", "drop"))
     if header_row is not None:
-        header_row = _checks.integer("header_row", header_row, 0)
-    for name, value in (("encoding", encoding), ("label", label), ("sheet", sheet)):
-        if not isinstance(value, str if name == "encoding" else str | None):
-            raise InputError(f"{name} must be a name, given as a string; got {value!r}.")
+        header_row = _checks.integer("header_row", header_row, low=0)
+    check_name("encoding", encoding)
+    if label is not None:
+        check_name("label", label)
+    if sheet is not None:
+        check_name("sheet", sheet)
+    limits = limits or Limits()
 
-    content, limits, sheets = _content(path_or_buffer), limits or Limits(), tuple[str, ...]()
-    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
-        sheets, sheet, records = open_sheet(content, sheet, label, decimal or ".", limits.unpacked)
+    content = _read_content(path_or_buffer)
+    sheets: tuple[str, ...] = ()
+    if isinstance(content, bytes) and content.startswith(_ZIP_SIGNATURE):
+        sheets, sheet, records = open_sheet(
+            content, sheet=sheet, label=label, decimal=decimal or ".", max_bytes=limits.unpacked
+        )
         separator = ""
     elif sheet is not None:
         raise TableError("sheet", "Only a workbook has sheets.", "Leave out sheet=.")
@@ -132,59 +128,37 @@ def parse_table(
         content = decode(content, encoding)
         separator = separator or find_separator(content)
         records = text_records(content, separator)
-    del content
-    body = rectangle(records, separator, header_row, units_row, label, bad_rows == "drop", limits)
+    del content  # A large file can then be freed while its rows are read.
+
+    body = read_body(
+        records,
+        separator=separator,
+        header_row=header_row,
+        units_row=units_row,
+        label=label,
+        drop_bad_rows=bad_rows == "drop",
+        limits=limits,
+    )
     numbers = read_numbers(body.cells, len(body.headers), separator, decimal)
-    counts = zip(column_names(body.headers), *_variety(body, numbers), strict=True)
-    columns = tuple(_describe(body, numbers, place, *one) for place, one in enumerate(counts))
-    return Table(columns, separator, sheets, sheet, body, numbers.values)
+    return Table(
+        columns=describe_columns(body, numbers),
+        separator=separator,
+        sheets=sheets,
+        sheet=sheet,
+        body=body,
+        values=numbers.values,
+    )
 
 
-def _content(source: Source) -> bytes | str:
+def check_name(argument: str, value: object) -> None:
+    """Refuse a value that is not a string."""
+    if not isinstance(value, str):
+        raise InputError(f"{argument} must be a name, given as a string; got {value!r}.")
+
+
+def _read_content(source: Source) -> bytes | str:
     if isinstance(source, str | os.PathLike):
         return Path(source).read_bytes()
     if hasattr(source, "read"):
         return source.read()
     raise InputError(f"path_or_buffer must be a path or an open file; got {type(source).__name__}.")
-
-
-def _variety(body: Rectangle, numbers: Numbers) -> tuple[Ints, Ints]:
-    """For each column, `Column`'s ``distinct`` and ``sampled``."""
-    height, width = numbers.values.shape
-    rows = np.linspace(0, height - 1, min(height, max(_SAMPLED_CELLS // width, 20))).astype(int)
-    sample = pd.Series(body.cells.array.take((rows[:, None] * width + np.arange(width)).ravel()))
-    codes = pd.factorize(sample.str.lower())[0].reshape(-1, width)
-    codes = np.sort(np.where(numbers.missing[rows], -1, codes), axis=0)
-    return (np.diff(codes, axis=0, prepend=-1) > 0).sum(axis=0), (codes >= 0).sum(axis=0)
-
-
-def _describe(
-    body: Rectangle, numbers: Numbers, place: int, name: str, distinct: int, sampled: int
-) -> Column:
-    missing, text, unsure = (m[:, place] for m in (numbers.missing, numbers.text, numbers.unsure))
-    signs = {sign: m[:, place] for sign, m in numbers.signs.items() if m[:, place].any()}
-    unit = next(iter(signs), "".join(body.units[place : place + 1]).strip("[]()-"))
-
-    def column(kind: str, faults: object = None, why: str = "") -> Column:
-        reason, row = f"Column {quoted(name)} is empty." * (kind == "empty"), None
-        if why:
-            first = int(np.argmax(faults))  # type: ignore[call-overload]
-            cell, row = body.cells.iloc[first * len(body.headers) + place], int(body.rows[first])
-            reason = f"Column {quoted(name)} has {quoted(cell)} in row {row}{why}."
-        facts = unit, int(distinct), int(sampled), reason, row
-        return Column(name, body.headers[place], place, kind, *facts)  # type: ignore[arg-type]
-
-    if missing.all():
-        return column("empty")
-    if text.any() and (distinct <= 10 or 10 * text.sum() > (~missing).sum()):
-        if _DATE_OR_TIME.match(body.cells.iloc[int(text.argmax()) * len(body.headers) + place]):
-            return column("date", text, ": a date or time, not a number")
-        return column("text", text, ": text, not a number")
-    if unsure.any():
-        doubt = ", and it is unclear whether the decimal mark is a point or a comma"
-        return column("decimal", unsure, doubt)
-    if signs:
-        odd = ~signs[unit] & (np.abs(numbers.values[:, place]) > 0)
-        if len(signs) > 1 or (unit == "%" and odd.any()):
-            return column("units", odd, f", among numbers in {unit}")
-    return column("stray", text, ": text, not a number") if text.any() else column("number")

@@ -80,7 +80,6 @@ class Grower:
         self._thresholds = np.empty(most_nodes)
         self._strengths = np.empty(most_nodes)
         self._groups = np.empty((most_nodes, len(_pruning.GROUP_FIELDS)), np.int64)
-        self._links = self._groups
         is_wide = self._gini and _wide_growth.is_suitable(n, p) and not self._has_ties.any()
         self._growth_kernel = self._wide_kernel() if is_wide else self._general_kernel()
 

@@ -94,11 +94,11 @@ def test_a_planes_boxes_hold_its_rows_and_say_what_the_rule_says(rule, d):
     plane = held_out_plane(fit, rule)
     rows = fit.X[plane.rows]
     across, up = (rows[name].to_numpy() for name in (plane.features * 2)[:2])
-    says = getattr(fit, rule).predict(rows.to_numpy()) > 0
+    predicts_positive = getattr(fit, rule).predict(rows.to_numpy()) > 0
     for box in plane.boxes.itertuples():
         inside = (box.left <= across) & (across <= box.right) & (box.bottom <= up) & (up <= box.top)
         assert inside.sum() == box.negatives + box.positives
-        assert (says[inside] == box.label).all()
+        assert (predicts_positive[inside] == box.label).all()
     assert plane.boxes[["negatives", "positives"]].to_numpy().sum() == len(rows)
     assert bool(plane.others) == (d > 2)
 
@@ -130,3 +130,30 @@ def test_tiny_tables_constant_columns_and_extreme_values(scale):
 def test_refusals(changes, message):
     with pytest.raises(core.InputError, match=message):
         held_out(**{"X": X, "y": y, **changes})
+
+
+def test_the_result_prints_its_errors_and_the_top_of_its_tree_in_the_users_words():
+    file = io.BytesIO(BUNDLED_DATA["digits"].csv())
+    pixels, digits = read_table(file, label="digit", at_least=5)
+    fit = held_out(pixels, digits, histogram_features=3)
+    lines = repr(fit).splitlines()
+    assert len(lines) < 20 < fit.tree.n_leaves_
+    assert lines[0] == "HeldOut: digit ≥ 5 against digit < 5, from 64 features"
+    is_wrong = fit.tree.predict(pixels.to_numpy()) != np.where(digits == "digit ≥ 5", 1, -1)
+    assert lines[4].split()[:2] == ["tree", f"{is_wrong[fit.is_test].mean():.1%}"]
+    assert lines[6].split()[:2] == [pixels.columns[fit.tree.nodes_.column[0]], "<="]
+    for rule in ("tree", "histogram"):
+        plane = core.held_out_plane(fit, rule)
+        rows = plane.boxes[["negatives", "positives"]].to_numpy().sum()
+        assert repr(plane).startswith(
+            f"<HeldOutPlane of the {rule} over {' and '.join(plane.features)}: "
+            f"{len(plane.boxes)} boxes, {rows:,} training rows, in a slice along "
+        )
+
+
+def test_long_names_and_control_characters_do_not_stretch_the_printed_result():
+    table = pd.DataFrame({"a\n" * 500: np.arange(20)})
+    fit = held_out(table, ["\x1b[2J"] * 10 + ["b" * 500] * 10)
+    for text in (repr(fit), repr(core.held_out_plane(fit))):
+        assert len(text.splitlines()) < 10
+        assert all(line.isprintable() and len(line) < 150 for line in text.splitlines())

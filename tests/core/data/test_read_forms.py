@@ -109,7 +109,7 @@ def test_the_label_tells_a_title_from_a_header_of_the_same_width():
     assert list(read("Trial, Oslo\nx,y\n1,a\n2,b\n")[0]) == ["x"]
 
 
-def test_another_column_settles_a_doubtful_mark():
+def test_another_column_decides_a_doubtful_mark():
     assert read("a;b;y\n1,234;0,5;u\n2;1;v\n")[0]["a"][0] == 1.234
     assert read("a;b;y\n1,234;0.5;u\n2;1;v\n")[0]["a"][0] == 1234
 
