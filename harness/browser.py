@@ -11,7 +11,8 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 PROJECTOR: ViewportSize = {"width": 1280, "height": 720}
 LECTURE_HALL = PROJECTOR  # FORMER NAME
 PHONE: ViewportSize = {"width": 390, "height": 720}
-PATIENCE_MS = 90_000
+TIMEOUT_MS = 90_000
+PATIENCE_MS = TIMEOUT_MS  # FORMER NAME
 MISSING = "Chromium is not on PATH. Install it, or set CHROMIUM to the browser's path."
 
 # The full browser builds a window for each visitor, unseen, which takes over a second.
@@ -54,14 +55,14 @@ def visitor(browser: Browser, phone: bool = False, **options: Any) -> Iterator[P
     touch = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
     device: dict[str, Any] = touch if phone else {"viewport": PROJECTOR}
     with browser.new_context(**device | options) as context:
-        context.set_default_timeout(PATIENCE_MS)
+        context.set_default_timeout(TIMEOUT_MS)
         yield context.new_page()
 
 
 def _wait_until_visible(page: Page, selector: str) -> None:
-    """A locator's own wait soon looks only twice a second."""
+    """Polls every 20 ms. A locator's own wait soon slows to twice a second."""
     visible = "selector => document.querySelector(selector)?.checkVisibility()"
-    page.wait_for_function(visible, arg=selector, polling=20, timeout=PATIENCE_MS)
+    page.wait_for_function(visible, arg=selector, polling=20, timeout=TIMEOUT_MS)
 
 
 def wait_until_idle(page: Page) -> None:
@@ -80,6 +81,6 @@ def wait_for_chart(page: Page) -> None:
 
 def open_chart(page: Page, url: str) -> None:
     """Go to a page that has a chart, and wait until it is complete."""
-    page.goto(url, timeout=PATIENCE_MS)
+    page.goto(url, timeout=TIMEOUT_MS)
     wait_for_chart(page)
     wait_until_ready(page)

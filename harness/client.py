@@ -10,7 +10,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
-PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 
 
 class PageError(Exception):
@@ -39,6 +39,7 @@ class Client:
         await self.run(state, fragment=self._fragments[state.id])
 
     async def run(self, *changed: WidgetState, fragment: str = "") -> None:
+        """Ask for a rerun with these widgets changed, of the page or of one ``fragment``."""
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.page_script_hash = self._page, self._script_hash
@@ -47,13 +48,15 @@ class Client:
         state.widget_states.widgets.extend(changed)
         state.cached_message_hashes.extend(self._cached)
         await self._socket.send(request.SerializeToString())
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
             await self._receive_run()
         if errors := self.shown("exception"):
             raise PageError(errors[0].message)
 
     async def _receive_run(self) -> None:
-        known, self._cached = self._cached, {}
+        """Read messages to the end of a run. Some only refer to a message of the last run."""
+        known = self._cached
+        self._cached = {}
         while True:
             message = ForwardMsg.FromString(await self._socket.recv(decode=False))
             if message.ref_hash:
@@ -96,7 +99,7 @@ async def visit(url: str, address: str = "") -> AsyncIterator[Client]:
     """Open an ``address`` such as ``"histogram?gamma=2"`` on the server at ``url``."""
     stream = f"ws{url.removeprefix('http')}/_stcore/stream"
     async with connect(
-        stream, proxy=None, max_size=None, ping_interval=None, open_timeout=PATIENCE_SECONDS
+        stream, proxy=None, max_size=None, ping_interval=None, open_timeout=_TIMEOUT_SECONDS
     ) as socket:
         client = Client(socket, url, address)
         await client.run()

@@ -21,7 +21,7 @@ from .server import HOST, free_port
 MISSING = "Firefox is not on PATH."
 ARROW_RIGHT = "\ue014"
 
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 
 
 def find_firefox() -> str | None:
@@ -34,20 +34,20 @@ class Tab:
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._ids = socket, count()
         self.errors: list[str] = []
-        self._ask("session.new", capabilities={})
-        self._ask("session.subscribe", events=["log.entryAdded"])
-        self._context = self._ask("browsingContext.create", type="tab")["context"]
+        self._command("session.new", capabilities={})
+        self._command("session.subscribe", events=["log.entryAdded"])
+        self._context = self._command("browsingContext.create", type="tab")["context"]
         size = {"width": 1280, "height": 720}
-        self._ask("browsingContext.setViewport", context=self._context, viewport=size)
+        self._command("browsingContext.setViewport", context=self._context, viewport=size)
 
     def open(self, url: str) -> None:
-        self._ask("browsingContext.navigate", context=self._context, url=url, wait="complete")
+        self._command("browsingContext.navigate", context=self._context, url=url, wait="complete")
 
     def value(self, script: str) -> Any:
         """An expression's value, once it is truthy. It must be a string, a number or true."""
-        deadline, target = time.monotonic() + _PATIENCE_SECONDS, {"context": self._context}
+        deadline, target = time.monotonic() + _TIMEOUT_SECONDS, {"context": self._context}
         while time.monotonic() < deadline:
-            found = self._ask(
+            found = self._command(
                 "script.evaluate", expression=script, target=target, awaitPromise=True
             )
             if value := found.get("result", {}).get("value"):
@@ -59,24 +59,27 @@ class Tab:
         """Press the mouse on an element's centre, and move it some pixels to the right."""
         box = f"JSON.stringify(document.querySelector({selector!r}).getBoundingClientRect())"
         edges = json.loads(self.value(box))
-        x, y = int(edges["x"] + edges["width"] / 2), int(edges["y"] + edges["height"] / 2)
-        start, end = ({"type": "pointerMove", "x": one, "y": y} for one in (x, x + move_by))
-        self._act("pointer", start, {"type": "pointerDown", "button": 0}, end)
+        x = int(edges["x"] + edges["width"] / 2)
+        y = int(edges["y"] + edges["height"] / 2)
+        start = {"type": "pointerMove", "x": x, "y": y}
+        end = {"type": "pointerMove", "x": x + move_by, "y": y}
+        self._perform("pointer", start, {"type": "pointerDown", "button": 0}, end)
 
     def release(self) -> None:
-        self._act("pointer", {"type": "pointerUp", "button": 0})
+        self._perform("pointer", {"type": "pointerUp", "button": 0})
 
     def press(self, key: str) -> None:
-        self._act("key", *({"type": kind, "value": key} for kind in ("keyDown", "keyUp")))
+        self._perform("key", *({"type": kind, "value": key} for kind in ("keyDown", "keyUp")))
 
-    def _act(self, device: str, *actions: dict[str, Any]) -> None:
+    def _perform(self, device: str, *actions: dict[str, Any]) -> None:
         source = {"type": device, "id": device, "actions": actions}
-        self._ask("input.performActions", context=self._context, actions=[source])
+        self._command("input.performActions", context=self._context, actions=[source])
 
-    def _ask(self, method: str, **params: Any) -> Any:
+    def _command(self, method: str, **params: Any) -> Any:
+        """Send a command and return its result. Errors that are logged meanwhile are collected."""
         number = next(self._ids)
         self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
-        while (answer := json.loads(self._socket.recv(_PATIENCE_SECONDS))).get("id") != number:
+        while (answer := json.loads(self._socket.recv(_TIMEOUT_SECONDS))).get("id") != number:
             if answer["params"]["type"] == "javascript" and answer["params"]["level"] == "error":
                 self.errors.append(answer["params"]["text"])
         if answer["type"] == "error":
@@ -101,7 +104,7 @@ def firefox() -> Iterator[Tab]:
         ]
         with subprocess.Popen([path, *flags], stdin=subprocess.DEVNULL) as process:
             try:
-                deadline = time.monotonic() + _PATIENCE_SECONDS
+                deadline = time.monotonic() + _TIMEOUT_SECONDS
                 while not Path(profile, "WebDriverBiDiServer.json").exists():
                     if process.poll() is not None or time.monotonic() > deadline:
                         raise RuntimeError("Firefox did not start.")

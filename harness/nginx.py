@@ -17,7 +17,7 @@ MISSING = "nginx is not on PATH."
 NO_NAMESPACE = "unshare cannot make a mount namespace, which nginx needs for its own hosts file."
 
 _UNSHARE = ("unshare", "--map-root-user", "--mount")
-_TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+_TEMPORARY_PATHS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
 def find_nginx() -> str | None:
@@ -40,17 +40,17 @@ def proxy(*servers: Server, as_compose: bool = False) -> Iterator[Server]:
         raise FileNotFoundError(MISSING)
     address = f"{HOST}:{free_port()}"
     site = (ROOT / "deploy" / "nginx.conf").read_text(encoding="utf-8")
-    site = _swap(site, "listen 80;", f"listen {address};")
+    site = _replace_once(site, "listen 80;", f"listen {address};")
     replicas = [urlsplit(server.url) for server in servers]
     if as_compose:
         (port,) = {replica.port for replica in replicas}
         example, name = _compose_substitution()
-        site = _swap(site, example, f"{name}:{port}")
+        site = _replace_once(site, example, f"{name}:{port}")
     else:
         lines = "".join(f"server {replica.netloc};" for replica in replicas)
-        site = _swap(site, "server 127.0.0.1:8501;", lines)
-    site = _swap(site, "/var/cache/margin-lab", "cache")
-    paths = "".join(f"{kind}_temp_path {kind};\n" for kind in _TEMPORARY)
+        site = _replace_once(site, "server 127.0.0.1:8501;", lines)
+    site = _replace_once(site, "/var/cache/margin-lab", "cache")
+    paths = "".join(f"{kind}_temp_path {kind};\n" for kind in _TEMPORARY_PATHS)
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "nginx.conf")
         config.write_text(
@@ -82,7 +82,7 @@ def _with_hosts(hosts: Path, command: list[str]) -> list[str]:
     return [*_UNSHARE, "sh", "-c", script, str(hosts), *command]
 
 
-def _swap(text: str, old: str, new: str) -> str:
+def _replace_once(text: str, old: str, new: str) -> str:
     if text.count(old) != 1:
         raise ValueError(f"The example configuration must hold {old!r} exactly once.")
     return text.replace(old, new)

@@ -23,9 +23,9 @@ _FRAME_MS = 110
 _STEPS = 12
 
 
-def _drag(page: Page, grip: str, path: list[tuple[float, float]]) -> list[Image.Image]:
+def _drag(page: Page, selector: str, path: list[tuple[float, float]]) -> list[Image.Image]:
     """Drag an element through these offsets in pixels, and give a picture of each step."""
-    box = page.locator(grip).bounding_box()
+    box = page.locator(selector).bounding_box()
     assert box
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
@@ -53,7 +53,7 @@ def _animation(browser: Browser, url: str, path: Path) -> None:
     first.save(path, save_all=True, append_images=rest, duration=_FRAME_MS, loop=0)
 
 
-def _everything() -> dict[str, str]:
+def _all_addresses() -> dict[str, str]:
     views = {
         f"{topic.slug or 'home'}-{view.key}": f"{topic.slug}?view={view.key}"
         for topic in TOPICS
@@ -65,7 +65,7 @@ def _everything() -> dict[str, str]:
     return views | lessons | {topic.slug: topic.slug for topic in TOPICS if not topic.views}
 
 
-def _take(page: Page, url: str, path: Path) -> None:
+def _screenshot(page: Page, url: str, path: Path) -> None:
     page.goto(url)
     page.locator(".st-key-menu").wait_for()
     wait_until_idle(page)
@@ -85,16 +85,16 @@ def main() -> None:
         if not folder:
             _animation(browser, server.url, target / "drag.gif")
             with visitor(browser) as page:
-                _take(page, f"{server.url}/lessons?lesson=critical", target / "lesson.png")
+                _screenshot(page, f"{server.url}/lessons?lesson=critical", target / "lesson.png")
             return
-        for look, tab in {
+        for suffix, tab in {
             "": visitor(browser),
             "-dark": visitor(browser, color_scheme="dark"),
             "-phone": visitor(browser, phone=True, viewport={"width": 360, "height": 1500}),
         }.items():
             with tab as page:
-                for name, address in _everything().items():
-                    _take(page, f"{server.url}/{address}", target / f"{name}{look}.png")
+                for name, address in _all_addresses().items():
+                    _screenshot(page, f"{server.url}/{address}", target / f"{name}{suffix}.png")
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ SMALL = {"MARGIN_LAB_WORKERS": "1", "MARGIN_LAB_LAZY": "1"}
 
 _START_SECONDS = 180
 _STOP_SECONDS = 15
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_WITHOUT_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def free_port() -> int:
 
 
 def fetch(url: str) -> str:
-    with _DIRECT.open(url, timeout=_START_SECONDS) as response:
+    with _WITHOUT_PROXY.open(url, timeout=_START_SECONDS) as response:
         return response.read().decode()
 
 
@@ -76,12 +76,13 @@ def serve(
     Unless it is ``small``, it has the workers that a host gets. Give a ``port`` to restart on it.
     Replicas can share a port if each has its own loopback address as its ``host``.
     """
-    port, env = port or free_port(), {**(SMALL if small else {}), **(env or {})}
-    own = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
+    port = port or free_port()
+    env = {**(SMALL if small else {}), **(env or {})}
+    own_flags = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
     if base_path:
-        own.append(f"--server.baseUrlPath={base_path}")
+        own_flags.append(f"--server.baseUrlPath={base_path}")
     url = f"http://{host}:{port}/{base_path}".rstrip("/")
-    with running([*command, *own, *flags], url, cwd=cwd, env=env) as server:
+    with running([*command, *own_flags, *flags], url, cwd=cwd, env=env) as server:
         yield server
 
 
@@ -123,13 +124,14 @@ def _await_health(server: Server) -> None:
 
 def _stop(server: Server) -> None:
     """The workers get the signal too: on a busy machine their low priority makes them slow."""
-    family = server.processes() if server.process.poll() is None else []
-    for process in family:
+    processes = server.processes() if server.process.poll() is None else []
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.terminate()
     with suppress(subprocess.TimeoutExpired):
         server.process.wait(_STOP_SECONDS)
-    for process in psutil.wait_procs(family, timeout=0.5)[1]:
+    _, survivors = psutil.wait_procs(processes, timeout=0.5)
+    for process in survivors:
         with suppress(psutil.NoSuchProcess):
             process.kill()
     server.process.wait()

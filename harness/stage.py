@@ -7,7 +7,7 @@ from typing import Any
 import aiohttp
 import orjson
 
-PATIENCE_SECONDS = 180
+_TIMEOUT_SECONDS = 180
 
 
 class Visitor:
@@ -41,7 +41,7 @@ class Visitor:
 async def connect(url: str, *, decompress: bool = True) -> AsyncIterator[Visitor]:
     """A visitor with connections of its own to the server at ``url``."""
     async with aiohttp.ClientSession(
-        timeout=aiohttp.ClientTimeout(PATIENCE_SECONDS),
+        timeout=aiohttp.ClientTimeout(_TIMEOUT_SECONDS),
         auto_decompress=decompress,
         read_bufsize=2**23,
     ) as session:

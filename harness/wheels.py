@@ -18,7 +18,7 @@ PLATFORMS = (
 OLDEST_MACOS = "14.0"
 
 
-def complaint(python: str, platform: str) -> str:
+def resolution_error(python: str, platform: str) -> str:
     """Why uv cannot resolve the pins to wheels there, or nothing if it can."""
     command = [sys.executable, "-m", "uv", "pip", "compile", "requirements.txt", "--quiet"]
     command += [
@@ -34,9 +34,9 @@ def complaint(python: str, platform: str) -> str:
 def main() -> None:
     failed = False
     for python, platform in product(PYTHONS, PLATFORMS):
-        found = complaint(python, platform)
-        print(f"Python {python} on {platform}: {found or 'ok'}", flush=True)
-        failed |= bool(found)
+        error = resolution_error(python, platform)
+        print(f"Python {python} on {platform}: {error or 'ok'}", flush=True)
+        failed |= bool(error)
     raise SystemExit(failed)
 
 

@@ -9,13 +9,24 @@ from typing import Any
 from core.data import BundledData
 
 Choices = Mapping[str, Any]
-"""Arguments of `read_table` and `held_out`, and the tree's branch. The page settles the rest."""
+"""Arguments of `read_table` and `held_out`, and the tree's branch. The page chooses the rest."""
 
-READING = ("sheet", "encoding", "separator", "decimal", "header_row", "units_row", "bad_rows")
+READING_OPTIONS = (
+    "sheet",
+    "encoding",
+    "separator",
+    "decimal",
+    "header_row",
+    "units_row",
+    "bad_rows",
+)
+"""The choices that say how a file is parsed."""
 
 
 @dataclass(frozen=True)
 class Upload:
+    """A user's file. Its ``key`` is a digest of its name and content."""
+
     name: str
     content: bytes = field(repr=False)
 

@@ -14,8 +14,9 @@ from ..model.words import as_code, count, figure, leaf_count, percent
 _UNKNOWN = "**η and the true risk are unknown here**: held-out errors only estimate the risk. "
 
 
-def _names(names: Sequence[str], most: int = 3) -> str:
-    shown = ", ".join(as_code(name, 40) for name in names[:most])
+def _names(names: Sequence[str], *, most: int) -> str:
+    """The first few of the user's column names as text, and how many more there are."""
+    shown = ", ".join(as_code(name, longest=40) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
@@ -31,9 +32,17 @@ class Tree:
 
 
 def tree(fit: core.HeldOut, branch: str) -> Tree:
-    plane, nodes = core.held_out_plane(fit, "tree"), fit.nodes.reset_index(names="node")
-    errors, rows = fit.errors.set_index("method").loc["tree", ["errors", "rows"]].astype(int)
-    return Tree(plane, branch, nodes, plane.boxes, fit.tree.n_leaves_, errors, rows)
+    plane = core.held_out_plane(fit, "tree")
+    result = fit.errors.set_index("method").loc["tree"]
+    return Tree(
+        plane=plane,
+        branch=branch,
+        nodes=fit.nodes.reset_index(names="node"),
+        boxes=plane.boxes,
+        leaves=fit.tree.n_leaves_,
+        errors=int(result["errors"]),
+        held_out=int(result["rows"]),
+    )
 
 
 def leaf_map(report: Tree) -> core.plot.Figure:
@@ -50,7 +59,7 @@ def _tree_sentence(report: Tree) -> str:
         f"**{report.errors:,} of {report.held_out:,}** held-out rows wrong."
     )
     if others := report.plane.others:
-        sentence += f" The map holds {_names(others, 1)} at the median."
+        sentence += f" The map holds {_names(others, most=1)} at the median."
     return sentence
 
 
@@ -66,11 +75,18 @@ class Cells:
 
 
 def cells(fit: core.HeldOut) -> Cells:
-    plane, histogram = core.held_out_plane(fit, "histogram"), fit.histogram
-    assert histogram
-    across = max(map(len, histogram.edges.values())) - 1
-    errors, rows = fit.errors.set_index("method").loc["histogram", ["errors", "rows"]].astype(int)
-    return Cells(plane, plane.boxes, histogram.s, across, int(plane.rows.sum()), errors, rows)
+    assert fit.histogram
+    plane = core.held_out_plane(fit, "histogram")
+    result = fit.errors.set_index("method").loc["histogram"]
+    return Cells(
+        plane=plane,
+        cells=plane.boxes,
+        s=fit.histogram.s,
+        across=max(map(len, fit.histogram.edges.values())) - 1,
+        rows_in_slice=int(plane.rows.sum()),
+        errors=int(result["errors"]),
+        held_out=int(result["rows"]),
+    )
 
 
 def cell_map(report: Cells) -> core.plot.Figure:
@@ -84,7 +100,7 @@ def _cell_sentence(report: Cells) -> str:
     )
     if others := report.plane.others:
         rows = count(report.rows_in_slice, "training row")
-        sentence += f" This is its fullest slice along {_names(others, 2)}, with {rows}."
+        sentence += f" This is its fullest slice along {_names(others, most=2)}, with {rows}."
     return sentence
 
 
@@ -99,8 +115,13 @@ class Pruning:
 
 def pruning(fit: core.HeldOut) -> Pruning:
     steps = fit.pruning
-    error = steps["cv_error"][fit.tree.step_]
-    return Pruning(steps, len(steps), steps["leaves"].max(), fit.tree.n_leaves_, error)
+    return Pruning(
+        sequence=steps,
+        trees=len(steps),
+        most_leaves=steps["leaves"].max(),
+        leaves=fit.tree.n_leaves_,
+        cv_error=steps["cv_error"][fit.tree.step_],
+    )
 
 
 def pruning_curves(report: Pruning) -> core.plot.Figure:
@@ -126,7 +147,9 @@ class Variables:
 
 
 def variables(fit: core.HeldOut) -> Variables:
-    return Variables(fit, fit.importance, len(fit.variables), len(fit.features))
+    return Variables(
+        fit=fit, importance=fit.importance, used=len(fit.variables), features=len(fit.features)
+    )
 
 
 def variable_bars(report: Variables) -> core.plot.Figure:
@@ -136,7 +159,7 @@ def variable_bars(report: Variables) -> core.plot.Figure:
 def _variable_sentence(report: Variables) -> str:
     if not report.used:
         return "The tree uses **no feature**: it is a single leaf."
-    names = _names(report.importance["feature"][: report.used].tolist())
+    names = _names(report.importance["feature"][: report.used].tolist(), most=3)
     return f"The tree uses **{report.used:,} of {count(report.features, 'feature')}**: {names}."
 
 
@@ -153,9 +176,16 @@ class Errors:
 
 def errors(fit: core.HeldOut) -> Errors:
     assert fit.histogram
-    given = len(fit.features), len(fit.histogram.features)
     error = fit.errors.set_index("method")["error"]
-    return Errors(fit, fit.errors, fit.is_test.sum(), *given, error["tree"], error["histogram"])
+    return Errors(
+        fit=fit,
+        errors=fit.errors,
+        held_out=fit.is_test.sum(),
+        tree_features=len(fit.features),
+        histogram_features=len(fit.histogram.features),
+        tree_error=error["tree"],
+        histogram_error=error["histogram"],
+    )
 
 
 def error_intervals(report: Errors) -> core.plot.Figure:
@@ -171,34 +201,71 @@ def _error_sentence(report: Errors) -> str:
     )
 
 
-def _view(title: str, compute: Any, plots: tuple[Any, ...], says: Any, note: str) -> View[Any]:
-    return View(compute.__name__, title, compute, plots, says, _UNKNOWN + note, controls=())
-
-
-_VIEWS = (
-    _view(
-        "Tree", tree, (leaf_map, drawing), _tree_sentence,
-        "Each leaf takes a vote of its training rows. The map shows the rows in its own leaves.",
+_VIEWS: tuple[View[Any], ...] = (
+    View(
+        key="tree",
+        title="Tree",
+        compute=tree,
+        plots=(leaf_map, drawing),
+        sentence=_tree_sentence,
+        formula=_UNKNOWN
+        + (
+            "Each leaf takes a vote of its training rows. The map shows the rows in its own leaves."
+        ),
+        controls=(),
     ),
-    _view(
-        "Cells", cells, (cell_map,), _cell_sentence,
-        "A feature's training range counts as 2 long, and each cell takes a vote of its training "
-        "rows. A value on an edge is in the cell after it, and one out of range in the nearest.",
+    View(
+        key="cells",
+        title="Cells",
+        compute=cells,
+        plots=(cell_map,),
+        sentence=_cell_sentence,
+        formula=_UNKNOWN
+        + (
+            "A feature's training range counts as 2 long, and each cell takes a vote of its "
+            "training rows. A value on an edge is in the cell after it, and one out of range in "
+            "the nearest."
+        ),
+        controls=(),
     ),
-    _view(
-        "Pruning", pruning, (pruning_curves,), _pruning_sentence,
-        "Each tree minimises errors/n + penalty × leaves for some penalty. Both curves use only "
-        "the training rows, and each fold has its share of each class.",
+    View(
+        key="pruning",
+        title="Pruning",
+        compute=pruning,
+        plots=(pruning_curves,),
+        sentence=_pruning_sentence,
+        formula=_UNKNOWN
+        + (
+            "Each tree minimises errors/n + penalty × leaves for some penalty. Both curves use "
+            "only the training rows, and each fold has its share of each class."
+        ),
+        controls=(),
     ),
-    _view(
-        "Variables", variables, (variable_bars,), _variable_sentence,
-        "Up to eight features are drawn. An unused one may still carry signal, and a used one may "
-        "not: a new split of the rows can change the list.",
+    View(
+        key="variables",
+        title="Variables",
+        compute=variables,
+        plots=(variable_bars,),
+        sentence=_variable_sentence,
+        formula=_UNKNOWN
+        + (
+            "Up to eight features are drawn. An unused one may still carry signal, and a used one "
+            "may not: a new split of the rows can change the list."
+        ),
+        controls=(),
     ),
-    _view(
-        "Errors", errors, (error_intervals,), _error_sentence,
-        "The intervals are Wilson's, approximate, and for independent rows. If you pick settings "
-        "by looking at these errors, they come out too low.",
+    View(
+        key="errors",
+        title="Errors",
+        compute=errors,
+        plots=(error_intervals,),
+        sentence=_error_sentence,
+        formula=_UNKNOWN
+        + (
+            "The intervals are Wilson's, approximate, and for independent rows. If you pick "
+            "settings by looking at these errors, they come out too low."
+        ),
+        controls=(),
     ),
-)  # fmt: skip
+)
 VIEWS = {view.key: view for view in _VIEWS}

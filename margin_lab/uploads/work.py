@@ -6,21 +6,31 @@ from typing import Any
 import pandas as pd
 
 import core
-from core.data import Note, Table, select_columns, to_csv
+from core.data import Note, Selection, Table, select_columns, to_csv
 
 from ..frames.drawing import Frame, drawn
 from ..model import reports, script
 from ..model.view import call
-from . import default_choices as settling
+from . import default_choices
 from .sources import Choices, Source, Upload
 from .views import VIEWS
 
-_MOST_CLASSES = 100
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 40
+_MAX_LISTED_CLASSES = 100
+_PREVIEW_ROWS = 8
+_PREVIEW_COLUMNS = 40
+_PREVIEW_CELL_LENGTH = 60
+_CLASS_TABLE_TITLES = {
+    "spelling": "class",
+    "read": "rows read",
+    "used": "rows used",
+    "counts_as": "counts as",
+}
 
 
 @dataclass(frozen=True)
-class Shown:
+class ViewOutput:
+    """One view's frame, the script that Code shows, and the file that CSV gives."""
+
     frame: Frame
     script: str
     csv: bytes
@@ -28,110 +38,142 @@ class Shown:
 
 @dataclass
 class Outcome:
-    """As far as the table got. ``settled`` has the choices that were used, the page's own too."""
+    """What became of a table. The fields are filled in order, up to the step that is refused.
 
-    settled: dict[str, Any] = field(default_factory=dict)
+    Attributes
+    ----------
+    sheets, columns, rows, preview
+        The file's sheets and columns by name, its number of rows, and its first rows as read.
+    labels
+        The commonest values of the label column, for the user to choose from.
+    used_choices
+        Every choice that was used, whether the user or the page made it.
+    features, classes
+        The features' names, and a table of how each label was counted.
+    warnings, notes
+        What the page did. Warnings stand above the picture, and notes under it.
+    views
+        The output of each view, by its key.
+    refusal
+        Why the table got no further, if it did not reach the views.
+    """
+
     sheets: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
-    labels: tuple[Any, ...] = ()
-    features: tuple[str, ...] = ()
     rows: int = 0
     preview: pd.DataFrame | None = None
+    labels: tuple[Any, ...] = ()
+    used_choices: dict[str, Any] = field(default_factory=dict)
+    features: tuple[str, ...] = ()
     classes: pd.DataFrame | None = None
     warnings: list[Note] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    views: dict[str, Shown] = field(default_factory=dict)
+    views: dict[str, ViewOutput] = field(default_factory=dict)
     refusal: core.InputError | None = None
 
 
-def work(source: Source, choices: Choices) -> Outcome:
+def process_table(source: Source, choices: Choices) -> Outcome:
+    """Read a table, fit both rules to it, and draw every view. A refusal is part of the result."""
     outcome = Outcome()
     try:
-        _advance(source, choices, outcome)
-    except core.InputError as refusal:
-        outcome.refusal = refusal.with_traceback(None)
+        selection = _read_and_select(source, choices, outcome)
+        _fit_and_draw(source, selection, choices, outcome)
+    except core.InputError as error:
+        outcome.refusal = error.with_traceback(None)  # A traceback would keep the table alive.
     return outcome
 
 
-def _advance(source: Source, choices: Choices, outcome: Outcome) -> None:
+def _read_and_select(source: Source, choices: Choices, outcome: Outcome) -> Selection:
+    """The features and labels. The parsed table, which may be large, is freed on return."""
     if isinstance(source, Upload):
-        table = settling.read(source.content, choices)
+        table = default_choices.read(source.content, choices)
     else:
-        table = settling.read(source.csv(), {})
+        table = default_choices.read(source.csv(), {})
         if choices.get("label", source.label) == source.label and "at_least" not in choices:
             choices = {"label": source.label, "positive": source.positive, **choices}
-    outcome.sheets, outcome.columns = table.sheets, tuple(one.name for one in table.columns)
-    outcome.rows, outcome.preview = len(table), _preview(table)
-    outcome.notes += settling.reading_notes(table)
-    reading = {
-        name: choices.get(name) for name in ("encoding", "separator", "decimal", "units_row")
-    }
+    outcome.sheets = table.sheets
+    outcome.columns = tuple(column.name for column in table.columns)
+    outcome.rows = len(table)
+    outcome.preview = _preview(table)
+    outcome.notes += default_choices.reading_notes(table)
+    as_chosen = ("encoding", "separator", "decimal", "units_row")
+    reading = {name: choices.get(name) for name in as_chosen}
     reading |= {"sheet": table.sheet, "header_row": table.body.header_row}
     reading["bad_rows"] = "drop" if len(table.body.dropped_rows) else None
 
-    selecting, rows = settling.label(table, choices)
-    outcome.labels = tuple(rows.nlargest(_MOST_CLASSES).sort_index().index.tolist())
-    columns, outcome.warnings = settling.features(table, selecting["label"], choices)
-    missing = choices.get("missing", "keep")
-    selecting |= columns | {"text": "encode", "missing": missing}
-    outcome.settled = reading | selecting
-    chosen = select_columns(table, **selecting)
-    del table
-    outcome.features, outcome.classes = tuple(chosen.X), _classes(chosen.classes)
-    for note in chosen.notes:
-        (outcome.warnings if note.grave else outcome.notes).append(note)
+    selecting, row_counts = default_choices.label(table, choices)
+    outcome.labels = tuple(row_counts.nlargest(_MAX_LISTED_CLASSES).sort_index().index.tolist())
+    features, outcome.warnings = default_choices.features(table, selecting["label"], choices)
+    selecting |= features | {"text": "encode", "missing": choices.get("missing", "keep")}
+    outcome.used_choices = reading | selecting
 
-    plane = tuple(name for name in choices.get("histogram_features", ()) if name in chosen.X)
-    fitting: dict[str, Any] = {"histogram_features": plane or 2, "s": choices.get("s")}
-    fitting |= {"seed": choices.get("seed", 0), "missing": "fill", "stratify": True}
-    fit = core.held_out(chosen.X, chosen.y, **fitting)
+    selection = select_columns(table, **selecting)
+    outcome.features = tuple(selection.X)
+    outcome.classes = _class_table(selection.classes)
+    outcome.warnings += [note for note in selection.notes if note.grave]
+    outcome.notes += [note for note in selection.notes if not note.grave]
+    return selection
+
+
+def _fit_and_draw(source: Source, selection: Selection, choices: Choices, outcome: Outcome) -> None:
+    chosen = tuple(name for name in choices.get("histogram_features", ()) if name in selection.X)
+    fitting: dict[str, Any] = {
+        "histogram_features": chosen or 2,  # A number asks for so many of the tree's main features.
+        "s": choices.get("s"),
+        "seed": choices.get("seed", 0),
+        "missing": "fill",
+        "stratify": True,
+    }
+    fit = core.held_out(selection.X, selection.y, **fitting)
     assert fit.histogram
-    outcome.warnings += settling.giveaways(chosen, fit)
-    opening, text = _source_text(source, outcome.settled, fitting)
-    outcome.settled["histogram_features"] = fit.histogram.features
+    outcome.warnings += default_choices.leakage_notes(selection, fit)
+    preamble, fit_expression = _fit_source(source, reading=outcome.used_choices, fitting=fitting)
+    outcome.used_choices["histogram_features"] = fit.histogram.features
     settings = {"branch": choices.get("branch", "")}
     for key, view in VIEWS.items():
         report = call(view.compute, settings, fit=fit)
-        code = opening + script.script(view, settings, expressions={"fit": text})
-        outcome.views[key] = Shown(drawn(view, report), code, to_csv(reports.as_one_table(report)))
+        outcome.views[key] = ViewOutput(
+            frame=drawn(view, report),
+            script=preamble + script.script(view, settings, expressions={"fit": fit_expression}),
+            csv=to_csv(reports.as_one_table(report)),
+        )
 
 
 def _preview(table: Table) -> pd.DataFrame:
     """The first rows as they were understood, of the first columns and the last."""
-    shown = {}
+    preview = {}
     for column in dict.fromkeys([*table.columns[: _PREVIEW_COLUMNS - 1], table.columns[-1]]):
         if column.kind in ("number", "stray"):
             values = table.values[:_PREVIEW_ROWS, column.place]
-            cells = ["(gap)" if pd.isna(one) else f"{one:.15g}" for one in values]
+            cells = ["(gap)" if pd.isna(value) else f"{value:.15g}" for value in values]
         else:
-            cells = table.text(column)[:_PREVIEW_ROWS].str[:60].tolist()
-        shown[f"{column.name} ({column.unit})" if column.unit else column.name] = cells
-    return pd.DataFrame(shown, table.body.rows[:_PREVIEW_ROWS])
+            cells = table.text(column)[:_PREVIEW_ROWS].str[:_PREVIEW_CELL_LENGTH].tolist()
+        preview[f"{column.name} ({column.unit})" if column.unit else column.name] = cells
+    return pd.DataFrame(preview, index=table.body.rows[:_PREVIEW_ROWS])
 
 
-def _classes(classes: pd.DataFrame) -> pd.DataFrame:
+def _class_table(classes: pd.DataFrame) -> pd.DataFrame:
     """A row for each class. Where there are very many, those that count as one share a row."""
     classes = classes.fillna({"counts_as": "(no rows left)"})
-    if len(classes) > _MOST_CLASSES:
-        groups = classes.groupby("counts_as", as_index=False)
-        many = ("spelling", lambda names: f"{len(names):,} value(s) from {names.iloc[0]} on")
-        classes = groups.agg(spelling=many, read=("read", "sum"), used=("used", "sum"))
-    titles = {
-        "spelling": "class",
-        "read": "rows read",
-        "used": "rows used",
-        "counts_as": "counts as",
-    }
-    return classes.rename(columns=titles)[list(titles.values())]
+    if len(classes) > _MAX_LISTED_CLASSES:
+        classes = classes.groupby("counts_as", as_index=False).agg(
+            spelling=("spelling", lambda names: f"{len(names):,} value(s) from {names.iloc[0]} on"),
+            read=("read", "sum"),
+            used=("used", "sum"),
+        )
+    return classes[list(_CLASS_TABLE_TITLES)].rename(columns=_CLASS_TABLE_TITLES)
 
 
-def _source_text(source: Source, reading: Choices, fitting: Choices) -> tuple[str, str]:
+def _fit_source(source: Source, *, reading: Choices, fitting: Choices) -> tuple[str, str]:
     """A script's first lines, and its expression for the fit. Users' words are Python literals."""
 
-    def lines(arguments: Choices, indent: str) -> str:
+    def keywords(arguments: Choices, *, indent: int) -> str:
         given = {name: value for name, value in arguments.items() if value is not None}
-        return "".join(f"\n{indent}{name}={value!r}," for name, value in given.items())
+        return "".join(f"\n{' ' * indent}{name}={value!r}," for name, value in given.items())
 
-    opening, file = ("", repr(source.name)) if isinstance(source, Upload) else source.source_text()
-    read = f"*core.read_table(\n        {file},{lines(reading, 8 * ' ')}\n    ),"
-    return opening, f"core.held_out(\n    {read}{lines(fitting, 4 * ' ')}\n)"
+    preamble, file = ("", repr(source.name)) if isinstance(source, Upload) else source.source_text()
+    read = f"*core.read_table(\n        {file},{keywords(reading, indent=8)}\n    ),"
+    return preamble, f"core.held_out(\n    {read}{keywords(fitting, indent=4)}\n)"
+
+
+work = process_table  # FORMER NAME

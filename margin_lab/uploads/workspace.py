@@ -12,124 +12,142 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core.data import BUNDLED_DATA
 
 from ..workers import tables
-from . import upload_cleanup as release
-from .sources import READING, Choices, Source, Upload
+from . import upload_cleanup
+from .sources import READING_OPTIONS, Choices, Source, Upload
 from .views import VIEWS
-from .work import Outcome, work
+from .work import Outcome, process_table
 
-_OPENING = {"data": next(iter(BUNDLED_DATA)), "view": next(iter(VIEWS))}
+_INITIAL = {"data": next(iter(BUNDLED_DATA)), "view": next(iter(VIEWS))}
 
-_BRIEF = ("branch", "emptied")
-"""The choices that any other one ends."""
+_TRANSIENT = ("branch", "emptied")
+"""The choices that last only until the next choice is made."""
 
-_OUTLAST = {"label": (*READING, "missing", "seed", "s"), "sheet": ()}
+_KEPT_AFTER = {"label": (*READING_OPTIONS, "missing", "seed", "s"), "sheet": ()}
 """The choices that still mean something after one of these has changed."""
 
 
 @dataclass(eq=False)
 class Workspace:
-    """``data`` is a bundled set's key, or None for the user's file, which may be missing.
+    """The state of the page in one session.
 
-    With ``expects_file`` a missing one was lost, and not removed. The address never names it,
-    since a proxy may log the address.
+    ``data`` is a bundled set's key, or None for the user's file, which may be missing. With
+    ``expects_file``, a missing one was lost, and not removed. The address never names the file,
+    since a proxy may log the address. A new ``uploader_key`` empties the uploader.
 
     The choices are kept with their source's key, and a result with both. So a run of the page that
     a newer one has overtaken can finish, and still cannot put one table's results under another.
     """
 
-    data: str | None = _OPENING["data"]
+    data: str | None = _INITIAL["data"]
     expects_file: bool = False
     upload: Upload | None = None
-    view: str = _OPENING["view"]
-    uploader: str = field(default_factory=lambda: uuid4().hex)
+    view: str = _INITIAL["view"]
+    uploader_key: str = field(default_factory=lambda: uuid4().hex)
     _file_id: str = ""
-    _released: threading.Event = field(default_factory=threading.Event)
-    _followed: bool = False
+    _upload_dropped: threading.Event = field(default_factory=threading.Event)
+    _has_read_address: bool = False
     _choices: dict[str, Choices] = field(default_factory=dict)
-    _last: tuple[str, Choices, Outcome] | None = None
-    _turn: threading.Lock = field(default_factory=threading.Lock)
+    _last: tuple[str, Choices, Outcome] | None = None  # With its source's key and choices.
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
     def source(self) -> Source | None:
         return BUNDLED_DATA[self.data] if self.data else self.upload
 
     def open(self, data: str | None) -> None:
-        self.data, self.expects_file = data, self.upload is not None
+        """Open the bundled set with this key, or with None the user's file."""
+        self.data = data
+        self.expects_file = self.upload is not None
 
     def receive(self, file: UploadedFile | None) -> None:
         """Open the uploader's file, if it is a new one."""
         if file and file.file_id != self._file_id:
-            self.forget()
-            self.upload, self._file_id = Upload(file.name, file.getvalue()), file.file_id
-            self._released = release.watch(file.file_id, self.uploader, self.forget)
+            self.forget_upload()
+            self.upload = Upload(file.name, file.getvalue())
+            self._file_id = file.file_id
+            self._upload_dropped = upload_cleanup.watch(
+                file.file_id, widget_key=self.uploader_key, on_session_end=self.forget_upload
+            )
             self.open(None)
 
-    def forget(self) -> None:
+    def forget_upload(self) -> None:
         """Drop the file and all that came of it. No other table takes its place."""
-        self._released.set()
-        self._choices = {key: one for key, one in self._choices.items() if key in BUNDLED_DATA}
-        self.upload, self.expects_file, self._last = None, False, None
+        self._upload_dropped.set()
+        self._choices = {
+            key: choices for key, choices in self._choices.items() if key in BUNDLED_DATA
+        }
+        self.upload = None
+        self.expects_file = False
+        self._last = None
 
-    def remove(self) -> None:
-        self.forget()
-        self.uploader = uuid4().hex
+    def remove_upload(self) -> None:
+        self.forget_upload()
+        self.uploader_key = uuid4().hex
 
     def choices(self, source: Source) -> Choices:
         return self._choices.get(source.key, {})
 
     def choose(self, key: str, changes: Choices) -> None:
-        """Change the choices about the source with this key. None hands one back to the page."""
-        kept = {name: one for name, one in self._choices.get(key, {}).items() if name not in _BRIEF}
-        for changed in _OUTLAST.keys() & changes.keys():
-            kept = {name: one for name, one in kept.items() if name in _OUTLAST[changed]}
+        """Change the choices about the source with this key. None restores a default."""
+        kept = {
+            name: value
+            for name, value in self._choices.get(key, {}).items()
+            if name not in _TRANSIENT
+        }
+        for changed in _KEPT_AFTER.keys() & changes.keys():
+            kept = {name: value for name, value in kept.items() if name in _KEPT_AFTER[changed]}
         merged: dict[str, Any] = {**kept, **changes}
-        self._choices[key] = {name: one for name, one in merged.items() if one is not None}
+        self._choices[key] = {name: value for name, value in merged.items() if value is not None}
 
-    def has_shown(self, source: Source) -> bool:
+    def has_outcome(self, source: Source) -> bool:
         return self._last is not None and self._last[0] == source.key
 
     def outcome(self, source: Source, choices: Choices) -> Outcome:
         """Wait for the result. A user has one table in the queue at a time, and only the latest."""
-        with self._turn:
+        with self._lock:
             if (last := self._last) and last[:2] == (source.key, choices):
                 return last[2]
             st.session_state.get("own_data")  # Streamlit ends an overtaken run at this read.
             if isinstance(source, Upload):
-                outcome = tables.run(work, source, choices)
+                outcome = tables.run(process_table, source, choices)
             else:
                 outcome = _bundled_outcome(source.key, choices)
             if source is self.source:
                 self._last = source.key, choices, outcome
             return outcome
 
-    def follow_address(self) -> None:
+    def read_address(self) -> None:
         """Take up the address of a link, a reload or Back. Any other run's may be out of date."""
-        context, is_new, self._followed = get_script_run_ctx(), not self._followed, True
-        if is_new or (context and context.is_history_navigation):
-            asked = st.query_params.to_dict()
-            if asked.get("file"):
-                self.data, self.expects_file = None, True
-            elif asked.get("data") in (*BUNDLED_DATA, "none"):
-                self.data = asked["data"] if asked["data"] in BUNDLED_DATA else None
-            if asked.get("view") in VIEWS:
-                self.view = asked["view"]
+        context = get_script_run_ctx()
+        is_first_run = not self._has_read_address
+        self._has_read_address = True
+        if is_first_run or (context and context.is_history_navigation):
+            query = st.query_params.to_dict()
+            if query.get("file"):
+                self.data = None
+                self.expects_file = True
+            elif query.get("data") in (*BUNDLED_DATA, "none"):
+                self.data = query["data"] if query["data"] in BUNDLED_DATA else None
+            if query.get("view") in VIEWS:
+                self.view = query["view"]
 
     def write_address(self) -> None:
+        """Put the open table and view in the address bar."""
         is_own = self.expects_file and not self.data
         address = {"file": "yours"} if is_own else {"data": self.data or "none"}
         address["view"] = self.view
         # Spelling out what a bare address means anyway would add a Back press that does nothing.
-        if st.query_params or address != _OPENING:
+        if st.query_params or address != _INITIAL:
             st.query_params.from_dict(address)
 
 
 @st.cache_resource(max_entries=40, show_spinner=False)
 def _bundled_outcome(key: str, choices: Choices) -> Outcome:
-    return tables.run(work, BUNDLED_DATA[key], choices)
+    return tables.run(process_table, BUNDLED_DATA[key], choices)
 
 
-def current() -> Workspace:
+def current_workspace() -> Workspace:
     if "own_data" not in st.session_state:
-        release.map_large_blocks()
+        upload_cleanup.map_large_blocks()
         st.session_state["own_data"] = Workspace()
     return st.session_state["own_data"]

@@ -7,13 +7,13 @@ from harness.stage import connect
 
 @pytest.fixture
 def visiting():
-    """Runs ``scene(visitor)`` against the server at a URL."""
+    """Runs ``scenario(visitor)`` against the server at a URL."""
 
-    async def visit(url, scene):
+    async def visit(url, scenario):
         async with connect(url) as visitor:
-            return await scene(visitor)
+            return await scenario(visitor)
 
-    return lambda url, scene: asyncio.run(visit(url, scene))
+    return lambda url, scenario: asyncio.run(visit(url, scenario))
 
 
 @pytest.fixture
@@ -21,10 +21,10 @@ def get(visiting):
     """The response from a path on the server at a URL, and its body."""
 
     def fetch(url, path, **options):
-        async def scene(visitor):
+        async def scenario(visitor):
             response = await visitor.get(path, **options)
             return response, await response.text()
 
-        return visiting(url, scene)
+        return visiting(url, scenario)
 
     return fetch

@@ -55,7 +55,7 @@ def test_a_slow_frame_is_computed_outside_the_cache_and_then_enters_it(url, get)
 
 
 def test_a_study_its_frames_and_its_numbers_meet_on_one_server(url, visiting):
-    async def scene(student):
+    async def scenario(student):
         lines = [line async for line in student.study(f"curves?{RACE}", "tab")]
         assert lines[-1]["study"] == {"state": "finished", "done": 1, "place": 0, "note": ""}
         pictures = [line for line in lines if "charts" in line]
@@ -68,17 +68,17 @@ def test_a_study_its_frames_and_its_numbers_meet_on_one_server(url, visiting):
             numbers = await student.get(f"take/curves/numbers?{spelling}", raise_for_status=True)
             assert numbers.headers["Content-Disposition"].startswith("attachment")
 
-    visiting(url, scene)
+    visiting(url, scenario)
 
 
 def test_stop_reaches_its_study(url, visiting):
-    async def scene(student):
+    async def scenario(student):
         async with aclosing(student.study(LONG_STUDY, "tab")) as stream:
             await anext(stream)
             await student.withdraw(LONG_STUDY, "tab")
             return [line async for line in stream][-1]["study"]["state"]
 
-    assert visiting(url, scene) == "stopped"
+    assert visiting(url, scenario) == "stopped"
 
 
 def test_every_upload_reaches_the_server_of_its_session(url, page):
@@ -94,12 +94,12 @@ def test_every_upload_reaches_the_server_of_its_session(url, page):
 def test_listed_servers_on_loopback_answer_under_the_public_name_of_their_proxy(replicas, visiting):
     own_page = {"Host": "lab.example.edu", "Origin": "https://lab.example.edu"}
 
-    async def scene(student):
+    async def scenario(student):
         senders = (own_page, own_page | {"Origin": "https://other.example"})
         return [(await student.get("stage/lessons", headers=one)).status for one in senders]
 
     with nginx.proxy(*replicas) as front:
-        assert visiting(front.url, scene) == [200, 403]
+        assert visiting(front.url, scenario) == [200, 403]
 
 
 def test_a_visit_stays_under_the_base_path_and_its_link_reproduces_it(url, page, browser):

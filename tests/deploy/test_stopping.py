@@ -39,14 +39,14 @@ def slim_machine(tmp_path):
     return {"PYTHONPATH": str(tmp_path), "PATH": str(tmp_path)}
 
 
-def assert_all_end(family):
+def assert_all_end(processes):
     try:
         deadline = time.monotonic() + 60
-        while any(map(is_alive, family)):
+        while any(map(is_alive, processes)):
             assert time.monotonic() < deadline
             time.sleep(0.05)
     finally:
-        for process in filter(is_alive, family):
+        for process in filter(is_alive, processes):
             process.kill()
 
 
@@ -58,14 +58,14 @@ def test_sigterm_ends_an_open_study_and_leaves_no_process_behind(slim_machine, v
         ) as lines:
             while not (await anext(lines)).get("charts"):
                 pass
-            family = server.processes()
+            processes = server.processes()
             server.process.terminate()
-            return family, [line async for line in lines][-1]["study"]
+            return processes, [line async for line in lines][-1]["study"]
 
     with serve(command=LAUNCHER, env=slim_machine) as server:
-        family, last = visiting(server.url, terminate_during_a_study)
+        processes, last = visiting(server.url, terminate_during_a_study)
         assert server.process.wait(120) == 0
-        assert_all_end(family)
+        assert_all_end(processes)
         assert last["state"] == "stopped"
         assert "shutting down" in last["note"]
         assert "Traceback" not in server.log()
@@ -111,7 +111,7 @@ asyncio.run(WorkerPool(limits, start_process=start_process).run(call))
     with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT) as server:
         while server.poll() is None and not (tmp_path / "busy").exists():
             time.sleep(0.05)
-        family = psutil.Process(server.pid).children(recursive=True)
+        processes = psutil.Process(server.pid).children(recursive=True)
         server.kill()
-        assert len(family) == 1 + forked
-        assert_all_end(family)
+        assert len(processes) == 1 + forked
+        assert_all_end(processes)

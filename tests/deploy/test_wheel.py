@@ -69,12 +69,12 @@ def test_the_installed_command_serves_pages_and_frames_and_takes_flags(site, tmp
     (tmp_path / "mine").mkdir()
     command = [str(site / "bin" / "margin-lab"), "--lessons", "mine"]
 
-    async def scene(visitor):
+    async def scenario(visitor):
         async with visit(visitor.url, "histogram"):
             return await visitor.frame("margins")
 
     with serve(command=command, base_path="my/lab", cwd=tmp_path, env=environment(site)) as server:
-        assert visiting(server.url, scene)["charts"]
+        assert visiting(server.url, scenario)["charts"]
         assert f"lessons in {tmp_path / 'mine'}" in server.log()
 
 

@@ -1,4 +1,4 @@
-"""The page for a user's own data: what it settles, asks and says, and what it keeps apart."""
+"""The page for a user's own data: what it chooses, asks and says, and what it keeps apart."""
 
 import io
 import re
@@ -21,12 +21,10 @@ from core.data import BUNDLED_DATA, Limits
 from core.plot import style
 from margin_lab.frames.drawing import to_json
 from margin_lab.model import limits
-from margin_lab.uploads import default_choices as settling
-from margin_lab.uploads import upload_cleanup as release
-from margin_lab.uploads import workspace
+from margin_lab.uploads import default_choices, upload_cleanup, workspace
 from margin_lab.uploads.sources import Upload
 from margin_lab.uploads.views import VIEWS
-from margin_lab.uploads.work import Outcome, work
+from margin_lab.uploads.work import Outcome, process_table
 from margin_lab.workers import tables
 from tests.core.plot.pixels import shows
 from tests.paths import ROOT
@@ -69,10 +67,10 @@ def is_fitted(app):
     return not app.exception and not app.warning and len(app.get("download_button")) == 1
 
 
-def worked(content, **choices):
+def processed(content, **choices):
     if isinstance(content, pd.DataFrame):
         content = content.to_csv(index=False).encode()
-    return work(Upload("it's.csv", content), choices)
+    return process_table(Upload("it's.csv", content), choices)
 
 
 def test_opens_with_a_picture_and_keeps_each_sets_class():
@@ -108,7 +106,7 @@ def test_each_question_can_be_answered_on_the_page(content, problem, label, then
     assert is_fitted(widget(app, label).select(then).run())
 
 
-DONE = {
+DEFAULT_CHOICES = {
     "gaps": (csv(extra="1,,No"), "No 23 23", "Drop those rows", "No 23 22"),
     "no label": (csv(extra="1,1,?"), "1 row(s) have no label", "Make it a class", "? 1 1"),
     "case": (csv(extra="1,1,NO"), "are one class: 'No', 'NO'", "Keep them apart", "NO 1 1"),
@@ -118,11 +116,13 @@ DONE = {
     "identifier": (csv("Id,b,y"), "(identifiers): 'Id'", "Use", "has 40 rows"),
     "units": (csv("a,b,y\ncm,kg,"), "taken as units", "It is data", "has 41 rows"),
     "no header": (csv("0.5,1.5,No"), "has 41 rows", "Row 1 is the header", "has 40 rows"),
-    "giveaway": (csv(row="{i},{y},{y}"), "one column alone: 'b'", "Leave out", "(not chosen): 'b'"),
+    "leakage": (csv(row="{i},{y},{y}"), "one column alone: 'b'", "Leave out", "(not chosen): 'b'"),
 }
 
 
-@pytest.mark.parametrize(("content", "said", "undo", "then"), DONE.values(), ids=DONE)
+@pytest.mark.parametrize(
+    ("content", "said", "undo", "then"), DEFAULT_CHOICES.values(), ids=DEFAULT_CHOICES
+)
 def test_the_page_fits_at_once_says_what_it_did_and_can_undo_it(content, said, undo, then):
     app = uploaded(content)
     assert is_fitted(app)
@@ -133,7 +133,7 @@ def test_the_page_fits_at_once_says_what_it_did_and_can_undo_it(content, said, u
 
 @pytest.mark.parametrize("path", sorted(TABLES.iterdir()), ids=lambda path: path.stem)
 def test_every_faulty_table_fits_with_all_its_rows_or_asks(path):
-    outcome = worked(path.read_bytes())
+    outcome = processed(path.read_bytes())
     if path.stem == "thousands":
         assert outcome.refusal.cause == "decimal"
     else:
@@ -142,7 +142,7 @@ def test_every_faulty_table_fits_with_all_its_rows_or_asks(path):
 
 
 def test_a_class_that_dropping_removes_is_named():
-    outcome = worked((TABLES / "class_gaps.csv").read_bytes(), missing="drop")
+    outcome = processed((TABLES / "class_gaps.csv").read_bytes(), missing="drop")
     assert "every row of 'placebo'" in outcome.warnings[0].text
     assert outcome.classes.to_numpy().tolist()[-1] == ["placebo", 15, 0, "(no rows left)"]
 
@@ -158,20 +158,20 @@ def test_a_numeric_label_is_cut_where_the_user_says():
     "content",
     [b"", b"a,y\n", b'a,y\n"1"x,2\n', b"a,y\n1,p\n2,q\n2,q\n", b"a,y\n1,\n2,\n", b"a,\n1,"],
 )
-def test_hopeless_files_get_a_message(content):
-    assert isinstance(worked(content).refusal, ValueError)
+def test_unusable_files_get_a_message(content):
+    assert isinstance(processed(content).refusal, ValueError)
 
 
 def test_limits(monkeypatch):
-    assert "20 MB" in str(worked(bytes(20 * 2**20 + 1)).refusal)
-    assert "200,000 rows" in str(worked(b"a,y\n" + b"1,p\n" * 10**6).refusal)
-    assert "10,000 columns" in str(worked(b"a," * 10_001).refusal)
+    assert "20 MB" in str(processed(bytes(20 * 2**20 + 1)).refusal)
+    assert "200,000 rows" in str(processed(b"a,y\n" + b"1,p\n" * 10**6).refusal)
+    assert "10,000 columns" in str(processed(b"a," * 10_001).refusal)
     monkeypatch.setattr(limits, "MAX_TABLE_VALUES", 4 * 40)
-    assert len(worked(csv(row="{i},w{j},{y}")).features) == 4
-    outcome = worked(csv("a,b,c,d,e,y", "{i},{j},1,1,1,{y}"))
+    assert len(processed(csv(row="{i},w{j},{y}")).features) == 4
+    outcome = processed(csv("a,b,c,d,e,y", "{i},{j},1,1,1,{y}"))
     assert (len(outcome.features), "first 4 columns" in outcome.warnings[0].text) == (4, True)
-    monkeypatch.setattr(settling, "LIMITS", Limits(cells=119))
-    assert "119 cells" in str(worked(csv()).refusal)
+    monkeypatch.setattr(default_choices, "LIMITS", Limits(cells=119))
+    assert "119 cells" in str(processed(csv()).refusal)
 
 
 def test_a_new_file_starts_afresh_and_sessions_share_nothing():
@@ -203,23 +203,23 @@ def test_a_run_that_was_overtaken_cannot_pass_its_result_off_as_the_new_files(mo
 
     monkeypatch.setattr(tables, "run", slowly)
     old, new = Upload("same.csv", b"old"), Upload("same.csv", b"newer")
-    space = workspace.Workspace(None, old.name, old)
-    thread = threading.Thread(target=space.outcome, args=(old, {}))
+    session = workspace.Workspace(data=None, expects_file=True, upload=old)
+    thread = threading.Thread(target=session.outcome, args=(old, {}))
     thread.start()
     started.wait(30)
-    space.upload = new
-    space.choose(old.key, {"label": "from a widget of the old file"})
+    session.upload = new
+    session.choose(old.key, {"label": "from a widget of the old file"})
     overtaken.set()
     thread.join()
-    assert (space.choices(new), space.outcome(new, {}).rows) == ({}, 5)
-    assert space.outcome(new, {}) is space.outcome(new, {})
+    assert (session.choices(new), session.outcome(new, {}).rows) == ({}, 5)
+    assert session.outcome(new, {}) is session.outcome(new, {})
 
 
 @pytest.mark.parametrize("name", HOSTILE)
 def test_names_stay_text(name):
     frame = pd.DataFrame({name: np.arange(40.0), "b": 1.0, "c": [name, "z"] * 20})
     frame["y"] = np.where(frame[name] > 19, name, "other")
-    for shown in worked(frame, histogram_features=("b", "c is z", name)).views.values():
+    for shown in processed(frame, histogram_features=("b", "c is z", name)).views.values():
         assert name not in unescape(re.sub("<code>.*?</code>", "", shown.frame["sentence"]))
         for chart in shown.frame["charts"]:
             go.Figure({"data": chart["data"], "layout": chart["layout"]})
@@ -243,7 +243,7 @@ def test_each_views_code_prints_its_sentences_numbers_and_its_csv(
     monkeypatch.chdir(tmp_path)
     Path(upload.name).write_bytes(upload.content)
     source = BUNDLED_DATA["wine"] if bundled else upload
-    for shown in work(source, {"seed": 3, "branch": "R"}).views.values():
+    for shown in process_table(source, {"seed": 3, "branch": "R"}).views.values():
         exec(shown.script, {"__name__": "__main__"})
         printed = dict(re.findall(r"^(\w+) = ([\d.]+)$", capsys.readouterr().out, re.M))
         values = np.array([*printed.values()], dtype=float)
@@ -272,7 +272,7 @@ def test_the_maps_are_the_right_way_up(rule):
 
 @pytest.mark.parametrize("values", [[5.0] * 4, [1e-300, 2e-300] * 2, [1e15, 1e15 + 1] * 2])
 def test_the_smallest_tables_have_every_view(values):
-    views = worked(pd.DataFrame({"a": values, "y": ["p", "q"] * 2})).views
+    views = processed(pd.DataFrame({"a": values, "y": ["p", "q"] * 2})).views
     assert list(views) == list(VIEWS)
     assert not any("nan" in shown.frame["sentence"] for shown in views.values())
 
@@ -280,18 +280,18 @@ def test_the_smallest_tables_have_every_view(values):
 def test_a_file_is_dropped_once_its_user_is_gone_and_not_before(monkeypatch):
     files, dropped = MemoryUploadedFileManager(""), threading.Event()
     files.add_file("session", UploadedFileRec("id", "a.csv", "text/csv", b"a,y"))
-    looks = iter([True, True])
-    server = SimpleNamespace(is_active_session=lambda session: next(looks, False))
+    answers = iter([True, True])
+    server = SimpleNamespace(is_active_session=lambda session: next(answers, False))
     context = SimpleNamespace(session_id="session", uploaded_file_mgr=files, session_state={"w": 1})
-    monkeypatch.setattr(release, "runtime", Mock(get_instance=lambda: server))
-    monkeypatch.setattr(release, "get_script_run_ctx", lambda: context)
-    monkeypatch.setattr(release, "st", Mock(get_option=lambda name: 0))
-    monkeypatch.setattr(release, "_LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(upload_cleanup, "runtime", Mock(get_instance=lambda: server))
+    monkeypatch.setattr(upload_cleanup, "get_script_run_ctx", lambda: context)
+    monkeypatch.setattr(upload_cleanup, "st", Mock(get_option=lambda name: 0))
+    monkeypatch.setattr(upload_cleanup, "_POLL_SECONDS", 0.01)
     before = set(threading.enumerate())
-    release.watch("id", "w", dropped.set)
+    upload_cleanup.watch("id", widget_key="w", on_session_end=dropped.set)
     for thread in set(threading.enumerate()) - before:
         thread.join(30)
-    assert (dropped.is_set(), list(looks)) == (True, [])
+    assert (dropped.is_set(), list(answers)) == (True, [])
     assert (context.session_state, files.get_files("session", ["id"])) == ({}, [])
 
 
