@@ -18,7 +18,10 @@ PAPERS = (
 
 @dataclass(frozen=True)
 class Entry:
-    """A lesson may ask for it by its ``name``, its ``symbol`` or one of the names in ``also``."""
+    """A lesson may ask for an entry by its ``name``, its ``symbol`` or a name in ``also``.
+
+    ``in_bs`` and ``in_gm`` say what each paper calls it.
+    """
 
     name: str
     meaning: str
@@ -30,7 +33,7 @@ class Entry:
 
 _FILE = Path(__file__).with_name("glossary.toml")
 SECTIONS = {
-    title: tuple(Entry(name, **parts) for name, parts in entries.items())
+    title: tuple(Entry(name, **fields) for name, fields in entries.items())
     for title, entries in tomllib.loads(_FILE.read_text(encoding="utf-8")).items()
 }
 TERMS = {
@@ -39,15 +42,16 @@ TERMS = {
     for entry in entries
     for word in (entry.name, *entry.also, *filter(None, entry.symbol.split(", ")))
 }
+"""The entries by each of their names and symbols, in lower case. Lessons rely on all of them."""
 
 
 def card(entry: Entry) -> str:
     """An entry as HTML."""
     papers = (("[BS]", entry.in_bs), ("[GM]", entry.in_gm))
-    elsewhere = " ".join(f"In {paper}: {name}." for paper, name in papers if name)
-    symbol = f"<i>{escape(entry.symbol)}</i> " * bool(entry.symbol)
-    small = f"<small>{markup.html(elsewhere)}</small>" * bool(elsewhere)
-    return f"<p><b>{symbol}{escape(entry.name)}</b></p>{markup.html(entry.meaning)}{small}"
+    in_papers = " ".join(f"In {paper}: {name}." for paper, name in papers if name)
+    symbol = f"<i>{escape(entry.symbol)}</i> " if entry.symbol else ""
+    footnote = f"<small>{markup.html(in_papers)}</small>" if in_papers else ""
+    return f"<p><b>{symbol}{escape(entry.name)}</b></p>{markup.html(entry.meaning)}{footnote}"
 
 
 def page() -> str:

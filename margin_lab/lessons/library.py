@@ -13,7 +13,7 @@ from . import lesson
 from .lesson import Lesson
 
 FOLDER_VARIABLE = "MARGIN_LAB_LESSONS"
-MOST_LESSONS = 100
+MAX_LESSONS = 100
 
 _COURSE = Path(__file__).with_name("course")
 
@@ -27,40 +27,47 @@ class Library:
 
 
 def current() -> Library:
-    """The files are read again when one changes, so a teacher need not restart the server."""
-    folders = [_COURSE, *map(Path, filter(None, [os.environ.get(FOLDER_VARIABLE)]))]
-    files = [one for folder in folders for one in sorted(folder.glob("[!.~]*"), key=_order)]
-    tomls = [one for one in files if one.suffix.lower() == ".toml" and one.is_file()]
-    return _loaded(tuple((one, one.stat().st_mtime_ns) for one in tomls))
-
-
-def _order(path: Path) -> list[str]:
-    """Lesson 2 comes before lesson 10."""
-    return [
-        part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", path.name.lower())
+    """The lessons as they are now. A file that changes is read again, with no restart."""
+    folders = [_COURSE]
+    if teachers_folder := os.environ.get(FOLDER_VARIABLE):
+        folders.append(Path(teachers_folder))
+    paths = [
+        path
+        for folder in folders
+        for path in sorted(folder.glob("[!.~]*"), key=_natural_sort_key)  # No editors' lock files.
+        if path.suffix.lower() == ".toml" and path.is_file()
     ]
+    return _load(tuple((path, path.stat().st_mtime_ns) for path in paths))
 
 
-def _key(path: Path) -> str:
-    """The name in links: the file's, less a leading number."""
+def _natural_sort_key(path: Path) -> list[str]:
+    """Lesson 2 comes before lesson 10."""
+    parts = re.split(r"(\d+)", path.name.lower())
+    return [part.zfill(9) if part.isdigit() else part for part in parts]
+
+
+def _lesson_key(path: Path) -> str:
+    """The lesson's name in links: the file's name, less a leading number."""
     name = re.sub(r"^\d+[\W_]+(?=\w)", "", path.stem.lower())
     return re.sub(r"[^\w-]+", "-", name)
 
 
 @lru_cache(maxsize=1)
-def _loaded(files: tuple[tuple[Path, int], ...]) -> Library:
+def _load(files: tuple[tuple[Path, int], ...]) -> Library:
+    """Read these files. Each comes with its modification time, which is only the cache's key."""
     lessons: dict[str, Lesson] = {}
     problems = []
     for path, _ in files:
         try:
-            if (key := _key(path)) in lessons:
+            key = _lesson_key(path)
+            if key in lessons:
                 raise InputError(f"another lesson is already called {as_code(key)}. Rename it.")
-            if len(lessons) == MOST_LESSONS:
-                raise InputError(f"a server takes {MOST_LESSONS} lessons. Remove some.")
+            if len(lessons) == MAX_LESSONS:
+                raise InputError(f"a server takes {MAX_LESSONS} lessons. Remove some.")
             with path.open("rb") as file:
-                lessons[key] = lesson.read(key, file.read(lesson.MOST_BYTES + 1))
+                lessons[key] = lesson.read(key, file.read(lesson.MAX_BYTES + 1))
         except OSError as error:
             problems.append(f"{as_code(path.name)} cannot be read: {error.strerror}.")
         except InputError as cause:
             problems.append(f"{as_code(path.name)}, {cause}")
-    return Library(tuple(lessons.values()), tuple(problems))
+    return Library(lessons=tuple(lessons.values()), problems=tuple(problems))

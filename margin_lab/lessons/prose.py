@@ -1,6 +1,6 @@
-"""A lesson's text as HTML. It stays text, but for four marks.
+"""A lesson's text as HTML. Everything is escaped, except for four kinds of markup.
 
-**Bold**, a power as in n^(−1/2), a [[term]] of the glossary, and a number such as {after.n}.
+They are **bold**, a power as in n^(−1/2), a [[term]] of the glossary, and a number: {after.n}.
 """
 
 import re
@@ -17,30 +17,36 @@ _BOLD = re.compile(r"\*\*(?=\S)([^\n]+?)(?<=\S)\*\*")
 _POWER = re.compile(r"\^\(([^()<>]{1,30})\)")
 
 
-def term_of(found: re.Match[str]) -> str:
-    return " ".join(found["term"].replace("’", "'").split()).casefold()
+def term_of(match: re.Match[str]) -> str:
+    """The key in `glossary.TERMS` that a match of `TERM` asks for."""
+    return " ".join(match["term"].replace("’", "'").split()).casefold()
 
 
 def html(text: str, number: Callable[[str, str], float | None]) -> str:
-    """``number(scene, name)`` gives a number's value, or None if the scene has none."""
+    """The text as HTML paragraphs.
 
-    def filled(found: re.Match[str]) -> str:
-        value = number(found["scene"].lower(), found["name"].lower())
+    ``number(scene, name)`` gives the value of {scene.name}, or None if it has none at that link.
+    """
+
+    def format_number(match: re.Match[str]) -> str:
+        value = number(match["scene"].lower(), match["name"].lower())
         if value is None:
-            raise InputError(f"The lesson quotes {found[0]}, which has no value at that link.")
-        if found["percent"]:
+            raise InputError(f"The lesson quotes {match[0]}, which has no value at that link.")
+        if match["percent"]:
             return words.percent(value)
         return f"{value:,}" if isinstance(value, int) else words.figure(value)
 
-    def button(found: re.Match[str]) -> str:
-        term = term_of(found).replace('"', "&quot;")
-        return (
-            f'<button class="ml-term" data-term="{term}">{found["shown"] or found["term"]}</button>'
-        )
-
     def paragraph(lines: str) -> str:
-        safe = escape(NUMBER.sub(filled, " ".join(lines.split())), quote=False)
-        marked = _BOLD.sub(r"<b>\1</b>", _POWER.sub(r"<sup>\1</sup>", safe))
-        return f"<p>{TERM.sub(button, marked)}</p>"
+        one_line = " ".join(lines.split())
+        escaped = escape(NUMBER.sub(format_number, one_line), quote=False)
+        formatted = _BOLD.sub(r"<b>\1</b>", _POWER.sub(r"<sup>\1</sup>", escaped))
+        return f"<p>{TERM.sub(_term_button, formatted)}</p>"
 
     return "".join(map(paragraph, re.split(r"\n\s*\n", text)))
+
+
+def _term_button(match: re.Match[str]) -> str:
+    """The button that opens a term's meaning. The match is in text that is already escaped."""
+    term = term_of(match).replace('"', "&quot;")
+    label = match["shown"] or match["term"]
+    return f'<button class="ml-term" data-term="{term}">{label}</button>'

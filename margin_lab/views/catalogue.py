@@ -11,12 +11,16 @@ from ..model.control_types import Control
 from ..model.view import Topic
 from . import curves, histogram, home, margins, near_far, proof, rates, theorems, trees, variables
 
-Found = TypeVar("Found")
+AnyPage = TypeVar("AnyPage")
 
 HOME = home.TOPIC
-LESSONS = Topic("lessons", "Lessons", "Predict, then see. Five minutes each.")
-OWN_DATA = Topic("your_data", "Your data", "Fit both rules to a table of your own.")
-GLOSSARY = Topic("glossary", "Glossary", "Every symbol, in plain words and in each paper.")
+LESSONS = Topic(slug="lessons", title="Lessons", blurb="Predict, then see. Five minutes each.")
+OWN_DATA = Topic(
+    slug="your_data", title="Your data", blurb="Fit both rules to a table of your own."
+)
+GLOSSARY = Topic(
+    slug="glossary", title="Glossary", blurb="Every symbol, in plain words and in each paper."
+)
 
 MENU = {
     "Learn": (LESSONS, GLOSSARY),
@@ -28,44 +32,51 @@ TOPICS = (HOME, *(topic for group in MENU.values() for topic in group))
 
 _DECLARED = (
     *controls.SHARED,
-    *(one for topic in TOPICS for view in topic.views for one in view.carried),
+    *(control for topic in TOPICS for view in topic.views for control in view.carried),
 )
 CONTROLS: dict[str, Control] = {control.name: control for control in _DECLARED}
-KNOWN = CONTROLS | {one.name: one for one in links.page_controls(CONTROLS.values())}
+"""The controls of all views, by their names in links."""
+
+KNOWN = CONTROLS | {control.name: control for control in links.page_controls(CONTROLS.values())}
+"""Those, and the parameters of a link that belong to the page and not to its view."""
+
 DEFAULTS = {name: control.default for name, control in KNOWN.items()}
 
-_WITH_VIEWS = {topic.slug or "home": topic for topic in TOPICS if topic.views}
+_TOPICS_WITH_VIEWS = {topic.slug or "home": topic for topic in TOPICS if topic.views}
 
 
-def look_up(page: str, pages: Mapping[str, Found]) -> Found:
-    """What ``pages`` has for this address. An InputError lists those that there are."""
-    if (name := page.strip("/").lower() or "home") not in pages:
+def look_up(page: str, pages: Mapping[str, AnyPage]) -> AnyPage:
+    """The entry of ``pages`` for a path such as "/trees". If none, an InputError lists them all."""
+    name = page.strip("/").lower() or "home"
+    if name not in pages:
         known = ", ".join(pages)
         raise InputError(f"There is no page {page[:40]!r} with charts. The pages are {known}.")
     return pages[name]
 
 
 def find(page: str) -> Topic:
-    """The page with views at this address."""
-    return look_up(page, _WITH_VIEWS)
+    """The page with views at this path."""
+    return look_up(page, _TOPICS_WITH_VIEWS)
 
 
 def read(topic: Topic, query: Mapping[str, str]) -> links.Link:
+    """The view and the settings that a query selects on this page."""
     return links.read(topic, query, KNOWN)
 
 
 def split(address: str) -> tuple[str, dict[str, str]]:
-    """The page and the query of a link such as "/histogram?s=0.1", with a host and base or not.
+    """The page and the query of a link such as "/histogram?s=0.1", with or without a host.
 
-    A path that ends in a slash, and not in a page's name, is the home page's.
+    A path that ends in a slash, and not in a page's name, is the base path of the home page.
     """
     parts = urlsplit(address.strip())
     page = parts.path.rstrip("/").rpartition("/")[2]
-    is_base = parts.path.endswith("/") and all(page.lower() != one.slug for one in TOPICS)
-    return "" if is_base else page, dict(parse_qsl(parts.query, keep_blank_values=True))
+    is_base_path = parts.path.endswith("/") and all(page.lower() != one.slug for one in TOPICS)
+    return "" if is_base_path else page, dict(parse_qsl(parts.query, keep_blank_values=True))
 
 
 def follow(address: str) -> tuple[Topic, links.Link]:
     """The page with views that a link leads to, and its settings."""
     page, query = split(address)
-    return (topic := find(page)), read(topic, query)
+    topic = find(page)
+    return topic, read(topic, query)

@@ -12,7 +12,7 @@ from ..model.view import Sweep
 
 @dataclass(frozen=True, eq=False)
 class TreePath(Text):
-    """A way down a tree, in the letters L and R."""
+    """A control whose value is a path from a tree's root, in the letters L and R."""
 
     def parse(self, text: str) -> str:
         path = super().parse(text).upper()
@@ -21,11 +21,13 @@ class TreePath(Text):
         return path
 
 
-BRANCH = TreePath("branch", "branch", "The part of the tree that is drawn.", "", 5000)
+_MAX_PATH_LENGTH = 5000
+
+BRANCH = TreePath("branch", "branch", "The part of the tree that is drawn.", "", _MAX_PATH_LENGTH)
 
 GROWING_N = Sweep(controls.N, [n for n in controls.N.rungs if 10 <= n <= 20_000])
 
 
 def slice_note(report: Any) -> str:
-    """For a map of a rule learnt from ``report.P``, which is a slice where d > 2."""
+    """A sentence to append where ``report.P`` has d > 2, so that a rule's map is only a slice."""
     return "" if report.P.d == 2 else " The map is the slice where the other coordinates are 0."

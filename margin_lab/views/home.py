@@ -14,14 +14,14 @@ from ..model.limits import SMALLEST_S
 from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import count, figure, percent
 from .common import GROWING_N, slice_note
-from .histogram import Learnt, heavy, limit_note, side_above_one
+from .histogram import FittedCells, above_one_note, is_slow, side_above_one
 
 SIDE = Choice(
-    "side",
-    "s for each n",
-    "The side of a cell: the best one for each sample size, or the slider's throughout.",
-    "best",
-    {"best": "the best s", "fixed": "a fixed s"},
+    name="side",
+    label="s for each n",
+    help="The side of a cell: the best one for each sample size, or the slider's throughout.",
+    default="best",
+    options={"best": "the best s", "fixed": "a fixed s"},
     implied_by={"s": "fixed"},
 )
 
@@ -31,44 +31,44 @@ DRAFT_SIDES = (1.0, 0.7, 0.5, 0.35, 0.25, 0.15, 0.1, 0.05)
 """Multiples of one side, so that one set of integrals serves them all."""
 
 
-@dataclass(frozen=True)
-class Overview(Learnt):
-    """``points_needed`` is None if ``most_points`` are too few.
-
-    A draft has none either. Its ``most_points`` are enough, if it has found any that are.
-    """
-
-    side: str
+@dataclass(frozen=True, kw_only=True)
+class OverviewReport(FittedCells):
+    side_choice: str  # "best" or "fixed".
     draft: bool
     n: int
     s: float
-    finer_is_better: bool
+    finer_is_better: bool  # Whether the best s is smaller than the map can show.
     bayes_risk: float
     excess_risk: float
     approximation: float
     target: float
-    points_needed: int | None
-    most_points: int | None
-    s_above_one: float | None
+    points_needed: int | None  # None in a draft, or if no n that was tried reaches the target.
+    # The n that reaches the target, or else the largest that was tried. In a draft, the first of
+    # SIZES that reaches it, or else None.
+    search_stopped_at_n: int | None
+    better_s_above_one: float | None
 
 
-def draft_course(
+def draft_curve(
     P: core.PlanarDistribution, n: int, s: float | str
 ) -> tuple[pd.DataFrame, int | None, float]:
-    """The curve on a few grids, as far as they suffice; its first n that is enough; and s at n."""
-    among = DRAFT_SIDES if s == "best" else (float(s),)
-    curve = core.exact_learning_curve(P, sorted({n, *SIZES}), among=among)
-    sizes, sides, risks = (curve[name].to_numpy() for name in ("n", "s", "excess_risk"))
-    rows = len(curve)
-    if s == "best":  # Past the first n at which the finest of them wins, finer ones would.
-        rows = int(np.flatnonzero(sides > among[-1]).max(initial=-1)) + 2
+    """The learning curve over a few sides, the first of SIZES that is enough, and the side at n."""
+    candidates = DRAFT_SIDES if s == "best" else (float(s),)
+    curve = core.exact_learning_curve(P, sorted({n, *SIZES}), among=candidates)
+    sizes, sides, risks = (curve[column].to_numpy() for column in ("n", "s", "excess_risk"))
     enough = min(sizes[(risks <= TARGET) & np.isin(sizes, SIZES)].tolist(), default=None)
-    return curve.iloc[:rows], enough, sides[sizes == n][0]
+    if s == "best":
+        # Past the first n at which the finest candidate wins, finer sides would: stop there.
+        last_coarser = int(np.flatnonzero(sides > candidates[-1]).max(initial=-1))
+        curve = curve.iloc[: last_coarser + 2]
+    return curve, enough, sides[sizes == n][0]
 
 
-@lru_cache(maxsize=32)
-def course(P: core.PlanarDistribution, s: float | str) -> tuple[pd.DataFrame, core.PointsNeeded]:
-    """The curve up to 10⁶ points, and at the size that is needed, which may lie beyond."""
+@lru_cache(maxsize=32)  # Moving n or the seed does not change it.
+def full_curve(
+    P: core.PlanarDistribution, s: float | str
+) -> tuple[pd.DataFrame, core.PointsNeeded]:
+    """The learning curve at SIZES and at the size that is needed, which may lie beyond them."""
     needed = core.points_needed(P, TARGET, s)
     curve = core.exact_learning_curve(P, SIZES, s)
     crossing = pd.DataFrame({"n": [needed.n], "s": needed.s, "excess_risk": needed.excess_risk})
@@ -77,90 +77,114 @@ def course(P: core.PlanarDistribution, s: float | str) -> tuple[pd.DataFrame, co
 
 def overview(
     P: core.PlanarDistribution, n: int, side: str, s: float, seed: int, draft: bool = False
-) -> Overview:
-    choice = s if side == "fixed" else "best"
+) -> OverviewReport:
+    fixed_or_best = s if side == "fixed" else "best"
+    points_needed = None
     if draft:
-        (curve, most, wanted), points = draft_course(P, n, choice), None
+        curve, stopped_at, side_at_n = draft_curve(P, n, fixed_or_best)
     else:
-        (curve, needed), here = course(P, choice), core.exact_learning_curve(P, [n], choice)
-        curve = pd.concat([here, curve]).drop_duplicates("n").sort_values("n", ignore_index=True)
-        points, most, wanted = needed.n if needed.reached else None, needed.n, here["s"].iloc[0]
-    s = float(np.fmax(wanted, SMALLEST_S))
+        curve, needed = full_curve(P, fixed_or_best)
+        at_n = core.exact_learning_curve(P, [n], fixed_or_best)
+        curve = pd.concat([at_n, curve]).drop_duplicates("n").sort_values("n", ignore_index=True)
+        side_at_n = at_n["s"].iloc[0]
+        stopped_at = needed.n
+        if needed.reached:
+            points_needed = needed.n
+    s = float(np.fmax(side_at_n, SMALLEST_S))
     X, y = P.sample(n, seed=seed)
-    learnt = core.cell_report(P, core.HistogramRule(s=s).fit(X, y))
-    return Overview(
-        P, X, y, learnt, learnt.table, curve, side, draft, n, s, bool(s != wanted), P.bayes_risk(),
-        learnt.excess_risk, learnt.approximation, TARGET, points, most,
-        side_above_one(P, n, s) if side == "best" and not draft else None,
-    )  # fmt: skip
+    cell_report = core.cell_report(P, core.HistogramRule(s=s).fit(X, y))
+    return OverviewReport(
+        P=P,
+        X=X,
+        y=y,
+        cell_report=cell_report,
+        cells=cell_report.table,
+        curve=curve,
+        side_choice=side,
+        draft=draft,
+        n=n,
+        s=s,
+        finer_is_better=bool(s != side_at_n),
+        bayes_risk=P.bayes_risk(),
+        excess_risk=cell_report.excess_risk,
+        approximation=cell_report.approximation,
+        target=TARGET,
+        points_needed=points_needed,
+        search_stopped_at_n=stopped_at,
+        better_s_above_one=side_above_one(P, n, s) if side == "best" and not draft else None,
+    )
 
 
-def learnt_map(report: Overview) -> core.plot.Figure:
+def learnt_map(report: OverviewReport) -> core.plot.Figure:
     title = f"Learnt from {report.n:,} points"
-    return core.plot.cells(report.P, report.learnt, report.X, report.y, title=title)
+    return core.plot.cells(report.P, report.cell_report, report.X, report.y, title=title)
 
 
-def learning_curve(report: Overview) -> core.plot.Figure:
+def learning_curve(report: OverviewReport) -> core.plot.Figure:
     sample = report.n, report.excess_risk
     return core.plot.points_needed(report.curve, report.points_needed, report.target, sample)
 
 
-def _share(risk: float) -> str:
-    return percent(risk) if risk >= 0.01 else f"{figure(100 * risk, 2)}%"
+def _as_percent(risk: float) -> str:
+    """To one decimal, or below 1%, to two significant digits."""
+    return percent(risk) if risk >= 0.01 else f"{figure(100 * risk, digits=2)}%"
 
 
-def _points(number: int) -> str:
-    return count(float(f"{number:.3g}"), "point")
-
-
-def _needed(report: Overview) -> str:
-    target, points = f"{100 * report.target:g}%", report.points_needed
-    if report.side == "fixed" and report.approximation > report.target:
+def _describe_points_needed(report: OverviewReport) -> str:
+    target = f"{100 * report.target:g}%"
+    if report.side_choice == "fixed" and report.approximation > report.target:
         return (
             f"**No number of points** brings it to {target}: square cells of this side cost "
-            f"{_share(report.approximation)} even when every vote is right."
+            f"{_as_percent(report.approximation)} even when every vote is right."
         )
-    if report.most_points is None:
+    if report.search_stopped_at_n is None:
         return f"The points needed for {target} are still being counted…"
+    points = count(float(f"{report.search_stopped_at_n:.3g}"), "point")
     if report.draft:
-        return f"On average it takes **at most {_points(report.most_points)}** to reach {target}…"
-    if points is None:
-        return f"On average, even **{_points(report.most_points)}** are too few for {target}."
-    if points == 1:
+        return f"On average it takes **at most {points}** to reach {target}…"
+    if report.points_needed is None:
+        return f"On average, even **{points}** are too few for {target}."
+    if report.points_needed == 1:
         return f"On average **a single point** is already enough for {target}."
-    return f"On average it takes **{_points(points)}** to bring it to {target}."
+    return f"On average it takes **{points}** to bring it to {target}."
 
 
-def describe(report: Overview) -> str:
-    if report.side == "fixed":
-        cells = "Cells keep their side"
+def _describe_side(report: OverviewReport) -> str:
+    if report.side_choice == "fixed":
+        how = "Cells keep their side"
     elif report.finer_is_better:
-        cells = "Cells finer than the map's would do better"
+        how = "Cells finer than the map's would do better"
     else:
-        cells = f"Cells are {'roughly ' * report.draft}sized to suit n"
+        how = "Cells are roughly sized to suit n" if report.draft else "Cells are sized to suit n"
+    return f"{how}: s = {figure(report.s, digits=2)}.{above_one_note(report.better_s_above_one)}"
+
+
+def describe(report: OverviewReport) -> str:
     return (
-        f"The best possible rule errs on {_share(report.bayes_risk)} of new points. A vote in "
+        f"The best possible rule errs on {_as_percent(report.bayes_risk)} of new points. A vote in "
         f"each cell, learnt from these {report.n:,}, errs on a further "
-        f"**{_share(report.excess_risk)}**: its excess risk. {_needed(report)} {cells}: "
-        f"s = {figure(report.s, 2)}.{limit_note(report.s_above_one)}{slice_note(report)}"
+        f"**{_as_percent(report.excess_risk)}**: its excess risk. "
+        f"{_describe_points_needed(report)} {_describe_side(report)}{slice_note(report)}"
     )
 
 
+_RISING_GAMMA = Sweep(controls.GAMMA, [gamma for gamma in controls.GAMMA.rungs[::2] if gamma <= 2])
+
 OVERVIEW = View(
-    "overview",
-    "What is learnt, and how fast",
-    overview,
-    (learnt_map, learning_curve),
-    describe,
-    r"Excess risk $=R(f)-R^{*}$: the learnt rule's error rate, less the least possible.",
-    (controls.GAMMA, controls.ALPHA, controls.N, controls.SEED),
+    key="overview",
+    title="What is learnt, and how fast",
+    compute=overview,
+    plots=(learnt_map, learning_curve),
+    says=describe,
+    formula=r"Excess risk $=R(f)-R^{*}$: the learnt rule's error rate, less the least possible.",
+    controls=(controls.GAMMA, controls.ALPHA, controls.N, controls.SEED),
     more=(SIDE, replace(controls.S, when={"side": ("fixed",)})),
     presets=presets.TOUR,
-    sweeps=(GROWING_N, Sweep(controls.GAMMA, controls.GAMMA.rungs[:41:2])),
+    sweeps=(GROWING_N, _RISING_GAMMA),
     together=True,
     headline=Headline("points needed for 1%", lambda report: report.points_needed),
     drafts=({"draft": True},),
-    slow=heavy,
+    slow=is_slow,
 )
 
-TOPIC = Topic("", "Margin Lab", "", (OVERVIEW,))
+TOPIC = Topic(slug="", title="Margin Lab", blurb="", views=(OVERVIEW,))

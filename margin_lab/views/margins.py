@@ -1,4 +1,4 @@
-"""The distribution itself."""
+"""The distribution itself: η, a sample, and the Bayes risk."""
 
 from dataclasses import dataclass
 
@@ -12,68 +12,88 @@ from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import percent
 from .common import GROWING_N
 
+_SMALLEST_PERCENTAGE = 5e-4
+"""A smaller risk would be printed as 0.0%."""
 
-@dataclass(frozen=True)
-class Truth:
+_ROUNDING_ERROR = 1e-12
+
+
+@dataclass(frozen=True, kw_only=True)
+class DistributionReport:
     P: core.PlanarDistribution
     X: np.ndarray
     y: np.ndarray
-    cross_section: pd.DataFrame
+    cross_section: pd.DataFrame  # η along the line x₁ = cut.
     cut: float
     bayes_risk: float
 
 
-def truth(P: core.PlanarDistribution, n: int, seed: int, cut: float) -> Truth:
+def sample_and_cut(P: core.PlanarDistribution, n: int, seed: int, cut: float) -> DistributionReport:
     X, y = P.sample(n, seed=seed)
-    line = np.zeros((801, P.d))
-    line[:, 0], line[:, 1] = cut, np.linspace(-1, 1, 801)
+    x2 = np.linspace(-1, 1, num=801)
+    on_the_line = np.zeros((len(x2), P.d))
+    on_the_line[:, 0] = cut
+    on_the_line[:, 1] = x2
     bayes_risk = P.bayes_risk()
-    table = pd.DataFrame({"x2": line[:, 1], "eta": P.eta(line), "bayes_risk": bayes_risk})
-    return Truth(P, X, y, table, cut, bayes_risk)
+    table = pd.DataFrame({"x2": x2, "eta": P.eta(on_the_line), "bayes_risk": bayes_risk})
+    return DistributionReport(P=P, X=X, y=y, cross_section=table, cut=cut, bayes_risk=bayes_risk)
 
 
-def eta_map(report: Truth) -> core.plot.Figure:
+def eta_map(report: DistributionReport) -> core.plot.Figure:
     return core.plot.eta(report.P, report.X, report.y, cut=report.cut)
 
 
-def eta_along_the_cut(report: Truth) -> core.plot.Figure:
+def eta_along_the_cut(report: DistributionReport) -> core.plot.Figure:
     return core.plot.cross_section(report.P, report.cut)
 
 
-def describe(report: Truth) -> str:
-    wrong = f"**{percent(report.bayes_risk)}** of new points"
-    if report.bayes_risk < 5e-4:
-        wrong = f"**{'almost ' * bool(report.bayes_risk > 1e-12)}no** new point"
-    sentence = f"The best possible rule gets {wrong} wrong: the Bayes risk."
-    return f"{sentence} {_where_labels_are_unsure(report.P)}"
+def describe(report: DistributionReport) -> str:
+    if report.bayes_risk >= _SMALLEST_PERCENTAGE:
+        wrong = f"**{percent(report.bayes_risk)}** of new points"
+    elif report.bayes_risk > _ROUNDING_ERROR:
+        wrong = "**almost no** new point"
+    else:
+        wrong = "**no** new point"
+    return f"The best possible rule gets {wrong} wrong: the Bayes risk. {_describe_noise(report.P)}"
 
 
-def _where_labels_are_unsure(P: core.Distribution) -> str:
-    if isinstance(P, core.MarginDistribution):
-        if not P.has_lower_control:
+def _describe_noise(P: core.Distribution) -> str:
+    model = P.level_set
+    if model is not None:
+        if model.critical_regions:
             return "A critical region takes η all the way to ½, so lower control fails."
-        if any(region.depth > 0 for region in P.noise):
+        if any(region.depth > 0 for region in model.noise):
             return "No noise region takes η all the way to ½, so lower control holds."
-        if P.gamma == 0:
+        if model.gamma == 0:
             return "At γ = 0, η jumps over ½ at the boundary."
     return "The paler the map, the nearer a label is to a coin toss."
 
 
+def _is_slow(n: int, d: int) -> bool:
+    """Whether sampling may take over about 50 ms, by a rough threshold."""
+    return n * (d + 8) > 200_000
+
+
 ETA = View(
-    "eta",
-    "η and a sample",
-    truth,
-    (eta_map, eta_along_the_cut),
-    describe,
-    r"$\eta(x)=P(y=+1\mid x)$. Unless you type your own, $|2\eta-1|$ grows like $\Delta^{\gamma}$ "
-    r"at a small distance $\Delta$ from the other class, and the share of points within it like "
-    r"$\Delta^{\alpha}$.",
-    (controls.GAMMA, controls.ALPHA, controls.BOUNDARY, controls.NOISE, controls.SEED),
+    key="eta",
+    title="η and a sample",
+    compute=sample_and_cut,
+    plots=(eta_map, eta_along_the_cut),
+    says=describe,
+    formula=r"$\eta(x)=P(y=+1\mid x)$. Unless you type your own, $|2\eta-1|$ grows like "
+    r"$\Delta^{\gamma}$ at a small distance $\Delta$ from the other class, and the share of points "
+    r"within it like $\Delta^{\alpha}$.",
+    controls=(controls.GAMMA, controls.ALPHA, controls.BOUNDARY, controls.NOISE, controls.SEED),
     more=(controls.N, controls.CUT),
     presets=presets.NOISE_CUT_OPEN,
-    sweeps=(Sweep(controls.N, [n for n in GROWING_N.values if n <= 5000]),),
+    sweeps=(Sweep(controls.N, [n for n in GROWING_N.values if n <= 5000]),),  # No more are drawn.
     headline=Headline("Bayes risk", lambda report: report.bayes_risk),
-    slow=lambda n, d: n * (d + 8) > 200_000,
+    slow=_is_slow,
 )
 
-TOPIC = Topic("margins", "Margins", "Shape η, the chance of +1, and add regions of noise.", (ETA,))
+TOPIC = Topic(
+    slug="margins",
+    title="Margins",
+    blurb="Shape η, the chance of +1, and add regions of noise.",
+    views=(ETA,),
+)

@@ -6,8 +6,8 @@ from .ranking import RANKING
 from .winners import WINNERS
 
 TOPIC = Topic(
-    "rates",
-    "Rates",
-    "Which rule has the best guarantee, and can it be beaten?",
-    (RANKING, WINNERS, FLOOR),
+    slug="rates",
+    title="Rates",
+    blurb="Which rule has the best guarantee, and can it be beaten?",
+    views=(RANKING, WINNERS, FLOOR),
 )

@@ -12,115 +12,128 @@ from ...model import controls, presets
 from ...model.view import Headline, View
 
 PUBLISHED = tuple(key for key in RATES if key != "staircase_tree")
-BOUND = r"Excess risk $\lesssim n^{-\text{exponent}}$. "
+RATE_FORMULA = r"Excess risk $\lesssim n^{-\text{exponent}}$. "
+
+TIE_TOLERANCE = 1e-9
+"""Exponents that differ by less than this are equal but for rounding."""
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """``lost`` is the histogram's exponent under lower control, where that fails. ``matched`` is
-    what [BS] gives it without lower control, where our β makes it more.
-    """
-
-    table: pd.DataFrame
-    curves: pd.DataFrame
+@dataclass(frozen=True, kw_only=True)
+class RankingReport:
+    table: pd.DataFrame  # A row for each guarantee.
+    curves: pd.DataFrame  # Each method's best guarantee against γ.
     gamma: float
     beta: float
     q: float | None
     histogram_guarantee: float | None
-    tenfold: float | None
-    floor: float | None
-    lost: float | None
-    matched: float | None
+    gain_from_tenfold_n: float | None  # The factor by which the histogram's bound falls.
+    floor: float | None  # The floor's exponent, if lower control holds.
+    # If it fails: the exponent that the histogram loses, and the one that [BS] gives it instead.
+    guarantee_with_lower_control: float | None
+    minimax_plug_in_guarantee: float | None
 
 
-def rank(P: core.MarginDistribution) -> Ranking:
+def rank_guarantees(P: core.MarginDistribution) -> RankingReport:
     table = core.guarantees(P)
-    exponents = dict(zip(table["key"].tolist(), table["exponent"].tolist(), strict=True))
-    applying = table["key"].to_numpy()[table["applies"].to_numpy()].tolist()
-    own = next(
-        (exponents[key] for key in ("histogram", "histogram_no_control") if key in applying), None
-    )
+    keys = table["key"].tolist()
+    exponents = dict(zip(keys, table["exponent"].tolist(), strict=True))
+    applying = {key: exponents[key] for key in np.compress(table["applies"], keys)}
+    histogram = applying.get("histogram", applying.get("histogram_no_control"))
     gammas = (np.arange(41) / 10).tolist()
     curves = core.guarantee_grid(P, [P.alpha], gammas, PUBLISHED)
-    floor = lost = matched = None
+    floor = with_lower_control = minimax_plug_in = None
     if P.has_lower_control:
         floor = core.floor_exponent(P.alpha, P.gamma, P.d)
         curves["floor"] = [core.floor_exponent(P.alpha, gamma, P.d) for gamma in gammas]
     else:
-        lost = exponents["histogram"]
-        matched = exponents["plug_in_minimax"] if "plug_in_minimax" in applying else None
-    return Ranking(table, curves, P.gamma, P.beta, P.q, own, own and 10**own, floor, lost, matched)
+        with_lower_control = exponents["histogram"]
+        minimax_plug_in = applying.get("plug_in_minimax")
+    return RankingReport(
+        table=table,
+        curves=curves,
+        gamma=P.gamma,
+        beta=P.beta,
+        q=P.q,
+        histogram_guarantee=histogram,
+        gain_from_tenfold_n=None if histogram is None else 10**histogram,
+        floor=floor,
+        guarantee_with_lower_control=with_lower_control,
+        minimax_plug_in_guarantee=minimax_plug_in,
+    )
 
 
-def ranked_bars(report: Ranking) -> core.plot.Figure:
+def ranked_bars(report: RankingReport) -> core.plot.Figure:
     return core.plot.ranking(report.table, report.floor)
 
 
-def against_gamma(report: Ranking) -> core.plot.Figure:
+def against_gamma(report: RankingReport) -> core.plot.Figure:
     return core.plot.best_guarantees(report.curves, report.gamma)
 
 
-def _past_the_floor(report: Ranking) -> str:
-    """What the bars that pass the floor's exponent assume, if there are any."""
+def _describe_bars_past_the_floor(report: RankingReport) -> str:
+    """What the guarantees that pass the floor's exponent assume, if there are any."""
     table = report.table
-    passing = table[table["applies"] & (table["exponent"] - 1e-9 > report.floor)]
+    passing = table[table["applies"] & (table["exponent"] - TIE_TOLERANCE > report.floor)]
     restrictions = " or that ".join(RATES[key].restriction for key in passing["key"])
     if not restrictions:
         return "A longer bar is a better guarantee, and need not be a better classifier."
-    bars = (
-        "The bar beyond that limit assumes"
-        if len(passing) == 1
-        else "The bars beyond that limit assume"
+    if len(passing) == 1:
+        return f"The bar beyond that limit assumes more: that {restrictions}."
+    return f"The bars beyond that limit assume more: that {restrictions}."
+
+
+def _describe_without_lower_control(report: RankingReport) -> str:
+    lost = (
+        "Critical noise breaks lower control, so the histogram's "
+        f"{report.guarantee_with_lower_control:.3f} is lost."
     )
-    return f"{bars} more: that {restrictions}."
-
-
-def _describe_ranking(report: Ranking) -> str:
-    own = report.histogram_guarantee
-    if report.lost is None:
-        return (
-            f"The histogram rule is guaranteed the exponent **{own:.3f}**: ten times the data "
-            f"divides its bound by {report.tenfold:.2f}. Under its assumptions no rule can be "
-            f"guaranteed more than {report.floor:.3f} (derived here). {_past_the_floor(report)}"
-        )
-    lost = f"Critical noise breaks lower control, so the histogram's {report.lost:.3f} is lost."
-    rows = report.table.set_index("key")
-    if own is None:
-        return (
-            f"{lost} No other row applies either, because {rows.why_not['histogram_no_control']}."
-        )
-    left = f"{lost} Without it, **{own:.3f}** is guaranteed"
-    if not rows.derived["histogram_no_control"]:
-        return left + (", which matches the minimax plug-in rate." if report.matched else ".")
-    kept = f"our family keeps β = {report.beta:.3g} while q falls to {report.q:.3g}"
-    if report.matched is None:
-        return f"{left}. That is derived here, from a bound of [BS]: {kept}."
+    fallback = report.table.set_index("key").loc["histogram_no_control"]
+    if report.histogram_guarantee is None:
+        return f"{lost} No other row applies either, because {fallback['why_not']}."
+    text = f"{lost} Without it, **{report.histogram_guarantee:.3f}** is guaranteed"
+    minimax = report.minimax_plug_in_guarantee
+    if not fallback["derived"]:
+        return text + (", which matches the minimax plug-in rate." if minimax else ".")
+    reason = f"our family keeps β = {report.beta:.3g} while q falls to {report.q:.3g}"
+    if minimax is None:
+        return f"{text}. That is derived here, from a bound of [BS]: {reason}."
     return (
-        f"{left} (derived here). In [BS] it only matches the minimax plug-in rate, "
-        f"{report.matched:.3f}, because there β falls with q. It is higher here because {kept}."
+        f"{text} (derived here). In [BS] it only matches the minimax plug-in rate, "
+        f"{minimax:.3f}, because there β falls with q. It is higher here because {reason}."
     )
 
 
-def _sources(report: Ranking) -> str:
+def _describe(report: RankingReport) -> str:
+    if report.guarantee_with_lower_control is not None:
+        return _describe_without_lower_control(report)
+    return (
+        f"The histogram rule is guaranteed the exponent **{report.histogram_guarantee:.3f}**: ten "
+        f"times the data divides its bound by {report.gain_from_tenfold_n:.2f}. Under its "
+        f"assumptions no rule can be guaranteed more than {report.floor:.3f} (derived here). "
+        f"{_describe_bars_past_the_floor(report)}"
+    )
+
+
+def _sources_table(report: RankingReport) -> str:
     rows = [
         f"| {row.name} | {row.formula} | {row.assumptions} | {row.why_not or 'yes'} | "
-        f"{row.source}{'; this value is derived here' * row.derived} |"
+        f"{row.source}{'; this value is derived here' if row.derived else ''} |"
         for row in report.table.itertuples()
     ]
     return "\n".join(["| rule | exponent | needs | applies? | source |", "|---" * 5 + "|", *rows])
 
 
 RANKING = View(
-    "ranking",
-    "Ranking",
-    rank,
-    (ranked_bars, against_gamma),
-    _describe_ranking,
-    BOUND + r"Here $\beta=\alpha+\gamma$, $\kappa=(1+\gamma)\beta$, and $q=\alpha/\gamma$ unless "
-    "critical noise lowers it.",
-    (controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
+    key="ranking",
+    title="Ranking",
+    compute=rank_guarantees,
+    plots=(ranked_bars, against_gamma),
+    says=_describe,
+    formula=RATE_FORMULA + r"Here $\beta=\alpha+\gamma$, $\kappa=(1+\gamma)\beta$, and "
+    r"$q=\alpha/\gamma$ unless critical noise lowers it.",
+    controls=(controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
     presets=presets.NOISE[:3],
     headline=Headline("histogram's guarantee", lambda report: report.histogram_guarantee),
-    details=_sources,
+    details=_sources_table,
     details_title="Formulas, assumptions and sources",
 )

@@ -13,80 +13,85 @@ from ...model import controls, presets
 from ...model.control_types import Several
 from ...model.presets import Preset
 from ...model.view import Headline, View
-from .ranking import BOUND, PUBLISHED
+from .ranking import PUBLISHED, RATE_FORMULA, TIE_TOLERANCE
 
 COMPARED = Several(
-    "rates",
-    "guarantees compared",
-    "The ideal tree is left out at first: it is in neither paper.",
-    PUBLISHED,
-    {key: rate.name for key, rate in RATES.items()},
+    name="rates",
+    label="guarantees compared",
+    help="The ideal tree is left out at first: it is in neither paper.",
+    default=PUBLISHED,
+    options={key: rate.name for key, rate in RATES.items()},
 )
 
 
-@dataclass(frozen=True)
-class Winners:
-    """``here`` is the grid's row at the user's α and γ, and ``chosen`` has the rates there."""
-
-    table: pd.DataFrame
-    here: pd.DataFrame
-    chosen: pd.DataFrame
+@dataclass(frozen=True, kw_only=True)
+class WinnersReport:
+    table: pd.DataFrame  # A row for each α and γ of the map.
+    here: pd.DataFrame  # The same columns, at the chosen α and γ.
+    chosen: pd.DataFrame  # A row for each guarantee that is compared, at that α and γ.
     alpha: float
     gamma: float
     d: int
-    lead: float | None
+    lead: float | None  # The best exponent less the next method's. None if fewer than two apply.
     lower_control: bool
     boundary: str
 
 
-def compare(P: core.MarginDistribution, rates: tuple[str, ...]) -> Winners:
-    table = core.guarantee_grid(P, np.arange(2, 41) / 10, np.arange(41) / 10, rates)
+def compare_guarantees(P: core.MarginDistribution, rates: tuple[str, ...]) -> WinnersReport:
+    alphas = np.arange(2, 41) / 10
+    gammas = np.arange(41) / 10
     here = core.guarantee_grid(P, [P.alpha], [P.gamma], rates)
-    chosen = core.guarantees(P)
-    chosen = chosen[chosen["key"].isin(rates)]
-    lead = float(here["lead"].iloc[0]) if here["compared"].iloc[0] > 1 else None
-    boundary = "curve" if isinstance(P.boundary, core.Spline) else type(P.boundary).__name__.lower()
-    return Winners(
-        table=table,
+    guarantees = core.guarantees(P)
+    return WinnersReport(
+        table=core.guarantee_grid(P, alphas, gammas, rates),
         here=here,
-        chosen=chosen,
+        chosen=guarantees[guarantees["key"].isin(rates)],
         alpha=P.alpha,
         gamma=P.gamma,
         d=P.d,
-        lead=lead,
+        lead=float(here["lead"].iloc[0]) if here["compared"].iloc[0] > 1 else None,
         lower_control=P.has_lower_control,
-        boundary=boundary,
+        boundary=P.boundary.noun,
     )
 
 
-def winner_map(report: Winners) -> core.plot.Figure:
+def winner_map(report: WinnersReport) -> core.plot.Figure:
     return core.plot.winners(report.table, report.alpha, report.gamma, report.boundary)
 
 
-def _describe_winner(report: Winners) -> str:
-    place = f"On the {report.boundary}, at α = {report.alpha:g}, γ = {report.gamma:g}"
-    place += f" and d = {report.d}"
-    place += "," if report.lower_control else ", with critical noise,"
-    names, best, missing = families(), dict[str, Any](), dict[str, str]()
-    for row in report.chosen.itertuples():  # Best first, and those that apply before the others.
+def _best_of_each_method(guarantees: pd.DataFrame) -> tuple[dict[str, Any], dict[str, str]]:
+    """Each method's best row that applies, best first, and for the other methods, a reason."""
+    best: dict[str, Any] = {}
+    reasons: dict[str, str] = {}
+    for row in guarantees.itertuples():  # Best first, and those that apply before the others.
         if row.applies:
             best.setdefault(row.method, row)
         elif row.method not in best:
-            missing.setdefault(row.method, row.why_not.split(";")[0])
+            reasons.setdefault(row.method, row.why_not.split(";")[0])
+    return best, reasons
+
+
+def _describe(report: WinnersReport) -> str:
+    setting = (
+        f"On the {report.boundary}, at α = {report.alpha:g}, γ = {report.gamma:g} and "
+        f"d = {report.d},{'' if report.lower_control else ' with critical noise,'}"
+    )
+    names = families()
+    best, reasons = _best_of_each_method(report.chosen)
     scores = ", ".join(
-        f"{names[key]} {row.exponent:.3f}{' (derived here)' * row.derived}"
+        f"{names[key]} {row.exponent:.3f}{' (derived here)' if row.derived else ''}"
         for key, row in best.items()
     )
     if report.lead is None:
         only = f"only {scores} applies" if best else "none of the chosen guarantees applies"
-        reasons = "".join(f" {names[key]} has none: {why}." for key, why in missing.items())
-        return f"{place} there is **no comparison**: {only}.{reasons}"
+        why = "".join(f" {names[key]} has none: {reason}." for key, reason in reasons.items())
+        return f"{setting} there is **no comparison**: {only}.{why}"
     first = next(iter(best.values()))
     if not report.lead:
-        level = (key for key, row in best.items() if row.exponent > first.exponent - 1e-9)
-        return f"{place} {' and '.join(names[key] for key in level)} **tie** for first: {scores}."
-    lead = f"{report.lead:.3f}" if report.lead >= 0.0005 else "a hair"
-    sentence = f"{place} **{names[first.method]}** leads by {lead}: {scores}."
+        tied = [names[key] for key in best if best[key].exponent > first.exponent - TIE_TOLERANCE]
+        return f"{setting} {' and '.join(tied)} **tie** for first: {scores}."
+    lead = f"{report.lead:.3f}" if report.lead >= 0.0005 else "less than a thousandth"
+    sentence = f"{setting} **{names[first.method]}** leads by {lead}: {scores}."
     if restriction := RATES[first.key].restriction:
         sentence += f" The leader's guarantee assumes that {restriction}, which holds here."
     if first.derived and first.key == "histogram_no_control":
@@ -97,18 +102,18 @@ def _describe_winner(report: Winners) -> str:
     return sentence
 
 
-def _duel(name: str, rival: str) -> Preset:
+def _histogram_against(name: str, rival: str) -> Preset:
     return Preset(name, {"rates": ("histogram", rival)})
 
 
 COMPARISONS = (
     Preset("All published", {"rates": PUBLISHED}),
-    _duel("vs SVM", "svm"),
-    _duel("vs plug-in", "plug_in"),
-    _duel("vs dense plug-in", "plug_in_dense"),
-    _duel("vs uniform tree", "adaptive_tree_uniform"),
-    _duel("vs adaptive tree", "adaptive_tree"),
-    _duel("vs minimax", "plug_in_minimax"),
+    _histogram_against("vs SVM", "svm"),
+    _histogram_against("vs plug-in", "plug_in"),
+    _histogram_against("vs dense plug-in", "plug_in_dense"),
+    _histogram_against("vs uniform tree", "adaptive_tree_uniform"),
+    _histogram_against("vs adaptive tree", "adaptive_tree"),
+    _histogram_against("vs minimax", "plug_in_minimax"),
     Preset(
         "no lower control (sets critical noise)",
         {"rates": ("histogram_no_control", "plug_in_minimax"), "noise": (presets.CRITICAL,)},
@@ -118,14 +123,15 @@ COMPARISONS = (
 """The comparisons of [BS], section 4. One that changes the distribution says so in its name."""
 
 WINNERS = View(
-    "winners",
-    "Who wins where",
-    compare,
-    (winner_map,),
-    _describe_winner,
-    BOUND + "The lead is the best exponent less the next method's, where two or more apply. "
-    "Each square of the map has the result at its centre.",
-    (controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
+    key="winners",
+    title="Who wins where",
+    compute=compare_guarantees,
+    plots=(winner_map,),
+    says=_describe,
+    formula=RATE_FORMULA
+    + "The lead is the best exponent less the next method's, where two or more "
+    "apply. Each square of the map has the result at its centre.",
+    controls=(controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
     more=(COMPARED,),
     presets=COMPARISONS,
     headline=Headline("lead", lambda report: report.lead),

@@ -1,14 +1,17 @@
 """The assumptions and theorems of [BS], with their real constants, above the true values."""
 
 from ...model.view import Topic
-from .assumptions import CHECKLIST, CONTROL
-from .bounds import BALANCE, BOUND, VARIANCE
+from .assumptions import CHECKLIST
+from .bounds import BOUND
+from .control import CONTROL
 from .exponents import EXPONENTS
+from .terms import NEAR_PLUS_FAR
 from .validation import VALIDATION
+from .variance import VARIANCE
 
 TOPIC = Topic(
-    "theorems",
-    "Theorems",
-    "Check the assumptions, and see the bounds with their real constants.",
-    (CHECKLIST, EXPONENTS, CONTROL, VARIANCE, BALANCE, BOUND, VALIDATION),
+    slug="theorems",
+    title="Theorems",
+    blurb="Check the assumptions, and see the bounds with their real constants.",
+    views=(CHECKLIST, EXPONENTS, CONTROL, VARIANCE, NEAR_PLUS_FAR, BOUND, VALIDATION),
 )

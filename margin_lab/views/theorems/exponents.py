@@ -12,14 +12,15 @@ from ...model import presets
 from ...model.control_types import Choice
 from ...model.view import Headline, View
 from ...model.words import figure
-from .assumptions import SHAPE, constants_table
+from .assumptions import SHAPE_CONTROLS
+from .control import constants_table
 
 EXPONENT = Choice(
-    "profile",
-    "exponent to measure",
-    "On log-log axes a power is a straight line, and its exponent is the slope.",
-    "margin",
-    {
+    name="profile",
+    label="exponent to measure",
+    help="On log-log axes a power is a straight line, and its exponent is the slope.",
+    default="margin",
+    options={
         "margin": symbols.ALPHA,
         "margin_noise": "β, how cheap errors near the boundary are",
         "noise": "q, how rare coin tosses are",
@@ -28,45 +29,65 @@ EXPONENT = Choice(
 )
 EXPONENT_OF = {"margin": "alpha", "margin_noise": "beta", "noise": "q", "control": "gamma"}
 _SYMBOLS = {
-    "alpha": "α", "beta": "β", "q": "q", "gamma": "γ",
-    "lower_gamma": "γ from below", "upper_gamma": "γ from above",
-}  # fmt: skip
+    "alpha": "α",
+    "beta": "β",
+    "q": "q",
+    "gamma": "γ",
+    "lower_gamma": "γ from below",
+    "upper_gamma": "γ from above",
+}
 
 
-@dataclass(frozen=True)
-class Slope:
-    """A tail of the family is followed to tiny scales. Any other exponent is read off a grid.
+@dataclass(frozen=True, kw_only=True)
+class ExponentReport:
+    """An exponent, measured as a slope.
 
-    ``summary`` is that of the grid, and ``measured`` is None there unless the slopes agree.
+    For the margin family, α, β and q come from a tail that is followed down to tiny scales. Any
+    other exponent is read off a grid.
     """
 
     P: core.PlanarDistribution
     exponent: str
-    found: core.Profile | core.MeasuredExponents
+    measurement: core.Profile | core.MeasuredExponents
     points: pd.DataFrame
-    summary: pd.DataFrame | None
-    measured: float | None
+    summary: pd.DataFrame | None = None  # Of all the exponents on the grid.
+    measured: float | None  # On the grid it is None unless the slopes agree.
     declared: float | None
-    gap: float | None
+    gap: float | None = None  # The least |2η − 1|, where q is infinite.
 
 
-def measure(P: core.PlanarDistribution, profile: str) -> Slope:
+def measure(P: core.PlanarDistribution, profile: str) -> ExponentReport:
     exponent = EXPONENT_OF[profile]
-    if isinstance(P, core.MarginDistribution) and exponent != "gamma":
+    if P.level_set is not None and exponent != "gamma":
         tail = core.margin_profile(P, profile)
-        return Slope(P, exponent, tail, tail.table, None, tail.measured, tail.declared, tail.gap)
-    found = core.measure_exponents(P)
-    slopes = getattr(found, exponent), P.gamma if isinstance(P, core.MarginDistribution) else None
-    return Slope(P, exponent, found, found.table, found.summary, *slopes, None)
+        return ExponentReport(
+            P=P,
+            exponent=exponent,
+            measurement=tail,
+            points=tail.table,
+            measured=tail.measured,
+            declared=tail.declared,
+            gap=tail.gap,
+        )
+    on_grid = core.measure_exponents(P)
+    return ExponentReport(
+        P=P,
+        exponent=exponent,
+        measurement=on_grid,
+        points=on_grid.table,
+        summary=on_grid.summary,
+        measured=getattr(on_grid, exponent),
+        declared=None if P.level_set is None else P.level_set.gamma,
+    )
 
 
-def tail(report: Slope) -> core.plot.Figure:
-    if isinstance(report.found, core.Profile):
-        return core.plot.tail_profile(report.found)
-    return core.plot.measured_tail(report.found, report.exponent)
+def log_log_chart(report: ExponentReport) -> core.plot.Figure:
+    if isinstance(report.measurement, core.Profile):
+        return core.plot.tail_profile(report.measurement)
+    return core.plot.measured_tail(report.measurement, report.exponent)
 
 
-def _describe_declared(report: Slope) -> str:
+def _describe_tail(report: ExponentReport) -> str:
     if report.declared is None or report.measured is None:
         return (
             "A critical centre lies on the boundary or on another one. The formula for q does not "
@@ -78,18 +99,18 @@ def _describe_declared(report: Slope) -> str:
             "level. This is Massart's condition: **q = ∞**."
         )
     symbol = _SYMBOLS[report.exponent]
-    words = (
+    text = (
         f"The slope at the left end measures **{figure(report.measured)}**. "
         f"The distribution declares **{symbol} = {figure(report.declared)}**."
     )
-    if isinstance(report.found, core.Profile) and report.found.caveat:
-        return f"{words} That is its limit, but {report.found.caveat}."
+    if isinstance(report.measurement, core.Profile) and report.measurement.caveat:
+        return f"{text} That is its limit, but {report.measurement.caveat}."
     if not math.isclose(report.measured, report.declared, rel_tol=0.1):
-        return f"{words} That is its limit, and the slope has not settled at the scales drawn."
-    return words
+        return f"{text} That is its limit, and the slope has not converged at the scales drawn."
+    return text
 
 
-def _describe_measured(report: Slope, summary: pd.DataFrame) -> str:
+def _describe_grid(report: ExponentReport, summary: pd.DataFrame) -> str:
     symbol = _SYMBOLS[report.exponent]
     rows = summary[summary["exponent"].str.endswith(report.exponent)]
     low, high = rows["smallest_scale"].min(), rows["largest_scale"].max()
@@ -107,34 +128,33 @@ def _describe_measured(report: Slope, summary: pd.DataFrame) -> str:
     )
 
 
-def _describe(report: Slope) -> str:
+def _describe(report: ExponentReport) -> str:
     if report.summary is None:
-        return _describe_declared(report)
-    return _describe_measured(report, report.summary)
+        return _describe_tail(report)
+    return _describe_grid(report, report.summary)
 
 
-def _details(report: Slope) -> str:
-    if isinstance(report.P, core.MarginDistribution):
+def _details(report: ExponentReport) -> str:
+    if report.P.level_set is not None:
         return constants_table(core.margin_constants(report.P))
-    rows = [
-        f"| {_SYMBOLS[row.exponent]} | "
-        + (f"none: {row.why_not}".replace("|", r"\|") if row.why_not else figure(row.value))
-        + f" | {figure(row.smallest_scale)} to {figure(row.largest_scale)} |"
-        for row in pd.DataFrame(report.summary).itertuples()
-    ]
-    return "\n".join(["| exponent | measured | at the scales |", "|---|---|---|", *rows])
+    lines = ["| exponent | measured | at the scales |", "|---|---|---|"]
+    for row in pd.DataFrame(report.summary).itertuples():
+        value = f"none: {row.why_not}".replace("|", r"\|") if row.why_not else figure(row.value)
+        scales = f"{figure(row.smallest_scale)} to {figure(row.largest_scale)}"
+        lines.append(f"| {_SYMBOLS[row.exponent]} | {value} | {scales} |")
+    return "\n".join(lines)
 
 
 EXPONENTS = View(
-    "exponents",
-    "Exponents",
-    measure,
-    (tail,),
-    _describe,
-    r"$P(\Delta<t)\sim t^{\alpha}$, $\ \int_{\Delta<t}|2\eta-1|\,dP\sim t^{\beta}$, "
+    key="exponents",
+    title="Exponents",
+    compute=measure,
+    plots=(log_log_chart,),
+    says=_describe,
+    formula=r"$P(\Delta<t)\sim t^{\alpha}$, $\ \int_{\Delta<t}|2\eta-1|\,dP\sim t^{\beta}$, "
     r"$\ |2\eta-1|\sim\Delta^\gamma$. Tsybakov's noise condition: "
     r"$P(|2\eta-1|<\varepsilon)\sim\varepsilon^{q}$.",
-    (EXPONENT, *SHAPE),
+    controls=(EXPONENT, *SHAPE_CONTROLS),
     presets=presets.NOISE[:3],
     headline=Headline("measured exponent", lambda report: report.measured),
     slow=True,

@@ -10,8 +10,8 @@ from .oracle import ORACLE
 from .penalties import PENALTIES
 
 TOPIC = Topic(
-    "variables",
-    "Variables",
-    "What a tree pays for irrelevant variables.",
-    (DESIGNS, FIGURE3, BRIDGE, PENALTIES, COUNTING, ORACLE, GREEDY),
+    slug="variables",
+    title="Variables",
+    blurb="What a tree pays for irrelevant variables.",
+    views=(DESIGNS, FIGURE3, BRIDGE, PENALTIES, COUNTING, ORACLE, GREEDY),
 )

@@ -15,48 +15,62 @@ from ...model.words import count, figure
 from . import shared
 
 P = Ladder(
-    "count_p",
-    shared.P.label,
-    "Each split takes any of the p variables, whether it was used before or not.",
-    2, (2, 3, 5, 10, 30, 100, 300, limits.MAX_P),
-)  # fmt: skip
+    name="count_p",
+    label=shared.P.label,
+    help="Each split takes any of the p variables, whether it was used before or not.",
+    default=2,
+    rungs=(2, 3, 5, 10, 30, 100, 300, limits.MAX_P),
+)
 
 
-@dataclass(frozen=True)
-class Counts:
-    logs: pd.DataFrame
+_MAX_EXACT_COUNT = 10**9
+"""From here on, the sentence gives a count as a power, or rounded."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountsReport:
+    log_counts: pd.DataFrame  # The natural logarithms of the three counts, against p.
     leaves: int
     splits: int
     p: int
     shapes: int
-    lists: int
+    variable_lists: int
     classes: int
 
 
-def counts(leaves: int, count_p: int) -> Counts:
-    shapes, ps = core.count_shapes(leaves), sorted({2, 3, 5, 10, 30, 100, 300, 1000, count_p})
+def count_classes(leaves: int, count_p: int) -> CountsReport:
+    ps = sorted({2, 3, 5, 10, 30, 100, 300, 1000, count_p})
+    shapes = core.count_shapes(leaves)
     lists = {p: core.count_variable_lists(leaves, p) for p in ps}
     classes = {p: core.count_tree_classes(leaves, p) for p in ps}
-    logs = pd.DataFrame({"p": ps, "log_shapes": np.log(shapes)})
-    logs["log_lists"] = np.log([float(lists[p]) for p in ps])
-    logs["log_classes"] = np.log([float(classes[p]) for p in ps])
-    return Counts(logs, leaves, leaves - 1, count_p, shapes, lists[count_p], classes[count_p])
+    table = pd.DataFrame({"p": ps, "log_shapes": np.log(shapes)})
+    table["log_lists"] = np.log([float(lists[p]) for p in ps])
+    table["log_classes"] = np.log([float(classes[p]) for p in ps])
+    return CountsReport(
+        log_counts=table,
+        leaves=leaves,
+        splits=leaves - 1,
+        p=count_p,
+        shapes=shapes,
+        variable_lists=lists[count_p],
+        classes=classes[count_p],
+    )
 
 
-def drawn_classes(report: Counts) -> core.plot.Figure:
+def drawn_classes(report: CountsReport) -> core.plot.Figure:
     return core.plot.tree_classes(report.leaves, report.p)
 
 
-def log_counts(report: Counts) -> core.plot.Figure:
-    return core.plot.class_counts(report.logs, report.p)
+def counts_against_p(report: CountsReport) -> core.plot.Figure:
+    return core.plot.class_counts(report.log_counts, report.p)
 
 
-def _describe(report: Counts) -> str:
+def _describe(report: CountsReport) -> str:
     if report.leaves == 1:
         return "A single leaf has no split and no variable, so there is **1 class** whatever p is."
-    lists, classes, splits = report.lists, report.classes, report.splits
-    shown_lists = f"{lists:,}" if lists < 10**9 else f"${report.p}^{{{splits}}}$"
-    shown_classes = f"{classes:,}" if classes < 10**9 else f"about {figure(classes)}"
+    lists, classes, splits = report.variable_lists, report.classes, report.splits
+    shown_lists = f"{lists:,}" if lists < _MAX_EXACT_COUNT else f"${report.p}^{{{splits}}}$"
+    shown_classes = f"{classes:,}" if classes < _MAX_EXACT_COUNT else f"about {figure(classes)}"
     return (
         f"With {report.leaves} leaves, {count(report.shapes, 'shape')} × {shown_lists} lists of "
         f"variables make **{shown_classes} classes**. The penalty pays for the log of that count, "
@@ -65,14 +79,14 @@ def _describe(report: Counts) -> str:
 
 
 COUNTING = View(
-    "counting",
-    "Counting trees",
-    counts,
-    (drawn_classes, log_counts),
-    _describe,
-    r"[GM] Lemma 2: a class is a shape with a variable at each split, its thresholds and labels "
-    r"left free. With $k$ leaves there are $\frac1k\binom{2k-2}{k-1}\times p^{k-1}$.",
-    (shared.LEAVES, P),
+    key="counting",
+    title="Counting trees",
+    compute=count_classes,
+    plots=(drawn_classes, counts_against_p),
+    says=_describe,
+    formula=r"[GM] Lemma 2: a class is a shape with a variable at each split, its thresholds and "
+    r"labels left free. With $k$ leaves there are $\frac1k\binom{2k-2}{k-1}\times p^{k-1}$.",
+    controls=(shared.LEAVES, P),
     headline=Headline("classes", lambda report: float(report.classes)),
     presets=(
         Preset("Every class", {"leaves": 3, "count_p": 2}),

@@ -14,7 +14,7 @@ from ...model.view import Headline, View
 from ...model.words import count, figure
 from ..common import BRANCH
 from . import shared
-from .penalties import set_penalties
+from .penalties import make_penalties
 
 CONTROLS = (shared.DESIGN, shared.P, shared.N, shared.SELECTION, controls.SEED)
 MORE = (*shared.NOISE_LEVELS, *shared.CONSTANTS)
@@ -26,10 +26,11 @@ SELECTORS = {
     "vapnik": "The no-margin penalty",
     "minimum": "The lesser of the two penalties",
 }
-"""What chose the tree, to open a sentence."""
+"""What selected the tree, as the subject of a sentence."""
 
 
 def choose_design(design: str, p: int, flip: float, variance: float, copy_variance: float) -> Any:
+    """The design with this number, on p variables, with the noise level that belongs to it."""
     return {
         "1": core.QuadrantDesign(p, flip),
         "2": core.OneShiftDesign(p, variance),
@@ -38,21 +39,29 @@ def choose_design(design: str, p: int, flip: float, variance: float, copy_varian
     }[design]
 
 
-@lru_cache(maxsize=8)  # So that moving a penalty grows no tree.
-def grow(source: core.Distribution, n: int, seed: int) -> tuple[core.PrunedTree, pd.DataFrame]:
-    validated = core.PrunedTree(cv=10, random_state=0).fit(*source.sample(n, seed))
-    return validated, core.pruning_report(source, validated, points=2**14)
+@lru_cache(maxsize=8)  # Moving a penalty needs no new fit.
+def grow(P: core.Distribution, n: int, seed: int) -> tuple[core.PrunedTree, pd.DataFrame]:
+    """The cross-validated tree of one sample, and the table of its pruning sequence."""
+    validated = core.PrunedTree(cv=10, random_state=0).fit(*P.sample(n, seed))
+    return validated, core.pruning_report(P, validated, points=2**14)
+
+
+def node_table(tree: Any) -> pd.DataFrame:
+    """A row for each node of a fitted tree."""
+    columns = ("left", "column", "threshold", "negatives", "positives", "label")
+    return pd.DataFrame({column: getattr(tree.nodes_, column) for column in columns})
 
 
 def is_slow(design: str, p: int, design_n: int) -> bool:
+    """Whether a frame may take over about 50 ms. Design 4 needs Monte Carlo integration."""
     return design_n * p > 20_000 or design == "4"
 
 
-@dataclass(frozen=True)
-class Usage:
-    source: Any
+@dataclass(frozen=True, kw_only=True)
+class VariablesReport:
+    design: Any
     tree: core.PrunedTree
-    variables: pd.DataFrame
+    variables: pd.DataFrame  # A row for each signal variable, and for each other that is used.
     nodes: pd.DataFrame
     selection: str
     branch: str
@@ -63,46 +72,52 @@ class Usage:
     other_variables: int
 
 
-def usage(
+def variables_used(
     design: str, p: int, design_n: int, selection: str, seed: int, branch: str,
     flip: float, variance: float, copy_variance: float,
     per_leaf: float, kappa: float, c_n: float, c_p: float, c_root: float, c_linear: float,
-) -> Usage:  # fmt: skip
-    source = choose_design(design, p, flip, variance, copy_variance)
-    tree, path = grow(source, design_n, seed)
+) -> VariablesReport:  # fmt: skip
+    P = choose_design(design, p, flip, variance, copy_variance)
+    tree, sequence = grow(P, design_n, seed)
     if selection != "cv":
-        penalties = set_penalties(per_leaf, kappa, c_n, c_p, c_root, c_linear)
+        penalties = make_penalties(per_leaf, kappa, c_n, c_p, c_root, c_linear)
         tree = tree.with_penalty(penalties[selection])
-    columns = np.union1d(source.signal, tree.variables_)
+    columns = np.union1d(P.signal, tree.variables_)
     variables = pd.DataFrame(
         {
             "variable": columns + 1,
-            "signal": np.isin(columns, source.signal),
+            "signal": np.isin(columns, P.signal),
             "splits": [(tree.nodes_.column == column).sum() for column in columns],
-            "bayes_risk": source.bayes_risk(),
-            "tree_risk": source.bayes_risk() + path["excess_risk"][tree.step_],
-            "std_error": path["std_error"][tree.step_],
+            "bayes_risk": P.bayes_risk(),
+            "tree_risk": P.bayes_risk() + sequence["excess_risk"][tree.step_],
+            "std_error": sequence["std_error"][tree.step_],
         }
     )
-    found, signal = int(np.isin(tree.variables_, source.signal).sum()), len(source.signal)
-    counts = tree.n_leaves_, found, signal, len(tree.variables_) - found, p - signal
-    return Usage(source, tree, variables, list_nodes(tree), selection, branch, *counts)
+    signal_used = int(np.isin(tree.variables_, P.signal).sum())
+    return VariablesReport(
+        design=P,
+        tree=tree,
+        variables=variables,
+        nodes=node_table(tree),
+        selection=selection,
+        branch=branch,
+        leaves=tree.n_leaves_,
+        signal_used=signal_used,
+        signal_variables=len(P.signal),
+        others_used=len(tree.variables_) - signal_used,
+        other_variables=p - len(P.signal),
+    )
 
 
-def list_nodes(tree: Any) -> pd.DataFrame:
-    names = ("left", "column", "threshold", "negatives", "positives", "label")
-    return pd.DataFrame({name: getattr(tree.nodes_, name) for name in names})
+def variable_bars(report: VariablesReport) -> core.plot.Figure:
+    return core.plot.variable_use(report.design, report.tree)
 
 
-def variable_bars(report: Usage) -> core.plot.Figure:
-    return core.plot.variable_use(report.source, report.tree)
-
-
-def tree_drawing(report: Usage) -> core.plot.Figure:
+def tree_drawing(report: VariablesReport) -> core.plot.Figure:
     return core.plot.tree(report.tree, branch=report.branch)
 
 
-def _variables_used(report: Usage) -> str:
+def _describe_variables(report: VariablesReport) -> str:
     if report.leaves == 1:
         return "keeps **the bare root**, which uses no variable"
     text = (
@@ -111,22 +126,22 @@ def _variables_used(report: Usage) -> str:
     )
     if not report.other_variables:
         return text
-    kind = ("noisy copy", "noisy copies") if report.source.copies else ("irrelevant one",)
+    kind = ("noisy copy", "noisy copies") if report.design.copies else ("irrelevant one",)
     return f"{text} and **{report.others_used} of {count(report.other_variables, *kind)}**"
 
 
-def _describe(report: Usage) -> str:
+def _describe(report: VariablesReport) -> str:
     row = report.variables.iloc[0]
     risk = f"**{row.tree_risk:.3f}**"
     if row.std_error:
-        risk = f"about {risk} (Monte Carlo, standard error {figure(row.std_error, 1)})"
+        risk = f"about {risk} (Monte Carlo, standard error {figure(row.std_error, digits=1)})"
     return (
-        f"{SELECTORS[report.selection]} {_variables_used(report)}. Its true risk is {risk}, and "
-        f"the Bayes risk, the least possible, is **{row.bayes_risk:.3f}**."
+        f"{SELECTORS[report.selection]} {_describe_variables(report)}. Its true risk is {risk}, "
+        f"and the Bayes risk, the least possible, is **{row.bayes_risk:.3f}**."
     )
 
 
-_RULES = {
+_DEFINITIONS = {
     1: r"Design 1: the label is $-1$ where $x_1>0$ and $x_2>0$, else $+1$, and is then flipped "
     "with chance {noise:g}. The Bayes rule is a tree with 3 leaves.",
     2: r"Design 2: $x_1$ is normal, with variance {noise:g} and mean 0 in class $-1$ or 1 in "
@@ -138,23 +153,23 @@ _RULES = {
 }
 
 
-def _details(report: Usage) -> str:
+def _details(report: VariablesReport) -> str:
     return (
-        _RULES[report.source.number].format(noise=report.source.noise_level)
+        _DEFINITIONS[report.design.number].format(noise=report.design.noise_level)
         + " Tied splits go to the lowest variable, which favours the signal here. "
         "The studies on this page shuffle the variables to avoid that."
     )
 
 
 DESIGNS = View(
-    "designs",
-    "Variables used",
-    usage,
-    (variable_bars, tree_drawing),
-    _describe,
-    r"The tree is grown on all $p$ variables, then pruned to the least "
+    key="designs",
+    title="Variables used",
+    compute=variables_used,
+    plots=(variable_bars, tree_drawing),
+    says=_describe,
+    formula=r"The tree is grown on all $p$ variables, then pruned to the least "
     r"$\text{errors}/n+\text{penalty}$.",
-    CONTROLS,
+    controls=CONTROLS,
     more=MORE,
     tapped=BRANCH,
     headline=Headline("true risk", lambda report: report.variables["tree_risk"][0]),

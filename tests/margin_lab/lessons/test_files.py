@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 import pytest
 
 import core
-from margin_lab.frames import pages as frames
+from margin_lab.frames import pages
 from margin_lab.frames.lesson_frames import LessonOrder
 from margin_lab.lessons import lesson, library
 from tests.paths import ROOT
@@ -124,7 +124,7 @@ def test_a_folder_adds_its_lessons_and_one_bad_file_spoils_no_other(tmp_path, mo
     files = {"10 Last one.TOML": KEPT, "2-first.toml": KEPT, "bayes.toml": KEPT, "notes.txt": ""}
     for name, text in (files | {"<b>.toml": "title ="}).items():
         (tmp_path / name).write_text(text, encoding="utf-8")
-    first = frames.request("lessons", {"lesson": "First"})
+    first = pages.request("lessons", {"lesson": "First"})
     assert [key for key, _ in first.head["lessons"][ours:]] == ["first", "last-one"]
     broken, twice = first.head["notices"]
     assert "<code>&lt;b&gt;.toml</code>, line 1" in broken
@@ -133,7 +133,7 @@ def test_a_folder_adds_its_lessons_and_one_bad_file_spoils_no_other(tmp_path, mo
 
     (tmp_path / "2-first.toml").write_text(KEPT.replace("Week 3", "Week 4"), encoding="utf-8")
     os.utime(tmp_path / "2-first.toml", (1, 1))
-    edited = frames.request("lessons", {"lesson": "first"})
+    edited = pages.request("lessons", {"lesson": "first"})
     assert edited.order.lesson.source == "Week 4"
     assert edited.head != first.head
 

@@ -39,7 +39,7 @@ def test_s_follows_n_so_that_more_points_do_better():
 
 
 def test_a_link_that_gives_s_keeps_it():
-    assert (report_of("/?s=0.2").s, report_of("/?s=0.2").side) == (0.2, "fixed")
+    assert (report_of("/?s=0.2").s, report_of("/?s=0.2").side_choice) == (0.2, "fixed")
     assert set(report_of("/?s=0.2").curve["s"]) == {0.2}
     assert report_of("/?s=0.2&side=best").s == report_of("/").s != 0.2
 
@@ -62,8 +62,8 @@ def test_the_other_cases(query, words):
 )
 def test_a_draft_s_points_are_enough_and_its_curve_is_near_the_true_one(query):
     (draft,), full = order_of(f"/?{query}", 0).reports(), report_of(f"/?{query}")
-    assert 1 <= draft.most_points / full.points_needed < 10
-    assert f"at most {draft.most_points:,} points" in home.describe(draft)
+    assert 1 <= draft.search_stopped_at_n / full.points_needed < 10
+    assert f"at most {draft.search_stopped_at_n:,} points" in home.describe(draft)
     assert not home.learning_curve(draft).layout.annotations
     ratio = (draft.curve.set_index("n") / full.curve.set_index("n"))["excess_risk"].dropna()
     assert len(ratio) >= 4
@@ -74,7 +74,9 @@ def test_a_draft_s_points_are_enough_and_its_curve_is_near_the_true_one(query):
 def test_a_draft_s_points_are_enough_where_the_curve_starts_flat(query):
     (draft,) = order_of(f"/?{query}", 0).reports()
     assert (
-        core.risk_against_s(draft.P, draft.most_points, home.DRAFT_SIDES)["excess_risk"].min()
+        core.risk_against_s(draft.P, draft.search_stopped_at_n, home.DRAFT_SIDES)[
+            "excess_risk"
+        ].min()
         <= 0.01
     )
 

@@ -12,7 +12,7 @@ from margin_lab.views.catalogue import follow
 from tests.core.plot.pixels import shows, shows_near
 
 
-def look(address):
+def open_link(address):
     """The report, the sentence and the figures of a link."""
     _, link = follow(address)
     assert not link.notices
@@ -43,10 +43,10 @@ def simulated(report, n=200_000):
     ["s=0.1&r=0.2", "s=0.3&r=0.2&n=60&d=3&boundary=circle", "s=0.1&r=0.15&boundary=formula"],
 )
 def test_the_sentence_gives_each_part_and_the_overlap(query):
-    report, sentence, _ = look("/near_far?" + query)
+    report, sentence, _ = open_link("/near_far?" + query)
     wrong, cost, near, far = simulated(report)
     risks = [np.mean(wrong * cost * part) for part in (True, near, far, near & far)]
-    total, on_near, near_cells, on_far, far_cells, on_both, shared = numbers_in(sentence)[:7]
+    total, on_near, near_cells, on_far, far_cells, shared, on_both = numbers_in(sentence)[:7]
     assert [total, on_near, on_far, on_both] == pytest.approx(risks, rel=0.04)
     assert on_near + on_far - on_both == pytest.approx(total, rel=0.01)
     assert near_cells + far_cells - shared == len(report.cells)
@@ -55,21 +55,21 @@ def test_the_sentence_gives_each_part_and_the_overlap(query):
 
 
 def test_the_gap_below_half_a_side_is_reported_only_when_it_is_there():
-    assert "in neither" in look("/near_far?s=0.25&r=0.03")[1]
-    assert "every cell is in at least one" in look("/near_far?s=0.25&r=0.125")[1]
-    assert "only r ≥ s/2 guarantees" in look("/near_far?s=0.25&r=0.12")[1]
+    assert "in neither" in open_link("/near_far?s=0.25&r=0.03")[1]
+    assert "every cell is near or far" in open_link("/near_far?s=0.25&r=0.125")[1]
+    assert "only r ≥ s/2 guarantees" in open_link("/near_far?s=0.25&r=0.12")[1]
 
 
 @pytest.mark.parametrize("r", [0.01, 0.04, 0.2, 1])
 @pytest.mark.parametrize("s", [0.05, 0.37, 1])
 def test_the_parts_add_up(s, r):
-    report, _, _ = look(f"/near_far?s={s}&r={r}&boundary=wave")
+    report, _, _ = open_link(f"/near_far?s={s}&r={r}&boundary=wave")
     parts = report.near_risk + report.far_risk - report.overlap_risk + report.uncovered_risk
     assert parts == pytest.approx(report.excess_risk)
 
 
 def test_it_opens_where_both_parts_carry_risk_and_the_chart_is_not_flat():
-    report, _, _ = look("/near_far")
+    report, _, _ = open_link("/near_far")
     assert report.r >= report.s
     assert min(report.near_risk, report.far_risk) > 0.2 * report.excess_risk
     valid = report.parts[report.parts["r"] >= report.s / 2]
@@ -77,7 +77,7 @@ def test_it_opens_where_both_parts_carry_risk_and_the_chart_is_not_flat():
 
 
 def test_the_map_marks_the_wrong_cells_and_colours_the_parts():
-    report, _, (figure, _) = look("/near_far?s=0.25&r=0.13&n=100&boundary=corner")
+    report, _, (figure, _) = open_link("/near_far?s=0.25&r=0.13&n=100&boundary=corner")
     cells = report.cells
     x1, x2 = ((cells[axis].to_numpy() + 0.5) * 0.25 - 1 for axis in "ij")
     assert 0 < cells["wrong"].sum() < len(cells)
@@ -89,7 +89,7 @@ def test_the_map_marks_the_wrong_cells_and_colours_the_parts():
 
 @pytest.mark.parametrize("boundary", ["line", "wave", "circle", "checker", "spline", "formula"])
 def test_the_dashed_lines_lie_at_their_distances(boundary):
-    report, _, (figure, _) = look(f"/near_far?boundary={boundary}&r=0.12")
+    report, _, (figure, _) = open_link(f"/near_far?boundary={boundary}&r=0.12")
     for dash, distance in (("dash", 0.12), ("dot", 0.36)):
         (line,) = (one for one in figure.data if not one.name and one.line.dash == dash)
         points = np.column_stack([line.x, line.y])
@@ -98,6 +98,6 @@ def test_the_dashed_lines_lie_at_their_distances(boundary):
 
 
 def test_the_map_refuses_cells_of_another_side():
-    report, _, _ = look("/near_far?s=0.25")
+    report, _, _ = open_link("/near_far?s=0.25")
     with pytest.raises(core.InputError, match="cells must have the split's 16 rows"):
         core.plot.split_map(report.P, core.near_far_split(report.P, 0.5, 0.3), report.cells)

@@ -1,4 +1,4 @@
-"""The walk through the proof of [BS]: each step's claim, reached by another road."""
+"""The steps of the proof of [BS]: each step's claim, reached by another road."""
 
 import itertools
 import json
@@ -8,26 +8,26 @@ import pytest
 
 from margin_lab.model.view import call
 from margin_lab.views.catalogue import follow
-from tests.margin_lab.views.test_near_far import look, numbers_in, trace
+from tests.margin_lab.views.test_near_far import numbers_in, open_link, trace
 
 
-def test_the_walk_opens_on_one_setting_that_shows_each_idea():
+def test_the_proof_opens_on_one_setting_that_shows_each_idea():
     topic, _ = follow("/proof")
     assert topic.walk
-    split, variance, in_r, in_s = (look(f"/proof?view={view.key}")[0] for view in topic.views)
+    split, variance, in_r, in_s = (open_link(f"/proof?view={view.key}")[0] for view in topic.views)
     assert split.excess_risk == variance.excess_risk == in_r.excess_risk
     assert split.near_risk > split.far_risk > 0
     assert variance.sample_ratio <= variance.worst_ratio <= variance.limit
     assert in_r.s < in_r.balanced_r < 1
     assert in_r.least_total < 1
     assert in_s.balance.allowed[0] < in_s.balanced_s < in_s.balance.allowed[1]
-    assert "**−0.444**" in look("/proof?view=balance_s")[1]
+    assert "**−0.444**" in open_link("/proof?view=balance_s")[1]
 
 
 @pytest.mark.parametrize("step", ["balance_r", "balance_s"])
 def test_the_guide_is_labelled_and_never_called_the_bound(step):
     for constants, said, unsaid in (("one", "guide", "bound"), ("real", "bound", "guide")):
-        _, sentence, figures = look(f"/proof?view={step}&constants={constants}")
+        _, sentence, figures = open_link(f"/proof?view={step}&constants={constants}")
         labels = [[one.layout.title.text, *(part.name for part in one.data)] for one in figures]
         for words in (sentence, json.dumps(labels).replace("boundary", "")):
             assert said in words
@@ -41,7 +41,7 @@ def test_the_drawn_terms_of_the_guide_cross_where_the_sentence_says(alpha, gamma
         ("balance_r", 1, "near term", "far term"),
         ("balance_s", 0, "approx.", "estimation"),
     ):
-        _, sentence, figures = look(f"/proof?view={step}&{query}")
+        _, sentence, figures = open_link(f"/proof?view={step}&{query}")
         up, down = (trace(figures[chart], name) for name in (rising, falling))
         assert (np.diff(up.y) > 0).all()
         assert (np.diff(down.y) < 0).all()
@@ -65,7 +65,7 @@ def test_the_drawn_terms_of_the_guide_cross_where_the_sentence_says(alpha, gamma
 )
 def test_what_a_balancing_step_describes_is_on_its_chart(query, constants):
     for step, chart in (("balance_r", 1), ("balance_s", 0)):
-        report, _, figures = look(f"/proof?view={step}&constants={constants}&{query}")
+        report, _, figures = open_link(f"/proof?view={step}&constants={constants}&{query}")
         figure, balance = figures[chart], report.balance
         across, up = figure.layout.xaxis.range, figure.layout.yaxis.range
         assert across[0] < np.log10(balance.balanced) < across[1]
@@ -81,7 +81,9 @@ def test_what_a_balancing_step_describes_is_on_its_chart(query, constants):
 
 def test_the_last_step_quotes_the_slopes_that_it_draws():
     for alpha, gamma, d in itertools.product((0.2, 1, 2, 4), (0, 1, 4), (2, 10)):
-        _, sentence, (_, chart) = look(f"/proof?view=balance_s&alpha={alpha}&gamma={gamma}&d={d}")
+        _, sentence, (_, chart) = open_link(
+            f"/proof?view=balance_s&alpha={alpha}&gamma={gamma}&d={d}"
+        )
         lines = (trace(chart, name) for name in ("with the split", "without it"))
         rate, unsplit = (-np.polyfit(np.log(one.x), np.log(one.y), 1)[0] for one in lines)
         assert f"**−{rate:.3f}**" in sentence

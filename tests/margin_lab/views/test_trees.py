@@ -46,10 +46,10 @@ def test_the_sentence_and_the_table_are_of_the_tree_that_is_drawn(view, rest):
 def test_slider_and_sentence_give_the_same_penalty(view, penalty):
     sentence, report = shown(f"view={view.key}&penalty={penalty}")
     stops = view.stops(report)
-    price, leaves = stops.labels[stops.place].split(" · ")
-    assert f"penalty of {price} " in sentence
+    printed, leaves = stops.labels[stops.place].split(" · ")
+    assert f"penalty of {printed} " in sentence
     assert f"**{leaves}**" in sentence
-    assert penalty in ("cv", price)
+    assert penalty in ("cv", printed)
     assert list(stops.values) == sorted(set(stops.values))
 
 
@@ -81,7 +81,7 @@ def test_the_least_risk_and_the_choice_of_cross_validation_at_every_stop():
 def test_a_tree_is_not_beaten_by_a_risk_that_reads_the_same():
     _, report = shown("view=errors&penalty=0")
     close = replace(report, excess_risk=0.01952, best_excess_risk=0.01948)
-    assert "the least in the sequence is a hair less" in trees.describe_errors(close)
+    assert "the least in the sequence is slightly less" in trees.describe_errors(close)
 
 
 def test_a_link_opens_a_branch_and_a_bad_one_is_set_aside():

@@ -38,7 +38,7 @@ def trace(chart, name):
 @pytest.mark.parametrize("design", "1234")
 def test_the_stated_risk_is_the_error_rate_on_fresh_points(design):
     result, sentence, _ = show("designs", design=design, p=5, design_n=200)
-    X, y = result.source.sample(100_000, seed=99)
+    X, y = result.design.sample(100_000, seed=99)
     stated = float(re.search(r"risk is (?:about )?\*\*([\d.]+)", sentence)[1])
     assert stated == pytest.approx((result.tree.predict(X) != y).mean(), abs=0.012)
     assert ("Monte Carlo" in sentence) == (design == "4")
@@ -65,7 +65,7 @@ def test_the_oracle_marks_the_selected_tree_and_the_truly_best(selection, seed):
     result, sentence, (curves, _) = show("oracle", **settings)
     tree = show("designs", **settings)[0].tree
     steps = [tree.at_step(step) for step in range(len(tree.path_))]
-    risks = [core.excess_risk(result.source, one).value for one in steps]
+    risks = [core.excess_risk(result.design, one).value for one in steps]
     assert list(trace(curves, "selected").x) == [tree.n_leaves_]
     assert trace(curves, "best").y[0] == pytest.approx(min(risks))
     assert ("does better" in sentence) == (risks[tree.step_] <= min(risks) + 1e-12)
@@ -98,8 +98,8 @@ def made_up_rows(power, fourth_slope):
         names=["repetition", "design", "n", "p"],
     ).to_frame(index=False)
     slope = np.where(rows["design"] == 4, fourth_slope, 1)
-    wobble = 1 + 0.01 * (-1) ** rows["repetition"]
-    penalty = (1 + slope * np.log(rows["p"])) / rows["n"] ** power * wobble
+    perturbation = 1 + 0.01 * (-1) ** rows["repetition"]
+    penalty = (1 + slope * np.log(rows["p"])) / rows["n"] ** power * perturbation
     return rows.assign(noise=1.0, penalty=penalty, leaves=2, root=rows["repetition"] < 3)
 
 
@@ -114,7 +114,7 @@ def test_figure3_names_a_departure_only_where_the_rows_show_it():
     assert "too often 0" in show("figure3", made_up_rows(1, 1).assign(penalty=0.0))[1]
 
 
-def test_figure3_exports_its_slopes_and_owns_up_to_differing_from_the_paper():
+def test_figure3_exports_its_slopes_and_says_that_it_differs_from_the_paper():
     result, _, _ = show("figure3", made_up_rows(0.5, 0))
     exported = as_one_table(result).query("table == 'lines' and design == 1 and n == 100")
     assert exported["slope"].tolist() == pytest.approx([1 / 10])
@@ -133,7 +133,7 @@ def test_no_tab_or_control_needs_an_equation_number():
 def test_the_band_of_exponents_is_what_the_penalty_can_give():
     extremes = core.MarginPenalty(1, 0), core.MarginPenalty(0, 1)
     exponents = [math.log(one(1, 50, 30) / one(1, 200, 30), 4) for one in extremes]
-    assert exponents == pytest.approx(figure3.THEORY)
+    assert exponents == pytest.approx(figure3.PENALTY_EXPONENTS)
 
 
 @pytest.mark.parametrize("finished", [1, 2, 7, 24, 100])
