@@ -9,6 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _checks
 from .._arrays import Floats, Ints
 from .._errors import InputError
 from ..integrals.level_set import MAX_EXPONENT, LevelSetModel
@@ -139,6 +140,7 @@ class Distribution(ABC):
         The default is a plain sample. Its seed is scrambled, so that it differs from the training
         sample with the same ``seed``.
         """
+        count, seed = check_count_and_seed(count, seed)
         scrambled_seed = int(np.random.SeedSequence(seed).generate_state(n_words=1)[0])
         X, _ = self.sample(count, scrambled_seed)
         return X, (2 * self.eta(X) - 1) / count
@@ -168,6 +170,11 @@ def check_distribution(P: object) -> None:
             f"core.Distribution; got {reprlib.repr(P)}."
         )
     P.check_level_set()
+
+
+def check_count_and_seed(count: int, seed: int) -> tuple[int, int]:
+    """Return the arguments of `Distribution.weighted_points` as integers, or refuse them."""
+    return _checks.integer("count", count, low=1), _checks.integer("seed", seed, low=0)
 
 
 def refuse_overrides(subclass: type, family: type, methods: tuple[str, ...]) -> None:

@@ -11,7 +11,7 @@ from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
 from ..integrals.accuracy import PER_RECTANGLE_ACCURACY
 from ..integrals.rectangles import Rectangles
-from .base import refuse_overrides
+from .base import check_count_and_seed, refuse_overrides
 from .formula import Formula
 from .planar import DEFINING_METHODS, PlanarDistribution
 from .printing import abbreviate
@@ -195,6 +195,7 @@ class CustomDistribution(PlanarDistribution):
         return labelled_sample(self._draw_in_plane, n=n, d=self.d, seed=seed)
 
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+        count, seed = check_count_and_seed(count, seed)
         rng = np.random.default_rng(seed)
         x1, x2, weight = self._propose(*sobol_points(count, rng))
         X = add_uniform_columns(x1, x2, d=self.d, rng=rng)

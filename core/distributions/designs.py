@@ -16,7 +16,7 @@ from scipy.special import expit, ndtr
 from .. import _checks
 from .._arrays import Floats, Ints
 from ..integrals.gaussian import box_mass, mass_above_diagonal
-from .base import Distribution, IntegratesBoxes, refuse_overrides
+from .base import Distribution, IntegratesBoxes, check_count_and_seed, refuse_overrides
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,7 @@ class Design(Distribution):
         """Turn independent standard normal columns into a draw from P_X, in place."""
 
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
+        count, seed = check_count_and_seed(count, seed)
         # A training sample takes the first two streams of a seed, so these points take the third.
         _, _, point_seed = np.random.SeedSequence(seed).spawn(n_children=3)
         X = self._draw_points(count, point_seed)

@@ -24,7 +24,7 @@ from ..integrals import level_curves
 from ..integrals.accuracy import PER_RECTANGLE_ACCURACY
 from ..integrals.level_set import SAME_POINT, LevelSetModel, store_profile_parameters
 from ..integrals.rectangles import Rectangles
-from .base import Distribution, refuse_overrides
+from .base import Distribution, check_count_and_seed, refuse_overrides
 from .boundaries import Line
 from .boundary import Boundary
 from .boundary_checks import check_boundary
@@ -224,6 +224,7 @@ class MarginDistribution(PlanarDistribution):
         """Return Sobol' points that are proposed as if α were ``proposal_alpha``, and their
         self-normalised importance weights times 2η − 1.
         """
+        count, seed = check_count_and_seed(count, seed)
         rng = np.random.default_rng(seed)
         quantile, u = sobol_points(count, rng)
         g, x1, x2, area = self._propose(quantile, u, proposal_alpha)
@@ -256,7 +257,3 @@ def as_margin_distribution(P: object, needed_by: str = "This") -> MarginDistribu
         d=P.d,
         noise=model.noise,
     )
-
-
-def check_declared(P: object, what: str = "This") -> None:
-    as_margin_distribution(P, what)

@@ -15,7 +15,7 @@ from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
 from ..integrals.level_set import store_profile_parameters
-from .base import Distribution, refuse_overrides
+from .base import Distribution, check_count_and_seed, refuse_overrides
 
 _MAX_LISTED_ISLANDS = 10**7
 """The most islands whose signs are written out in an array, as exact risks need them."""
@@ -137,6 +137,7 @@ class Slalom(Distribution):
 
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         """Return a stratified sample of ``count`` points, of which half lie on the islands."""
+        count, seed = check_count_and_seed(count, seed)
         half = count // 2
         X = np.random.default_rng(seed).uniform(low=-1, high=1, size=(2 * half, self.d))
         self._move_onto_support(X, on_island=np.arange(2 * half) < half)

@@ -16,7 +16,6 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from threading import RLock
 from typing import Any, TypeVar, cast
-from weakref import WeakValueDictionary
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
@@ -52,13 +51,21 @@ class DerivedTables:
         table = build(self.owner, *arguments)
 
         with _lock:
-            self._tables[key] = table
+            # The build may have stored other tables of this owner, and so registered an object.
+            holder = _by_owner.setdefault(self.owner, self)
+            holder._tables[key] = table
             usage = _usage[build]
-            usage[self, arguments] = None
+            usage[holder, arguments] = None
             while len(usage) > keep:
-                (holder, old_arguments), _ = usage.popitem(last=False)
-                del holder._tables[build, old_arguments]
+                (old_holder, old_arguments), _ = usage.popitem(last=False)
+                old_holder._drop(build, old_arguments)
         return table
+
+    def _drop(self, build: Callable[..., Any], arguments: _Arguments) -> None:
+        """Forget one table. With its last table, the owner is forgotten too."""
+        del self._tables[build, arguments]
+        if not self._tables:
+            _by_owner.pop(self.owner, None)
 
 
 _lock = RLock()
@@ -67,17 +74,14 @@ _usage: defaultdict[Callable[..., Any], OrderedDict[tuple[DerivedTables, _Argume
 _usage = defaultdict(OrderedDict)
 """For each kind of table, where its tables are, from the least to the most recently used."""
 
-_by_owner: WeakValueDictionary[Hashable, DerivedTables] = WeakValueDictionary()
-"""Only `_usage` keeps these objects alive, so an owner is forgotten with its last table."""
+_by_owner: dict[Hashable, DerivedTables] = {}
+"""The owners that have at least one table."""
 
 
 def tables_of(owner: Hashable) -> DerivedTables:
-    """Return the object that holds the tables of ``owner``. Equal owners get the same one."""
-    with _lock:
-        tables = _by_owner.get(owner)
-        if tables is None:
-            tables = _by_owner[owner] = DerivedTables(owner)
-        return tables
+    """Return the object that holds the tables of ``owner`` and its equals, or an empty one."""
+    tables = _by_owner.get(owner)
+    return DerivedTables(owner) if tables is None else tables
 
 
 def derived_table(*, keep: int) -> Callable[[Builder], Builder]:
@@ -106,6 +110,7 @@ def derived_table(*, keep: int) -> Callable[[Builder], Builder]:
 def clear_tables() -> None:
     """Drop every table of every owner."""
     with _lock:
-        for tables in list(_by_owner.values()):
+        for tables in _by_owner.values():
             tables._tables.clear()
+        _by_owner.clear()
         _usage.clear()

@@ -4,7 +4,18 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from core import Checker, Circle, Corner, Line, MarginDistribution, NoiseRegion, Wave
+from core import (
+    Checker,
+    Circle,
+    Corner,
+    CustomDistribution,
+    Line,
+    MarginDistribution,
+    NoiseRegion,
+    QuadrantDesign,
+    Slalom,
+    Wave,
+)
 from core._grid import Grid
 from core.distributions.boundaries import BOUNDARIES
 from core.integrals import level_curves
@@ -111,3 +122,12 @@ class TestEveryBoundary:
 def test_distance_is_the_sup_norm_distance_inside_the_square(shape):
     X = slow.lattice(15)
     assert MarginDistribution(shape).distance(X) == pytest.approx(slow.distance(shape, X), abs=4e-4)
+
+
+@pytest.mark.parametrize(
+    "P",
+    [MarginDistribution(), CustomDistribution.from_formula("0.3"), QuadrantDesign(), Slalom()],
+    ids=str,
+)
+def test_weighted_points_accept_whole_floats(P):
+    assert np.array_equal(P.weighted_points(16.0, 1.0)[0], P.weighted_points(16, 1)[0])

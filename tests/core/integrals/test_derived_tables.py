@@ -49,3 +49,10 @@ def test_clearing_drops_every_table():
     first = table("a")
     clear_tables()
     assert table("a") is not first
+
+
+def test_a_table_that_is_built_from_another_joins_it():
+    inner = new_kind_of_table(keep=1)
+    outer = derived_table(keep=1)(lambda owner: inner(owner) + 1)
+    assert outer("nested") is outer("nested")
+    assert len(tables_of("nested")) == 2
