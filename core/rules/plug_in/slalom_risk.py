@@ -17,7 +17,7 @@ from ...theory.majority import chance_of_empty, chance_of_negative, mean_labels
 
 _GEOMETRIC_EDGES, _UNIFORM_EDGES = 300, 100
 """The midpoint rule's edges are the union of two grids over a shore. The geometric one resolves the
-part beside the channel, however small ρ is. The sizes are round numbers, and were not tuned."""
+part beside the channel, however small ρ is. The sizes are empirical."""
 
 
 class WindowRisk(NamedTuple):

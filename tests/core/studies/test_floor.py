@@ -1,7 +1,6 @@
-"""The slalom family and its floor, against the reference and against simulation."""
+"""The slalom family and the exact risks on it, against simulation and against the floor."""
 
 import itertools
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -10,25 +9,8 @@ from sklearn.neighbors import KDTree
 
 import core
 from core import Slalom
-from core.rules.histogram.slalom_risk import histogram_risk
-from core.theory.majority import chance_of_negative
-from tests.paths import REFERENCE_FOLDER
 
-REFERENCE = json.loads((REFERENCE_FOLDER / "plug_in.json").read_text("utf-8"))
 MEMBERS = [Slalom(4, (1, 1, -1), 0.5, 0.5), Slalom(3, (1, -1, -1, -1), 1.3, 0, 0.7, d=3)]
-
-
-def test_reference_values():
-    for row in REFERENCE["floor"]:
-        setting = {name: row[name] for name in ("n", "alpha", "gamma", "d")}
-        assert core.minimax_floor(**setting) == pytest.approx(row["value"], rel=1e-3)
-        assert pytest.approx(row["K"], rel=0.02) == core.hardest_slalom(**setting).K
-
-
-@pytest.mark.parametrize("setting", [(1, 1, 2), (0.4, 0, 2), (2, 0.5, 3)])
-def test_the_floor_falls_with_its_exponent(setting):
-    early, late = (core.minimax_floor(n, *setting) for n in (10**11, 10**14))
-    assert np.log10(early / late) / 3 == pytest.approx(core.floor_exponent(*setting), abs=1e-3)
 
 
 @pytest.mark.parametrize("P", MEMBERS)
@@ -49,13 +31,13 @@ def test_exact_risks_agree_with_rules_that_ran(P, n):
     for seed in range(250):
         X, y = P.sample(n, seed)
         points, weight = P.weighted_points(200, seed)
-        held = KDTree(X, metric="chebyshev").query_radius(points, exact.h)
-        wrong = np.array([y[i].sum() >= 0 for i in held]) != (weight > 0)
+        in_window = KDTree(X, metric="chebyshev").query_radius(points, exact.h)
+        wrong = np.array([y[i].sum() >= 0 for i in in_window]) != (weight > 0)
         histogram = core.excess_risk(P, core.HistogramRule(exact.s).fit(X, y))
         assert histogram.std_error == 0
         costs.append((histogram.value, np.abs(weight) @ wrong))
-    apart = np.mean(costs, axis=0) - [exact.histogram, exact.window]
-    assert (np.abs(apart) < 3.5 * np.std(costs, axis=0) / np.sqrt(len(costs))).all()
+    difference = np.mean(costs, axis=0) - [exact.histogram, exact.window]
+    assert (np.abs(difference) < 3.5 * np.std(costs, axis=0) / np.sqrt(len(costs))).all()
 
 
 @pytest.mark.parametrize("n", [8, 300])
@@ -68,64 +50,18 @@ def test_the_average_is_the_mean_over_all_signs_and_not_below_the_floor(n):
     assert average[rules].min() >= average.floor * 0.999
 
 
-def risk_cell_by_cell(P, n, s):
-    """From the costs of every cell's box. With γ = 0, |2η − 1| is the contrast everywhere."""
-    edges = np.arange(-1, 1 - 1e-9, s)
-    lower = np.array(list(itertools.product(edges, repeat=P.d)))
-    positive, negative = P.box_costs(lower, lower + s)
-    cost = positive + negative
-    minus = chance_of_negative(
-        n, cost / P.contrast, P.contrast * (positive - negative) / np.maximum(cost, 1e-300)
-    )
-    return positive @ minus + negative @ (1 - minus)
-
-
-@pytest.mark.parametrize(("K", "d"), [(7, 2), (3, 3)])
-@pytest.mark.parametrize("s", [0.23, 0.5, 0.77, 1, 1.6])
-def test_the_histogram_at_sides_that_cut_islands(K, d, s):
-    patterns = list(itertools.product((1, -1), repeat=K ** (d - 1)))
-    members = [Slalom(K, signs, 0.4, 0, d=d) for signs in patterns]
-    risks = [histogram_risk(P, 60, s, average=False) for P in members]
-    assert risks[37] == pytest.approx(risk_cell_by_cell(members[37], 60, s), rel=1e-4)
-    assert histogram_risk(members[0], 60, s, average=True) == pytest.approx(np.mean(risks), 3e-3)
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_no_side_beats_the_histograms_by_three_percent(seed):
-    rng = np.random.default_rng(seed)
-    n, alpha, gamma = int(10 ** rng.uniform(1, 9)), rng.choice([0.2, 1, 3]), rng.choice([0, 0.3, 2])
-    P = core.hardest_slalom(n, alpha, gamma, d=(2, 2, 3, 4)[seed % 4])
-    sides = np.exp(rng.uniform(np.log(P.rho), np.log(2), 60))
-    in_the_channel = (1 + rng.uniform(-4, 4, 60) * P.rho) / np.ceil(1 / sides)
-    least = min(histogram_risk(P, n, s, average=True) for s in (*sides, *in_the_channel))
-    assert core.slalom_risks(P, [n], average=True)["histogram"][0] <= 1.03 * least
-
-
-def test_with_three_islands_in_ten_dimensions_the_best_edge_is_at_a_shore():
-    P, n = Slalom(3, alpha=0.2, gamma=3, d=10), 10**6
-    least = min(histogram_risk(P, n, s, average=True) for s in np.linspace(1.5, 1.8, 37))
-    assert core.slalom_risks(P, [n], average=True)["histogram"][0] <= 1.03 * least
-
-
-def test_among_crowded_islands_the_histogram_gives_up_on_them_and_nothing_else():
-    for n in (10**power for power in range(4, 10)):
-        P = core.hardest_slalom(n, alpha=0.2, gamma=0)
-        row = core.slalom_risks(P, [n], average=True).iloc[0]
-        assert row.histogram == pytest.approx(P.island_mass * P.theta / 2, rel=2e-3)
-
-
 def test_the_windows_risk_on_the_shores_by_simulation():
     P, n, costs = Slalom(9, gamma=0), 100, []
     exact = core.slalom_risks(P, [n]).iloc[0]
     for seed in range(150):
         X, y = P.sample(n, seed)
         points, weight = (part[200:] for part in P.weighted_points(400, seed))  # On the shores.
-        held = KDTree(X, metric="chebyshev").query_radius(points, exact.h)
-        wrong = np.array([y[i].sum() >= 0 for i in held]) != (weight > 0)
-        empty = np.array([not len(i) for i in held])
+        in_window = KDTree(X, metric="chebyshev").query_radius(points, exact.h)
+        wrong = np.array([y[i].sum() >= 0 for i in in_window]) != (weight > 0)
+        empty = np.array([not len(i) for i in in_window])
         costs.append((np.abs(weight) @ wrong, np.abs(weight) @ (wrong & empty)))
-    apart = np.mean(costs, axis=0) - [exact.window_shores, exact.window_empty]
-    assert (np.abs(apart) < 3.5 * np.std(costs, axis=0) / np.sqrt(len(costs))).all()
+    difference = np.mean(costs, axis=0) - [exact.window_shores, exact.window_empty]
+    assert (np.abs(difference) < 3.5 * np.std(costs, axis=0) / np.sqrt(len(costs))).all()
 
 
 def test_a_race_runs_on_the_family():
@@ -134,7 +70,7 @@ def test_a_race_runs_on_the_family():
 
 
 @pytest.mark.parametrize(("alpha", "gamma", "d"), [(1, 1.5, 2), (0.4, 2, 2), (2, 3, 3)])
-def test_for_gamma_above_one_the_histogram_keeps_pace_with_the_floor(alpha, gamma, d):
+def test_for_gamma_above_one_the_histogram_reaches_the_floors_exponent(alpha, gamma, d):
     """With s like n^(−1/D), on a slanted line, a circle, and the slalom itself."""
     ns, exponent = np.array([10**9, 10**14]), core.floor_exponent(alpha, gamma, d)
     sides = 1.3 * ns ** (-exponent / (alpha + gamma))

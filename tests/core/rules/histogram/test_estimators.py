@@ -178,12 +178,30 @@ def test_a_refusal_gives_the_value_and_advice_that_works(rule):
 
 
 @pytest.mark.parametrize("by", ["label", "column 0"])
-def test_sorted_rows_get_a_warning_and_shuffling_mends_them(by):
+def test_sorted_rows_get_a_warning_and_shuffling_restores_the_fit(by):
     P = MarginDistribution()
     X, y = P.sample(2000)
     order = np.argsort(y if by == "label" else X[:, 0], kind="stable")
     with pytest.warns(UserWarning, match=f"sorted by {by}.*shuffle=True") as caught:
-        misled = TrainValidateHistogram().fit(X[order], y[order])
+        unshuffled = TrainValidateHistogram().fit(X[order], y[order])
     assert caught[0].filename == __file__
-    mended = TrainValidateHistogram(shuffle=True).fit(X[order], y[order])
-    assert core.excess_risk(P, mended).value < 0.02 < core.excess_risk(P, misled).value
+    shuffled = TrainValidateHistogram(shuffle=True).fit(X[order], y[order])
+    assert core.excess_risk(P, shuffled).value < 0.02 < core.excess_risk(P, unshuffled).value
+
+
+def test_a_whole_float_seeds_the_shuffle_as_its_integer_does():
+    X, y = MarginDistribution().sample(200)
+    by_float, by_integer = (
+        TrainValidateHistogram(shuffle=True, random_state=seed).fit(X, y) for seed in (3.0, 3)
+    )
+    assert np.array_equal(by_float.validation_errors_, by_integer.validation_errors_)
+
+
+def test_a_fitted_rule_prints_what_its_predictions_show():
+    rule = HistogramRule(s=0.5)
+    assert str(rule) == repr(rule)
+    X = [[-0.9], [-0.8], [-0.2], [0.9]]
+    rule.fit(X, ["no", "no", "yes", "no"])
+    saying_no = np.sum(rule.predict([[-0.75], [-0.25], [0.25], [0.75]]) == "no")
+    assert str(rule).endswith(f"4 cells along each axis, 3 occupied, {saying_no} predicting no")
+    assert str(rule.fit(X, ["no"] * 4)).endswith("always predicts no")

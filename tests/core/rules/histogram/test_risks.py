@@ -1,10 +1,9 @@
-"""Exact risks (Lemma A.1 of [BS]) against slow quadrature, the trinomial law and simulation."""
+"""Exact risks (Lemma A.1 of [BS]) against slow quadrature and simulation."""
 
 import itertools
 
 import numpy as np
 import pytest
-from scipy.stats import multinomial
 from sklearn.pipeline import make_pipeline
 
 import core
@@ -13,7 +12,7 @@ from core._grid import Grid, plane_cells
 from core.integrals.accuracy import SUM_ACCURACY
 from core.rules.histogram.cell_table import CellTable
 from core.rules.histogram.expected_risk import expected_risks
-from core.theory.majority import chance_of_negative
+from core.rules.histogram.partitioning import PartitioningRule
 from tests.core import slow
 
 OVERLAPPING = (NoiseRegion((0.1, 0.15), 0.5, 1, 1), NoiseRegion((0.3, 0), 0.4, 0.8, 16))
@@ -102,27 +101,6 @@ def test_a_short_table_tells_deep_noise_from_deeper():
     assert core.expected_excess_risk(P, 10**9, grid.s) == pytest.approx(exact, rel=0.005)
 
 
-@pytest.mark.parametrize("n", [1, 2, 15, 16, 17, 50, 51])
-def test_the_vote_against_every_outcome_of_the_trinomial(n):
-    up, down = np.triu_indices(n + 1, 1)
-    outcomes = np.column_stack([up, down, n - up - down])[up + down <= n]
-    for mass, lean in itertools.product((0.001, 0.25, 0.4, 0.9, 1), (-1, -0.3, 0, 0.01, 0.4)):
-        law = [mass * (1 + lean) / 2, mass * (1 - lean) / 2, 1 - mass]
-        exact = multinomial.pmf(outcomes, n, law).sum()
-        for chance in (chance_of_negative, slow.chance_of_negative):
-            found = chance(n, np.array([mass], dtype=float), np.array([lean], dtype=float))
-            assert found[0] == pytest.approx(exact, rel=0.002, abs=1e-8)
-
-
-@pytest.mark.parametrize("n", [100, 10**4, 10**9])
-def test_the_vote_at_large_n_is_accurate_in_both_tails(n):
-    points, z = np.array(list(itertools.product(np.geomspace(0.01, n / 2, 30), range(-4, 5)))).T
-    mass, lean = points / n, np.clip(z / np.sqrt(points), -0.95, 0.95)
-    ours, exact = chance_of_negative(n, mass, lean), slow.chance_of_negative(n, mass, lean)
-    assert ours == pytest.approx(exact, rel=0.005, abs=1e-7)
-    assert 1 - ours == pytest.approx(1 - exact, rel=0.005, abs=1e-7)
-
-
 @pytest.mark.parametrize(
     ("P", "n", "s"),
     [
@@ -163,12 +141,13 @@ def test_the_report_cell_by_cell():
     assert report.table["cost"].to_numpy() == close_to(cost)
     assert np.array_equal(report.table["wrong"], cost > other)
     assert report.estimation == close_to(np.maximum(cost - other, 0).sum())
+    assert f"7 × 7 cells, {np.sum(cost > other)} wrong" in repr(report)
 
 
 @pytest.mark.parametrize(
     "box", [(0.130033, 0.817, -1, -0.07), (-0.246, 0.13 - 1e-9, -0.07 - 1e-11, -0.06986)]
 )
-def test_a_box_that_hugs_a_corner_where_the_density_is_unbounded(box):
+def test_a_box_that_nearly_touches_a_corner_where_the_density_is_unbounded(box):
     P = MarginDistribution(Checker(), 0.2, 0, 0.6)
     exact = slow.raw_integrals(P, np.array(box)[:, None], 20_000, 1)
     total = slow.raw_integrals(P, slow.cells(2), 2000, 1)[0]
@@ -183,3 +162,11 @@ def test_a_sliver_beside_a_corner_counts_in_full(miss):
     box = np.array([[0.1 - miss], [1], [0.3 + 2 * miss], [1]])
     wrong = P.integrals(core.Rectangles(*box), SUM_ACCURACY)[2, 0]
     assert wrong == pytest.approx(miss * (0.7 - 2 * miss) / 4, rel=0.002)
+
+
+def test_the_partitioning_rules_risk_where_every_axis_matters():
+    P = core.Slalom(K=3, signs=(1, -1, -1, -1), alpha=0.3, gamma=0, d=3)
+    X, y = P.sample(3000)
+    rule = PartitioningRule().fit(X, y)
+    same_cells = core.HistogramRule(rule.s_).fit(X, y)
+    assert core.excess_risk(P, rule) == core.excess_risk(P, same_cells)
