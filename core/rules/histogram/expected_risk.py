@@ -28,8 +28,6 @@ from ...theory.majority import (
 )
 from .cell_table import CellTable, cell_tables
 
-MAX_D = _checks.MAX_D
-
 _UNLIMITED_POINTS = 1e300
 """With this n, a table keeps only the cells that the boundary cuts or that have no signal."""
 
