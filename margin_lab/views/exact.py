@@ -1,8 +1,9 @@
 """The exact learning curve of every rule that declares one: the report and its two charts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,13 +18,34 @@ SLOPE_DECADES = 3
 """A quoted slope is the mean over this many powers of ten, at the end of its curve."""
 
 
+class RuleSummary(NamedTuple):
+    """What is measured and what is proved of one rule. A number that does not apply is NaN.
+
+    - family: the name that the rules with one guarantee share, such as "plug-in".
+    - slope: the mean over the curve's last powers of ten, up to last_n. NaN if the risk reaches 0.
+    - guarantee, and dense_guarantee, which needs a density bounded below. A fixed s has neither.
+    - why_no_guarantee: the assumption of the rule's own guarantee that fails, if one does.
+    - limit_slope: what the slope of the tuned curve tends to, in the margin family.
+    """
+
+    rule: str
+    family: str
+    slope: float
+    last_n: float
+    guarantee: float
+    dense_guarantee: float
+    why_no_guarantee: str
+    limit_slope: float
+
+
 @dataclass(frozen=True)
 class Curves:
-    """The report of the exact view. A number that does not apply is None, or NaN in a table.
+    """The report of the exact view. A number that does not apply is None.
 
-    ``by_rule`` holds the curves that are ready, and ``curves`` the same in one table. ``summary``
-    has a row for every rule, ready or not: see `summary_row`. With ``one_class``, η never crosses
-    ½. ``compared_n`` is the last n that all curves reach, once all are ready and tuned.
+    ``by_rule`` holds the curves that are ready, and ``summaries`` covers every rule, ready or not.
+    ``curves`` and ``summary`` are the same as two tables, for Export and Code. With ``one_class``,
+    η never crosses ½. ``compared_n`` is the last n that all curves reach, once all are ready and
+    tuned.
 
     The other numbers are from `grid_findings`, `better_side_beyond_cap` and `window_against_cell`.
     """
@@ -31,6 +53,7 @@ class Curves:
     P: core.PlanarDistribution
     schedule: str
     by_rule: dict[str, pd.DataFrame]
+    summaries: dict[str, RuleSummary]
     curves: pd.DataFrame
     summary: pd.DataFrame
     one_class: bool
@@ -50,9 +73,9 @@ class Curves:
     def curve(self, rule: str) -> pd.DataFrame:
         return self.by_rule[rule]
 
-    def number(self, rule: str, column: str) -> float | None:
-        """One entry of the summary."""
-        value = self.summary.loc[self.summary["rule"] == rule, column].item()
+    def number(self, rule: str, name: str) -> float | None:
+        """One number of a rule's summary."""
+        value = getattr(self.summaries[rule], name)
         return None if np.isnan(value) else value
 
     # Lessons quote these five by name, and the lesson format keeps its names. No more are needed.
@@ -75,51 +98,53 @@ def curve_with_slopes(P: core.PlanarDistribution, rule: str, **options: Any) -> 
     It is cached, so that a frame with one more rule computes only that one.
     """
     table = core.exact_learning_curve(P, SIZES, rule=rule, **options)
+    table.insert(0, "rule", rule)
     return table.assign(slope=[np.nan, *core.local_slopes(table)])
 
 
-def valid_exponents(P: core.PlanarDistribution) -> dict[str | None, float]:
-    """The exponent of each guarantee that applies to P, by its key. A typed η has none."""
+@lru_cache(maxsize=4)
+def rates_of(P: core.PlanarDistribution) -> tuple[dict[Any, float], dict[Any, str]]:
+    """By key: the exponent of each guarantee that applies to P, and why each other does not."""
     if P.level_set is None:
-        return {}
-    return {rate.key: rate.exponent for rate in core.guarantees(P).itertuples() if rate.applies}
+        return {}, {}
+    rates = core.guarantees(P)
+    rows = list(zip(rates["key"], rates["exponent"], rates["why_not"], strict=True))
+    exponents = {key: exponent for key, exponent, why_not in rows if not why_not}
+    return exponents, {key: why_not for key, _, why_not in rows}
 
 
-def summary_row(
-    P: core.PlanarDistribution,
-    rule: str,
-    table: pd.DataFrame | None,
-    schedule: str,
-    exponents: dict[str | None, float],
-) -> dict[str, Any]:
-    """What is measured and what is proved of one rule. ``table`` is its curve, if that is ready.
+@lru_cache(maxsize=16)
+def known_limit(P: core.PlanarDistribution, limit_slope: Callable[[Any], float | None]) -> float:
+    """``limit_slope(P)``, or NaN. It is cached, since several rules and frames share it."""
+    limit = None if P.level_set is None else limit_slope(P)
+    return np.nan if limit is None else limit
 
-    - family: the name that the rules with one guarantee share, such as "plug-in".
-    - slope: the mean over the last powers of ten, up to last_n. NaN if the risk reaches 0.
-    - guarantee, and dense_guarantee, which needs a density bounded below. A fixed s has neither.
-    - limit_slope: what the slope of the tuned curve tends to, in the margin family.
-    """
-    record, declared = core.RULES[rule], declared_curves()[rule]
+
+def summarise(
+    P: core.PlanarDistribution, rule: str, table: pd.DataFrame | None, schedule: str
+) -> RuleSummary:
+    """The summary of one rule. ``table`` is its curve, if that is ready."""
+    guarantee, declared = core.RULES[rule].guarantee, declared_curves()[rule]
+    exponents, reasons = rates_of(P)
     follows_schedule = "s" in declared.options
     if follows_schedule and schedule == "fixed":
         exponents = {}
     is_tuned = not follows_schedule or schedule == "best"
-    has_limit = is_tuned and P.level_set is not None
-    limit = declared.limit_slope(P) if has_limit else None
     slope = last_n = np.nan
-    if table is not None and (known := table["excess_risk"].notna().to_numpy()).any():
+    if table is not None and (known := ~np.isnan(table["excess_risk"].to_numpy())).any():
         slope = table["slope"].to_numpy()[known][-SLOPE_DECADES:].mean()
-        last_n = table["n"].to_numpy()[known][-1]
+        last_n = np.array(SIZES)[known][-1]
     fallback = exponents.get(declared.fallback_guarantee, np.nan)
-    return {
-        "rule": rule,
-        "family": (record.guarantee or rule).replace("_", "-"),
-        "slope": slope,
-        "last_n": last_n,
-        "guarantee": exponents.get(record.guarantee, fallback),
-        "dense_guarantee": exponents.get(declared.dense_guarantee, np.nan),
-        "limit_slope": np.nan if limit is None else limit,
-    }
+    return RuleSummary(
+        rule=rule,
+        family=(guarantee or rule).replace("_", "-"),
+        slope=slope,
+        last_n=last_n,
+        guarantee=exponents.get(guarantee, fallback),
+        dense_guarantee=exponents.get(declared.dense_guarantee, np.nan),
+        why_no_guarantee=reasons.get(guarantee, ""),
+        limit_slope=known_limit(P, declared.limit_slope) if is_tuned else np.nan,
+    )
 
 
 def last_common_n(tables: list[pd.DataFrame]) -> int | None:
@@ -147,8 +172,7 @@ def exact_curves(
     for rule in list(declared)[:rules]:
         options = {name: settings[name] for name in declared[rule].options if name in settings}
         tables[rule] = curve_with_slopes(P, rule, **options)
-    exponents = valid_exponents(P)
-    summary = [summary_row(P, rule, tables.get(rule), schedule, exponents) for rule in declared]
+    summaries = {rule: summarise(P, rule, tables.get(rule), schedule) for rule in declared}
     comparable = schedule == "best" and len(tables) == len(declared)
     compared_n = last_common_n(list(tables.values())) if comparable else None
 
@@ -166,8 +190,9 @@ def exact_curves(
         P=P,
         schedule=schedule,
         by_rule=tables,
-        curves=pd.concat(tables, names=["rule", None]).reset_index("rule").reset_index(drop=True),
-        summary=pd.DataFrame(summary),
+        summaries=summaries,
+        curves=pd.concat(tables.values(), ignore_index=True),
+        summary=pd.DataFrame(list(summaries.values())),
         one_class=not all(P.totals),
         fixed_s=s if schedule == "fixed" else None,
         compared_n=compared_n,
@@ -192,10 +217,10 @@ def risk_chart(report: Curves) -> core.plot.Figure:
 def slope_chart(report: Curves) -> core.plot.Figure:
     # A level of None draws no line, and keeps its place, so that each line keeps its dashes.
     levels: dict[str, float | None] = {}
-    for column, words in (("guarantee", "guarantee"), ("dense_guarantee", "if dense")):
-        for family, exponent in zip(report.summary["family"], report.summary[column], strict=True):
-            if not np.isnan(exponent):
-                levels[f"{family} {words}"] = exponent
-            elif column == "guarantee":
-                levels.setdefault(f"{family} {words}", None)
+    for summary in report.summaries.values():
+        name = f"{summary.family} guarantee"
+        if levels.get(name) is None:
+            levels[name] = report.number(summary.rule, "guarantee")
+        if not np.isnan(summary.dense_guarantee):
+            levels[f"{summary.family} if dense"] = summary.dense_guarantee
     return core.plot.curve_slopes(report.by_rule, levels, named=not any(levels.values()))

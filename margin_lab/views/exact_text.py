@@ -6,12 +6,9 @@ are in the details.
 
 import math
 from collections.abc import Iterable
-from typing import Any
-
-import core
 
 from ..model.words import figure, power_of_ten
-from .exact import SIZES, SLOPE_DECADES, Curves, declared_curves
+from .exact import SIZES, SLOPE_DECADES, Curves, RuleSummary, declared_curves
 from .exact_causes import ZERO_RISK
 
 _CLEAR_LEAD = 1.02
@@ -80,9 +77,9 @@ def _two_places(slope: float) -> str:
     return f"{rounded:.2f}".replace("-", "−")
 
 
-def _ready_rows(report: Curves) -> list[Any]:
-    """The summary's rows for the curves that are ready."""
-    return [row for row in report.summary.itertuples() if row.rule in report.by_rule]
+def _ready_summaries(report: Curves) -> list[RuleSummary]:
+    """The summaries of the rules whose curves are ready."""
+    return [row for row in report.summaries.values() if row.rule in report.by_rule]
 
 
 def _risk_at(report: Curves, rule: str, n: int) -> float:
@@ -111,7 +108,7 @@ def _winner(report: Curves) -> str:
     """The family of rules, or else the one rule, that is clearly best at the last common n."""
     if report.compared_n is None:
         return ""
-    rows = _ready_rows(report)
+    rows = _ready_summaries(report)
     n = report.compared_n
     risks = {row.rule: max(_risk_at(report, row.rule, n), ZERO_RISK) for row in rows}
     best = min(rows, key=lambda row: risks[row.rule])
@@ -134,7 +131,7 @@ def _winner(report: Curves) -> str:
 
 def _slopes(report: Curves) -> str:
     slopes = []
-    for row in _ready_rows(report):
+    for row in _ready_summaries(report):
         if math.isnan(row.slope):
             slopes.append(f"none for {_phrase(row.rule)}")
             continue
@@ -151,11 +148,11 @@ def _span(last_n: float) -> str:
 def _guarantees(report: Curves) -> str:
     if report.P.level_set is None:
         return "A typed η comes with no guarantee."
-    if report.summary["guarantee"].isna().all():
+    if all(math.isnan(row.guarantee) for row in report.summaries.values()):
         return "No guarantee applies."
     exponents = [
         f"{row.family} none" if math.isnan(row.guarantee) else f"{row.family} {row.guarantee:.3f}"
-        for row in report.summary.itertuples()
+        for row in report.summaries.values()
     ]
     return f"Guaranteed: {', '.join(dict.fromkeys(exponents))}."
 
@@ -168,11 +165,9 @@ def _about_guarantees(report: Curves) -> str:
         "A guarantee covers the worst distribution with these exponents, up to a constant. It does "
         "not say which rule is better on this one."
     ]
-    reasons = core.guarantees(report.P).set_index("key")["why_not"]
-    for row in report.summary.itertuples():
-        key = core.RULES[row.rule].guarantee
-        if math.isnan(row.guarantee) and key is not None and reasons[key]:
-            sentences.append(f"The {row.family} guarantee does not apply: {reasons[key]}.")
+    for row in report.summaries.values():
+        if math.isnan(row.guarantee) and row.why_no_guarantee:
+            sentences.append(f"The {row.family} guarantee does not apply: {row.why_no_guarantee}.")
         if not math.isnan(row.dense_guarantee):
             sentences.append(
                 f"For dense data, as here, the {row.family} guarantee is {row.dense_guarantee:.3f}."
@@ -183,7 +178,7 @@ def _about_guarantees(report: Curves) -> str:
 def _rules_below_guarantee(report: Curves) -> dict[str, tuple[float, float]]:
     """The slope and the best guarantee of each rule whose slope is the lower of the two."""
     below = {}
-    for row in _ready_rows(report):
+    for row in _ready_summaries(report):
         unmet = [one for one in (row.guarantee, row.dense_guarantee) if one > 0 and row.slope < one]
         if unmet:
             below[row.rule] = (row.slope, max(unmet))
@@ -272,7 +267,7 @@ def _capped_side(report: Curves) -> str:
 
 def _limits(report: Curves) -> str:
     rules_by_limit: dict[str, list[str]] = {}
-    for row in report.summary.itertuples():
+    for row in report.summaries.values():
         if not math.isnan(row.limit_slope):
             rules_by_limit.setdefault(f"{row.limit_slope:.3f}", []).append(_phrase(row.rule))
     if not rules_by_limit:
@@ -285,9 +280,9 @@ def _end_of_curve(report: Curves, rule: str) -> str:
     """Why the curve stops before the last n, if it does."""
     table = report.curve(rule)
     sentences = []
-    vanished = table["n"][table["excess_risk"] == 0]
-    if len(vanished):
-        first_n = _as_power_of_ten(vanished.min())
+    risks = table["excess_risk"].tolist()
+    if 0 in risks:
+        first_n = _as_power_of_ten(SIZES[risks.index(0)])
         sentences.append(f"The risk for {_phrase(rule)} is too small to measure at n = {first_n}.")
     if reason := next(filter(None, table.get("why_not", [])), ""):
         sentences.append(f"The exact curve of {_phrase(rule)} ends: {reason.rstrip('.')}.")

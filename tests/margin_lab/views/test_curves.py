@@ -28,9 +28,8 @@ def histogram_details(query):
 
 
 def with_slopes(report, slopes):
-    summary = report.summary.copy()
-    summary["slope"] = summary["rule"].map(slopes).fillna(summary["slope"])
-    return replace(report, summary=summary)
+    changed = {rule: report.summaries[rule]._replace(slope=slope) for rule, slope in slopes.items()}
+    return replace(report, summaries=report.summaries | changed)
 
 
 def names(figure):

@@ -58,9 +58,8 @@ def test_any_rows_so_far_can_be_shown(view, changes):
 
 def test_a_lead_is_only_claimed_when_the_samples_agree():
     clear = made_up({"histogram": [0.40, 0.42, 0.41], "tree": [0.10, 0.12, 0.11]})
-    assert "**0.055** over 3 samples: **Pruned tree**. Histogram rule is next" in RACE.sentence(
-        clear
-    )
+    sentence = RACE.sentence(clear)
+    assert "**0.055** over 3 samples: **Pruned tree**. Histogram rule is next" in sentence
     assert clear.slopes["slope"].tolist() == pytest.approx([0.5, 0.5])
     close = made_up({"histogram": [0.1, 0.4, 0.2], "tree": [0.3, 0.1, 0.2]})
     assert "samples are too few" in RACE.sentence(close)
