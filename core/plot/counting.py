@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from .. import _checks
 from .._columns import check_columns
 from ..theory import symbols
 from ..theory.counting import count_shapes, count_tree_classes, tree_shapes
@@ -31,8 +32,9 @@ def tree_classes(leaves: int, p: int) -> Figure:
     p : the number of variables.
     """
     shapes = tree_shapes(leaves)
-    splits = leaves - 1
     class_count = count_tree_classes(leaves, p)
+    splits = _checks.integer("leaves", leaves, low=1) - 1
+    p = _checks.integer("p", p, low=1)
     if class_count <= _MAX_CLASSES:
         title = f"All {class_count} classes" if class_count > 1 else "The only class"
         classes = list(itertools.product(shapes, itertools.product(range(p), repeat=splits)))
@@ -74,5 +76,5 @@ def class_counts(table: pd.DataFrame, p: int | None = None) -> Figure:
         style.log_axis(f"{symbols.P} (log scale)", ps),
         style.axis("natural log of the count", range=[-0.03 * top, top]),
         title="Counts against p",
-        annotations=[style.vertical_line(p, f"{p:,}", log=True)] if p else [],
+        annotations=[style.vertical_line(p, f"{p:,.0f}", log=True)] if p else [],
     )

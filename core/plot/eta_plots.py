@@ -99,7 +99,7 @@ def eta(
     points, legend = maps.draw_sample(maps.checked_sample(P, X, y))
     traces = [*legend, *maps.boundary(P)]
     if cut is not None:
-        x1 = _checks.number("cut", cut, -1, 1)
+        x1 = _checks.number("cut", cut, low=-1, high=1)
         marker = style.line([x1, x1], [-1, 1], "cross-section", style.VIOLET, dash="dash")
         traces.append(marker | style.NO_HOVER)
     images = list(eta_images(P))
@@ -118,7 +118,7 @@ def cross_section(P: PlanarDistribution, cut: float = 0.0, *, title: str | None 
     title : the chart's title. By default it names the line.
     """
     check_planar(P)
-    cut = _checks.number("cut", cut, -1, 1)
+    cut = _checks.number("cut", cut, low=-1, high=1)
     x2 = np.linspace(-1, 1, _CROSS_SECTION_POINTS)
     etas = (1 + P.signal(np.full(len(x2), cut), x2)) / 2
     kept = maps.simplify_polyline(x2, etas)

@@ -107,5 +107,5 @@ def floor_curves(table: pd.DataFrame, n: int | None = None) -> Figure:
         x_axis,
         style.log_axis("expected excess risk", table[["floor", "histogram", "window"]]),
         title="Averaged over all signs",
-        annotations=[] if n is None else [style.vertical_line(n, f"n = {n:,}", log=True)],
+        annotations=[] if n is None else [style.vertical_line(n, f"n = {n:,.0f}", log=True)],
     )

@@ -53,7 +53,7 @@ def points_needed(
     single_curve(table, "n")
     n, risk = columns[:, np.argsort(columns[0])]
     target = default_target if excess_risk is None else excess_risk
-    target = _checks.number("excess_risk", target, 0, 1, "(]")
+    target = _checks.number("excess_risk", target, low=0, high=1, ends="(]")
 
     x_axis = style.log_axis(symbols.N, [*_N_RANGE, *n])
     # The ticks are the target times powers of ten, from a hundredth of it up to at most 1.

@@ -42,7 +42,7 @@ def penalty_growth(rows: pd.DataFrame, along: str, here: int | None = None) -> F
         style.log_axis(_AXIS_TITLES[along], rows[along]),
         y_axis,
         title=f"Penalties against {along}",
-        annotations=[style.vertical_line(here, f"{here:,}", log=True)] if here else [],
+        annotations=[style.vertical_line(here, f"{here:,.0f}", log=True)] if here else [],
     )
 
 

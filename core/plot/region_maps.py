@@ -77,7 +77,7 @@ def decision_regions(
         boundary = maps.boundary(P)
     else:
         boundary = _boundary_on_slice(P, half_width)
-    slots = max(_checks.integer("slots", slots, 1), len(panels))
+    slots = max(_checks.integer("slots", slots, low=1), len(panels))
     return _panel_grid(panels, slots, boundary, half_width)
 
 

@@ -48,7 +48,7 @@ def rule(
     """
     check_planar(P)
     check_dimension(P, fitted)
-    resolution = _checks.integer("resolution", resolution, 2, 1000)
+    resolution = _checks.integer("resolution", resolution, low=2, high=1000)
     if isinstance(fitted, FittedHistogram):
         return cells(P, cell_report(P, fitted), X, y, title=title or "What each cell says")
     if isinstance(fitted, FittedTree):

@@ -155,7 +155,7 @@ def pruning_errors(
     if leaves is None:
         (is_selected,) = _columns(report, ["selected"], "pruning_report")
         leaves = sizes[is_selected.argmax()]
-    leaves = _checks.integer("leaves", leaves, 1)
+    leaves = _checks.integer("leaves", leaves, low=1)
     mode = "lines+markers" if len(report) <= _MAX_TREES_WITH_MARKERS else "lines"
     traces = [style.line(sizes, training_error, "training", style.GOLD, dash="dash", mode=mode)]
     if not np.isnan(cv_error).all():
@@ -167,7 +167,7 @@ def pruning_errors(
         ]
     x_range = [1, max(sizes.max(), 2)]
     if bayes_risk is not None:
-        bayes_risk = _checks.number("bayes_risk", bayes_risk, 0, 1)
+        bayes_risk = _checks.number("bayes_risk", bayes_risk, low=0, high=1)
         (excess,) = _columns(report, ["excess_risk"], "pruning_report")
         traces += [
             style.line(sizes, bayes_risk + excess, "true risk", style.GREEN, width=4, mode=mode),

@@ -160,7 +160,7 @@ def _links(name: str, value: Any) -> tuple[str, ...]:
         try:
             _, link = catalogue.follow(address)
         except InputError as error:
-            raise _InvalidValue(name, as_code(error, 250), excerpt=address) from None
+            raise _InvalidValue(name, as_code(error, longest=250), excerpt=address) from None
         if link.notices:
             raise _InvalidValue(name, link.notices[0].cause, excerpt=address)
     return links

@@ -7,7 +7,7 @@ import math
 from dataclasses import fields
 from typing import Any, get_type_hints
 
-from ..model.control_types import Ladder, Number
+from ..model.control_types import GridNumber, Number
 from ..model.links import Link
 
 _QUOTABLE = (
@@ -25,8 +25,8 @@ def offered(link: Link) -> list[str]:
     report_type = get_type_hints(link.view.compute)["return"]
     field_names = {field.name for field in fields(report_type)}
     in_report = [name for name in _QUOTABLE if name in field_names or hasattr(report_type, name)]
-    controls = link.view.read(link.settings)
-    sliders = [control.name for control in controls if isinstance(control, Number | Ladder)]
+    controls = link.view.used_controls(link.settings)
+    sliders = [control.name for control in controls if isinstance(control, Number | GridNumber)]
     return list(dict.fromkeys(in_report + sliders))
 
 

@@ -32,7 +32,7 @@ TOPICS = (HOME, *(topic for group in MENU.values() for topic in group))
 
 _DECLARED = (
     *controls.SHARED,
-    *(control for topic in TOPICS for view in topic.views for control in view.carried),
+    *(control for topic in TOPICS for view in topic.views for control in view.link_controls),
 )
 CONTROLS: dict[str, Control] = {control.name: control for control in _DECLARED}
 """The controls of all views, by their names in links."""

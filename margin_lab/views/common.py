@@ -21,11 +21,15 @@ class TreePath(Text):
         return path
 
 
-_MAX_PATH_LENGTH = 5000
+BRANCH = TreePath(
+    name="branch",
+    label="branch",
+    help="The part of the tree that is drawn.",
+    default="",
+    longest=5000,
+)
 
-BRANCH = TreePath("branch", "branch", "The part of the tree that is drawn.", "", _MAX_PATH_LENGTH)
-
-GROWING_N = Sweep(controls.N, [n for n in controls.N.rungs if 10 <= n <= 20_000])
+GROWING_N = Sweep(controls.N, [n for n in controls.N.grid if 10 <= n <= 20_000])
 
 
 def slice_note(report: Any) -> str:

@@ -144,7 +144,7 @@ CELLS = View(
     title="Learned cells",
     compute=fit_cells,
     plots=(cell_map, risk_curve),
-    says=describe,
+    sentence=describe,
     formula=r"Excess risk $=R(f)-R^{*}=\int_{f\neq f^{*}}|2\eta-1|\,dP_X$, where $f^{*}$ is the "
     "best possible rule.",
     controls=(controls.S, controls.N, controls.GAMMA, controls.ALPHA, controls.SEED),

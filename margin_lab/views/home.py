@@ -168,20 +168,20 @@ def describe(report: OverviewReport) -> str:
     )
 
 
-_RISING_GAMMA = Sweep(controls.GAMMA, [gamma for gamma in controls.GAMMA.rungs[::2] if gamma <= 2])
+_RISING_GAMMA = Sweep(controls.GAMMA, [gamma for gamma in controls.GAMMA.grid[::2] if gamma <= 2])
 
 OVERVIEW = View(
     key="overview",
     title="What is learnt, and how fast",
     compute=overview,
     plots=(learnt_map, learning_curve),
-    says=describe,
+    sentence=describe,
     formula=r"Excess risk $=R(f)-R^{*}$: the learnt rule's error rate, less the least possible.",
     controls=(controls.GAMMA, controls.ALPHA, controls.N, controls.SEED),
-    more=(SIDE, replace(controls.S, when={"side": ("fixed",)})),
+    more_controls=(SIDE, replace(controls.S, when={"side": ("fixed",)})),
     presets=presets.TOUR,
     sweeps=(GROWING_N, _RISING_GAMMA),
-    together=True,
+    needs_all_plots=True,
     headline=Headline("points needed for 1%", lambda report: report.points_needed),
     drafts=({"draft": True},),
     slow=is_slow,

@@ -79,13 +79,13 @@ ETA = View(
     title="η and a sample",
     compute=sample_and_cut,
     plots=(eta_map, eta_along_the_cut),
-    says=describe,
+    sentence=describe,
     formula=r"$\eta(x)=P(y=+1\mid x)$. Unless you type your own, $|2\eta-1|$ grows like "
     r"$\Delta^{\gamma}$ at a small distance $\Delta$ from the other class, and the share of points "
     r"within it like $\Delta^{\alpha}$.",
     controls=(controls.GAMMA, controls.ALPHA, controls.BOUNDARY, controls.NOISE, controls.SEED),
-    more=(controls.N, controls.CUT),
-    presets=presets.NOISE_CUT_OPEN,
+    more_controls=(controls.N, controls.CUT),
+    presets=presets.NOISE_WITH_CROSS_SECTION,
     sweeps=(Sweep(controls.N, [n for n in GROWING_N.values if n <= 5000]),),  # No more are drawn.
     headline=Headline("Bayes risk", lambda report: report.bayes_risk),
     slow=_is_slow,

@@ -139,11 +139,11 @@ SPLIT = View(
     title="Near and far cells",
     compute=near_and_far,
     plots=(split_map, risk_on_parts),
-    says=_describe,
+    sentence=_describe,
     formula=r"Near, $N_r$: $\Delta\le 3r$ all over the cell. Far, $F_r$: $\Delta\ge r$ all over "
     r"it. $\Delta$ is the sup-norm distance to the other class.",
     controls=(controls.R, controls.S, controls.GAMMA, controls.N, controls.SEED),
-    opens={"s": 0.1, "r": 0.15, "n": 2000},
+    initial_settings={"s": 0.1, "r": 0.15, "n": 2000},
     sweeps=(Sweep(controls.R, _RISING_R),),
     headline=Headline("excess risk on the far cells", lambda report: report.far_risk),
     slow=is_slow,

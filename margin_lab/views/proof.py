@@ -120,7 +120,7 @@ BALANCE_R = replace(
     formula=r"[BS] (44), up to constants: $s^\beta+(r/(s^dn))^{\beta/(\beta+\gamma)}$ "
     r"$+\,1/(r^\gamma s^dn)$. The near cells are few, and the far ones have a small variance.",
     controls=(CONSTANTS, controls.R, controls.S, controls.N, controls.GAMMA),
-    more=(controls.TAU, controls.SEED),
+    more_controls=(controls.TAU, controls.SEED),
     sweeps=SPLIT.sweeps,
     slow=lambda n, s, constants: constants == "real" or is_slow(n, s),
 )
@@ -130,14 +130,14 @@ BALANCE_S = View(
     title="Balance s",
     compute=balance_s,
     plots=(terms_against_s, against_n),
-    says=_describe_rate,
+    sentence=_describe_rate,
     formula=r"[BS] (11), up to constants: $s^\beta+(1/(s^dn))^{\kappa/(\kappa+\gamma^2)}$, with "
     r"$\kappa=(1+\gamma)\beta$. It gives (13), the exponent "
     r"$\beta/(\beta+\gamma+d-\frac{\gamma}{1+\gamma})$.",
     controls=(CONSTANTS, controls.S, controls.N, controls.GAMMA, controls.ALPHA),
-    more=(controls.TAU,),
-    opens=SPLIT.opens,
-    sweeps=(Sweep(controls.N, controls.N.rungs[1:]),),
+    more_controls=(controls.TAU,),
+    initial_settings=SPLIT.initial_settings,
+    sweeps=(Sweep(controls.N, controls.N.grid[1:]),),
     headline=Headline("rate's exponent", lambda report: report.rate),
     slow=lambda constants: constants == "real",
     unavailable=_why_no_balance,
@@ -153,5 +153,5 @@ TOPIC = Topic(
         BALANCE_R,
         BALANCE_S,
     ),
-    walk=True,
+    numbered=True,
 )

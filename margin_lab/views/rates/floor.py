@@ -183,12 +183,12 @@ FLOOR = View(
     title="The floor",
     compute=compute_floor,
     plots=(member_map, floor_and_rules),
-    says=_describe,
+    sentence=_describe,
     formula=r"Derived here: averaged over the signs, every rule has an excess risk "
     r"$\gtrsim n^{-\beta/(\alpha+2\gamma+d-1)}$, where $\beta=\alpha+\gamma$. "
     "Points fall only on the islands and the shores.",
     controls=(controls.N, controls.GAMMA, controls.ALPHA, controls.D),
-    more=(controls.CONTRAST, controls.WIDTH),
+    more_controls=(controls.CONTRAST, controls.WIDTH),
     tapped=FLIPS,
     tap_hint="Tap an island to flip it.",
     headline=Headline("floor", lambda report: report.floor),

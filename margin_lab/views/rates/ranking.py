@@ -128,7 +128,7 @@ RANKING = View(
     title="Ranking",
     compute=rank_guarantees,
     plots=(ranked_bars, against_gamma),
-    says=_describe,
+    sentence=_describe,
     formula=RATE_FORMULA + r"Here $\beta=\alpha+\gamma$, $\kappa=(1+\gamma)\beta$, and "
     r"$q=\alpha/\gamma$ unless critical noise lowers it.",
     controls=(controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),

@@ -127,12 +127,12 @@ WINNERS = View(
     title="Who wins where",
     compute=compare_guarantees,
     plots=(winner_map,),
-    says=_describe,
+    sentence=_describe,
     formula=RATE_FORMULA
     + "The lead is the best exponent less the next method's, where two or more "
     "apply. Each square of the map has the result at its centre.",
     controls=(controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
-    more=(COMPARED,),
+    more_controls=(COMPARED,),
     presets=COMPARISONS,
     headline=Headline("lead", lambda report: report.lead),
     slow=True,

@@ -92,11 +92,11 @@ CHECKLIST = View(
     title="Assumptions",
     compute=check,
     plots=(failure_map, checklist),
-    says=_describe,
+    sentence=_describe,
     formula=r"Tsybakov's noise condition: $P(|2\eta-1|<\varepsilon)\le(c\,\varepsilon)^q$. "
     r"Massart's condition is its extreme, $q=\infty$. No theorem needs all of these assumptions.",
     controls=(MARKED, *SHAPE_CONTROLS),
-    opens={"assumption": "ma2"},
+    initial_settings={"assumption": "ma2"},
     presets=presets.NOISE[:3],
     details=_details,
 )

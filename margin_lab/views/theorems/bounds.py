@@ -124,7 +124,7 @@ BOUND = View(
     title="The bound",
     compute=bound_as_n_grows,
     plots=(bound_against_n, schedule),
-    says=_describe,
+    sentence=_describe,
     formula=r"[BS] (11): excess risk "
     r"$\le 6(c_{MNE}s)^\beta+c\,(\tau/(s^dn))^{\kappa/(\kappa+\gamma^2)}$, "
     r"proved for every $s$ that (9) and (10) allow. Theorem 3.6's $s_n$ balances its terms.",

@@ -91,7 +91,7 @@ CONTROL = View(
     title="Noise and distance",
     compute=control_lines,
     plots=(control_envelope,),
-    says=_describe,
+    sentence=_describe,
     formula=r"Lower control: $\Delta^\gamma\le c_{LC}\,|2\eta-1|$. "
     r"Upper control: $|2\eta-1|\le c_{UC}\,\Delta^\gamma$.",
     controls=SHAPE_CONTROLS,

@@ -150,7 +150,7 @@ EXPONENTS = View(
     title="Exponents",
     compute=measure,
     plots=(log_log_chart,),
-    says=_describe,
+    sentence=_describe,
     formula=r"$P(\Delta<t)\sim t^{\alpha}$, $\ \int_{\Delta<t}|2\eta-1|\,dP\sim t^{\beta}$, "
     r"$\ |2\eta-1|\sim\Delta^\gamma$. Tsybakov's noise condition: "
     r"$P(|2\eta-1|<\varepsilon)\sim\varepsilon^{q}$.",

@@ -123,13 +123,13 @@ NEAR_PLUS_FAR = View(
     title="Near + far",
     compute=near_plus_far,
     plots=(terms_against_r, true_parts),
-    says=_describe,
+    sentence=_describe,
     formula=r"[BS] (44), for $s\le r\le\min(\delta^*/3,1)$: excess risk $\le 6(c_{MNE}s)^\beta$ "
     r"$+\,4\big(8V(c_4rs^{-d}+\tau)/n\big)^{1/(2-\theta)}$ "
     r"$+\,32c_1(8^{d+1}s^{-d}+\tau)/(r^\gamma n)$: approximation, near and far.",
     controls=(CONSTANTS, controls.S, controls.N, controls.GAMMA, controls.ALPHA, controls.SEED),
-    more=(controls.R, controls.TAU),
-    opens=SPLIT.opens,
+    more_controls=(controls.R, controls.TAU),
+    initial_settings=SPLIT.initial_settings,
     headline=Headline("sum at the best allowed r", lambda report: report.least_total),
     slow=True,
     unavailable=needs_lower_control,

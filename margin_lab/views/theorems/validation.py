@@ -88,7 +88,7 @@ VALIDATION = View(
     title="Choosing s",
     compute=validate,
     plots=(validation_curve, validated_learning_curve),
-    says=_describe,
+    sentence=_describe,
     formula=r"[BS] Theorem 3.7 (TV-HR): train on $\lfloor n/2\rfloor+1$ points for each $s$ in an "
     r"$n^{-1/d}$-net, and keep the $s$ with the fewest errors on the rest.",
     controls=(controls.N, controls.GAMMA, controls.ALPHA, controls.SEED),

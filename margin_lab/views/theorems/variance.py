@@ -74,12 +74,12 @@ VARIANCE = View(
     title="Variance",
     compute=far_variance,
     plots=(split_map, variance_ratio),
-    says=_describe,
+    sentence=_describe,
     formula=r"[BS] Lemma 3.4: far cells meet Massart's condition, "
     r"$|2\eta-1|\ge r^\gamma/c_{LC}$. So there the variance $P(f\neq f^*)$ is at most "
     r"$c_{LC}/r^\gamma$ times the excess risk.",
     controls=(controls.R, controls.S, controls.GAMMA, controls.N, controls.SEED),
-    opens=SPLIT.opens,
+    initial_settings=SPLIT.initial_settings,
     headline=Headline("limit on variance ÷ excess risk", lambda report: report.limit),
     slow=True,
     unavailable=needs_lower_control,

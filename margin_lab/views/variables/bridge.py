@@ -7,33 +7,33 @@ import pandas as pd
 import core
 
 from ...model import controls, limits
-from ...model.control_types import Ladder
+from ...model.control_types import GridNumber
 from ...model.presets import Preset
 from ...model.view import Repeats, View
 from ...model.words import figure
 from .shared import MIN_SAMPLES
 
-N = Ladder(
+N = GridNumber(
     name="bridge_n",
     label=controls.N.label,
     help=controls.N.help,
     default=500,
-    rungs=(50, 100, 200, 500, 1000, 2000),
+    grid=(50, 100, 200, 500, 1000, 2000),
 )
-LARGEST_D = Ladder(
+LARGEST_D = GridNumber(
     name="bridge_d",
     label="largest dimension d",
     help="The study runs from d = 2 up to this. Only x₁ and x₂ matter.",
     default=limits.MAX_P,
-    rungs=(10, 30, 100, 300, limits.MAX_P),
+    grid=(10, 30, 100, 300, limits.MAX_P),
 )
-REPEATS = Ladder(
+REPEATS = GridNumber(
     name="bridge_repeats",
     label="samples for each d",
     help="More samples shorten the tree's error bars. The histogram's risk is exact, and needs "
     "none.",
     default=20,
-    rungs=(5, 10, 20, 40, 80, 160),
+    grid=(5, 10, 20, 40, 80, 160),
 )
 
 
@@ -147,7 +147,7 @@ BRIDGE = View(
     title="Extra variables",
     compute=summarise,
     plots=(risks, penalties),
-    says=_describe,
+    sentence=_describe,
     formula=r"Each irrelevant variable multiplies the histogram's cells by about $2/s$, so $d$ "
     r"enters its rate [BS]. The best tree pays only $\log d$ in its penalty [GM].",
     controls=(N, LARGEST_D, REPEATS, controls.SEED),

@@ -8,18 +8,18 @@ import pandas as pd
 import core
 
 from ...model import limits
-from ...model.control_types import Ladder
+from ...model.control_types import GridNumber
 from ...model.presets import Preset
 from ...model.view import Headline, View
 from ...model.words import count, figure
 from . import shared
 
-P = Ladder(
+P = GridNumber(
     name="count_p",
     label=shared.P.label,
     help="Each split takes any of the p variables, whether it was used before or not.",
     default=2,
-    rungs=(2, 3, 5, 10, 30, 100, 300, limits.MAX_P),
+    grid=(2, 3, 5, 10, 30, 100, 300, limits.MAX_P),
 )
 
 
@@ -83,7 +83,7 @@ COUNTING = View(
     title="Counting trees",
     compute=count_classes,
     plots=(drawn_classes, counts_against_p),
-    says=_describe,
+    sentence=_describe,
     formula=r"[GM] Lemma 2: a class is a shape with a variable at each split, its thresholds and "
     r"labels left free. With $k$ leaves there are $\frac1k\binom{2k-2}{k-1}\times p^{k-1}$.",
     controls=(shared.LEAVES, P),

@@ -166,11 +166,11 @@ DESIGNS = View(
     title="Variables used",
     compute=variables_used,
     plots=(variable_bars, tree_drawing),
-    says=_describe,
+    sentence=_describe,
     formula=r"The tree is grown on all $p$ variables, then pruned to the least "
     r"$\text{errors}/n+\text{penalty}$.",
     controls=CONTROLS,
-    more=MORE,
+    more_controls=MORE,
     tapped=BRANCH,
     headline=Headline("true risk", lambda report: report.variables["tree_risk"][0]),
     slow=is_slow,

@@ -146,7 +146,7 @@ FIGURE3 = View(
     title="Tuned penalty",
     compute=summarise,
     plots=(penalty_lines, fall_with_n),
-    says=_describe,
+    sentence=_describe,
     formula=r"Figure 3 of [GM]. Where η keeps away from ½, the margin penalty for a leaf is "
     r"$(C'\log 2n+C''\log p)/n$: a line in $\log p$, and nearly $1/n$. Does cross-validation, "
     "which knows no theory, choose the same?",

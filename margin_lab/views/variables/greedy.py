@@ -10,7 +10,7 @@ import core
 from core.rules.tree import optimal as optimal_tree
 
 from ...model import controls
-from ...model.control_types import Ladder, Number
+from ...model.control_types import GridNumber, Number
 from ...model.view import Headline, View
 from ...model.words import figure
 from ..common import slice_note
@@ -26,12 +26,12 @@ DEPTH = Number(
     high=3,
     step=1,
 )
-N = Ladder(
+N = GridNumber(
     name="greedy_n",
     label=controls.N.label,
     help=controls.N.help,
     default=200,
-    rungs=(10, 20, 50, 100, 200, 300, 500),
+    grid=(10, 20, 50, 100, 200, 300, 500),
 )
 
 
@@ -120,11 +120,11 @@ GREEDY = View(
     title="Greedy growth",
     compute=fit_both_trees,
     plots=(greedy_map, optimal_map),
-    says=_describe,
+    sentence=_describe,
     formula="[GM]'s bound is about trees with the fewest training errors. CART is greedy: it takes "
     "the split that looks best now, and never goes back.",
     controls=(DEPTH, N, controls.BOUNDARY, controls.GAMMA, controls.SEED),
-    together=True,
+    needs_all_plots=True,
     headline=Headline("greedy tree's excess risk", lambda report: report.scores["excess_risk"][0]),
     slow=True,
     unavailable=_unavailable,

@@ -88,11 +88,11 @@ ORACLE = View(
     title="Best subtree",
     compute=oracle_terms,
     plots=(terms, both_trees),
-    says=_describe,
+    sentence=_describe,
     formula=r"[GM] (3.5): mean excess risk $\le C\,\min_{\text{trees}}(\text{approximation}+"
     r"\text{penalty})$ + a remainder. The sum drawn is the bound's shape, **not the bound**.",
     controls=CONTROLS,
-    more=MORE,
+    more_controls=MORE,
     headline=Headline("excess risk", lambda report: report.excess_risk),
     slow=is_slow,
     details=_details,

@@ -115,12 +115,12 @@ PENALTIES = View(
     title="Penalties",
     compute=evaluate_penalties,
     plots=(against_leaves, against_size),
-    says=_describe,
+    sentence=_describe,
     formula=r"For $k$ leaves, the margin penalty, [GM] (3.4), is "
     r"$C'(k\log(2n)/n)^e+C''(k\log(p)/n)^e$ "
     r"with $e=\kappa/(2\kappa-1)$. With no margin assumption it is "
     r"$C_1\sqrt{k\log(n)/n}+C_2k/n$.",
     controls=(AGAINST, shared.LEAVES, shared.P, shared.N, shared.KAPPA),
-    more=shared.CONSTANTS,
+    more_controls=shared.CONSTANTS,
     headline=Headline("margin penalty", lambda report: report.margin_penalty),
 )

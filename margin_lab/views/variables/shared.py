@@ -3,7 +3,7 @@
 from core.theory import symbols
 
 from ...model import limits
-from ...model.control_types import Choice, Ladder, Number
+from ...model.control_types import Choice, GridNumber, Number
 
 MIN_SAMPLES = 5
 """With fewer samples at a point, its standard error is too rough to judge by."""
@@ -21,19 +21,19 @@ DESIGN = Choice(
         "4": "4: a sphere, with copies",
     },
 )
-P = Ladder(
+P = GridNumber(
     name="p",
     label=symbols.P,
     help="How many variables the tree can choose from at each split.",
     default=100,
-    rungs=(3, 5, 10, 30, 100, 300, limits.MAX_P),
+    grid=(3, 5, 10, 30, 100, 300, limits.MAX_P),
 )
-N = Ladder(
+N = GridNumber(
     name="design_n",
     label=symbols.N,
     help="How many labelled points the tree learns from. The paper takes 50, 100 and 200.",
     default=500,
-    rungs=(10, 20, 50, 100, 200, 300, 500, 1000, 2000),
+    grid=(10, 20, 50, 100, 200, 300, 500, 1000, 2000),
 )
 LEAVES = Number(
     name="leaves",
@@ -88,12 +88,12 @@ SELECTION = Choice(
         "minimum": "the lesser of those two",
     },
 )
-PER_LEAF = Ladder(
+PER_LEAF = GridNumber(
     name="per_leaf",
     label="linear: penalty per leaf",
     help="The linear penalty is this number × leaves.",
     default=0.01,
-    rungs=(0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2),
+    grid=(0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2),
 )
 KAPPA = Number(
     name="kappa",

@@ -6,6 +6,7 @@ import pickle
 import re
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
@@ -57,3 +58,11 @@ def test_the_calls_in_the_manual_exist_with_those_first_parameters():
     for name, parameters in listed.items():
         taken = ", ".join(inspect.signature(getattr(core.plot, name)).parameters)
         assert taken.startswith(parameters), name
+
+
+def test_whole_numbers_may_be_given_as_floats():
+    for leaves, p in ((3, 2), (4, 5)):
+        as_floats = core.plot.tree_classes(float(leaves), float(p))
+        assert as_floats.to_json() == core.plot.tree_classes(leaves, p).to_json()
+    table = pd.DataFrame({"n": [10, 10**4], "floor": 0.1, "histogram": 0.2, "window": 0.3})
+    assert core.plot.floor_curves(table, 1e3).layout.annotations[0].text == "n = 1,000"

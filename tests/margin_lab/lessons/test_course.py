@@ -10,15 +10,17 @@ from margin_lab.frames import lesson_frames
 from margin_lab.lessons import glossary, library, prose, quantities
 from margin_lab.model import words
 from margin_lab.views import catalogue
-from tests.margin_lab.views.every import order_of, report_of
+from tests.margin_lab.views.every import frame_key_of, report_of
 
 LESSONS = {lesson.key: lesson for lesson in library.current().lessons}
 
 
 def report(address):
     """A study is run whole."""
-    order = order_of(address)
-    return order.reports(order.study().run())[0] if order.is_study else report_of(address)
+    frame_key = frame_key_of(address)
+    return (
+        frame_key.reports(frame_key.study().run())[0] if frame_key.is_study else report_of(address)
+    )
 
 
 def scenes(key):
@@ -41,13 +43,13 @@ def test_what_a_lesson_quotes_of_a_result_is_what_its_lab_says(key, monkeypatch)
     lesson = LESSONS[key]
     computed = {address: report(address) for address in (*lesson.before, *lesson.after)}
     monkeypatch.setattr(lesson_frames._Scene, "report", property(lambda s: computed[s.address]))
-    frame = lesson_frames.LessonOrder(lesson).frame()
+    frame = lesson_frames.LessonKey(lesson).frame()
     assert 1 <= len(frame["before"]) <= 2
     assert 1 <= len(frame["after"]) <= 3
     assert not re.search(r"[{}]|\[\[|\bnan\b", frame["text"] + frame["explanation"])
     _, link = catalogue.follow(f"/{frame['lab']}")
-    assert order_of(f"/{frame['lab']}") == order_of(lesson.after[-1])
-    said = link.view.says(computed[lesson.after[-1]])
+    assert frame_key_of(f"/{frame['lab']}") == frame_key_of(lesson.after[-1])
+    said = link.view.sentence(computed[lesson.after[-1]])
     for found in prose.NUMBER.finditer(lesson.explanation):
         if found["scene"] == "after" and found["name"] in ("excess_risk", "histogram_guarantee"):
             value = quantities.value(found["name"], link, computed[lesson.after[-1]])
@@ -164,7 +166,8 @@ def test_the_glossary_has_the_subject_s_own_words():
         assert glossary.TERMS[term.casefold()].meaning
     assert glossary.TERMS["γ"].name in catalogue.CONTROLS["gamma"].label
     assert glossary.TERMS["α"].name in catalogue.CONTROLS["alpha"].label
-    assert glossary.TERMS[catalogue.CONTROLS["r"].label.removeprefix("r, ")].symbol == "r"
+    assert glossary.TERMS["r"].name in catalogue.CONTROLS["r"].label
+    assert glossary.TERMS["how far near reaches"].symbol == "r"  # Teachers' lessons may use it.
 
 
 def test_no_word_of_the_glossary_means_two_entries():

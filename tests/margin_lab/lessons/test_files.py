@@ -9,7 +9,7 @@ import pytest
 
 import core
 from margin_lab.frames import pages
-from margin_lab.frames.lesson_frames import LessonOrder
+from margin_lab.frames.lesson_frames import LessonKey
 from margin_lab.lessons import lesson, library
 from tests.paths import ROOT
 
@@ -21,7 +21,7 @@ def read(text, encoding="utf-8"):
 
 
 def test_format_1_opens_whole():
-    frame = LessonOrder(read(KEPT)).frame()
+    frame = LessonKey(read(KEPT)).frame()
     P = core.MarginDistribution(core.Circle())
     risk = core.excess_risk(P, core.HistogramRule(0.25).fit(*P.sample(300, 0))).value
     assert frame["text"] == (
@@ -37,7 +37,7 @@ def test_format_1_opens_whole():
 
 def test_before_and_after_share_their_axes():
     text = KEPT.replace('after = ["http', 'after = "/histogram?n=100000" #')
-    *maps, curves = LessonOrder(read(text)).frame()["after"]
+    *maps, curves = LessonKey(read(text)).frame()["after"]
     assert [one["layout"]["title"]["text"][3:9] for one in maps] == ["Before", "After:"]
     low, high = curves["layout"]["yaxis"]["range"]
     means = [one["y"] for one in curves["data"] if one["name"] == "mean over samples"]
@@ -114,7 +114,7 @@ def test_a_teacher_s_text_stays_text():
 
         handle_data = seen.append
 
-    Reader().feed(LessonOrder(read(text)).frame()["explanation"])
+    Reader().feed(LessonKey(read(text)).frame()["explanation"])
     assert hostile in "".join(seen)
 
 
@@ -134,7 +134,7 @@ def test_a_folder_adds_its_lessons_and_one_bad_file_spoils_no_other(tmp_path, mo
     (tmp_path / "2-first.toml").write_text(KEPT.replace("Week 3", "Week 4"), encoding="utf-8")
     os.utime(tmp_path / "2-first.toml", (1, 1))
     edited = pages.request("lessons", {"lesson": "first"})
-    assert edited.order.lesson.source == "Week 4"
+    assert edited.frame_key.lesson.source == "Week 4"
     assert edited.head != first.head
 
 
@@ -143,4 +143,4 @@ def test_a_lesson_that_cannot_be_drawn_says_why():
         'before = "/histogram?', 'before = "/variables?view=figure3&figure3_size=full&'
     )
     long = long.replace("{before.", "{after.")
-    assert "too long for a lesson" in LessonOrder(read(long)).frame()["refusal"]
+    assert "too long for a lesson" in LessonKey(read(long)).frame()["refusal"]

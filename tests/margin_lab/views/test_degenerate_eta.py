@@ -7,22 +7,22 @@ import pytest
 
 import core
 from core.rules.plug_in.kernel_rule import KernelRule
-from tests.margin_lab.views.every import ADDRESSES, order_of, rows_of
+from tests.margin_lab.views.every import ADDRESSES, frame_key_of, rows_of
 
 DEGENERATE = ["0.5", "0", "1", "0.7", "where(x1>0,0.5,0.1)"]
 TYPED = {
     name: f"{address}&boundary=formula"
     for name, address in ADDRESSES.items()
     if name != "curves-exact"  # Its own tests try these.
-    and ("boundary", "spline") in order_of(f"{address}&boundary=spline").values
+    and ("boundary", "spline") in frame_key_of(f"{address}&boundary=spline").values
 }
 
 
 @pytest.mark.parametrize("eta", DEGENERATE)
 def test_every_view_has_something_to_say(eta):
     for name, address in TYPED.items():
-        order = order_of(f"{address}&eta={eta}&n=50")
-        frame = json.loads(order.build(rows_of(order)))
+        frame_key = frame_key_of(f"{address}&eta={eta}&n=50")
+        frame = json.loads(frame_key.build(rows_of(frame_key)))
         assert "refusal" not in frame, name
         words = frame.get("unavailable") or frame["sentence"]
         # A power of ten that small is rounding, where the truth is 0.

@@ -21,7 +21,7 @@ from margin_lab.views import catalogue
 from tests.margin_lab.views.every import (
     every_view,
     first_chunks,
-    order_of,
+    frame_key_of,
     random_query,
     report_of,
     rows_of,
@@ -57,13 +57,13 @@ def strings_in(part):
 
 def check(address):
     """The frame is well formed, and the risks in its tables are risks."""
-    order = order_of(address)
+    frame_key = frame_key_of(address)
     try:
-        (report,) = order.reports(rows_of(order))
+        (report,) = frame_key.reports(rows_of(frame_key))
     except ValueError:
-        assert "unavailable" in order.frame(), (order.frame(), address)
+        assert "unavailable" in frame_key.frame(), (frame_key.frame(), address)
         return None
-    frame = json.loads(drawing.to_json(drawing.drawn(order.view, report)))
+    frame = json.loads(drawing.to_json(drawing.drawn(frame_key.view, report)))
     for text in strings_in(frame):
         assert not re.search(r"\b(nan|NaN|None|inf)\b", text), (text, address)
     for chart in frame["charts"]:
@@ -78,13 +78,13 @@ def check(address):
 
 @every_view
 def test_corners(address):
-    for corner in CORNERS if "P" in order_of(address).view.inputs else []:
+    for corner in CORNERS if "P" in frame_key_of(address).view.inputs else []:
         check(f"{address}&{corner}")
 
 
 @every_view
 def test_random_settings(address):
-    view = order_of(address).view
+    view = frame_key_of(address).view
     rng = random.Random(view.key)
     for _ in range(2 if view.study or view.slow is True else 5):
         check(f"{address}&{random_query(view, rng)}")
@@ -92,16 +92,16 @@ def test_random_settings(address):
 
 @every_view
 def test_a_typed_eta_is_drawn_or_the_page_says_why_not(address):
-    order = order_of(f"{address}&{TYPED}")
-    if order.view.needs_exponents:
-        assert "typed η declares none" in order.frame()["unavailable"]
+    frame_key = frame_key_of(f"{address}&{TYPED}")
+    if frame_key.view.needs_exponents:
+        assert "typed η declares none" in frame_key.frame()["unavailable"]
     else:
-        assert check(f"{address}&{TYPED}") or order.frame()["unavailable"]
+        assert check(f"{address}&{TYPED}") or frame_key.frame()["unavailable"]
 
 
 @every_view
 def test_it_opens_on_titled_and_valid_charts(address):
-    view, report = order_of(address).view, report_of(address)
+    view, report = frame_key_of(address).view, report_of(address)
     for plot in view.plots:
         figure = go.Figure(plot(report).to_dict())
         assert figure.data
@@ -110,10 +110,10 @@ def test_it_opens_on_titled_and_valid_charts(address):
 
 @every_view
 def test_each_draft_is_a_whole_frame(address):
-    for draft in range(len(order_of(address).view.drafts)):
-        frame = order_of(address, draft).frame()
+    for draft in range(len(frame_key_of(address).view.drafts)):
+        frame = frame_key_of(address, draft).frame()
         assert frame["sentence"]
-        assert len(frame["charts"]) == len(order_of(address).view.plots)
+        assert len(frame["charts"]) == len(frame_key_of(address).view.plots)
 
 
 @every_view
@@ -158,22 +158,22 @@ def run_script(text):
 @every_view
 def test_the_shown_script_prints_the_sentence_s_numbers(address, monkeypatch):
     monkeypatch.setattr(core.Study, "run", first_chunks)
-    order, report = order_of(f"{address}&{UNUSUAL}"), report_of(f"{address}&{UNUSUAL}")
-    text = script.script(order.view, order.settings[0])
+    frame_key, report = frame_key_of(f"{address}&{UNUSUAL}"), report_of(f"{address}&{UNUSUAL}")
+    text = script.script(frame_key.view, frame_key.settings[0])
     names, printed = run_script(text)
     output = np.abs([float(one) for one in re.findall(r"\d+\.?\d*(?:e[-+]?\d+)?", printed)])
-    sentence = order.view.says(report)
+    sentence = frame_key.view.sentence(report)
     for value, tolerance in numbers_in(sentence):
         assert np.abs(output - value).min() <= tolerance, (value, sentence)
-    assert order.view.says(names["report"]) == sentence
-    assert len(names["figures"]) == len(order.view.plots)
+    assert frame_key.view.sentence(names["report"]) == sentence
+    assert len(names["figures"]) == len(frame_key.view.plots)
     assert "..." not in printed
 
 
 @every_view
 def test_the_shown_script_uses_only_what_is_public(address):
-    order = order_of(address)
-    for node in ast.walk(ast.parse(script.script(order.view, order.settings[0]))):
+    frame_key = frame_key_of(address)
+    for node in ast.walk(ast.parse(script.script(frame_key.view, frame_key.settings[0]))):
         if isinstance(node, ast.ImportFrom | ast.Import):
             modules = [getattr(node, "module", None) or one.name for one in node.names]
             is_style = ast.unparse(node) in STYLE_IMPORTS
@@ -186,7 +186,7 @@ def test_the_shown_script_uses_only_what_is_public(address):
 
 @every_view
 def test_the_csv_holds_what_both_charts_draw(address):
-    order, report = order_of(f"{address}&{UNUSUAL}"), report_of(f"{address}&{UNUSUAL}")
+    frame_key, report = frame_key_of(f"{address}&{UNUSUAL}"), report_of(f"{address}&{UNUSUAL}")
     table = pd.read_csv(io.BytesIO(to_csv(reports.as_one_table(report))))
     held = table.apply(pd.to_numeric, errors="coerce").to_numpy(float).ravel()
     held = np.unique(held[np.isfinite(held)])
@@ -196,7 +196,7 @@ def test_the_csv_holds_what_both_charts_draw(address):
         forms = np.concatenate([held, 10 ** held[np.abs(held) < 300]])
         return len(values) > 0 and all(np.isclose(forms, one, 1e-6, 0).any() for one in values[::7])
 
-    for plot in order.view.plots:
+    for plot in frame_key.view.plots:
         chart = json.loads(drawing.to_json(drawing.chart(plot(report))))
         for trace in chart["data"]:
             points = sum(value is not None for value in trace.get("y", []))
@@ -221,19 +221,24 @@ def test_a_sweep_changes_the_picture(topic, view, sweep):
     spelled = [sweep.control.spell(value) for value in values]
     assert [sweep.control.parse(text) for text in spelled] == list(values)
     some = spelled[0], spelled[len(spelled) // 2], spelled[-1]
-    drawn = {order_of(f"{address}&{sweep.control.name}={one}", 0).build() for one in some}
+    drawn = {frame_key_of(f"{address}&{sweep.control.name}={one}", 0).build() for one in some}
     assert len(drawn) == 3
 
 
 def test_no_two_controls_share_a_name():
-    declared = {one for view in VIEWS for one in (*view.controls, *view.more, *view.carried)}
+    declared = {
+        one for view in VIEWS for one in (*view.controls, *view.more_controls, *view.link_controls)
+    }
     for control in declared:  # A view may only change when a shared control shows.
         assert control.describe() == catalogue.CONTROLS[control.name].describe()
 
 
 def test_presets_and_openings_hold_only_values_that_a_link_can_carry():
     for view in VIEWS:
-        for values in (view.opens, *(one.values for one in (*view.presets, *view.other_runs))):
+        for values in (
+            view.initial_settings,
+            *(one.values for one in (*view.presets, *view.other_runs)),
+        ):
             spelled = links.spelled((catalogue.CONTROLS[name] for name in values), values)
             assert links.parse(spelled, catalogue.CONTROLS) == (dict(values), [])
-            assert set(values) <= {one.name for one in view.carried}
+            assert set(values) <= {one.name for one in view.link_controls}

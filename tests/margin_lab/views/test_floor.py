@@ -13,7 +13,7 @@ from margin_lab.views.rates.floor import FLOOR
 def shown(query):
     _, link = follow("/rates?view=floor&" + query)
     report = call(link.view.compute, link.settings)
-    return report, link.view.says(report), link.view.plots[0](report)
+    return report, link.view.sentence(report), link.view.plots[0](report)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import core
 from margin_lab.views import histogram
-from tests.margin_lab.views.every import order_of, report_of
+from tests.margin_lab.views.every import frame_key_of, report_of
 
 
 def bold_numbers(sentence):
@@ -47,7 +47,7 @@ def test_the_corner_s_fitting_side_is_marked_and_named():
 
 def test_no_position_of_the_slider_beats_the_one_named():
     report = report_of("/histogram?n=5000&gamma=0.4&d=3")
-    risks = {s: core.expected_excess_risk(report.P, 5000, s) for s in histogram.controls.S.rungs}
+    risks = {s: core.expected_excess_risk(report.P, 5000, s) for s in histogram.controls.S.grid}
     assert mean_curve(report) == pytest.approx(risks, rel=0.002)
     assert report.best_s == min(risks, key=risks.get)
 
@@ -56,7 +56,7 @@ def test_the_curve_stays_as_s_moves_and_a_draft_lies_on_it():
     first, second = (f"/histogram?boundary=wave&s={s}" for s in (0.25, 0.613))
     curve = mean_curve(report_of(first))
     assert mean_curve(report_of(second)) == curve
-    (draft,), (other,) = (order_of(address, 0).reports() for address in (first, second))
+    (draft,), (other,) = (frame_key_of(address, 0).reports() for address in (first, second))
     assert mean_curve(draft) == mean_curve(other)
     assert mean_curve(draft) == pytest.approx({s: curve[s] for s in draft.curve["s"]}, rel=0.005)
     assert draft.excess_risk == report_of(first).excess_risk
@@ -70,6 +70,6 @@ def test_a_grid_that_fits_has_no_risk_to_quote():
 
 
 def test_only_the_draft_of_a_small_sample_is_light():
-    assert not order_of("/histogram", 0).slow
-    assert order_of("/histogram").slow
-    assert order_of("/histogram?n=200000", 0).slow
+    assert not frame_key_of("/histogram", 0).slow
+    assert frame_key_of("/histogram").slow
+    assert frame_key_of("/histogram?n=200000", 0).slow

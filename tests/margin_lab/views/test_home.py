@@ -7,7 +7,7 @@ import pytest
 
 import core
 from margin_lab.views import histogram, home
-from tests.margin_lab.views.every import order_of, report_of
+from tests.margin_lab.views.every import frame_key_of, report_of
 from tests.margin_lab.views.test_histogram import bold_numbers, simulated_excess
 
 
@@ -61,7 +61,7 @@ def test_the_other_cases(query, words):
     "query", ["", "alpha=0.3", "alpha=4", "gamma=0.2", "gamma=4", "d=4", "s=0.2"]
 )
 def test_a_draft_s_points_are_enough_and_its_curve_is_near_the_true_one(query):
-    (draft,), full = order_of(f"/?{query}", 0).reports(), report_of(f"/?{query}")
+    (draft,), full = frame_key_of(f"/?{query}", 0).reports(), report_of(f"/?{query}")
     assert 1 <= draft.search_stopped_at_n / full.points_needed < 10
     assert f"at most {draft.search_stopped_at_n:,} points" in home.describe(draft)
     assert not home.learning_curve(draft).layout.annotations
@@ -72,7 +72,7 @@ def test_a_draft_s_points_are_enough_and_its_curve_is_near_the_true_one(query):
 
 @pytest.mark.parametrize("query", ["alpha=4&gamma=4", "alpha=4&gamma=2", "gamma=0.3&d=4"])
 def test_a_draft_s_points_are_enough_where_the_curve_starts_flat(query):
-    (draft,) = order_of(f"/?{query}", 0).reports()
+    (draft,) = frame_key_of(f"/?{query}", 0).reports()
     assert (
         core.risk_against_s(draft.P, draft.search_stopped_at_n, home.DRAFT_SIDES)[
             "excess_risk"
@@ -82,7 +82,7 @@ def test_a_draft_s_points_are_enough_where_the_curve_starts_flat(query):
 
 
 def test_a_draft_that_cannot_tell_says_no_number():
-    (draft,) = order_of("/?gamma=0&alpha=0.5", 0).reports()
+    (draft,) = frame_key_of("/?gamma=0&alpha=0.5", 0).reports()
     assert "still being counted" in home.describe(draft)
     assert not home.learning_curve(draft).layout.annotations
 

@@ -14,7 +14,7 @@ from margin_lab.views import catalogue, margins
 def shown(query="", **values):
     _, link = catalogue.follow(f"/margins?{query}")
     report = call(link.view.compute, link.settings | values)
-    return link.view.says(report), report
+    return link.view.sentence(report), report
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def open_link(address):
     _, link = follow(address)
     assert not link.notices
     report = call(link.view.compute, link.settings)
-    return report, link.view.says(report), [plot(report) for plot in link.view.plots]
+    return report, link.view.sentence(report), [plot(report) for plot in link.view.plots]
 
 
 def numbers_in(text):

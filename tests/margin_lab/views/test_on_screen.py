@@ -1,6 +1,6 @@
 """Charts use the room that they have, and what belongs together is in sight together."""
 
-from harness.browser import LECTURE_HALL, open_chart, visitor
+from harness.browser import PROJECTOR, open_chart, visitor
 
 GAPS = """() => [...document.querySelectorAll(".ml-plot")].map((plot) => {
   const labels = [...plot.querySelectorAll(".xtick text, .g-xtitle text")];
@@ -26,7 +26,7 @@ def test_compared_trees_and_their_sentence_are_in_sight(page, server_url):
     page.locator(".ml-plot text", has_text="+1 share").nth(1).wait_for()
     for part in page.locator(".ml-chart, .ml-sentence").all():
         box = part.bounding_box()
-        assert box["y"] + box["height"] <= LECTURE_HALL["height"]
+        assert box["y"] + box["height"] <= PROJECTOR["height"]
 
 
 def test_a_dialog_s_boxes_can_be_ticked_and_its_link_followed(page, server_url):

@@ -43,7 +43,7 @@ VIEW = View(
     title="Shares",
     compute=estimation_shares,
     plots=(share_chart,),
-    says=lambda report: "",
+    sentence=lambda report: "",
     formula="",
     controls=(controls.N,),
 )

@@ -13,7 +13,7 @@ from tests.margin_lab.views.test_near_far import numbers_in, open_link, trace
 
 def test_the_proof_opens_on_one_setting_that_shows_each_idea():
     topic, _ = follow("/proof")
-    assert topic.walk
+    assert topic.numbered
     split, variance, in_r, in_s = (open_link(f"/proof?view={view.key}")[0] for view in topic.views)
     assert split.excess_risk == variance.excess_risk == in_r.excess_risk
     assert split.near_risk > split.far_risk > 0

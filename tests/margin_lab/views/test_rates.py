@@ -27,7 +27,7 @@ SETTINGS = [
 
 def shown(view, **values):
     report = call(view.compute, DEFAULTS | values)
-    return report, view.says(report), core.plot.style.parts(view.plots[0](report))
+    return report, view.sentence(report), core.plot.style.parts(view.plots[0](report))
 
 
 def preset(name):

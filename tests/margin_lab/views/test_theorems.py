@@ -9,7 +9,7 @@ import pytest
 import core
 from margin_lab.model.view import call
 from margin_lab.views.catalogue import follow
-from tests.margin_lab.views.every import order_of
+from tests.margin_lab.views.every import frame_key_of
 from tests.margin_lab.views.test_near_far import numbers_in, open_link, simulated, trace
 
 CRITICAL, HARMLESS = "-0.55,0.62,0.35,1,4", "0.55,-0.6,0.35,0.6,4"
@@ -107,7 +107,9 @@ def test_the_samples_variance_is_the_chance_of_disagreeing_on_far_cells():
     report, sentence, _ = open_link("/theorems?view=variance&s=0.1&r=0.15&n=500&tau=3")
     wrong, cost, _, far = simulated(report)
     assert numbers_in(sentence)[2] == pytest.approx(1 / cost[wrong & far].mean(), rel=0.02)
-    assert "tau" not in {one.name for one in follow("/theorems?view=variance")[1].view.carried}
+    assert "tau" not in {
+        one.name for one in follow("/theorems?view=variance")[1].view.link_controls
+    }
     assert "no cell is far" in open_link("/theorems?view=variance&s=1&r=1")[1]
 
 
@@ -193,7 +195,7 @@ def test_validation_quotes_the_risk_of_the_rule_that_it_picks():
 
 def test_validation_takes_a_typed_eta_and_agrees_with_the_same_member_of_the_family():
     address = "/theorems?view=validation&n=200&boundary=formula&eta=0.5%2Bx2/2"
-    assert "unavailable" not in order_of(address).frame()
+    assert "unavailable" not in frame_key_of(address).frame()
     report, _, _ = open_link(address)
     same = core.MarginDistribution(core.Line(0, 0), contrast=1, width=1)
     rule = core.TrainValidateHistogram().fit(report.X, report.y)

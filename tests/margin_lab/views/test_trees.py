@@ -16,7 +16,7 @@ from margin_lab.views import catalogue, trees
 def shown(query):
     _, link = catalogue.follow(f"/trees?{query}")
     report = call(link.view.compute, link.settings)
-    return link.view.says(report), report
+    return link.view.sentence(report), report
 
 
 def bold_numbers(sentence):

@@ -22,7 +22,7 @@ needs_solver = pytest.mark.skipif(
 def show(key, rows=None, **settings):
     view, settings = VIEWS[key], DEFAULTS | settings
     result = call(view.compute, settings, rows=rows)
-    sentence = view.says(result)
+    sentence = view.sentence(result)
     assert not re.search(r"\bnan\b", sentence + (view.details(result) if view.details else ""))
     return result, sentence, [chart(result) for chart in view.plots]
 
@@ -124,7 +124,7 @@ def test_figure3_exports_its_slopes_and_says_that_it_differs_from_the_paper():
 
 def test_no_tab_or_control_needs_an_equation_number():
     for view in TOPIC.views:
-        own = (*view.controls, *view.more)
+        own = (*view.controls, *view.more_controls)
         options = [words for one in own for words in getattr(one, "options", {}).values()]
         for words in (view.title, *options, *(one.label for one in own)):
             assert not re.search(r"\(\d[.\d]*\)|pen_V", words)
