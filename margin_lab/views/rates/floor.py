@@ -120,7 +120,7 @@ def _describe(report: FloorReport) -> str:
     return (
         f"With {report.n:,} points, no rule's excess risk averages below "
         f"**{figure(report.floor)}** over the islands' signs. The histogram averages "
-        f"{figure(report.histogram_on_average)} ({on_member}). The floor's exponent is "
+        f"{figure(report.histogram_on_average)} ({on_member}). The floor's limiting exponent is "
         f"**{report.floor_exponent:.3f}**; [BS] guarantees the histogram "
         f"{report.histogram_guarantee:.3f}."
     )
