@@ -157,7 +157,7 @@ def _columns_by_decimal_mark(
     table_has_commas = (needs_comma & has_no_text).any()
     point_columns = ~needs_comma & (needs_point | (table_has_points and not table_has_commas))
     comma_columns = ~needs_point & (needs_comma | (table_has_commas and not table_has_points))
-    return point_columns, comma_columns
+    return np.asarray(point_columns), np.asarray(comma_columns)
 
 
 def _point_may_group_thousands(values: Floats, has_no_mark: Bools, has_point: Bools) -> Bools:

@@ -55,8 +55,8 @@ class OptimalTree(TreeClassifier):
         points, positive = self._training_data(X, y)
         _checks.integer("The number of rows", len(points), low=1, high=_MAX_ROWS)
         # The solver rounds to float32 and merges close values, so it is given their ranks.
-        ranks = np.column_stack([np.unique(x, return_inverse=True)[1] for x in points.T])
-        ranks = ranks.astype(np.float64)
+        column_ranks = [np.unique(values, return_inverse=True)[1] for values in points.T]
+        ranks = np.column_stack(column_ranks).astype(np.float64)
         can_split = depth > 0 and ranks.any() and 0 < positive.sum() < len(positive)
         solution = _solve(ranks, positive, depth, time_limit) if can_split else None
         self.nodes_ = _read_nodes(solution, points, ranks, positive)

@@ -203,8 +203,9 @@ class PrunedTree(TreeClassifier):
 
         leaf_and_label = 2 * leaves_of(grown, X[held_out]) + positive[held_out]
         counts = np.bincount(leaf_and_label, minlength=2 * len(grown)).reshape(-1, 2)
-        negatives, positives = summed_upwards(grown, counts[grown.is_leaf].astype(np.float64)).T
-        errors_as_leaf = np.where(grown.label > 0, negatives, positives)
+        node_counts = summed_upwards(grown, counts[grown.is_leaf].astype(np.float64))
+        negatives, positives = node_counts[:, 0], node_counts[:, 1]
+        errors_as_leaf: Floats = np.where(grown.label > 0, negatives, positives)
         errors_at_step = sum_over_leaves(grown, split_steps, errors_as_leaf)
         selected_steps = np.searchsorted(-path.penalties, -penalties)  # The penalties fall.
         return errors_at_step[selected_steps]

@@ -140,4 +140,6 @@ def _leaf_cost_estimates(
         sums = np.bincount(leaf_and_sign, weights=np.abs(weight), minlength=2 * len(nodes))
         estimates.append(sums.reshape(-1, 2))
         mean_weights.append(np.abs(weight).mean())
-    return np.stack(estimates, axis=2)[nodes.is_leaf], float(np.mean(mean_weights))
+    return np.stack(estimates, axis=2, dtype=np.float64)[nodes.is_leaf], float(
+        np.mean(mean_weights)
+    )
