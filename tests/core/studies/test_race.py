@@ -27,7 +27,7 @@ def test_each_row_can_be_redone_from_the_one_sample():
         assert row.excess_risk == pytest.approx(cost.mean(), abs=4 * cost.std() / 200)
 
 
-def test_rows_do_not_depend_on_workers_or_on_the_other_entrants():
+def test_rows_do_not_depend_on_workers_or_on_the_other_methods():
     alone = race(P, [40, 300], 2, ["kernel"], seed=3).run()
     together = race(P, [300, 40], 2, ["histogram", "kernel"], seed=3, n_jobs=2).run()
     kernel = together[together["method"] == "kernel"].reset_index(drop=True)
