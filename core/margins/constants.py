@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import _checks
 from .._arrays import Floats
+from ..distributions.base import Distribution
 from ..distributions.margin import MarginDistribution, as_margin_distribution
 from ..integrals import level_curves
 from ..integrals.derived_tables import derived_table
@@ -40,7 +41,7 @@ _SQUARE_AREA = 4
 _SQUARE_CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
-def margin_constants(P: MarginDistribution) -> MarginConstants:
+def margin_constants(P: Distribution) -> MarginConstants:
     """Compute the constants of the margin conditions, to about one per cent.
 
     Parameters

@@ -15,6 +15,7 @@ import pandas as pd
 from .. import _checks
 from .._arrays import Floats
 from .._slopes import fit_line
+from ..distributions.base import Distribution
 from ..distributions.margin import MarginDistribution, as_margin_distribution
 from ..integrals.shells import Tail, noise_tail, shells
 from .tails import margin_noise_tail, margin_tail
@@ -81,7 +82,7 @@ class Profile:
         return f"<Profile {self.kind!r}: {finding}; table of {len(self.table)} levels>"
 
 
-def margin_profile(P: MarginDistribution, kind: str = "margin") -> Profile:
+def margin_profile(P: Distribution, kind: str = "margin") -> Profile:
     """Measure one exponent of a distribution, as the slope of the tail that defines it.
 
     Parameters
@@ -187,7 +188,7 @@ def _decades_until_converged(tail: Tail) -> float:
     return float(_CRITICAL_DECADES[np.argmax(agrees_from_here_on)])
 
 
-def control_profile(P: MarginDistribution) -> pd.DataFrame:
+def control_profile(P: Distribution) -> pd.DataFrame:
     """The least and greatest |2η − 1| at each distance Δ, which lower and upper control bound.
 
     Each piece of the square, and each centre of a noise region, counts in every narrow band of Δ

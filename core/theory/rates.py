@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 
 from .. import _checks
-from ..distributions.margin import MarginDistribution, as_margin_distribution
+from ..distributions.base import Distribution
+from ..distributions.margin import as_margin_distribution
 from .rate_record import Exponents, Family, Rate, default_q
 
 HISTOGRAM = Family(key="histogram", name="Histogram")
@@ -165,7 +166,7 @@ def rate_exponents(alpha: float, gamma: float, d: int, q: float | None = None) -
     return {key: rate.value(values) for key, rate in RATES.items()}
 
 
-def guarantees(P: MarginDistribution) -> pd.DataFrame:
+def guarantees(P: Distribution) -> pd.DataFrame:
     """List every guaranteed rate for a distribution, and whether it applies.
 
     Parameters
