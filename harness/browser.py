@@ -9,7 +9,6 @@ from typing import Any
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 PROJECTOR: ViewportSize = {"width": 1280, "height": 720}
-LECTURE_HALL = PROJECTOR  # FORMER NAME
 PHONE: ViewportSize = {"width": 390, "height": 720}
 TIMEOUT_MS = 90_000
 PATIENCE_MS = TIMEOUT_MS  # FORMER NAME

@@ -46,6 +46,3 @@ async def connect(url: str, *, decompress: bool = True) -> AsyncIterator[Visitor
         read_bufsize=2**23,
     ) as session:
         yield Visitor(session, url)
-
-
-attend = connect  # FORMER NAME

@@ -190,14 +190,9 @@ class FrameKey:
         """The `frame` as JSON."""
         return drawing.to_json(self.frame(rows))
 
-    key = property(lambda self: self.view_key)  # FORMER NAME
-
 
 def _check_available(view: View[Any], settings: Settings) -> None:
     if view.needs_exponents and settings["boundary"] == "formula":
         raise _Unavailable(_NEEDS_EXPONENTS)
     if view.unavailable and (reason := call(view.unavailable, settings)):
         raise _Unavailable(reason)
-
-
-Order = FrameKey  # FORMER NAME

@@ -182,6 +182,3 @@ class LessonPage:
                 f"The lessons have no {kind[:40]!r} to download. Ask for {Course.kind}."
             )
         return Course(library.current().lessons)
-
-
-LessonOrder = LessonKey  # FORMER NAME

@@ -58,8 +58,6 @@ class FrameRequest:
     head: dict[str, Any]
     frame_key: AnyFrameKey
 
-    order = property(lambda self: self.frame_key)  # FORMER NAME
-
 
 def request(page: str, query: Mapping[str, str]) -> FrameRequest:
     """Read a link to a page. ``draft=k`` asks for one of the view's quick drafts."""

@@ -261,11 +261,3 @@ class Rows(Control):
         described = super().describe()
         del described["build"], described["numbers"]
         return described | {"parts": [part.describe() for part in self.parts]}
-
-
-# FORMER NAMES, until every view uses the new ones.
-from ._former_names import accept  # noqa: E402
-
-Ladder = GridNumber
-accept(Number, rungs="grid")
-accept(GridNumber, rungs="grid")

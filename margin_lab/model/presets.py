@@ -46,7 +46,6 @@ def _with_cross_section(preset: Preset) -> Preset:
 
 NOISE_WITH_CROSS_SECTION = tuple(map(_with_cross_section, (*NOISE, FIGURE_1B)))
 """For a view with a cross-section, which each of these puts through its first region."""
-NOISE_CUT_OPEN = NOISE_WITH_CROSS_SECTION  # FORMER NAME
 
 TYPED = tuple(
     Preset(

@@ -219,11 +219,3 @@ def arguments(function: Callable[..., Any], settings: Settings, **given: Any) ->
 def call(function: Callable[..., Report], settings: Settings, **given: Any) -> Report:
     """Call one of a view's functions with its `arguments`."""
     return function(**arguments(function, settings, **given))
-
-
-# FORMER NAMES, until every view uses the new ones.
-from ._former_names import accept  # noqa: E402
-
-accept(View, says="sentence", more="more_controls", opens="initial_settings")
-accept(View, together="needs_all_plots", carried="link_controls", read="used_controls")
-accept(Topic, walk="numbered")

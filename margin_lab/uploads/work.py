@@ -174,6 +174,3 @@ def _fit_source(source: Source, *, reading: Choices, fitting: Choices) -> tuple[
     preamble, file = ("", repr(source.name)) if isinstance(source, Upload) else source.source_text()
     read = f"*core.read_table(\n        {file},{keywords(reading, indent=8)}\n    ),"
     return preamble, f"core.held_out(\n    {read}{keywords(fitting, indent=4)}\n)"
-
-
-work = process_table  # FORMER NAME
