@@ -7,30 +7,31 @@ WORKERS ?= 2
 BIN := $(VENV)/bin
 RUNTIME := $(VENV)/.runtime-installed
 DEVELOPMENT := $(VENV)/.development-installed
+SCRIPT_TOOLS := node_modules/.installed
 BENCHMARKS := $(filter-out _%,$(sort $(basename $(notdir $(wildcard benchmarks/*.py)))))
 COMPILE := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 \
 	--no-header --no-annotate --quiet
-BIOME := npx --yes @biomejs/biome@2.6.11
 
 .PHONY: run test lint wheels bench screenshots image image-check requirements
 
 run: $(RUNTIME)
-	$(BIN)/python -m margin_lab.cli $(FLAGS)
+	$(BIN)/python -m margin_lab $(FLAGS)
 
 # Kernels and bytecode are compiled once, and not by each of the processes that the tests start.
+# pytest also runs the script's unit tests, which need Node.js and no package.
 test: export PYTHONDONTWRITEBYTECODE :=
 test: $(DEVELOPMENT)
 	$(BIN)/python -m core.kernels
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
 		$(BIN)/python -m pytest -n $(WORKERS) --dist worksteal $(FLAGS)
 
-lint: $(DEVELOPMENT)
+lint: $(DEVELOPMENT) $(SCRIPT_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
-	$(BIOME) ci --error-on-warnings --assist-enabled=false
+	npm run --silent lint
 
 # Fails if any supported system would need a compiler.
 wheels: $(DEVELOPMENT)
@@ -69,3 +70,8 @@ $(RUNTIME): requirements.txt | $(BIN)/pip
 $(DEVELOPMENT): requirements.txt requirements-dev.txt | $(BIN)/pip
 	$(BIN)/python -m pip install -r requirements.txt -r requirements-dev.txt
 	touch $@ $(RUNTIME)
+
+$(SCRIPT_TOOLS): package.json package-lock.json
+	@command -v npm >/dev/null || { echo "Checking the script needs Node.js 18 or newer, with npm."; exit 1; }
+	npm ci --ignore-scripts
+	touch $@

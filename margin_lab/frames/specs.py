@@ -1,6 +1,6 @@
 """What the browser is told once about a page: its views, controls and presets.
 
-The keys are read by the script in margin_lab/web. Values of controls are spelled as in a link.
+margin_lab/web/types.d.ts explains the keys. Values of controls are spelled as in a link.
 """
 
 from collections.abc import Iterable
@@ -24,11 +24,11 @@ def page_spec(topic: Topic) -> dict[str, Any]:
     return {
         "slug": topic.slug,
         "title": topic.title,
-        "walk": topic.numbered,
+        "numbered": topic.numbered,
         "views": [view_spec(view) for view in topic.views],
         "controls": described,
-        "shaping": _names(controls.DISTRIBUTION),
-        "typed": _preset_specs(presets.TYPED),
+        "distribution_controls": _names(controls.DISTRIBUTION),
+        "formula_examples": _preset_specs(presets.TYPED),
     }
 
 
@@ -37,12 +37,12 @@ def view_spec(view: View[Any]) -> dict[str, Any]:
     return {
         "key": view.key,
         "title": view.title,
-        "front": _names(view.controls),
-        "more": _names(view.hidden_controls),
-        "carried": _names(view.link_controls),
+        "main_controls": _names(view.controls),
+        "more_controls": _names(view.hidden_controls),
+        "link_controls": _names(view.link_controls),
         "when": {control.name: control.when for control in view.link_controls},
         "tapped": view.tapped and view.tapped.name,
-        "opens": _spelled(view.initial_settings),
+        "initial_settings": _spelled(view.initial_settings),
         "presets": _preset_specs(view.presets),
         "other_runs": _preset_specs(view.other_runs),
         "sweeps": [
@@ -52,7 +52,7 @@ def view_spec(view: View[Any]) -> dict[str, Any]:
         "plots": len(view.plots),
         "drafts": len(view.drafts),
         "is_study": view.study is not None,
-        "together": view.needs_all_plots,
+        "needs_all_plots": view.needs_all_plots,
     }
 
 

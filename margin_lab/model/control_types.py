@@ -117,7 +117,6 @@ class GridNumber(Control):
 
     def describe(self) -> dict[str, Any]:
         ends = {"low": self.grid[0], "high": self.grid[-1]}
-        ends |= {"kind": "Ladder", "rungs": self.grid}  # type: ignore[dict-item]  # FORMER JSON
         return super().describe() | ends | {"whole": isinstance(self.default, int)}
 
 

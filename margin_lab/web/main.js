@@ -1,15 +1,38 @@
-// The one script that draws frames: for the lab, the stage and exported files.
-import { el } from "./dom.js";
-import { FileView } from "./file.js";
-import { Lab } from "./lab.js";
-import { Lessons } from "./lessons.js";
-import { Still } from "./still.js";
+// The script's entry point, which loader.js imports. One script draws every frame: in the lab, on
+// the stage and in exported files.
+//
+// common/    helpers for the DOM, numbers and queries
+// state/     the settings, and where they are stored
+// requests/  all traffic with the server
+// charts/    a frame on the page: charts, tooltips and text
+// controls/  widgets, presets, Play and Run
+// handles/   the handles on the map
+// tools/     Share, Present, Export and Code
+// pages/     the kinds of page, which put the rest together
+import { drawChartsAfter } from "./charts/chart_group.js";
+import { element } from "./common/dom.js";
+import { ExportedView } from "./pages/exported_view.js";
+import { Lab } from "./pages/lab.js";
+import { Lessons } from "./pages/lessons.js";
+import { StaticFrame } from "./pages/static_frame.js";
+/** @import { Options, Page } from "./types.js" */
 
-const KINDS = { lab: Lab, stage: Lab, file: FileView, still: Still, lessons: Lessons };
-
-/** Draw into `parent`. `options.kind` says what, and `options.mode` where. */
-export function mount(parent, options) {
-  const node = el(`div.ml.ml-in-${options.mode}`, { "data-state": "working" });
+/**
+ * Draw a page into `parent`.
+ *
+ * The page's root has the class "ml". Its `data-state` is "working" until the full frame of the
+ * newest settings is on screen, and then "ready". After a script error it is "failed".
+ * @param {Element} parent
+ * @param {Options} options
+ * @param {Promise<unknown>} plotlyLoaded
+ * @returns {Page}
+ */
+export function mount(parent, options, plotlyLoaded) {
+  drawChartsAfter(plotlyLoaded);
+  const node = element(`div.ml.ml-in-${options.mode}`, { "data-state": "working" });
   parent.replaceChildren(node);
-  return new KINDS[options.kind ?? options.mode](node, options);
+  if (options.kind === "lessons") return new Lessons(node, options);
+  if (options.mode === "file") return new ExportedView(node, options);
+  if (options.mode === "still") return new StaticFrame(node, options);
+  return new Lab(node, options);
 }

@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-from harness.browser import PATIENCE_MS, visitor, wait_until_ready
-from tests.margin_lab.views.every import order_of
+from harness.browser import TIMEOUT_MS, visitor, wait_until_ready
+from tests.margin_lab.views.every import frame_key_of
 
-expect.set_options(timeout=PATIENCE_MS / 2)
+expect.set_options(timeout=TIMEOUT_MS / 2)
 
 _NO_STRAY_VALUES = r"""new MutationObserver((changes) => {
     for (const { target, addedNodes } of changes)
@@ -21,7 +21,7 @@ _NO_STRAY_VALUES = r"""new MutationObserver((changes) => {
 
 
 @contextmanager
-def watched(browser, phone=False, **options):
+def checked_visitor(browser, phone=False, **options):
     """A visitor whose page must throw no error, and never show a function or `undefined`."""
     errors = []
     with visitor(browser, phone, **options) as page:
@@ -67,7 +67,7 @@ def sentence(page):
 
 def sentence_of(address):
     """The sentence of a link, computed here and not by the server."""
-    text = re.sub("<.*?>", "", order_of(address).frame()["sentence"])
+    text = re.sub("<.*?>", "", frame_key_of(address).frame()["sentence"])
     return " ".join(html.unescape(text).split())
 
 
@@ -87,7 +87,7 @@ def press(page, name):
 
 def on_map(page, x, y):
     """Where a point of the square is on the screen."""
-    box = page.locator(".ml-hands").bounding_box()
+    box = page.locator(".ml-handles").bounding_box()
     return box["x"] + box["width"] * (1 + x) / 2, box["y"] + box["height"] * (1 - y) / 2
 
 
@@ -109,7 +109,7 @@ def drag(page, start, end, touch=False, held=lambda: None):
     for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
         x, y = (a + share * (b - a) for a, b in zip(start, end, strict=True))
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    page.wait_for_timeout(150)  # A finger comes to rest before it lifts.
+    page.wait_for_timeout(150)  # A finger stops before it lifts, or the page is flung.
     held()
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     screen.detach()

@@ -13,6 +13,7 @@ from harness.browser import open_chart, wait_until_ready
 from margin_lab.frames import export_command as command
 from tests.margin_lab.views.every import report_of
 from tests.margin_lab.web.driving import (
+    checked_visitor,
     downloaded,
     frames_delayed,
     go_by_menu,
@@ -22,7 +23,6 @@ from tests.margin_lab.web.driving import (
     shown,
     slider,
     type_in,
-    watched,
 )
 
 
@@ -50,7 +50,7 @@ def caption_of(page, place):
 
 
 def test_links_and_code_hold_a_value_that_was_only_just_typed(browser, server_url):
-    with watched(browser, phone=True) as page:
+    with checked_visitor(browser, phone=True) as page:
         open_chart(page, f"{server_url}/histogram")
         with frames_delayed(page):
             type_without_enter(page, "s", "0.41")
@@ -157,7 +157,7 @@ def test_play_keeps_the_whole_curve_under_its_point(page, server_url):
 
 def test_who_stops_a_shared_study_takes_away_what_they_see(browser, server_url, tmp_path):
     link = f"{server_url}/stage/curves?view=race&seed=902&repeats=20&race_n=16000&methods=tree"
-    with watched(browser) as page, watched(browser) as other:
+    with checked_visitor(browser) as page, checked_visitor(browser) as other:
         for visitor in (page, other):
             visitor.goto(link)
             wait_until_ready(visitor)
@@ -182,7 +182,7 @@ def test_who_stops_a_shared_study_takes_away_what_they_see(browser, server_url, 
         file.write_bytes(downloaded(page, lambda: press(page, "Save as HTML"))[1])
         open_chart(page, file.as_uri())
         assert sentence(page) == said
-        expect(page.locator(".ml-words")).to_contain_text(unfinished)
+        expect(page.locator(".ml-text")).to_contain_text(unfinished)
 
 
 def test_a_study_that_waits_shows_no_picture_of_other_settings(page, server_url):
@@ -199,7 +199,7 @@ def test_a_study_that_waits_shows_no_picture_of_other_settings(page, server_url)
 
 
 def test_only_what_can_be_tapped_asks_for_a_tap(page, server_url, tmp_path):
-    link, words = "/trees?n=300&penalty=0&branch=L", page.locator(".ml-words")
+    link, words = "/trees?n=300&penalty=0&branch=L", page.locator(".ml-text")
     assert report_of(link).leaves > 20
     open_chart(page, f"{server_url}/stage{link}")
     assert "Tap a branch" in words.inner_text()

@@ -1,4 +1,4 @@
-"""The lab in Chromium: the picture follows the hand, and only the user changes a setting."""
+"""The lab in Chromium: the picture follows the controls, and only the user changes a setting."""
 
 import random
 from contextlib import ExitStack
@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from harness.browser import open_chart, wait_until_idle, wait_until_ready
 from harness.server import free_port, serve
 from tests.margin_lab.web.driving import (
+    checked_visitor,
     drag,
     go_by_menu,
     in_address,
@@ -17,7 +18,6 @@ from tests.margin_lab.web.driving import (
     shown,
     slider,
     type_in,
-    watched,
 )
 
 
@@ -81,10 +81,10 @@ def test_settings_outlast_pages_reloads_and_back(page, server_url):
     assert shown(page) == trees
 
 
-def test_three_hasty_users_each_end_on_what_they_set(browser, server_url):
+def test_three_simultaneous_users_each_end_on_what_they_set(browser, server_url):
     rng = random.Random(0)
     with ExitStack() as stack:
-        pages = [stack.enter_context(watched(browser)) for _ in range(3)]
+        pages = [stack.enter_context(checked_visitor(browser)) for _ in range(3)]
         for page in pages:
             open_chart(page, f"{server_url}/stage/trees?n=2000")
         expected = [{"gamma": 1.0, "seed": 0} for _ in pages]
@@ -108,19 +108,19 @@ def test_it_recovers_from_a_lost_network_a_busy_server_and_a_restart(page):
         open_chart(page, f"{server.url}/margins")
         page.context.set_offline(True)
         slider(page, "gamma").press("End")
-        expect(page.locator(".ml-trouble")).to_contain_text("No answer")
+        expect(page.locator(".ml-connection")).to_contain_text("No answer")
         page.context.set_offline(False)
         assert shown(page)["gamma"] == "4"
 
         page.route("**/frame/**", lambda route: route.fulfill(status=503, json={"busy": True}))
         slider(page, "alpha").press("End")
-        expect(page.locator(".ml-trouble")).to_contain_text("busy")
+        expect(page.locator(".ml-connection")).to_contain_text("busy")
         page.unroute("**/frame/**")
         assert shown(page)["alpha"] == "4"
     slider(page, "gamma").press("Home")
     with serve(port=port):
         assert sentence(page) == sentence_of("/margins?gamma=0&alpha=4")
-        expect(page.locator(".ml-trouble")).to_be_hidden()
+        expect(page.locator(".ml-connection")).to_be_hidden()
         page.locator('[data-test-connection-state="CONNECTED"]').wait_for()
         wait_until_idle(page)  # Streamlit's new session knows only the link that was first opened.
         assert {"gamma": "0", "alpha": "4"}.items() <= in_address(page).items()
@@ -174,14 +174,14 @@ def test_a_typed_eta_keeps_the_last_good_picture_and_goes_along(page, server_url
     box.fill("0.3 + 0.4*(x2 > x1)")
     expect(page.locator(".ml-refusal")).to_be_hidden()
     go_by_menu(page, "Compare", "Rates")
-    expect(page.locator(".ml-blank")).to_contain_text("a typed η declares none")
+    expect(page.locator(".ml-placeholder")).to_contain_text("a typed η declares none")
     assert in_address(page)["eta"] == "0.3 + 0.4*(x2 > x1)"
     page.locator("select[name=boundary]").select_option("line")
     expect(page.locator(".ml-sentence")).to_contain_text("0.444")
 
 
 def test_on_a_phone_the_menu_fits_and_leads_everywhere(browser, server_url):
-    with watched(browser, phone=True, viewport={"width": 360, "height": 720}) as page:
+    with checked_visitor(browser, phone=True, viewport={"width": 360, "height": 720}) as page:
         open_chart(page, server_url)
         expect(page.get_by_role("link", name="Start lesson 1")).to_be_in_viewport(ratio=1)
         for group in page.get_by_test_id("stPopoverButton").all():

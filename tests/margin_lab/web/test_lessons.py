@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from harness.browser import open_chart, wait_until_ready
 from margin_lab.frames.lesson_frames import Course
 from margin_lab.lessons import library
-from tests.margin_lab.web.driving import press, sentence, watched
+from tests.margin_lab.web.driving import checked_visitor, press, sentence
 
 
 def top_chart(page):
@@ -14,10 +14,10 @@ def top_chart(page):
 
 
 def test_a_student_on_a_small_phone(browser, server_url):
-    with watched(browser, phone=True, viewport={"width": 360, "height": 720}) as page:
+    with checked_visitor(browser, phone=True, viewport={"width": 360, "height": 720}) as page:
         open_chart(page, f"{server_url}/lessons?lesson=cell_size")
         page.get_by_role("button", name="excess risk").first.tap()
-        expect(page.locator(".ml-meaning")).to_contain_text("less the Bayes risk")
+        expect(page.locator(".ml-definition")).to_contain_text("less the Bayes risk")
         page.get_by_role("button", name="It falls").dblclick()
         for _ in range(2):  # The answer outlasts a reload.
             expect(page.locator(".ml-verdict")).to_have_text("Not quite. The answer: It rises")
@@ -41,7 +41,7 @@ def test_a_student_on_a_small_phone(browser, server_url):
 
 
 def test_a_lesson_fits_the_stage_before_and_after(browser, server_url):
-    with watched(browser) as page:
+    with checked_visitor(browser) as page:
         open_chart(page, f"{server_url}/stage/lessons?lesson=bayes")
         expect(page.get_by_role("button", name="It rises")).to_be_in_viewport(ratio=1)
         press(page, "It stays the same")
@@ -53,7 +53,7 @@ def test_a_lesson_fits_the_stage_before_and_after(browser, server_url):
 def test_the_course_works_from_a_file(browser, tmp_path):
     file = tmp_path / "course.html"
     file.write_bytes(Course(library.current().lessons[:2]).build())
-    with watched(browser, offline=True) as page:
+    with checked_visitor(browser, offline=True) as page:
         open_chart(page, file.as_uri())
         press(page, "It stays the same")
         press(page, "Next lesson")

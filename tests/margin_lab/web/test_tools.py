@@ -14,6 +14,7 @@ from margin_lab.frames import export_command as command
 from margin_lab.views import catalogue
 from tests.margin_lab.views.every import report_of
 from tests.margin_lab.web.driving import (
+    checked_visitor,
     downloaded,
     in_address,
     press,
@@ -22,7 +23,6 @@ from tests.margin_lab.web.driving import (
     shown,
     slider,
     type_in,
-    watched,
 )
 
 
@@ -84,7 +84,7 @@ def test_play_moves_the_link_and_the_tools_with_the_frame(page, server_url):
 
 
 def test_share_gives_a_code_that_a_phone_can_follow(browser, server_url):
-    with watched(browser, phone=True) as page:
+    with checked_visitor(browser, phone=True) as page:
         page.add_init_script("delete Navigator.prototype.clipboard")  # As on plain HTTP.
         open_chart(page, f"{server_url}/stage/margins?gamma=2")
         press(page, "Share")
@@ -127,7 +127,7 @@ def test_a_kept_setting_stays_while_the_other_moves(page, server_url):
 def test_a_file_works_with_no_network(browser, tmp_path):
     file = tmp_path / "trees.html"
     assert command.main(["/trees?n=100&show=penalty", "--output", str(file)]) == 0
-    with watched(browser, phone=True, offline=True) as page:
+    with checked_visitor(browser, phone=True, offline=True) as page:
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         open_chart(page, file.as_uri())

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from harness.browser import PATIENCE_MS, wait_until_idle, wait_until_ready
+from harness.browser import TIMEOUT_MS, wait_until_idle, wait_until_ready
 
 REPLACEMENTS = 6
 
@@ -20,7 +20,7 @@ def upload(page, name, rows):
 
 
 def sees(page, text):
-    expect(page.get_by_test_id("stMain")).to_contain_text(text, timeout=PATIENCE_MS)
+    expect(page.get_by_test_id("stMain")).to_contain_text(text, timeout=TIMEOUT_MS)
 
 
 def shows_table(page, name, rows):
@@ -44,7 +44,7 @@ def test_a_file_is_never_swapped_or_lost_unsaid(page, server_url):
         upload(page, name, 100 + turn)
         shows_table(page, name, 100 + turn)
     page.get_by_role("button", name="Code").click()
-    expect(page.get_by_test_id("stCode")).to_contain_text(f"'{name}'", timeout=PATIENCE_MS)
+    expect(page.get_by_test_id("stCode")).to_contain_text(f"'{name}'", timeout=TIMEOUT_MS)
     page.keyboard.press("Escape")
 
     page.reload()

@@ -1,0 +1,173 @@
+// One Plotly chart, which is redrawn in place, with an overlay for handles and tooltips.
+import { element, plainText } from "../common/dom.js";
+import { styledFigure } from "./styling.js";
+
+/** @import { Box, ChartData, ChartMeta, Figure, Point } from "../types.js" */
+/** @import { Theme } from "./styling.js" */
+
+const LEGEND_ROW_PX = 24;
+const LEGEND_GAP_PX = 4;
+/** A chart narrower than this ignores the theme's scale, since larger type would not fit. */
+const NARROW_CHART_PX = 430;
+/** Below this width the type shrinks in proportion. */
+const FULL_SIZE_TYPE_PX = 340;
+/** Below this width, times the scale, a map's legend takes one more row. */
+const NARROW_MAP_PX = 450;
+/** Plotly's rectangle over the area between the axes. */
+const PLOT_AREA = ".nsewdrag";
+const PLOTLY_CONFIG = {
+  displayModeBar: false,
+  doubleClick: false,
+  showAxisDragHandles: false,
+  showTips: false,
+};
+
+/** @param {Element} node */
+function bottomOf(node) {
+  return node.getBoundingClientRect().bottom;
+}
+
+export class Chart {
+  #plot = element("div.ml-plot", { role: "img" });
+  /** Lies exactly over the area between the axes. */
+  overlay = element("div.ml-overlay");
+  node = element("div.ml-chart", {}, this.#plot, this.overlay);
+  /** @type {ChartData | null} What is on screen. */
+  data = null;
+  /** All that the drawing depends on, as JSON, by which an unchanged chart is skipped. */
+  #drawingKey = "";
+  /** The kind of the axes, as JSON. */
+  #axesKey = "";
+  /** The bottom margin in pixels, and as JSON the conditions under which it was measured. */
+  #bottomMargin = { key: "", pixels: 0 };
+
+  /** @returns {ChartMeta} */
+  get meta() {
+    return this.data?.layout.meta ?? {};
+  }
+
+  /** Whether it shows setting A of a comparison. */
+  get isKept() {
+    return Boolean(this.data?.kept);
+  }
+
+  /**
+   * @param {ChartData} data
+   * @param {Theme} theme
+   */
+  async draw(data, theme) {
+    const size = { width: this.node.clientWidth, height: this.node.clientHeight };
+    const drawingKey = JSON.stringify([data, theme, size]);
+    if (drawingKey === this.#drawingKey || !size.width) return;
+    this.#drawingKey = ""; // In case the drawing fails halfway.
+    this.node.classList.toggle("ml-kept", Boolean(data.kept));
+    this.#plot.setAttribute("aria-label", plainText(data.layout.title?.text ?? "A chart"));
+
+    const isNarrow = size.width < NARROW_CHART_PX;
+    const scale = isNarrow ? Math.min(1, size.width / FULL_SIZE_TYPE_PX) : theme.scale;
+    const figure = styledFigure(data, { ...theme, scale }, size);
+    const { margin, xaxis, yaxis } = figure.layout;
+    if (data.layout.meta?.map && size.width < NARROW_MAP_PX * scale) {
+      margin.b += LEGEND_ROW_PX * scale;
+    }
+    // With other axes the chart starts afresh, or Plotly may leave a title where it was before.
+    const axesKey = JSON.stringify([xaxis?.type, yaxis?.type, yaxis?.title?.text]);
+    if (axesKey !== this.#axesKey) this.purge();
+    this.#axesKey = axesKey;
+
+    await this.#drawWithFittedMargin(figure, JSON.stringify([axesKey, theme, size, margin.b]));
+    this.#drawingKey = drawingKey;
+    this.data = data;
+    this.#placeOverlay();
+  }
+
+  /** Release what Plotly holds for this chart. */
+  purge() {
+    Plotly.purge(this.#plot);
+  }
+
+  /**
+   * The data coordinates under a pointer.
+   * @param {MouseEvent} event
+   * @returns {Point}
+   */
+  dataPointAt({ clientX, clientY }) {
+    const area = this.overlay.getBoundingClientRect();
+    const [left, right, bottom, top] = this.#visibleBox();
+    const x = left + ((clientX - area.left) / area.width) * (right - left);
+    const y = bottom + ((area.bottom - clientY) / area.height) * (top - bottom);
+    return [x, y];
+  }
+
+  /**
+   * The style that puts a child of the overlay over a box of the data. An axis may be reversed.
+   * @param {Box} box
+   */
+  styleCovering([x0, x1, y0, y1]) {
+    const [left, right, bottom, top] = this.#visibleBox();
+    const across = [x0, x1].map((x) => (100 * (x - left)) / (right - left));
+    const down = [y0, y1].map((y) => (100 * (top - y)) / (top - bottom));
+    return {
+      left: `${Math.min(...across)}%`,
+      top: `${Math.min(...down)}%`,
+      width: `${Math.abs(across[1] - across[0])}%`,
+      height: `${Math.abs(down[1] - down[0])}%`,
+    };
+  }
+
+  /** @returns {Box} The ranges of the axes, which Plotly writes on the element that it draws in. */
+  #visibleBox() {
+    /** @type {Record<"xaxis" | "yaxis", { range: [number, number] }>} */
+    const { xaxis, yaxis } = Reflect.get(this.#plot, "layout");
+    return [...xaxis.range, ...yaxis.range];
+  }
+
+  /**
+   * Draw, and draw again if the labels and the legend need another bottom margin in this font and
+   * width. The margin is kept while `marginKey` stays the same, so a drag draws each frame once.
+   * A map's margin only grows, since the map would otherwise change its size during a drag.
+   * @param {Figure} figure
+   * @param {string} marginKey
+   */
+  async #drawWithFittedMargin({ data, layout }, marginKey) {
+    if (marginKey !== this.#bottomMargin.key) {
+      this.#bottomMargin = { key: marginKey, pixels: layout.margin.b };
+    }
+    const draw = () => {
+      const margin = { ...layout.margin, b: this.#bottomMargin.pixels };
+      return Plotly.react(this.#plot, data, { ...layout, margin }, PLOTLY_CONFIG);
+    };
+    await draw();
+
+    const needed = layout.margin.autoexpand === false ? this.#neededBottomMargin() : null;
+    if (needed === null) return;
+    const spare = this.#bottomMargin.pixels - needed;
+    const isTooSmall = spare < -LEGEND_GAP_PX;
+    const isTooLarge = spare >= LEGEND_ROW_PX && !layout.yaxis?.scaleanchor;
+    if (!isTooSmall && !isTooLarge) return;
+    this.#bottomMargin.pixels = Math.round(needed);
+    await draw();
+  }
+
+  /** The pixels that the x labels and the legend take under the plot, or null with no legend. */
+  #neededBottomMargin() {
+    const legend = this.#plot.querySelector(".legend .bg");
+    const area = this.#plot.querySelector(PLOT_AREA);
+    if (!legend || !area) return null;
+    const labels = this.#plot.querySelectorAll(".xtick text, .g-xtitle text");
+    const labelHeight = Math.max(...[area, ...labels].map(bottomOf)) - bottomOf(area);
+    return labelHeight + Number(legend.getAttribute("height")) + LEGEND_GAP_PX;
+  }
+
+  /** Without handles or tooltips the overlay is hidden, so that Plotly's own hover works. */
+  #placeOverlay() {
+    const area = this.#plot.querySelector(PLOT_AREA);
+    const { map, spots, grid } = this.meta;
+    this.overlay.hidden = !area || !(map || spots || grid);
+    if (!area || this.overlay.hidden) return;
+    const [left, top, width, height] = ["x", "y", "width", "height"].map(
+      (name) => `${area.getAttribute(name)}px`,
+    );
+    Object.assign(this.overlay.style, { left, top, width, height });
+  }
+}

@@ -1,0 +1,106 @@
+// Helpers that build and update elements. A string always goes in as text, except in `showHtml`.
+/** @import { ElementOf, Properties, SafeHtml } from "../types.js" */
+
+/** @typedef {Node | string | false | null | undefined} Child An empty value is left out. */
+
+/**
+ * Create an element.
+ * @template {string} Selector
+ * @param {Selector} selector The tag and its classes, as in "div.ml-row.ml-wide".
+ * @param {Properties<ElementOf<Selector>>} [properties]
+ * @param {(Child | Child[])[]} children
+ * @returns {ElementOf<Selector>}
+ */
+export function element(selector, properties, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag);
+  node.classList.add(...classes);
+  for (const [name, value] of Object.entries(properties ?? {})) {
+    if (name.includes("-") || name === "role") node.setAttribute(name, String(value));
+    else Reflect.set(node, name, value);
+  }
+  for (const child of children.flat()) if (child) node.append(child);
+  return /** @type {ElementOf<Selector>} */ (node);
+}
+
+/**
+ * @param {"" | `.${string}`} classes
+ * @param {string} text
+ * @param {((event: MouseEvent) => void) | null} [onclick]
+ * @param {Properties<HTMLButtonElement>} [properties]
+ */
+export function button(classes, text, onclick = null, properties = {}) {
+  const selector = /** @type {"button"} */ (`button${classes}`);
+  return element(selector, { type: "button", onclick, ...properties }, text);
+}
+
+/**
+ * Wrap a click handler so that it ignores the second click of a double click, which may land on
+ * whatever the first click has put there.
+ *
+ * The wrapper returns nothing, since false would cancel the click of a link or a checkbox inside.
+ * @param {(event: MouseEvent) => unknown} handler
+ * @returns {(event: MouseEvent) => void}
+ */
+export function firstClickOnly(handler) {
+  return (event) => {
+    if (event.detail < 2) handler(event);
+  };
+}
+
+/** @type {WeakMap<HTMLElement, SafeHtml | undefined>} */
+const shownHtml = new WeakMap();
+
+/**
+ * Show HTML in a node, or hide the node if there is none. Unchanged HTML is not parsed again.
+ * @param {HTMLElement} node
+ * @param {SafeHtml | undefined} html
+ */
+export function showHtml(node, html) {
+  if (shownHtml.get(node) !== html) node.innerHTML = html ?? "";
+  shownHtml.set(node, html);
+  node.hidden = !html;
+}
+
+/**
+ * Show text in a node, or hide the node if there is none.
+ * @param {HTMLElement} node
+ * @param {string | undefined} text
+ */
+export function showText(node, text) {
+  node.textContent = text ?? "";
+  node.hidden = !text;
+}
+
+/**
+ * @param {HTMLElement} node A button that is either on or off.
+ * @param {boolean} isPressed
+ */
+export function showPressed(node, isPressed) {
+  node.setAttribute("aria-pressed", String(isPressed));
+}
+
+/**
+ * Make these the node's children. Unlike `replaceChildren`, it does not touch a child that is in
+ * place already, which therefore keeps its focus and any drag in progress.
+ * @param {Element} node
+ * @param {Element[]} children
+ */
+export function updateChildren(node, children) {
+  for (const child of [...node.children]) if (!children.includes(child)) child.remove();
+  for (const [index, child] of children.entries()) {
+    if (node.children[index] !== child) node.insertBefore(child, node.children[index] ?? null);
+  }
+}
+
+/**
+ * Plotly's markup, such as a title, as plain text on one line.
+ * @param {string} markup
+ */
+export function plainText(markup) {
+  const spaced = markup.replaceAll("<br>", " ");
+  return new DOMParser().parseFromString(spaced, "text/html").body.textContent ?? "";
+}
+
+/** The `target` of a link to the lab. From inside another site's iframe, it opens a new tab. */
+export const LAB_LINK_TARGET = window.top === window ? "_self" : "_blank";

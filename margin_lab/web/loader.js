@@ -1,0 +1,216 @@
+// Downloads the script, starts it, and reports its errors on the page.
+//
+// This module imports nothing, because its source is put into the page itself. The stage and
+// exported files call `start`, and Streamlit calls the default export as its component.
+//
+// A download that fails is repeated until the server answers. Any other error is a defect that
+// waiting cannot cure, so it is shown on the page and logged to the console.
+/** @import { Options, Page, ServedOptions } from "./types.js" */
+/** @typedef {{ main: typeof import("./main.js"), plotlyLoaded: Promise<unknown> }} Script */
+
+const RETRY_MS = 1500;
+/** The path under which the server offers the script's files. */
+const ASSETS_PATH = "stage/assets/";
+/** The name that an exported file's import map gives to main.js. */
+const EMBEDDED_MAIN = "margin-lab/main.js";
+const LONGEST_ERROR_MESSAGE = 300;
+/** Inline, since the style sheet may be what failed to load. */
+const BANNER_STYLE = `position: fixed; inset: 0 0 auto; z-index: 1000000; display: flex; gap: 1em;
+  align-items: center; justify-content: space-between; padding: 0.6em 1em; background: #fde8c8;
+  color: #1b2330; font: 1rem/1.3 system-ui, sans-serif; overflow-wrap: anywhere`;
+
+/** Streamlit may evaluate this module more than once in a visit, so this is kept on the window. */
+const visit = /** @type {{ marginLabScript?: Promise<Script> }} */ (window);
+
+/**
+ * Show a message at the top of the window, unless one of its class is there already.
+ * @param {string} className
+ * @param {string} text
+ */
+function showBanner(className, text) {
+  if (document.querySelector(`.${className}`)) return;
+  const banner = document.createElement("div");
+  banner.className = className;
+  banner.setAttribute("role", "alert");
+  banner.style.cssText = BANNER_STYLE;
+  const close = document.createElement("button");
+  close.textContent = "Dismiss";
+  close.style.cssText = "flex: none; font: inherit; background: #fff; color: inherit";
+  close.onclick = () => banner.remove();
+  banner.append(text, close);
+  document.body.append(banner);
+}
+
+/** @param {unknown} error */
+function showScriptError(error) {
+  const detail = String(error).slice(0, LONGEST_ERROR_MESSAGE);
+  showBanner(
+    "ml-script-error",
+    `This page's script failed, so what you see may be out of date. Reload the page. (${detail})`,
+  );
+  for (const page of document.querySelectorAll('.ml[data-state="working"]')) {
+    page.setAttribute("data-state", "failed");
+  }
+}
+
+/**
+ * Show the errors that nothing catches. The browser logs these to the console by itself.
+ * @param {boolean} sharesPage Whether Streamlit's script runs here too. Its errors are left to it.
+ */
+function showUncaughtErrors(sharesPage) {
+  /** @param {unknown} error */
+  const show = (error) => {
+    const isOurs = !sharesPage || (error instanceof Error && error.stack?.includes(ASSETS_PATH));
+    // An event with no error is a warning, such as that of a ResizeObserver that is behind.
+    if (error && isOurs) showScriptError(error);
+  };
+  addEventListener("error", (event) => show(event.error));
+  addEventListener("unhandledrejection", (event) => show(event.reason));
+}
+
+/**
+ * Add an element that loads a file to the page's head, and resolve once the file has loaded.
+ * @param {"script" | "link"} tag
+ * @param {Record<string, string>} properties
+ */
+function loadByElement(tag, properties) {
+  return new Promise((resolve, reject) => {
+    const node = Object.assign(document.createElement(tag), properties);
+    node.onload = resolve;
+    node.onerror = () => {
+      node.remove();
+      reject(new Error(`Could not load ${properties.src ?? properties.href}`));
+    };
+    document.head.append(node);
+  });
+}
+
+/**
+ * Import the first of these modules. All are requested at once, since the browser would otherwise
+ * learn of a module only when the one that imports it has arrived.
+ * @param {string[]} addresses
+ * @returns {Promise<Script["main"]>}
+ */
+function importWithPreload(addresses) {
+  for (const href of addresses) {
+    const link = Object.assign(document.createElement("link"), { rel: "modulepreload", href });
+    document.head.append(link);
+  }
+  return import(addresses[0]);
+}
+
+/**
+ * Download a file into the browser's cache, however long the network or the server is away.
+ * @param {string} address
+ */
+async function downloadWithRetries(address) {
+  for (;;) {
+    const response = await fetch(address).catch(() => null);
+    if (response?.status === 404) throw new Error("The server no longer has this page's script.");
+    if (response?.ok && (await response.blob().catch(() => null))) return;
+    showBanner("ml-download-notice", "No answer from the server. Trying again…");
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+/**
+ * Download all these files, and then take away the notice that the server is away.
+ * @param {string[]} addresses
+ */
+async function downloadAll(addresses) {
+  try {
+    await Promise.all(addresses.map(downloadWithRetries));
+  } finally {
+    document.querySelector(".ml-download-notice")?.remove();
+  }
+}
+
+/**
+ * Load the script from the server. Only charts need Plotly, which is by far the largest file, so
+ * the result does not wait for it.
+ *
+ * A browser does not say whether loading failed in the network or in the code. So after a failure
+ * the files are downloaded until that succeeds, and loaded once more. A second failure is final.
+ * @param {ServedOptions} options
+ * @returns {Promise<Script>}
+ */
+async function loadFromServer({ root, assets }) {
+  /** @param {string} name */
+  const addressOf = (name) => new URL(root + ASSETS_PATH + name, location.href).href;
+  /** @param {string} folder */
+  const modulesIn = (folder) => assets.modules.map((path) => addressOf(`${folder}/${path}`));
+  /**
+   * @param {string} address
+   * @param {() => Promise<unknown>} load
+   */
+  const loadFile = (address, load) => load().catch(() => downloadAll([address]).then(load));
+
+  const src = addressOf(assets.plotly);
+  const plotlyLoaded = loadFile(src, () => loadByElement("script", { src }));
+  plotlyLoaded.catch(reportFailure);
+  const href = addressOf(assets.style);
+  const styleLoaded = loadFile(href, () => loadByElement("link", { rel: "stylesheet", href }));
+  const imported = importWithPreload(modulesIn(assets.folder)).catch(async () => {
+    // A browser remembers that an import failed, so the second attempt needs other addresses.
+    const addresses = modulesIn(assets.retry_folder);
+    await downloadAll(addresses);
+    return importWithPreload(addresses);
+  });
+  const [main] = await Promise.all([imported, styleLoaded]);
+  return { main, plotlyLoaded };
+}
+
+/**
+ * @param {Options} options
+ * @returns {Promise<Script>}
+ */
+async function load(options) {
+  showUncaughtErrors(options.mode === "lab" || options.mode === "still");
+  if (options.mode !== "file") return loadFromServer(options);
+  return { main: await import(EMBEDDED_MAIN), plotlyLoaded: Promise.resolve() };
+}
+
+/** @param {unknown} error An error that was caught, and that the browser has thus not logged. */
+function reportFailure(error) {
+  console.error(error);
+  showScriptError(error);
+}
+
+/**
+ * Draw a page into `parent`. The script is loaded once for the whole visit.
+ * @param {Element} parent
+ * @param {Options} options
+ * @returns {Promise<Page | null>} Null if the script failed, or the visitor has left the page.
+ */
+export async function start(parent, options) {
+  try {
+    visit.marginLabScript ??= load(options);
+    const { main, plotlyLoaded } = await visit.marginLabScript;
+    return parent.isConnected ? main.mount(parent, options, plotlyLoaded) : null;
+  } catch (error) {
+    reportFailure(error);
+    return null;
+  }
+}
+
+/** @type {WeakMap<Element, Promise<Page | null>>} */
+const pagesByParent = new WeakMap();
+
+/**
+ * Streamlit's component. Streamlit calls it whenever its data change, and calls the function that
+ * it returns when the component leaves the page.
+ * @param {object} component
+ * @param {Options} component.data
+ * @param {HTMLElement} component.parentElement
+ * @param {(name: string, value: string) => void} component.setTriggerValue
+ */
+export default function streamlitComponent({ data, parentElement, setTriggerValue }) {
+  const parent = /** @type {Element} */ (parentElement.querySelector(".ml-place"));
+  /** @type {Options} */
+  const options =
+    data.mode === "still" ? { ...data, onTap: (value) => setTriggerValue("tapped", value) } : data;
+  const started = pagesByParent.get(parent);
+  if (!started) pagesByParent.set(parent, start(parent, options));
+  else if (options.mode === "still") started.then((page) => page?.update?.(options));
+  return () => pagesByParent.get(parent)?.then((page) => page?.close());
+}

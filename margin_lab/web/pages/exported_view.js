@@ -1,0 +1,97 @@
+// A view in an exported HTML file, which holds a frame for each combination of its sliders' values.
+import { FrameView, pickedPlot } from "../charts/frame_view.js";
+import { element } from "../common/dom.js";
+import { rangeInput } from "../controls/inputs.js";
+import { unpackFrame } from "../requests/packed_frames.js";
+
+/** @import { ExportedSlider, ExportedViewOptions, Frame } from "../types.js" */
+
+/** @param {string} text A slider's value. The only one that is no number is a penalty's "cv". */
+function formatValue(text) {
+  const value = Number(text);
+  if (Number.isNaN(value)) return "cross-validated";
+  return value.toLocaleString("en", { maximumSignificantDigits: 6 }).replace("-", "−");
+}
+
+/**
+ * @param {ExportedSlider} slider
+ * @param {() => void} onMove
+ * @returns The slider's element, its number of values, and the position of the chosen one.
+ */
+function createSlider(slider, onMove) {
+  const count = slider.values.length;
+  const output = element("output");
+  const range = rangeInput(slider, (position) => {
+    moveTo(position);
+    onMove();
+  });
+  const thinned = `Thinned to ${count} of its ${slider.of} values, to keep this file small.`;
+  const node = element("div.ml-control", {}, [
+    element("div.ml-heading", {}, element("span.ml-label", {}, slider.label), output),
+    range.input,
+    count < slider.of && element("p.ml-note", {}, thinned),
+  ]);
+  const state = { node, count, position: slider.place };
+  /** @param {number} position */
+  const moveTo = (position) => {
+    state.position = position;
+    output.value = formatValue(slider.values[position]);
+    range.show({ max: count - 1, position, text: output.value });
+  };
+  moveTo(slider.place);
+  return state;
+}
+
+export class ExportedView {
+  #frameView = new FrameView();
+  #node;
+  #packedFrames;
+  #plot;
+  #sliders;
+  #caption;
+
+  /**
+   * @param {HTMLElement} node
+   * @param {ExportedViewOptions} options
+   */
+  constructor(node, { title, view, display, source, sliders, frames }) {
+    this.#node = node;
+    this.#packedFrames = frames;
+    this.#plot = pickedPlot(view, display);
+    this.#sliders = sliders.map((slider) => createSlider(slider, () => this.#show()));
+    this.#caption = element("p.ml-note", { title: `In Margin Lab: ${source}` });
+    this.#frameView.coverAnswer(display.answers === "hide");
+
+    const { chartsNode, textNode } = this.#frameView;
+    textNode.append(this.#caption);
+    const controls = this.#sliders.map((slider) => slider.node);
+    const panel = element("aside.ml-panel", { hidden: !controls.length }, controls);
+    const main = element("div.ml-main", {}, chartsNode);
+    node.append(
+      element("header.ml-head", {}, element("h1", {}, title)),
+      element("div.ml-body", {}, main, textNode, element("div.ml-side", {}, panel)),
+    );
+    this.#show();
+  }
+
+  close() {
+    this.#frameView.close();
+  }
+
+  /** The index of the frame that the sliders choose, in row-major order. */
+  get #frameIndex() {
+    return this.#sliders.reduce((index, { count, position }) => index * count + position, 0);
+  }
+
+  async #show() {
+    this.#node.dataset.state = "working";
+    const index = this.#frameIndex;
+    /** @type {Frame} */
+    const frame = await unpackFrame(this.#packedFrames[index]);
+    if (index !== this.#frameIndex) return;
+    if (!(await this.#frameView.show(frame, { plot: this.#plot }))) return;
+    const settings = frame.settings?.join("; ");
+    this.#caption.textContent = settings ? `Made with Margin Lab. ${settings}.` : "";
+    this.#node.dataset.state = "ready";
+  }
+}

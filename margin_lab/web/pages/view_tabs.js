@@ -1,0 +1,47 @@
+// The ways from one view of a page to another: its tabs, and Next if the views are steps.
+import { button, element, firstClickOnly, showText, updateChildren } from "../common/dom.js";
+/** @import { PageSpec, ViewSpec } from "../types.js" */
+
+export class ViewTabs {
+  node = element("div.ml-tabs", { role: "tablist" });
+  nextButton = button(".ml-primary", "", null, { hidden: true });
+  #spec;
+  #showsTabs;
+  #onChoose;
+
+  /**
+   * @param {PageSpec} spec
+   * @param {{ isOnStage: boolean, onChoose: (view: ViewSpec) => void }} options The stage shows one
+   *   view alone, unless the views are steps.
+   */
+  constructor(spec, { isOnStage, onChoose }) {
+    this.#spec = spec;
+    this.#showsTabs = spec.views.length > 1 && (!isOnStage || spec.numbered);
+    this.#onChoose = onChoose;
+  }
+
+  /** @param {ViewSpec} openView */
+  show(openView) {
+    const { views, numbered: areSteps } = this.#spec;
+    const openIndex = views.indexOf(openView);
+    const tabs = views.map((view, index) =>
+      button(
+        "",
+        areSteps ? `${index + 1}. ${view.title}` : view.title,
+        () => this.#onChoose(view),
+        {
+          role: "tab",
+          "aria-selected": view === openView,
+          "data-view": view.key,
+        },
+      ),
+    );
+    const hadFocus = this.node.contains(document.activeElement);
+    updateChildren(this.node, this.#showsTabs ? tabs : []);
+    if (hadFocus) tabs[openIndex].focus();
+
+    const next = areSteps ? views.at(openIndex + 1) : undefined;
+    showText(this.nextButton, next && `Next: ${next.title} →`);
+    this.nextButton.onclick = firstClickOnly(() => next && this.#onChoose(next));
+  }
+}

@@ -1,0 +1,46 @@
+// The buttons Share, Present and Export of the lessons.
+import { button, element } from "../common/dom.js";
+import { encodeQuery } from "../common/query.js";
+import { openDialog } from "./dialog.js";
+import { downloadButton } from "./downloads.js";
+import { openPresentDialog, openShareDialog } from "./links.js";
+
+/**
+ * @param {HTMLElement} parent
+ * @param {URL} root
+ */
+function openCourseDialog(parent, root) {
+  const problem = element("p.ml-problem", { role: "alert", hidden: true });
+  const save = downloadButton({
+    label: "Save the course as HTML",
+    address: () => new URL("take/lessons/file", root),
+    fileName: "margin-lab-course.html",
+    problem,
+  });
+  const description = element("p", {}, "Every lesson in one file, which opens with no network.");
+  openDialog(parent, "Export", description, save, problem);
+}
+
+/**
+ * @param {HTMLElement} parent The page's root.
+ * @param {object} options
+ * @param {URL} options.root The server's base address.
+ * @param {boolean} options.isOnStage
+ * @param {() => string} options.chosenLesson Its key, which is empty until the first has arrived.
+ */
+export function lessonToolbar(parent, { root, isOnStage, chosenLesson }) {
+  /** @param {string} path */
+  const linkTo = (path) => new URL(`${path}?${encodeQuery({ lesson: chosenLesson() })}`, root).href;
+  const stageLink = () => linkTo("stage/lessons");
+  const share = () => openShareDialog(parent, root, { lab: linkTo("lessons"), stage: stageLink() });
+  /**
+   * @param {string} label
+   * @param {() => unknown} open
+   */
+  const tool = (label, open) => button(".ml-tool", label, () => chosenLesson() && open());
+  return element("nav.ml-tools", { "aria-label": "Tools" }, [
+    tool("Share", share),
+    !isOnStage && tool("Present", () => openPresentDialog(parent, stageLink)),
+    tool("Export", () => openCourseDialog(parent, root)),
+  ]);
+}

@@ -1,0 +1,387 @@
+// The data that Python sends to the script. Modules name these types in JSDoc with `@import`.
+// The file is read by `tsc` only, and is never served.
+
+/** Control values by name, each written as in a link: `{ gamma: "0.5", noise: "none" }`. */
+export type Values = Record<string, string>;
+
+/** HTML in which the server has escaped all text that came from a user. */
+export type SafeHtml = string;
+
+// Controls: `Control.describe` in margin_lab/model.
+
+interface ControlBase {
+  /** The control's name in links. */
+  name: string;
+  label: string;
+  /** The label without its explanation, such as "γ". */
+  short: string;
+  help: string;
+  default: string;
+}
+
+/** A control whose value may be typed as a number from `low` to `high`. */
+export interface NumericControl extends ControlBase {
+  low: number;
+  high: number;
+  /** Whether only whole numbers are allowed. */
+  whole: boolean;
+}
+
+/** A slider with equal steps. */
+export interface NumberControl extends NumericControl {
+  kind: "Number";
+  step: number;
+}
+
+/** A slider over a list of values, such as a geometric grid of sample sizes. */
+export interface GridControl extends NumericControl {
+  kind: "GridNumber";
+  /** The slider's values, in increasing order. */
+  grid: number[];
+}
+
+/** A tree's penalty: a number, or "cv" for cross-validation. See `PenaltyStops`. */
+export interface PenaltyControl extends NumericControl {
+  kind: "TreePenalty";
+}
+
+export interface SeedControl extends NumericControl {
+  kind: "Seed";
+}
+
+export type Option = [value: string, label: string];
+
+/** "Choice" holds one of the options. "Several" holds any of them, joined by commas, or "none". */
+export interface OptionsControl extends ControlBase {
+  kind: "Choice" | "Several";
+  options: Option[];
+}
+
+export interface TextControl extends ControlBase {
+  kind: "Text";
+  /** The greatest number of characters. */
+  longest: number;
+}
+
+/** A list of noise regions or spline points. Each row holds one number for each of the `parts`. */
+export interface RowsControl extends ControlBase {
+  kind: "Rows";
+  /** What one row is called. */
+  noun: string;
+  parts: NumberControl[];
+  fewest: number;
+  most: number;
+}
+
+export type Control =
+  | NumberControl
+  | GridControl
+  | PenaltyControl
+  | SeedControl
+  | OptionsControl
+  | TextControl
+  | RowsControl;
+
+// Pages and views: margin_lab/frames/specs.py.
+
+export interface Preset {
+  name: string;
+  values: Values;
+}
+
+/** The values through which Play moves a control. None are listed for a tree's penalty. */
+export interface Sweep {
+  name: string;
+  values: string[];
+}
+
+export interface ViewSpec {
+  key: string;
+  title: string;
+  /** The controls that are always in sight. */
+  main_controls: string[];
+  /** The controls under "More settings". */
+  more_controls: string[];
+  /** Every control that the view's links hold, whether or not it has a widget. */
+  link_controls: string[];
+  /** For each of those: the choices, and the options of each, under which it applies. */
+  when: Record<string, Record<string, string[]>>;
+  /** The control that a tap on a hotspot sets. */
+  tapped: string | null;
+  /** This view's own defaults, which take precedence over those of the controls. */
+  initial_settings: Values;
+  presets: Preset[];
+  /** Presets that also start the view's study. */
+  other_runs: Preset[];
+  sweeps: Sweep[];
+  /** The number of plots. */
+  plots: number;
+  /** The number of quick, partial frames that can be asked for before the full one. */
+  drafts: number;
+  /** Whether the view is a long simulation, which waits for Run. */
+  is_study: boolean;
+  /** Whether the plots make sense only together, so that a link cannot pick one. */
+  needs_all_plots: boolean;
+}
+
+export interface PageSpec {
+  /** The page's path, which is empty for the home page. */
+  slug: string;
+  title: string;
+  /** Whether the views are numbered steps, to be taken in order. */
+  numbered: boolean;
+  views: ViewSpec[];
+  controls: Record<string, Control>;
+  /** The controls that define the distribution. */
+  distribution_controls: string[];
+  /** Examples of a typed η. */
+  formula_examples: Preset[];
+}
+
+/** The parts of a link that say how a view is presented, and do not change what it computes. */
+export interface Display {
+  /** The controls to show, joined by commas. */
+  show?: string;
+  /** The one plot to show, counted from 1. */
+  picture?: string;
+  /** "hide" covers the sentence until it is tapped. */
+  answers?: string;
+}
+
+// Charts: core/plot and margin_lab/frames/drawing.py.
+
+export type Point = [x: number, y: number];
+
+/** A rectangle in a chart's data coordinates. */
+export type Box = [x0: number, x1: number, y0: number, y1: number];
+
+/** A part of a chart that has a tooltip, such as a tree's leaf. */
+export interface Hotspot {
+  box: Box;
+  text: string;
+  /** Hotspots with equal keys are highlighted together, in all charts of one setting. */
+  key?: string | number;
+  /** What a tap gives to the view's `tapped` control. */
+  value?: string;
+  /** Makes the hotspot a labelled button, which the script draws only where a tap works. */
+  label?: string;
+}
+
+/** The tooltips of a square grid of m × m cells. */
+export interface TooltipGrid {
+  /** The m + 1 increasing edges, which both axes share. */
+  edges: number[];
+  /** A line of the tooltip each. Entry i·m + j is for the cell at i along x and j along y. */
+  rows: [label: string, values: (number | string)[]][];
+}
+
+/** What a figure tells the script in `layout.meta`. */
+export interface ChartMeta {
+  /** Set on a map of the square [−1, 1]²: "eta" if it shows η, "rule" if a classifier. */
+  map?: "eta" | "rule";
+  spots?: Hotspot[];
+  grid?: TooltipGrid;
+}
+
+interface Axis {
+  type?: string;
+  title?: { text?: string };
+  scaleanchor?: string;
+}
+
+/** The parts of a Plotly layout that the script reads or sets. It passes the rest on. */
+export interface Layout {
+  margin: { l: number; r: number; t: number; b: number; autoexpand?: boolean };
+  meta?: ChartMeta;
+  title?: { text?: string; [other: string]: unknown };
+  xaxis?: Axis;
+  yaxis?: Axis;
+  images?: { source: string }[];
+  font?: object;
+  legend?: object;
+  [other: string]: unknown;
+}
+
+export interface Figure {
+  data: object[];
+  layout: Layout;
+}
+
+export interface ChartData extends Figure {
+  /** Which of the view's plots this is, counted from 1. */
+  plot?: number;
+  /** In a comparison: whether the chart shows setting A alone. */
+  kept?: boolean;
+  /** In a comparison: the plot's title without its numbers. */
+  name?: string;
+  /** In a comparison: the settings in words, if the chart shows only one of the two. */
+  settings?: string[];
+}
+
+// Frames: margin_lab/frames and margin_lab/server. A frame is all that is drawn for one link.
+
+/** The penalties at which the pruned tree changes, which depend on the sample. */
+export interface PenaltyStops {
+  /** In increasing order. */
+  values: number[];
+  labels: string[];
+  /** The index of the tree that is drawn. */
+  place: number;
+}
+
+export interface StudyStatus {
+  state: "idle" | "waiting" | "running" | "stopped" | "finished";
+  /** The share that is complete, from 0 to 1. */
+  done?: number;
+  /** The position in the queue, or 0 outside it. */
+  place?: number;
+  /** Why the study stopped. */
+  note?: string;
+}
+
+export interface FrameBase {
+  /** The full query, as the server has read it. */
+  link?: string;
+  /** What the server ignored in the link, and why. */
+  notices?: SafeHtml[];
+  /** Plain text that says why the settings were refused. The last picture stays on screen. */
+  refusal?: string;
+}
+
+export interface Frame extends FrameBase {
+  charts?: ChartData[];
+  /** Why the view does not apply to these settings. It replaces the picture. */
+  unavailable?: SafeHtml;
+  sentence?: SafeHtml;
+  formula?: SafeHtml;
+  details?: SafeHtml;
+  details_title?: string;
+  tap_hint?: string;
+  /** The settings in words, for a caption. */
+  settings?: string[];
+  display?: Display;
+  stops?: PenaltyStops;
+  has_sample?: boolean;
+  study?: StudyStatus;
+  /** How many of the study's chunks the picture holds. */
+  chunks?: number;
+}
+
+/** A line of a running study's stream. It holds a picture only if there are new results. */
+export type StudyUpdate = Frame & { study: StudyStatus };
+
+export interface LessonFrame extends FrameBase {
+  /** The key and title of every lesson. */
+  lessons?: Option[];
+  text?: SafeHtml;
+  question?: SafeHtml;
+  explanation?: SafeHtml;
+  choices?: string[];
+  /** The index of the right choice. */
+  answer?: number;
+  source?: string;
+  /** The glossary's entry for each term in the text. */
+  terms?: Record<string, SafeHtml>;
+  /** The charts before and after the question is answered. */
+  before?: ChartData[];
+  after?: ChartData[];
+  /** The lesson's last setting, as a link relative to the root. */
+  lab?: string;
+}
+
+// What the script is started with: margin_lab/frames/documents.py and margin_lab/shell.
+
+/** The names of the served files, relative to stage/assets/. */
+export interface Assets {
+  plotly: string;
+  style: string;
+  /** Two folders with the same modules. The second serves if loading from the first has failed. */
+  folder: string;
+  retry_folder: string;
+  /** Every module's path within a folder. */
+  modules: string[];
+}
+
+export interface ServedOptions {
+  /** The server's base path, relative to the page. */
+  root: string;
+  assets: Assets;
+}
+
+export interface LabOptions extends ServedOptions {
+  kind?: undefined;
+  mode: "lab" | "stage";
+  spec: PageSpec;
+  /** Whether the Streamlit page has a title of its own above the views. */
+  lead?: boolean;
+}
+
+export interface StaticFrameOptions extends ServedOptions {
+  kind?: undefined;
+  mode: "still";
+  /** A `Frame` as JSON. */
+  frame: string;
+  /** The start of the names of saved pictures. */
+  name: string;
+  /** Added by the loader. It hands a tapped hotspot's value to Streamlit. */
+  onTap?: (value: string) => void;
+}
+
+export interface ExportedSlider {
+  name: string;
+  label: string;
+  values: string[];
+  /** The index of the value on which the file opens. */
+  place: number;
+  /** How many values the slider has in the lab. */
+  of: number;
+}
+
+export interface ExportedViewOptions {
+  kind?: undefined;
+  mode: "file";
+  title: string;
+  view: ViewSpec;
+  display: Display;
+  /** The link from which the file was made. */
+  source: string;
+  sliders: ExportedSlider[];
+  /** A packed `Frame` for each combination of slider values. The last slider varies fastest. */
+  frames: string[];
+}
+
+export type LessonsOptions =
+  | (ServedOptions & { kind: "lessons"; mode: "lab" | "stage" })
+  | { kind: "lessons"; mode: "file"; lessons: Option[]; frames: string[] };
+
+export type Options = LabOptions | StaticFrameOptions | ExportedViewOptions | LessonsOptions;
+
+/** What `mount` returns. */
+export interface Page {
+  /** Takes the options of a later run of the Streamlit page. */
+  update?(options: StaticFrameOptions): void;
+  /** Releases listeners, timers and requests. */
+  close(): void;
+}
+
+// The browser.
+
+/** The element that a selector such as "button.ml-chip" describes. */
+export type ElementOf<Selector extends string> = Selector extends `${infer Tag}.${string}`
+  ? ElementOf<Tag>
+  : HTMLElementTagNameMap[Selector & keyof HTMLElementTagNameMap];
+
+/** An element's properties, and attributes with a hyphen in their names, such as "aria-label". */
+export type Properties<E> = Partial<E> & { [name: `${string}-${string}`]: string | boolean };
+
+declare global {
+  /** The calls of plotly.js that the script uses. It is a classic script, which sets this name. */
+  const Plotly: {
+    react(node: HTMLElement, data: object[], layout: Layout, config: object): Promise<unknown>;
+    purge(node: HTMLElement): void;
+    toImage(
+      figure: Figure,
+      options: { format: "svg"; width: number; height: number; imageDataOnly: true },
+    ): Promise<string>;
+  };
+}
