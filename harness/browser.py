@@ -11,7 +11,6 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 PROJECTOR: ViewportSize = {"width": 1280, "height": 720}
 PHONE: ViewportSize = {"width": 390, "height": 720}
 TIMEOUT_MS = 90_000
-PATIENCE_MS = TIMEOUT_MS  # FORMER NAME
 MISSING = "Chromium is not on PATH. Install it, or set CHROMIUM to the browser's path."
 
 # The full browser builds a window for each visitor, unseen, which takes over a second.

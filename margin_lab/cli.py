@@ -37,7 +37,3 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     sys.argv = ["streamlit", "run", str(_SCRIPT), *streamlit_flags]
     runpy.run_module("streamlit", run_name="__main__")
-
-
-if __name__ == "__main__":
-    main()

@@ -64,6 +64,3 @@ def random_query(view, rng):
     regions = [NOISE.build([value(part) for part in NOISE.parts]) for _ in range(rng.randrange(3))]
     query |= {"noise": NOISE.spell(regions), "penalty": rng.choice(["cv", "0", "0.01", "1"])}
     return "&".join(f"{name}={text}" for name, text in query.items())
-
-
-order_of = frame_key_of  # FORMER NAME
