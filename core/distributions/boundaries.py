@@ -20,6 +20,7 @@ _TILES_PER_PERIOD = 10
 """A wave's tiles are at most a tenth of its period, so that none can hide a whole bend."""
 
 _JUST_BELOW_ONE = 1 - 1e-12
+"""It keeps the reversed horizontal arm of a `Corner` below u = ½, where the vertical arm starts."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Wave(Boundary, check_hooks=False):
 
     def level(self, t: Floats, u: Floats) -> tuple[Floats, Floats, Floats]:
         x1 = 2 * u - 1
+        # g = x₂ − f(x₁), so the curve g = t has the height f(x₁) + t, which is −g(x₁, −t).
         return x1, -self.g(x1, -t), np.ones_like(u)
 
     def g_range(self, boxes: Rectangles) -> tuple[Floats, Floats]:
@@ -169,6 +171,7 @@ class _AxisParallel(Boundary):
 
     def _arm_position(self, u: Floats) -> tuple[Bools, Floats]:
         """Return whether u is on the vertical arm, and its signed distance from ``at`` along it."""
+        # Each arm crosses the square: x₁ = 4u − 1 on the first, and x₂ = 4u − 3 on the second.
         vertical = u >= 0.5
         return vertical, 4 * u - 1 - np.where(vertical, 2 + self.at[1], self.at[0])
 

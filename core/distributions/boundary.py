@@ -24,7 +24,10 @@ class Boundary(ABC):
     """
 
     affine_in_x2 = False
-    """Whether g is x₂ less a function of x₁. Integration is then quicker."""
+    """True declares that g is x₂ less a function of x₁. False declares nothing.
+
+    With True, integration is quicker, and a steep part of the curve is not taken for a jump.
+    """
 
     check_hooks: ClassVar[bool] = True
 

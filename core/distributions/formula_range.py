@@ -61,7 +61,9 @@ def _candidates(
         return [low]
     if operation.function in _PERIODIC:  # The next four multiples of π/2.
         turning_points = [(np.ceil(low / (np.pi / 2)) + k) * (np.pi / 2) for k in range(4)]
-    elif len(arguments) == 3:  # If a < x < b holds anywhere, it holds midway between a and b.
+    elif len(arguments) == 3:
+        # This is for a < x < b, which holds midway between a and b if it holds anywhere. The other
+        # operations with three arguments, such as clip and where, only get one more trial value.
         turning_points = [(arguments[0][0] + arguments[2][1]) / 2]
     else:  # abs, powers, quotients and hypot turn at 0.
         turning_points = [np.zeros(())]

@@ -211,6 +211,7 @@ class MarginDistribution(PlanarDistribution):
         point lies at the parameter ``u`` on the curve g = t.
         """
         least, greatest = level_curves.g_span(self.boundary)
+        # Up to a factor, the mass from 0 to t is sign(t)·|t|^alpha. That function is inverted.
         negative_mass, positive_mass = (-least) ** alpha, greatest**alpha
         signed_mass = quantile * (negative_mass + positive_mass) - negative_mass
         t = np.copysign(np.maximum(np.abs(signed_mass) ** (1 / alpha), _LEAST_OFFSET), signed_mass)

@@ -6,6 +6,7 @@ arithmetic gives another, which can find a peak that no node touches. A pattern 
 from each start. The search is a heuristic, and its thresholds were found by trial.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -59,7 +60,7 @@ def sharpest_nodes(x: Floats, nodes: Floats) -> Floats:
     excess = nodes - uniform_filter(nodes, size=3, mode="nearest")
     excess = np.where(excess > FLAT * (nodes + nodes.mean()), excess, 0)
 
-    side = -(-len(x) // BLOCKS)  # Nodes along a block, rounded up.
+    side = math.ceil(len(x) / BLOCKS)  # Nodes along a block.
     excess = np.pad(excess, pad_width=(0, side * BLOCKS - len(x)))
     by_block = excess.reshape(BLOCKS, side, BLOCKS, side).swapaxes(1, 2).reshape(BLOCKS**2, -1)
     with_peak = np.flatnonzero(by_block.max(axis=1) > 0)
@@ -72,7 +73,9 @@ def highest_bounds(formula: Formula, density: Density) -> Floats:
     """Return points, as the rows x₁ and x₂, near which ``formula`` may have a narrow peak.
 
     Each block is quartered repeatedly, and the quarter with the highest upper bound is kept. A
-    block drops out once that bound is so near the density that it cannot hide a tall peak.
+    block drops out once that bound is so near the density that it cannot hide a tall peak. The
+    result holds the last centre of each block that never drops out, or does so only at a half-side
+    below 1/`BLOCKS`².
     """
     edges = np.linspace(-1, 1, BLOCKS + 1)
     centres = np.array(Rectangles.grid(edges, edges).centre)

@@ -22,14 +22,15 @@ _ANGLES = (np.arange(8) + 0.3) * np.pi / 4
 """Directions from a peak. They avoid the axes and the diagonals, on which ridges often lie."""
 
 _SUSTAINED_GAIN = 0.9
-"""Growth is unbounded if each gain between two of `_RADII` is at least this share of the last."""
+"""Growth is unbounded if each gain between two of `_RADII` exceeds this share of the one before."""
 
 _NESTED_SQUARES, _LOG2_POINTS = 30, 7
 """A peak's mass is summed over up to 30 nested squares, each half as wide as the last, down to a
-width near 1e-11. Each is sampled on 2⁷ Sobol' points, less those in the next square."""
+width near 1e-10. Each is sampled on 2⁷ Sobol' points, less those in the next square."""
 
 _NEAR_TOP = 0.8
-"""Once the density around a square has this share of the peak's height, the sum ends there."""
+"""Within one node spacing, the sum ends at the first ring on which the density has risen by this
+share of the peak's prominence, which is its height above its surroundings."""
 
 _NEGLIGIBLE, _NEGLIGIBLE_IF_TALL = 0.02, 1e-5
 """The share of the mass that narrow peaks may seem to hold. A tall one is twice as high as all that
@@ -62,11 +63,13 @@ def refuse_narrow_peaks(density: Density, size: int, formula: Formula | None) ->
         raise InputError(f"density must be bounded, but it grows without bound {where}. {_REMEDY}")
 
     # A peak may be part of a ridge, so it counts as if it ran across its block.
-    masses = _narrow_cross_sections(density, peaks, heights, spacing) * 2 / BLOCKS
+    block_side = 2 / BLOCKS
+    masses = _narrow_cross_sections(density, peaks, heights, spacing) * block_side
     broad = grey_opening(nodes, size=3)  # The density without what is thinner than three nodes.
-    total_mass = 4 * broad.mean()
+    total_mass = 4 * broad.mean()  # The square has the area 4.
     nearest_node = np.rint((peaks + 1) * size).astype(int)
-    is_tall = heights > 2 * maximum_filter(broad, size=size // 2)[*nearest_node]
+    broad_nearby = maximum_filter(broad, size=size // 2)  # The window reaches ¼ to each side.
+    is_tall = heights > 2 * broad_nearby[*nearest_node]
     if (
         masses.sum() > _NEGLIGIBLE * total_mass
         or masses[is_tall].sum() > _NEGLIGIBLE_IF_TALL * total_mass
@@ -102,7 +105,10 @@ def _grows_without_bound(density: Density, peaks: Floats) -> Bools:
 def _narrow_cross_sections(
     density: Density, peaks: Floats, heights: Floats, spacing: float
 ) -> Floats:
-    """Return each narrow peak's mass above its surroundings, per unit length, and 0 for the others.
+    """Return each narrow peak's mass within ``spacing``, over the width 2·``spacing``, or else 0.
+
+    For a ridge, that is its mass per unit length. Masses, means and heights are measured above a
+    baseline, the least density from 2 to 4 times ``spacing`` away, in the sup-norm.
 
     A peak is narrow if its mean within ``spacing`` is under half its height, and yet over twice its
     mean within four times that distance. The edge or corner of a plateau fails the second test.

@@ -58,6 +58,7 @@ class Envelope:
 def _step_heights(mesh: Mesh, density: Density, area: Floats) -> Floats:
     """Return the height of the step on each cell. It and ``area`` have shape (columns, rows)."""
     mean = mesh.cells[0] / area
+    # The greatest density at each cell's 3 by 3 nodes. The cells' centres have the odd indices.
     at_nodes = maximum_filter(mesh.nodes[0], size=3)[1::2, 1::2]
     heights = np.where(
         mesh.rough, np.maximum(at_nodes, _ROUGH_CELL_FACTOR * mean), _SAFETY_FACTOR * at_nodes
@@ -79,6 +80,7 @@ def _step_heights(mesh: Mesh, density: Density, area: Floats) -> Floats:
 
 def _greatest_on_grid(density: Density, cells: Rectangles, *, side: int) -> Floats:
     """Return the greatest density on a shifted grid of side² points in each cell."""
+    # u and v have the shape (side, cells), and the densities (side, side, cells).
     u, v = (np.arange(side)[:, None] + quadrature.hashed_shifts(cells)[:, None]) / side
     x1 = cells.left + u * cells.width
     x2 = cells.bottom + v * cells.height

@@ -129,6 +129,7 @@ class Slalom(Distribution):
         """Transform uniform points of the cube, in place, into draws from the islands or shores."""
         uniform_x2 = X[:, 1].copy()
         cube, fraction = np.divmod((X[on_island] + 1) * self.K / 2, 1)
+        # A cube has the side 4ρ. Its island has the side ρ, and so starts 1.5ρ into it.
         X[on_island] = (4 * cube + 1.5 + fraction) * self.rho - 1
         # On a shore, |x₂|^α is uniform from (4ρ)^α to 1.
         lowest = (4 * self.rho) ** self.alpha

@@ -20,8 +20,8 @@ _MESH_SIZE = 256
 """Cells along an axis of the mesh. A finer mesh sees thinner features, and takes longer."""
 
 _COST_LIMIT = 600
-"""Formulas of up to this `Formula.cost` get the full mesh. For each factor of 4 beyond it, the
-mesh has half as many cells along an axis, so that the time stays about the same."""
+"""Formulas of up to this `Formula.cost` get the full mesh. For each factor of 4 beyond it, or part
+of one, the mesh has half as many cells along an axis, so that the time stays about the same."""
 
 _MAX_OUTLINE_POINTS = 10_000
 """The most vertices, on average over the two classes, that are sent to be drawn."""

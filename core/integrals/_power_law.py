@@ -35,12 +35,12 @@ def power_law(alpha: float, gamma: float, width: float) -> Law:
 def integrands(law: Law, t: float) -> Pair:
     """Return both integrands at t > 0. The common case α = γ = 1 needs no logarithm."""
     alpha, gamma, width, log_width, _ = law
-    below_plateau = gamma > 0 and t < width
-    if alpha == 1 and (gamma == 1 or not below_plateau):
-        return 1.0, t / width if below_plateau else 1.0
+    is_rising = gamma > 0 and t < width
+    if alpha == 1 and (gamma == 1 or not is_rising):
+        return 1.0, t / width if is_rising else 1.0
     log_t = math.log(t)
     density = 1.0 if alpha == 1 else math.exp((alpha - 1) * log_t)
-    if below_plateau:
+    if is_rising:
         return density, density * math.exp(gamma * (log_t - log_width))
     return density, density
 

@@ -11,7 +11,8 @@ A tile is subdivided instead if g is too far from affine on it, or if the noise 
 much. The thresholds were found by trial against slower quadrature, for a tolerance of 0.5%. Each
 trades the number of tiles for accuracy.
 
-A *job* is a rectangle that waits to be cut. It is a row of floats, with the columns named below.
+The *profile* is min(1, |g|/width)^γ. A *job* is a rectangle that waits to be cut. It is a row of
+floats, with the columns named below.
 """
 
 import math
@@ -30,8 +31,9 @@ integrals it adds; and how many tiles of its present strip went into earlier bat
 _AFFINE_TOLERANCE = 0.008
 """How far g may be from affine on a tile, relative to the change of g that matters there."""
 
-_SLIVER_RATIO = 10
-"""That tolerance shrinks if the boundary runs along an edge, within a tenth of the range of g."""
+_ALONG_EDGE_RATIO = 10
+"""That tolerance shrinks if the boundary runs along an edge of the tile: if |g| at one end of the
+edge, and the variation of g along it, are both below a tenth of its variation on the tile."""
 
 _SMOOTH_RATIO, _SMOOTH_MARGIN = 4.0, 1.5
 """The five-point rule needs |g| to exceed its variation 4 times, and (power + 1.5) times."""
@@ -45,7 +47,8 @@ _COVARIANCE_TOLERANCE, _LEAST_NOISE_SCALE = 0.006, 0.2
 neglects must be below 0.006 times the noise factor, which counts here as at least 0.2."""
 
 _CONSTANT_NOISE_RATIO = 12
-"""On a tile this many times shorter than `smooth_side`, the noise factor is taken as constant."""
+"""On a tile this many times shorter than `smooth_side`/max(accuracy, 1), the noise factor is taken
+as constant."""
 
 _SUBDIVISION, _MOST_DIRECT_CUTS = 3, 6
 """A rejected tile is cut in 3 along each axis. One that is too long for the noise factor is cut to
@@ -118,26 +121,28 @@ def _five_point_mean(f: FivePoints) -> float:
 @helper
 def _five_point_means(law: Law, g: FivePoints, noise: FivePoints) -> Pair:
     """Apply the same rule to the density, and to the density times the profile and the noise."""
-    mass = cost = 0.0
+    mass = weighted_mass = 0.0
     for k in range(5):
         density, weighted = integrands(law, abs(g[k]))
         weight = 8 / 12 if k == 4 else 1 / 12
         mass += weight * density
-        cost += weight * weighted * noise[k]
-    return mass, cost
+        weighted_mass += weight * weighted * noise[k]
+    return mass, weighted_mass
 
 
 @helper
 def _affine_fit(g: FivePoints) -> tuple[float, float, float, float]:
     """Fit g ≈ middle + steep·ξ + gentle·ζ on a tile, with ξ and ζ in [−1, 1] and steep ≥ gentle.
 
+    The axes are reflected and swapped as needed to make steep ≥ gentle ≥ 0, which changes no mean.
     Returns those three numbers, and the larger of the quadratic and the bilinear residual.
     """
     middle = _five_point_mean(g)
     along_x1 = abs(g[1] + g[3] - g[0] - g[2]) / 4
     along_x2 = abs(g[2] + g[3] - g[0] - g[1]) / 4
-    residual = max(3 * abs(g[4] - middle), abs(g[0] + g[3] - g[1] - g[2]) / 4)
-    return middle, max(along_x1, along_x2), min(along_x1, along_x2), residual
+    quadratic = 3 * abs(g[4] - middle)  # This equals |g at the centre − its mean at the corners|.
+    bilinear = abs(g[0] + g[3] - g[1] - g[2]) / 4  # The coefficient of ξ·ζ.
+    return middle, max(along_x1, along_x2), min(along_x1, along_x2), max(quadratic, bilinear)
 
 
 @helper
@@ -150,8 +155,9 @@ def _allowed_residual(
     """
     allowed = _AFFINE_TOLERANCE / accuracy * max(variation, size / power)
     # Where an edge of the tile runs along the boundary, a slight bend decides how much lies beyond.
-    sliver = max(gentle, abs(size - variation))
-    return allowed * min(1.0, _SLIVER_RATIO * sliver / (variation + _TINY)) + _G_ROUNDING
+    # Then g varies little along that edge, and is close to 0 at a corner.
+    g_on_edge = max(gentle, abs(size - variation))
+    return allowed * min(1.0, _ALONG_EDGE_RATIO * g_on_edge / (variation + _TINY)) + _G_ROUNDING
 
 
 @kernel(
@@ -174,8 +180,9 @@ def integrate_batch(
     """Integrate each tile of a batch, or reject it. Return the number of rejected tiles.
 
     ``parameters`` are α, γ and the width, and ``regions`` are the noise regions. ``x1``, ``x2`` and
-    ``owner`` come from `fill_batch`, and ``offsets`` holds g at those points. The tolerances are
-    divided by ``accuracy``, and are ignored if ``accept_all`` is true.
+    ``owner`` come from `fill_batch`, and ``offsets`` holds g at those points. The allowed
+    residual and length of a tile are divided by ``accuracy``. If ``accept_all`` is true, no tile
+    is rejected.
 
     An accepted tile adds its mass, a₊ and a₋ to its owner's column of ``totals``, without the
     normalising constant and the contrast. A rejected tile becomes a row of ``new_jobs``.
@@ -183,7 +190,9 @@ def integrate_batch(
     alpha, gamma, width = parameters
     law = power_law(alpha, gamma, width)
     power = max(abs(alpha + gamma - 1), abs(alpha - 1), 1.0)
-    draft_accuracy = min(accuracy, 1.0)  # Two tests are loosened for drafts, and never tightened.
+    # An accuracy below 1 loosens the test of the covariance, but not that of a constant noise
+    # factor. One above 1 tightens only the second.
+    capped_accuracy = min(accuracy, 1.0)
     rejected = 0
     for i in range(len(owner)):
         sides = left, right, bottom, top = x1[0, i], x1[1, i], x2[0, i], x2[2, i]
@@ -203,7 +212,7 @@ def integrate_batch(
         # Evaluate the noise factor, and test whether the closed form may take its mean.
         noise = (1.0, 1.0, 1.0, 1.0, 1.0)
         if accepted and max_length < math.inf:
-            if _CONSTANT_NOISE_RATIO * length < max_length * draft_accuracy:
+            if _CONSTANT_NOISE_RATIO * length < max_length * capped_accuracy:
                 factor = factor_at_centre(regions, sides)
                 noise = (factor, factor, factor, factor, factor)
             else:
@@ -211,7 +220,8 @@ def integrate_batch(
                 # Two linear functions with half-ranges a and b have a covariance of about a·b/3.
                 relative_change = min(1.0, power * variation / (size + _TINY))
                 covariance = relative_change * (max(noise) - min(noise)) / 6
-                allowed = _COVARIANCE_TOLERANCE / draft_accuracy * max(noise[4], _LEAST_NOISE_SCALE)
+                noise_scale = max(noise[4], _LEAST_NOISE_SCALE)
+                allowed = _COVARIANCE_TOLERANCE / capped_accuracy * noise_scale
                 accepted = accept_all or is_smooth or covariance <= allowed
 
         if not accepted:
@@ -228,12 +238,13 @@ def integrate_batch(
 
         area = (right - left) * (top - bottom)
         if is_smooth:
-            mass, cost = _five_point_means(law, g, noise)
+            mass, weighted_mass = _five_point_means(law, g, noise)
             totals[0, owner[i]] += area * mass
-            totals[2 if middle < 0 else 1, owner[i]] += area * cost
+            totals[2 if middle < 0 else 1, owner[i]] += area * weighted_mass
         else:
             for row in range(1, 3):  # a₊ comes from the part where g > 0, and a₋ from −g > 0.
-                mass, cost = tile_means(law, middle if row == 1 else -middle, steep, gentle)
+                signed_middle = middle if row == 1 else -middle
+                mass, weighted_mass = tile_means(law, signed_middle, steep, gentle)
                 totals[0, owner[i]] += area * mass
-                totals[row, owner[i]] += area * cost * _five_point_mean(noise)
+                totals[row, owner[i]] += area * weighted_mass * _five_point_mean(noise)
     return rejected

@@ -78,11 +78,13 @@ class ClassBoundary:
     @cached_property
     def _points(self) -> Floats:
         """Closely spaced points on the polyline, as rows (x₁, x₂) in increasing order of x₁."""
+        # A segment runs from each vertex to the next. A branch's last vertex gets one of length 0.
         segments = np.nan_to_num(np.diff(self.polyline, axis=0, append=np.nan))
         lengths = np.abs(segments).max(axis=1)
         spacing = max(_SPACING, lengths.sum() / _MAX_POINTS)
         counts = np.maximum(np.ceil(lengths / spacing), 1).astype(np.int64)
-        segment, position = runs(counts * ~np.isnan(self.polyline[:, 0]))
+        is_vertex = ~np.isnan(self.polyline[:, 0])
+        segment, position = runs(counts * is_vertex)
         fraction = position / counts[segment]
         points = self.polyline[segment] + segments[segment] * fraction[:, None]
         return points[np.argsort(points[:, 0])]

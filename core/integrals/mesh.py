@@ -6,6 +6,7 @@ smooth, and by a lattice rule if it is rough. A feature that is thinner than hal
 missed. The thresholds were found by trial, for a tolerance of 0.5% on risks.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,7 +26,7 @@ _JUMP_RATIO, _LEAST_JUMP = 4, 1e-3
 """A step between two nodes is a candidate if it is 4 times a neighbouring step, plus 0.001."""
 
 _BISECTIONS = 42
-"""They narrow a step of at most 1/32 to less than 1e-14."""
+"""They narrow a step between nodes, which is at most 1/16, to about 1e-14."""
 
 _NEGLIGIBLE_WIDTH = 1e-12
 """A thinner cell lies between the two grid lines of a jump, and is given no mass."""
@@ -89,11 +90,14 @@ def build_mesh(field: Field, size: int) -> Mesh:
     means = SIMPSON @ along_x1
     changes = np.stack([along[:, 2] - along[:, 0] for along in (along_x1, along_x2)])
 
+    # The means over all cells of the density, and of density·|2η − 1|. The second is the sum of
+    # the rows for a₊ and a₋, and so twice their mean.
     typical = np.array([means[0].mean(), means[1:].mean() * 2])
     rough = quadrature.is_rough(cell_nodes, typical)
     # A pattern in step with the nodes is aliased, and seems smooth. One more point can reveal it.
     # That point may happen to agree, so the neighbours of an aliased cell count as rough too.
-    tolerance = quadrature.smoothness_tolerance(cell_nodes, typical)[[0, 1, 1]]
+    for_mass, for_costs = quadrature.smoothness_tolerance(cell_nodes, typical)
+    tolerance = np.stack([for_mass, for_costs, for_costs])  # For P_X, a₊ and a₋.
     aliased = ~rough & (_error_between_nodes(field, boxes, means, changes) > tolerance).any(axis=0)
     rough |= maximum_filter(aliased.reshape(shape), size=3).ravel()
     within_jump = np.minimum(boxes.width, boxes.height) < _NEGLIGIBLE_WIDTH
@@ -154,7 +158,7 @@ def _vertical_jumps(field: Field, x: Floats, nodes: Floats) -> Floats:
     i, j = np.nonzero(sudden[:, :-1] & sudden[:, 1:])
     if not len(i):
         return np.empty(0)
-    stride = -(-len(i) // _MAX_CANDIDATES)
+    stride = math.ceil(len(i) / _MAX_CANDIDATES)
     i, j = i[::stride], j[::stride]
 
     # Bisect, and keep the half over which the field changes more.

@@ -50,9 +50,9 @@ class MeshIntegrator:
         self._table = SummedAreaTable.from_cells(
             mesh.edges, self._cells, slopes=mesh.slopes / self.total_mass
         )
-        # Each rough cell is listed twice, in increasing order: by its number column by column,
-        # and by its number row by row, counted on from there. So the rough cells on any stretch
-        # of a column, or of a row, are consecutive in this list.
+        # A rough cell (i, j) has two keys in this sorted list: the column key i·rows + j, and the
+        # row key columns·rows + j·columns + i. So the rough cells on any stretch of a column, or
+        # of a row, are consecutive in it.
         by_column = np.flatnonzero(mesh.rough)
         by_row = mesh.rough.size + np.flatnonzero(mesh.rough.T)
         self._rough_keys = np.concatenate([by_column, by_row])
@@ -91,7 +91,10 @@ class MeshIntegrator:
         return np.array([np.bincount(owner[partial], row, minlength=count) for row in missed])
 
     def _integrate_directly(self, boxes: Rectangles, budget: float) -> Floats:
-        """Return P_X, a₊ and a₋ of rectangles within a cell, from about ``budget`` points."""
+        """Return P_X, a₊ and a₋ of rectangles of at most a cell's size, by `quadrature`.
+
+        The rough ones share about ``budget`` lattice points, within the limits set above.
+        """
         x1, x2 = boxes.centre
         i, j = self._table.cell_index(x1, axis=0), self._table.cell_index(x2, axis=1)
         on_peak = self._cells[0, i, j] > _PEAK_MASS / self._size**2
@@ -119,9 +122,11 @@ class MeshIntegrator:
         first_row = self._table.cell_index(boxes.bottom, axis=1)
         last_row = self._table.cell_index(boxes.top, axis=1, prefer_lower=True)
 
-        # The keys of the four sides form half-open ranges. The corners go with the columns.
+        # The key of the first cell in the column, or the row, in which each side lies.
+        first_row_key = columns * rows
         left, right = first_column * rows, last_column * rows
-        bottom, top = columns * (rows + first_row), columns * (rows + last_row)
+        bottom, top = first_row_key + first_row * columns, first_row_key + last_row * columns
+        # The keys of the four sides form half-open ranges. The corners go with the columns.
         starts = [
             left + first_row,
             right + first_row,
@@ -144,9 +149,11 @@ class MeshIntegrator:
             fewest_first = np.argsort(per_rectangle, kind="stable")
             counts[:, fewest_first[np.cumsum(per_rectangle[fewest_first]) > limit]] = 0
 
+        # `counts` has the shape (4, m), so side s of rectangle r has the flat index s·m + r.
         side, position = runs(counts.ravel())
+        rectangle = side % max(len(boxes.left), 1)
         key = self._rough_keys[first.ravel()[side] + position]
         from_column_key = np.divmod(key, rows)
-        from_row_key = np.divmod(key - columns * rows, columns)[::-1]
-        i, j = np.where(key < columns * rows, from_column_key, from_row_key)
-        return side % max(len(boxes.left), 1), i, j
+        from_row_key = np.divmod(key - first_row_key, columns)[::-1]
+        i, j = np.where(key < first_row_key, from_column_key, from_row_key)
+        return rectangle, i, j

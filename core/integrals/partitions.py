@@ -29,7 +29,7 @@ _TABLE_OVERHEAD = 1.5
 
 _SMALL_GRID = 2000
 """Up to this many nodes, the grid of all the boxes' edges is integrated cell by cell. It was found
-by trial, and affects the time only."""
+by trial, for speed. The results keep their tolerance on either side of it."""
 
 _CAPPING_ROUNDS = 8
 """Rounds of capping the weights in `_grid_lines`. Each lowers the total, and so the next cap."""

@@ -2,9 +2,9 @@
 
 A *shell* is the band between two level curves of g, and is cut lengthwise into *pieces*. Shells
 become geometrically thinner towards the boundary, and so do rings about each critical centre.
-Within a piece, the mass, Δ and |2η − 1| are taken as exact powers of the distance from there. So a
-lower tail such as P_X(Δ < t) is smooth, and follows the right power of t however small t is. The
-constants of the margin conditions that are read from these tails are right to about 1%.
+Within a piece, the mass, Δ and |2η − 1| are taken as exact powers of |g|, or of the ring's radius.
+So a lower tail such as P_X(Δ < t) is smooth, and follows the right power of t however small t is.
+The constants of the margin conditions that are read from these tails are right to about 1%.
 """
 
 import math
@@ -26,7 +26,7 @@ _RELATIVE_EDGES = np.concatenate([np.geomspace(1e-6, 0.05, 36)[:-1], np.linspace
 """The outer edges of the shells or rings, over the largest: geometric up to 0.05, and then even.
 The two spacings are about equal where they meet."""
 
-_GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
+_INVERSE_GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 """Successive shells are offset by this fraction of a piece, so that their points do not line up."""
 
 _TINY = 1e-300
@@ -88,7 +88,7 @@ class Tail:
             # (level/high)^p · (1 − (low/level)^p) / (1 − (low/high)^p).
             straddles = np.flatnonzero((low < level) & (level <= high))
             start, end, p = low[straddles], high[straddles], power[straddles]
-            ratio = _one_less_power(start / level, p) / _one_less_power(start / end, p)
+            ratio = _one_minus_power(start / level, p) / _one_minus_power(start / end, p)
             log_masses = np.log(mass[straddles] * ratio) + p * np.log(level / end)
             if mass_wholly_below[index] > 0:
                 log_masses = np.append(log_masses, math.log(mass_wholly_below[index]))
@@ -97,7 +97,7 @@ class Tail:
         return result
 
 
-def _one_less_power(base: Floats, power: Floats) -> Floats:
+def _one_minus_power(base: Floats, power: Floats) -> Floats:
     """Return 1 − base^power for a base in [0, 1], without cancellation near 1."""
     return -np.expm1(power * np.log(np.maximum(base, _TINY)))
 
@@ -116,7 +116,7 @@ def shells(boundary: LevelSetFunction) -> Shells:
     inner, outer = both_sides[:, :, None]
     sign = np.repeat([-1, 1], len(_RELATIVE_EDGES))[:, None]
     g = sign * (inner + outer) / 2
-    offset = (0.5 + _GOLDEN_RATIO * np.arange(len(g))[:, None]) % 1
+    offset = (0.5 + _INVERSE_GOLDEN_RATIO * np.arange(len(g))[:, None]) % 1
     u = (np.arange(_PIECES_PER_SHELL) + offset) / _PIECES_PER_SHELL
 
     x1, x2, area = level_curves.level_points(boundary, g, u)
@@ -145,7 +145,7 @@ def distance_tail(pieces: Shells, mass: Floats, power: Floats | float) -> Tail:
 def noise_tail(model: LevelSetModel) -> Tail:
     """Return the distribution of |2η − 1| under P_X, whose lower tail has the noise exponent q."""
     pieces = shells(model.boundary)
-    # |2η − 1| rises like |g|^γ up to |g| = width, and is level beyond. A piece may hold both parts.
+    # |2η − 1| rises like |g|^γ up to |g| = width, and no further. A piece may hold both parts.
     masses = np.stack(
         [pieces.weight(model.alpha, high=model.width), pieces.weight(model.alpha, low=model.width)]
     )
@@ -165,9 +165,9 @@ def noise_tail(model: LevelSetModel) -> Tail:
 
     # At γ = 0 a component has low = high, so its power is immaterial.
     power = np.full(len(signal), model.alpha / (model.gamma or 1))
-    rising_mass, level_mass = masses
+    rising_mass, constant_mass = masses
     components.append(np.stack([rising_mass, low, high, power]))
-    components.append(np.stack([level_mass, high, high, power]))
+    components.append(np.stack([constant_mass, high, high, power]))
     return Tail(*np.concatenate(components, axis=1))
 
 

@@ -28,7 +28,8 @@ or 2e-7, of the first tile's mass.
 """
 
 _BATCH_SIZE = 4000
-"""Tiles in a batch. They fit in the processor's cache, where rows of 4096 would collide."""
+"""Tiles in a batch. They fit in the processor's cache. It is no power of 2, since the rows of an
+array would then compete for the same cache sets."""
 
 
 class TileIntegrals(NamedTuple):
@@ -61,10 +62,9 @@ def integrate(
     totals = np.zeros((3, count))
 
     first_jobs = np.zeros((count, len(_tiles.JOB_COLUMNS)))
-    first_jobs.T[: _tiles.MAX_WIDTH] = boxes
-    first_jobs[:, _tiles.MAX_WIDTH] = first_jobs[:, _tiles.MAX_HEIGHT] = min(
-        max_side, boundary.tile
-    )
+    first_jobs.T[_tiles.LEFT : _tiles.TOP + 1] = boxes
+    first_side = min(max_side, boundary.tile)
+    first_jobs[:, _tiles.MAX_WIDTH] = first_jobs[:, _tiles.MAX_HEIGHT] = first_side
     first_jobs[:, _tiles.OWNER] = np.arange(count)
 
     seams = np.array([*boundary.seams, np.inf])

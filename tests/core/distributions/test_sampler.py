@@ -16,10 +16,9 @@ from core import (
     Slalom,
     Wave,
 )
-from core._grid import Grid
+from core._grid import Grid, plane_cells
 from core.distributions.boundaries import BOUNDARIES
 from core.integrals import level_curves
-from core.rules.histogram.cell_table import plane_cells
 from tests.core import slow
 
 NOISE = (NoiseRegion((-0.4, 0.5), 0.5, 1, 2), NoiseRegion((0.1, 0.1), 0.6, 0.7, 6))
