@@ -21,10 +21,10 @@ import core
 from benchmarks.histogram import seconds
 from benchmarks.trees import eleven_fits
 from core.kernels import warm_up
-from margin_lab.views.race import CHOSEN, RACE_N, REPEATS
+from margin_lab.views.method_choice import METHOD_CHOICE
+from margin_lab.views.race import RACE_N, REPEATS, SMALLEST_N
 
 RACE_REPEATS = 3
-SMALLEST_N = 30
 TEST_POINTS = 2**13
 FIGURE3_REPETITIONS = (2, 2, 2, 5)
 """For the four designs. They are in the proportions of the full study's."""
@@ -49,7 +49,7 @@ def race_seconds() -> tuple[float, float]:
     P = core.MarginDistribution()
     halvings = (RACE_N.default // 2**k for k in range(10))
     sizes = [n for n in halvings if n >= SMALLEST_N]
-    study = core.race(P, sizes, repeats=RACE_REPEATS, methods=CHOSEN.default)
+    study = core.race(P, sizes, repeats=RACE_REPEATS, methods=METHOD_CHOICE.default)
     rows = study.run()  # This first run also loads what the libraries import late.
     scale = REPEATS.default / RACE_REPEATS
     return scale * seconds(study.run), scale * seconds(partial(search_with_scikit_learn, P, rows))

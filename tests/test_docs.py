@@ -15,7 +15,7 @@ from margin_lab.model import limits
 from margin_lab.views import catalogue
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def text(name):
@@ -61,7 +61,7 @@ def test_calls_that_are_named_exist(page):
         assert name == "md" or resolve_name(f"core.{name}") is not None
     public = {*core.__all__, *core.plot.__all__}
     for table in re.findall(r"(?m)^\| call \|.*\n((?:\|.*\n)+)", text(page)):
-        assert set(re.findall(r"(?m)^\| `(\w+)", table)) <= public
+        assert set(re.findall(r"(?m)^\| `(?:plot\.)?(\w+)", table)) <= public
 
 
 def test_links_to_views_open_as_written():
@@ -70,7 +70,7 @@ def test_links_to_views_open_as_written():
         address
         for page in PAGES
         for address in re.findall(r"/\w*\?[\w.]+=[^\s`\"|)]+", text(page))
-        if not address.startswith("/lessons")
+        if not address.startswith("/lessons") and page.name != "CHANGELOG.md"
     }
     assert len(addresses) > 10
     for address in addresses:
