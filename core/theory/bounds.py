@@ -92,7 +92,10 @@ class HistogramBound(ProofTerms):
 
     @property
     def V(self) -> float:
-        """The constant of the variance bound near the boundary; at γ = 0, its limit."""
+        """The constant of the variance bound near the boundary; at γ = 0, its limit.
+
+        V = max(1, (β/γ)·c_me^(γθ)·(γ·c_lc/α)^θ), with θ = α/β.
+        """
         c = self.constants
         if c.gamma == 0:
             return max(1.0, c.c_lc)
@@ -102,7 +105,11 @@ class HistogramBound(ProofTerms):
 
     @property
     def c_r(self) -> float:
-        """The constant of (25), from the end of the proof. Equation (8) misprints its exponent."""
+        """The constant of (25), from the end of the proof. Equation (8) misprints its exponent.
+
+        With k = 2 − θ and the boundary's measure H, it solves
+        c_r^(1 + γk) = (16·γk·max(c_lc, 2^γ)·8^(d+1))^k / (32·V·max(12H, 1)).
+        """
         gamma = self.constants.gamma
         power = 2 - self._theta
         near_constant = 32 * self.V * self._boundary_factor
@@ -112,7 +119,10 @@ class HistogramBound(ProofTerms):
 
     @property
     def c_bound(self) -> float:
-        """The constant (12), of the estimation term of (11)."""
+        """The constant (12), of the estimation term of (11).
+
+        It is 128·max(c_lc, 2^γ)·8^(d+1)·max(γ·(2 − θ), 1)/c_r^γ.
+        """
         c = self.constants
         near_to_far = max(c.gamma * (2 - self._theta), 1)
         return 4 * self._far_factor * 8 ** (c.d + 1) * near_to_far * self.c_r**-c.gamma
@@ -127,14 +137,14 @@ class HistogramBound(ProofTerms):
 
         H is the boundary's measure, and θ = α/β.
         """
-        log_ratio = checked_log("r", r) + self._log_inverse_cell_count(n, s)
+        log_ratio = checked_log("r", r) - self._log_points_per_cell(n, s)
         complexity = 2 * self._boundary_factor * exp_or_inf(log_ratio)
         return 4 * (8 * self.V * (complexity + self.tau / n)) ** (1 / (2 - self._theta))
 
     def far(self, n: float, s: float, r: float) -> float:
         """The term of (44) for F_r: 32·max(c_lc, 2^γ)·(8^(d+1)/s^d + τ)/(r^γ·n)."""
         c = self.constants
-        complexity = 8 ** (c.d + 1) * exp_or_inf(self._log_inverse_cell_count(n, s))
+        complexity = 8 ** (c.d + 1) * exp_or_inf(-self._log_points_per_cell(n, s))
         radius_factor = exp_or_inf(-c.gamma * checked_log("r", r))
         return self._far_factor * (complexity + self.tau / n) * radius_factor
 

@@ -56,7 +56,8 @@ def guarantee_grid(
     methods = list(families())
     best = np.zeros((len(methods), len(alphas) * len(gammas)))
     best_is_derived = np.zeros(best.shape, bool)
-    for key in keys:
+    # At a tie the earlier rate counts, so the order is that of RATES, whatever that of the keys.
+    for key in sorted(keys, key=list(RATES).index):
         row = methods.index(RATES[key].method)
         exponent, is_derived = rates_on_grid[key]
         improves = exponent > best[row] + _TIE_ATOL

@@ -62,18 +62,18 @@ class HistogramGuide(ProofTerms):
     def near(self, n: float, s: float, r: float) -> float:
         """(r·τ/(s^d·n))^(1/(2 − θ)), with θ = α/β, for n points and the split at r."""
         power = 1 / (2 - self._theta)
-        return exp_or_inf(power * checked_log("r", r)) * self._cells_per_point(n, s, power)
+        return exp_or_inf(power * checked_log("r", r)) * self._power_of_u(n, s, power)
 
     def far(self, n: float, s: float, r: float) -> float:
         """τ/(r^γ·s^d·n), for n points and the split at r."""
         radius_factor = exp_or_inf(-self.gamma * checked_log("r", r))
-        return radius_factor * self._cells_per_point(n, s, power=1)
+        return radius_factor * self._power_of_u(n, s, power=1)
 
     def schedule(self, n: float) -> float:
         """The s at which approximation equals estimation, for n points."""
         # Solve s^β = (τ/(s^d·n))^exponent for s.
         exponent = self._estimation_exponent
-        return self._cells_per_point(n, s=1, power=exponent / (self._beta + self.d * exponent))
+        return self._power_of_u(n, s=1, power=exponent / (self._beta + self.d * exponent))
 
     def against_n(self, ns: Iterable[float]) -> pd.DataFrame:
         """As `HistogramBound.against_n`, with the column ``guide`` in place of ``bound``.

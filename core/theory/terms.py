@@ -3,7 +3,7 @@
 Inequality (44) bounds the histogram rule's excess risk, for n points and cells of side s, by an
 approximation term and two estimation terms. These are for the cells near the boundary and far from
 it, as divided at the radius r. The r of (25) balances the two, which gives (11), and Theorem 3.6's
-s_n then balances (11). With β = α + γ, κ = (1 + γ)·β and the *cells per point* u = τ/(s^d·n),
+s_n then balances (11). With β = α + γ, κ = (1 + γ)·β and u = τ/(s^d·n),
 
     balanced r = c_r · u^(γ/(κ + γ²))          estimation term of (11) = c_bound · u^(κ/(κ + γ²))
 
@@ -26,9 +26,6 @@ from .. import _checks
 _LARGEST_LOG = 709
 """exp overflows a float just above this."""
 
-_SMALLEST_LENGTH = 1e-12
-"""The minimisation runs over logarithms, so an allowed range that starts at 0 is cut here."""
-
 _TABLE_MARGIN = 3
 """A table of terms runs past the balanced value by this factor, so a chart shows both sides."""
 
@@ -43,7 +40,7 @@ class Balance:
     ----------
     length : "r" or "s".
     table : a column named as that length, one for each term, and their ``total``.
-    balanced : the proof's choice of the length. For r it is 0 at γ = 0.
+    balanced : the proof's choice of the length. At γ = 0, the bound's r is 0 and the guide's is 1.
     allowed : the range in which the proof's steps hold. It is empty if its ends are reversed.
     least : the smallest total in that range, which is infinite if the range is empty.
     is_guide : whether the constants are set to 1, in which case the total bounds nothing.
@@ -113,11 +110,11 @@ class ProofTerms(ABC):
 
     def balanced_r(self, n: float, s: float) -> float:
         """The r that balances the near and far terms, for n points and cells of side s: (25)."""
-        return self.c_r * self._cells_per_point(n, s, power=self._r_exponent)
+        return self.c_r * self._power_of_u(n, s, power=self._r_exponent)
 
     def estimation(self, n: float, s: float) -> float:
         """The second term of (11), which replaces the near and far terms at the balanced r."""
-        return self.c_bound * self._cells_per_point(n, s, power=self._estimation_exponent)
+        return self.c_bound * self._power_of_u(n, s, power=self._estimation_exponent)
 
     def conditions(self, n: float, s: float) -> tuple[bool, bool]:
         """Whether (9) and (10) hold. They say that s ≤ the balanced r ≤ ``largest_r``."""
@@ -133,9 +130,9 @@ class ProofTerms(ABC):
         r_at_one = self.balanced_r(n, s=1)
         _, _, d = self._exponents
         decay = d * self._r_exponent
-        if r_at_one == 0:
+        if r_at_one == 0:  # The bound at γ = 0, where (9) never holds.
             return 1.0, 0.0
-        if decay == 0:
+        if decay == 0:  # The guide at γ = 0, where r is 1 for every s.
             return 0.0, 1.0
         smallest = exp_or_inf(math.log(r_at_one / self.largest_r) / decay)
         largest = min(r_at_one ** (1 / (1 + decay)), 1)
@@ -165,7 +162,8 @@ class ProofTerms(ABC):
             "near_term": lambda r: self.near(n, s, r),
             "far_term": lambda r: self.far(n, s, r),
         }
-        return self._balance("r", radii, terms, balanced, allowed=(s, self.largest_r))
+        allowed = (s, self.largest_r)
+        return self._balance("r", radii, terms, balanced, allowed, searched=allowed)
 
     def balance_s(self, n: float) -> Balance:
         """The two terms of (11) as functions of s. Each s has its own balanced r.
@@ -189,7 +187,10 @@ class ProofTerms(ABC):
             "estimation_term": lambda s: self.estimation(n, s),
         }
         sides = np.geomspace(start, stop, num=41)
-        return self._balance("s", sides, terms, balanced, allowed=(smallest, largest))
+        # The allowed range may start at 0, which has no logarithm. The total falls until s is at
+        # least half the balanced s, so its least allowed value never lies below the table's start.
+        searched = (max(smallest, start), largest)
+        return self._balance("s", sides, terms, balanced, (smallest, largest), searched)
 
     def against_n(self, ns: Iterable[float]) -> pd.DataFrame:
         """For each sample size in ``ns``, the proof's choices and what they give.
@@ -214,8 +215,12 @@ class ProofTerms(ABC):
         terms: dict[str, Term],
         balanced: float,
         allowed: tuple[float, float],
+        searched: tuple[float, float],
     ) -> Balance:
-        """Tabulate the terms at these values of the length, and minimise their total."""
+        """Tabulate the terms at these values of the length, and minimise their total.
+
+        ``searched`` is a part of ``allowed`` that holds the minimum, and has positive ends.
+        """
 
         def total(value: float) -> float:
             return sum(term(value) for term in terms.values())
@@ -227,7 +232,7 @@ class ProofTerms(ABC):
         least = math.inf
         if allowed[0] <= allowed[1]:
             # A sum of powers is convex in the logarithm. Its minimum may lie at an end.
-            log_ends = np.log(np.maximum(allowed, _SMALLEST_LENGTH))
+            log_ends = np.log(searched)
             interior = minimize_scalar(lambda log: total(math.exp(log)), bounds=log_ends).x
             least = min(total(candidate) for candidate in np.exp([interior, *log_ends]))
         return Balance(
@@ -239,14 +244,14 @@ class ProofTerms(ABC):
             is_guide=self.is_guide,
         )
 
-    def _cells_per_point(self, n: float, s: float, power: float) -> float:
+    def _power_of_u(self, n: float, s: float, power: float) -> float:
         """u^power, where u = τ/(s^d·n)."""
-        return exp_or_inf(power * (math.log(self.tau) + self._log_inverse_cell_count(n, s)))
+        return exp_or_inf(power * (math.log(self.tau) - self._log_points_per_cell(n, s)))
 
-    def _log_inverse_cell_count(self, n: float, s: float) -> float:
-        """log(1/(s^d·n)). The mean count of points in a cell is proportional to s^d·n."""
+    def _log_points_per_cell(self, n: float, s: float) -> float:
+        """log(s^d·n). The mean number of points in a cell is proportional to s^d·n."""
         _, _, d = self._exponents
-        return -math.log(_checks.number("n", n, low=1)) - d * checked_log("s", s)
+        return math.log(_checks.number("n", n, low=1)) + d * checked_log("s", s)
 
     @property
     def _beta(self) -> float:

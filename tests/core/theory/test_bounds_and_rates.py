@@ -178,6 +178,19 @@ def test_the_allowed_sides_are_those_that_meet_9_and_10(bound, guide, n):
             assert all(theorem.conditions(n, s)) == (low <= s <= high)
 
 
+@pytest.mark.parametrize("n", [1e12, 1e100, 1e300])
+def test_the_balance_in_s_finds_the_least_allowed_sum_at_any_sample_size(bound, guide, n):
+    for theorem in (bound, guide, core.HistogramGuide(alpha=guide.alpha, gamma=0, d=guide.d)):
+        found = theorem.balance_s(n)
+        low, high = found.allowed
+        if low > high:
+            assert found.least == math.inf
+            continue
+        sides = np.clip(found.balanced * np.geomspace(0.1, 10, 2001), low, high)
+        scanned = min(theorem.approximation(s) + theorem.estimation(n, s) for s in sides)
+        assert found.least == pytest.approx(scanned, rel=1e-4, abs=0)
+
+
 def test_the_guide_has_the_theorems_exponents(bound, guide):
     def ratios(n, s, r):
         calls = {"approximation": (s,), "near": (n, s, r), "far": (n, s, r), "schedule": (n,)}
@@ -293,3 +306,11 @@ def test_a_balance_prints_its_finding_and_says_when_it_is_no_bound():
 
 def test_the_guide_takes_a_whole_float_for_its_dimension():
     assert core.HistogramGuide(1, 1, d=2.9999999999999996) == core.HistogramGuide(1, 1, d=3)
+
+
+def test_a_published_rate_that_ties_with_a_derived_one_counts_in_either_order():
+    P, keys = MarginDistribution(), ["adaptive_tree_uniform", "staircase_tree"]
+    exponents = core.rate_exponents(alpha=1, gamma=1, d=2)
+    assert exponents[keys[0]] == pytest.approx(exponents[keys[1]])
+    for order in (keys, keys[::-1]):
+        assert core.guarantee_grid(P, [1], [1], order)["derived"].tolist() == [""]
