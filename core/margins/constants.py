@@ -123,8 +123,9 @@ def _delta_star(P: MarginDistribution, length: float) -> float:
     ``length`` is that of the boundary. The crossing is interpolated linearly in `_DISTANCES`.
     """
     pieces = shells(P.boundary)
-    weights = pieces.weight(power=1)
-    area_tail = distance_tail(pieces, _SQUARE_AREA * weights / weights.sum(), power=1)
+    relative_areas = pieces.weight(power=1)  # ∫|g|⁰ dx, up to a common factor.
+    piece_areas = _SQUARE_AREA * relative_areas / relative_areas.sum()
+    area_tail = distance_tail(pieces, piece_areas, power=1)
     areas = np.exp(area_tail.log_below(_DISTANCES))
     relative_excess = areas / (4 * length * _DISTANCES) - 1
     if relative_excess.max() <= 0:

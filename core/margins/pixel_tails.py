@@ -49,9 +49,9 @@ class Curve(NamedTuple):
 
 def pixels_per_axis(P: PlanarDistribution) -> int:
     """Enough pixels for four in each length ``P.resolution``, up to the limit."""
-    axis_in_quarters = 4 * 2  # The axis has length 2.
-    finest_resolution = axis_in_quarters / _MAX_PIXELS_PER_AXIS
-    return round(axis_in_quarters / max(P.resolution, finest_resolution))
+    axis_length = 2
+    pixel_side = max(P.resolution / 4, axis_length / _MAX_PIXELS_PER_AXIS)
+    return round(axis_length / pixel_side)
 
 
 def distance_curves(P: PlanarDistribution, size: int) -> dict[str, Curve]:

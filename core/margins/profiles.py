@@ -117,6 +117,7 @@ def _noise_profile(P: MarginDistribution) -> Profile:
     declared = P.q
     gap = _least_signal(P, tail) if declared == np.inf else 0.0
     if gap:  # Nothing lies below the gap, so draw the tail from there up to 1.
+        # The range is at least 1% wide, so that there is something to draw even if the gap is 1.
         levels = np.linspace(gap, max(1, 1.01 * gap), num=41)[1:]
         table, _ = _tabulate(tail, levels)
         return Profile(kind="noise", table=table, measured=np.inf, declared=declared, gap=gap)
@@ -167,7 +168,7 @@ def _least_signal(P: MarginDistribution, tail: Tail) -> float:
     """
     x1, x2 = np.array([(1.0, 1.0), *(region.center for region in P.noise)]).T
     at_centres = P.contrast * P.level_set.noise_factor(x1, x2).min()
-    in_pieces = tail.low[tail.mass > 0].min()
+    in_pieces = tail.low[tail.mass > 0].min()  # ``low`` is the least |2η − 1| in each piece.
     return float(min(at_centres, in_pieces))
 
 
@@ -175,7 +176,8 @@ def _decades_until_converged(tail: Tail) -> float:
     """The first of `_CRITICAL_DECADES` from which on the tail's slope no longer changes.
 
     The slope is too steep while sources of noise with similar exponents all contribute. It is too
-    gentle while critical regions with close centres act as one, whose flatness is their sum.
+    gentle while critical regions with close centres act as one. Their factors then multiply, so the
+    powers with which |2η − 1| vanishes there (``flatness``) add up.
     """
     upper_decades = _CRITICAL_DECADES * (_LEVEL_STEPS - _SLOPE_STEPS) / _LEVEL_STEPS
     levels = 10 ** -np.concatenate([_CRITICAL_DECADES, upper_decades])
@@ -208,7 +210,8 @@ def control_profile(P: Distribution) -> pd.DataFrame:
     x1 = np.append(pieces.x1, centres[:, 0])
     x2 = np.append(pieces.x2, centres[:, 1])
     distance = np.append(pieces.distance, _distances(P, centres))
-    # The least and greatest Δ in each piece, as multiples of Δ at its point. A centre has no width.
+    # In a piece, |g| runs from inner to outer, and Δ is proportional to it. That gives the least
+    # and greatest Δ in each piece, as multiples of Δ at its point. A centre has no width.
     piece_extent = np.array([pieces.inner, pieces.outer]) / np.abs(pieces.g)
     extent = np.hstack([piece_extent, np.ones((2, len(centres)))])
 

@@ -2,7 +2,14 @@
 
 Let D = α + 2γ + d − 1. A ball of radius h on the boundary holds about n·h^(α+d−1) labels, whose
 means are of size h^γ. So sampling noise moves the boundary of a vote in that ball by h/√(n·h^D),
-and a move by t costs t^β in excess risk. Each slope comes from balancing that against a bias.
+and a move by t costs t^β in excess risk. Each slope comes from choosing h so that this cost
+equals that of a bias:
+
+    a cell of the histogram moves the boundary by h           cost h^β       slope β/D
+    curvature moves it by h²                                  cost h^(2β)    slope 2β/(D + 2)
+    clipping moves it by h, but only along a length h         cost h^(β+1)   slope β(β + 1)/(2 + βD)
+
+A slope is given as the positive e in n^(−e).
 
 The slopes are closed forms. Which bias is present is decided from the boundary's declared corners
 and from two numerical tests, of straightness and of the angles at the faces of the cube.

@@ -1,7 +1,7 @@
 """Guaranteed rates: the excess risk is at most a constant times n^(−exponent).
 
 All are upper bounds over classes of distributions. A larger exponent is a better guarantee, and
-need not be a better classifier. To add a rate, add a record to ``RATES``: tables, charts and pages
+need not be a better classifier. To add a rate, add it to ``_RECORDS``: tables, charts and pages
 read their names, families and assumptions from it alone. In the formulas, ``e`` is an `Exponents`.
 """
 

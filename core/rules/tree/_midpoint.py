@@ -13,6 +13,8 @@ _LARGEST_EXACT_POWER = 22
 
 _SMALLEST_DECIMAL = 10.0 ** (1 - _LARGEST_EXACT_POWER)
 _LARGEST_DECIMAL = 10.0**_DIGITS
+"""Only magnitudes between these are treated as decimals. Below, the largest exact scale leaves
+fewer than two digits before the point. Above, there are more than `_DIGITS` of them."""
 
 
 def midpoint(low: float, high: float) -> float:

@@ -67,7 +67,8 @@ def _count_fold_in_leaves(
 def _errors_as_leaf(table: Array, label_counts: Array, node: int) -> int:
     """The held-out rows in a node whose label differs from its training majority."""
     predicts_negative = 2 * table[unsigned(node), POSITIVES] < table[unsigned(node), SIZE]
-    return label_counts[unsigned(node), unsigned(predicts_negative)]
+    wrong_label = unsigned(predicts_negative)  # The label 1 is positive, and 0 is negative.
+    return label_counts[unsigned(node), wrong_label]
 
 
 @helper

@@ -34,7 +34,10 @@ def highest_score(
 
 @helper
 def fewest_errors(column: Array, start: int, size: int, positives: int) -> int:
-    """A lower bound on the errors of any cut, from the extremes of the running label sum."""
+    """The fewest errors of any cut, which occur at an extreme of the running label sum.
+
+    The extremes start at 0, which stands for not splitting. No cut makes more errors than that.
+    """
     label_sum = 0
     lowest = 0
     highest = 0

@@ -1,7 +1,8 @@
 """Find a node's best split exactly, by branch and bound over its sorted columns.
 
 Splits are ordered by fewest errors, then by highest Gini score (see `_criteria`), then by lowest
-column and threshold. Under the Gini criterion every split is given the same number of errors.
+column and threshold. Under the Gini criterion, errors play no part: every split is given the node's
+size as its errors. A *cut* is a position in a sorted column, after which the rows go right.
 
 A cheap first pass over each column (`_score_bounds`) lets the search skip the whole column in a
 small node, and most blocks of rows in a larger one. Scores are compared as floats, and again as
@@ -102,7 +103,7 @@ def best_split(
     is_small = size <= SMALL_NODE
     node_label_sum = 2 * positives - size
     block_size = BLOCK_SIZE if size < LARGE_NODE else LARGE_BLOCK_SIZE
-    whole_blocks = 0 if is_small else (size - 1) // block_size
+    whole_blocks = 0 if is_small else (size - 1) // block_size  # There are size − 1 cuts.
     if is_small:
         for i in range(size - 1):
             size_weights[i] = 1.0 / float((i + 1) * (size - 1 - i))
@@ -184,5 +185,6 @@ def best_split(
                 best_left_positives = left_positives
                 best_errors = errors
                 wins_above = score * (1 + SCORE_RTOL)
+                # In a small node a score this close is an exact tie, which the earlier split wins.
                 loses_below = wins_above if is_small else score * (1 - SCORE_RTOL)
     return best_column, best_left_size, best_left_positives

@@ -130,8 +130,14 @@ def grow(
 ) -> int:
     """Grow a tree on the rows outside one fold, and return its number of nodes.
 
-    The first seven arguments are as in `_growth.grow`. ``ranks`` and ``preceding`` come from
-    `count_whole_sample`, and ``preceding`` is overwritten. The rest is work space.
+    Parameters
+    ----------
+    values, entries, folds, held_out, max_depth, table, thresholds, stack : as in `_growth.grow`.
+    ranks, preceding : the result of `count_whole_sample`. ``preceding`` is overwritten.
+    node_of_row : work space for the node that each row has reached.
+    child_rows, child_counts : work space for `list_rows` on both children of a split, indexed by
+        [child, label, position] and [child, label]. Index 0 also serves the node being searched.
+    column_scores : work space for `_screen_columns`.
     """
     any_column = entries[0]
 
@@ -139,9 +145,8 @@ def grow(
     for row in range(len(folds)):
         node_of_row[row] = _HELD_OUT if folds[row] == held_out else 0
     for child in range(2):
-        list_rows(
-            any_column, node_of_row, _HELD_OUT * child, child_rows[child], child_counts[child]
-        )
+        group = _HELD_OUT if child else 0
+        list_rows(any_column, node_of_row, group, child_rows[child], child_counts[child])
     restrict_to_child(ranks, preceding, child_rows, child_counts, child=0)
     negatives = child_counts[0, 0]
     positives = child_counts[0, 1]

@@ -63,6 +63,7 @@ def pruning_report(
     estimates = np.array([along_path(costs) for costs in costs_as_leaf])
     risk = estimates.mean(axis=0)
     approximation = along_path(np.minimum(a_plus.mean(axis=1), a_minus.mean(axis=1)))
+    approximation = np.minimum(approximation, risk)  # Only rounding can put it above the risk.
     steps = np.arange(len(path))
     return pd.DataFrame(
         {
@@ -74,7 +75,7 @@ def pruning_report(
             "cv_std_error": np.nan if path.cv_std_error is None else path.cv_std_error,
             "excess_risk": risk,
             "std_error": std_error(estimates, mean_weight) if len(estimates) > 1 else 0.0,
-            "approximation": np.minimum(approximation, risk),
+            "approximation": approximation,
             "selected": steps == tree.step_,
         }
     )
@@ -140,6 +141,5 @@ def _leaf_cost_estimates(
         sums = np.bincount(leaf_and_sign, weights=np.abs(weight), minlength=2 * len(nodes))
         estimates.append(sums.reshape(-1, 2))
         mean_weights.append(np.abs(weight).mean())
-    return np.stack(estimates, axis=2, dtype=np.float64)[nodes.is_leaf], float(
-        np.mean(mean_weights)
-    )
+    at_nodes = np.stack(estimates, axis=2, dtype=np.float64)
+    return at_nodes[nodes.is_leaf], float(np.mean(mean_weights))
