@@ -20,10 +20,12 @@ Interval = tuple[float, float]
 _TOLERANCE = 1e-4
 """The search ends when the residual in log mass, or the bracket in log radius, is this small."""
 
-_INTERPOLATED_RESIDUAL, _INTERPOLATION_ERROR = 0.01, 2e-4
-"""A residual up to the first is removed by linear interpolation, which saves a look-up, if its
-product with the last change of the mean label is below the second, in standard deviations of the
-vote. Both are empirical."""
+_INTERPOLATED_RESIDUAL = 0.01
+"""Linear interpolation may remove a residual up to this, which saves a look-up. Empirical."""
+
+_INTERPOLATION_ERROR = 2e-4
+"""It does so only if the residual times the last change of the mean label, which stands for the
+error of interpolating, is below this many standard deviations of the vote. Empirical."""
 
 _CERTAIN_VOTE = 12
 """A vote that is right by this many standard deviations fails with a chance below 10⁻³², so its
@@ -40,7 +42,7 @@ _LEAST_MASS = 1e-14
 def _evaluate(
     table: Table, centre: Array, log_chances: Array, limits: Interval, log_radius: float
 ) -> tuple[float, float]:
-    """The log mass and the mean label of one ball."""
+    """The log mass and the mean label of one ball. `find_radii` describes the arguments."""
     integrals = ball(table, centre, math.exp(log_radius))
     mass, signed_mass = integrals.real, integrals.imag
     fraction = min((log_radius - limits[0]) / (limits[1] - limits[0]), 1 - 1e-12)
@@ -92,20 +94,22 @@ def find_radii(
         for count in range(len(targets)):
             # Each search starts where the last ended, so the targets run up and down in turn.
             j = count if i % 2 else len(targets) - 1 - count
-            low, high = -math.inf, limits[1]
+            low, high = -math.inf, limits[1]  # The bracket in log radius.
             label_correction = 0.0
             while True:
                 residual = log_mass - targets[j]
                 if log_radius <= limits[0] and residual > 0:
-                    slope = d
+                    slope = d  # Even the least ball is too heavy, so the power law takes over.
                     break
+                # A residual well within the last step is removed along that step's secant.
                 close = abs(residual) < min(abs(mass_change), _INTERPOLATED_RESIDUAL)
                 if close and abs(residual * label_change) < _INTERPOLATION_ERROR * deviation:
                     label_correction = residual * label_change / mass_change
                     break
                 if abs(residual) < _TOLERANCE:
                     break
-                # A change of the mass by some share moves the mean label by at most twice that.
+                # The vote may be surely right at the target too, since a change of the mass by some
+                # share moves the mean label by at most twice that.
                 if true_label * mean_label > _CERTAIN_VOTE * deviation + 2 * abs(residual):
                     break
                 if residual > 0:
@@ -113,12 +117,13 @@ def find_radii(
                 else:
                     low = log_radius
                 if not high - low > _TOLERANCE:
-                    residual = 0.0
+                    residual = 0.0  # The bracket has closed, so this radius stands.
                     break
 
                 trial = max(log_radius - residual / slope, limits[0])
                 bracketed = low > -math.inf and high < limits[1]
-                slow = bracketed and abs(mass_change) < abs(residual)  # It was not even halved.
+                # Bisect if the last step changed the log mass by less than the residual it left.
+                slow = bracketed and abs(mass_change) < abs(residual)
                 if slow or not low < trial < high:
                     trial = (max(low, limits[0]) + high) / 2
                 new_mass, new_label = _evaluate(table, centres[i], log_chances, limits, trial)
@@ -126,6 +131,7 @@ def find_radii(
                 label_change = new_label - mean_label
                 slope = min(max(mass_change / (trial - log_radius), _LEAST_SLOPE), _GREATEST_SLOPE)
                 log_radius, log_mass, mean_label = trial, new_mass, new_label
-            out[0, j, i] = log_radius - residual / slope
+            out[0, j, i] = log_radius - residual / slope  # A last secant step, with no look-up.
             out[1, j, i] = min(max(mean_label - label_correction, -1.0), 1.0)
+        # Successive centres are close together, so the next starts from this one's last radius.
         log_radius = min(max(out[0, j, i], limits[0]), limits[1])

@@ -11,6 +11,7 @@ Data layout:
 - A result is one complex number, mass + i·(signed mass), so that both are summed at once.
 - A *centre* is a row of x₁, x₂, the density there and 2η − 1 there. For a square that is all. For
   a disc, the sines of the angles of the polygon's vertices in one quadrant follow, rising to 1.
+  The angles are measured from the x₂ axis, so a sine times the radius is an offset in x₁.
 
 Indices are cast to unsigned integers, which spares numba its test for a negative index.
 """
@@ -111,6 +112,8 @@ def _disc(table: Table, centre: Array, radius: float) -> complex:
     by the two chords of its halves, and Richardson extrapolation combines the two results. There
     is a further vertex wherever a wall cuts the circle. The four quadrants mirror each other's
     vertices, so that their errors cancel where 2η − 1 is antisymmetric.
+
+    In a quadrant, i is 0 on the left and 1 on the right, and j is 0 below and 1 above.
     """
     x1, x2 = centre[0], centre[1]
     # The distances to the left and right walls, and the half chords on the bottom and top walls.
@@ -132,7 +135,8 @@ def _disc(table: Table, centre: Array, radius: float) -> complex:
             stretch = _cumulative(table, wall, far) - _cumulative(table, wall, near)
             total += _scaled(sign1 * sign2, stretch)
 
-    # The arcs. Relative to the centre, each runs from (left, top) to (right, bottom).
+    # The arcs, clockwise in the upper right quadrant, and mirrored into the others. Relative to the
+    # centre, each runs from (left, top) to (right, bottom).
     left = min(on_wall)
     top = _half_chord(radius, left)
     end = min(max(to_side), radius)
@@ -152,7 +156,9 @@ def _disc(table: Table, centre: Array, radius: float) -> complex:
         weight = 4 / 3 + (4 - squared_norm) / 60
         for quadrant in range(4):
             i, j = quadrant & 1, quadrant >> 1
-            if on_wall[j] <= left and right <= to_side[i]:  # The arc lies in the square.
+            # The arc is in the square if it starts after the circle has come in through the top or
+            # bottom wall, and ends before it goes out through the side wall.
+            if on_wall[j] <= left and right <= to_side[i]:
                 sign1, sign2 = 2.0 * i - 1, 2.0 * j - 1
                 start = _locate(table, x1 + sign1 * left, x2 + sign2 * top)
                 middle = _locate(table, x1 + sign1 * sum1 * scale, x2 + sign2 * sum2 * scale)

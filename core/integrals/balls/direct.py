@@ -27,7 +27,7 @@ _STRIPS_PER_UNIT = 32
 """Nodes are sorted along strips this narrow in x₁, so that successive ones read the same cells."""
 
 _BALLS_PER_TASK = 4096
-"""The balls that one call of the radius search takes. Two threads share more than two calls."""
+"""The most balls in one call of the radius search. Above twice this, a second thread is used."""
 
 _CHANCE_RADII = 512
 """The radii at which the radius search is given the factor of the other coordinates."""
@@ -37,9 +37,10 @@ class Resolution(NamedTuple):
     """How finely the integral over the balls' centres, and each ball, are discretised."""
 
     nodes: int
-    """The nodes on each side of the boundary: a Fibonacci number, to suit the lattice."""
+    """The nodes on each side of a known boundary: a Fibonacci number, to suit the lattice. Scan
+    lines take a number in proportion."""
     arcs: int
-    """The arcs into which a quarter of a disc's outline is cut."""
+    """A disc's vertices are 90°/arcs apart. The axes, and any walls, cut its outline further."""
     strata: int = 4
     """For d > 2, how many of the strata of the other coordinates each node is paired with."""
 
@@ -47,6 +48,7 @@ class Resolution(NamedTuple):
 class DirectBalls:
     """`Balls` on a new lattice, whose nodes have the given ``density``.
 
+    A ball is a node paired with a stratum of the other coordinates, so at d = 2 each node has one.
     ``node_of_ball`` and ``stratum_of_ball`` give each ball's indices. The balls are sorted by
     stratum, and ``strata`` holds the slice of each.
     """
@@ -62,10 +64,12 @@ class DirectBalls:
         nodes = _lattice(P, resolution.nodes, density)
         order = np.lexsort((nodes.x2, np.round(_STRIPS_PER_UNIT * nodes.x1)))
         self.nodes = nodes = Nodes(*np.array(nodes)[:, order])
+        # Each node's number before sorting. Its multiples of an irrational number are quasi-random.
+        node_numbers = order
 
         columns = [nodes.x1, nodes.x2, P.density(nodes.x1, nodes.x2), nodes.signal]
         if metric == "euclidean":
-            columns.extend(_vertex_sines(order, resolution.arcs))
+            columns.extend(_vertex_sines(node_numbers, resolution.arcs))
         self._centres = np.column_stack(columns)
         self._tables = ball_tables(P)
         self._level = 0
@@ -74,8 +78,8 @@ class DirectBalls:
         # Systematic sampling: a node takes every stride-th stratum, from a quasi-random first.
         shares = stratum_shares(P.d)
         stride = max(len(shares) // resolution.strata, 1)
-        first = (order * math.sqrt(3) % 1 * stride).astype(np.intp)
-        paired = np.arange(len(shares))[:, None] % stride == first
+        first_stratum = (node_numbers * math.sqrt(3) % 1 * stride).astype(np.intp)
+        paired = np.arange(len(shares))[:, None] % stride == first_stratum  # (strata, nodes)
         self.stratum_of_ball, self.node_of_ball = np.nonzero(paired)
         edges = np.searchsorted(self.stratum_of_ball, np.arange(len(shares) + 1))
         self.strata = [slice(start, stop) for start, stop in pairwise(edges)]
@@ -97,7 +101,10 @@ class DirectBalls:
         return DirectBalls(self.P, self.metric, resolution, density)
 
     def with_cell_side(self, cell_side: float) -> "DirectBalls":
-        """The same balls, read from the coarsest table whose cells are at most this wide."""
+        """The same balls, read from the coarsest table whose cells are at most this wide.
+
+        If there is none, the table stays the same. An earlier `coarsened` applies on top of this.
+        """
         return self.coarsened(levels=coarsest_level(cell_side))
 
     def coarsened(self, levels: int) -> "DirectBalls":
@@ -168,8 +175,8 @@ def _lattice(P: PlanarMeasure, count: int, density: NodeDensity) -> Nodes:
 def _vertex_sines(node_numbers: Ints, arcs: int) -> Floats:
     """The sines of the angles of each node's vertices in a quadrant, with shape (arcs + 1, nodes).
 
-    Each node's angles are shifted by a quasi-random part of an arc, so that the polygons' errors
-    average out over the nodes.
+    The angles run from the x₂ axis, and the last is 90°. Each node's other angles are shifted by a
+    quasi-random part of an arc, so that the polygons' errors average out over the nodes.
     """
     shift = node_numbers * math.sqrt(2) % 1
     quarter_turns = (shift + np.arange(arcs + 1)[:, None]) / arcs

@@ -29,9 +29,10 @@ _LOG_RADII = np.linspace(np.log(2e-3), np.log(24), 160)
 """In steps of 6%, from about one cell of the table to beyond the cube's diagonal at d = 100."""
 
 _GAUSS_POINTS = 8
+"""Of the Gauss–Legendre rule that adds a Euclidean coordinate, on each side of the centre."""
 
 _MOST_IN_SINGLE_PRECISION = 25
-"""With more coordinates m, the factor 1/r^m at the greatest radius underflows in float32."""
+"""With more coordinates m, the factor 1/r^m at the greatest radius nears underflow in float32."""
 
 
 def stratum_shares(d: int) -> Floats:

@@ -78,8 +78,9 @@ def tabulate(
 ) -> InterpolatedBalls:
     """Read the balls of ``direct`` at ``log_radii[first:]``.
 
-    The radii before ``first`` serve only as sections of Euclidean balls at d > 2. ``cell_sides``
-    gives, for each of the ``log_radii``, the widest cell that its table may have.
+    The radii before ``first``, which may count from the end, serve only as sections of Euclidean
+    balls at d > 2. ``cell_sides`` gives, for each of the ``log_radii``, the widest cell that a
+    coarsened table may have there.
     """
     P, metric = direct.P, direct.metric
     radii = np.exp(log_radii)

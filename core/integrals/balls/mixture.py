@@ -32,12 +32,15 @@ _LEAST_GAP = 0.4
 _GRADED_STEPS, _GRADED_POINTS = 2, 3
 """For one ball, the last two steps hold this many points per subdivision, spaced quadratically."""
 
-_LEAST_TOP = 5
-"""In steps. A smaller ball is scaled down from this one, so that a cubic has discs to rest on."""
+_LEAST_BALL_STEPS = 5
+"""A single ball is computed at no fewer steps than this, so that its cubics have enough discs. A
+smaller one takes that ball's mean label, and its mass scaled by the d-th power of the radius."""
 
-_MARGIN_POINTS, _LEAST_POINTS = 3, 9
-"""A grid for a range of radii has the first more points at each end, and the second in all, so
-that every second point still supports a cubic."""
+_MARGIN_POINTS = 3
+"""A grid for a range of radii extends this many points beyond each end of the range."""
+
+_LEAST_POINTS = 9
+"""It has at least this many points, so that every second one still gives the four of a cubic."""
 
 _CELL_FACTOR = 4
 """The table's errors average out over a ball's discs, so its cells may be this many times as wide
@@ -79,14 +82,15 @@ class MixtureBalls:
         return [replace(self, omitted_parity=parity) for parity in (0, 1)]
 
     def at_radius(self, radius: float) -> tuple[Floats, Floats]:
+        ball_steps = max(self._steps_to(radius), _LEAST_BALL_STEPS)
         # The sections' radii r·sin θ crowd quadratically towards r, and so do the grid points.
-        top = max(self._steps_to(radius), _LEAST_TOP)
+        # They are numbered down to 0, which is the ball's own radius and is never left out.
         count = _GRADED_POINTS * self.subdivisions
         points = np.append(self._retained(np.arange(count, 0, -1)), 0)
-        steps = top - (points / count) ** 2 * _GRADED_STEPS
+        steps = ball_steps - (points / count) ** 2 * _GRADED_STEPS
         ball = self._tabulated(steps, least_radius=radius, ball_count=1)
-        scale = min(radius / math.exp(ball.log_radii[0]), 1) ** self.P.d
-        return np.exp(ball.log_mass[:, 0]) * scale, ball.mean_label[:, 0]
+        mass_factor = min(radius / math.exp(ball.log_radii[0]), 1) ** self.P.d
+        return np.exp(ball.log_mass[:, 0]) * mass_factor, ball.mean_label[:, 0]
 
     def with_mass(self, masses: Floats, votes: int) -> tuple[Floats, Floats]:
         return self._over_range.with_mass(masses, votes)
@@ -102,28 +106,34 @@ class MixtureBalls:
         return self._tabulated(steps, least_radius=self.low, ball_count=len(steps) + 2)
 
     def _retained(self, points: Ints) -> Ints:
+        """Those of the numbered grid ``points`` that a half grid keeps. A full grid keeps all."""
         if self.omitted_parity is None:
             return points
         return points[points % 2 != self.omitted_parity]
 
     def _steps_to(self, radius: float) -> float:
+        """The steps up to ``radius``, held between `LEAST_RADIUS` and the cube's diameter."""
         radius = min(radius, covering_radius(self.P, self.direct.metric))
         return max(math.log(radius / LEAST_RADIUS) / LOG_STEP, 0)
 
     def _tabulated(self, outer: Floats, least_radius: float, ball_count: int) -> InterpolatedBalls:
         """The last ``ball_count`` balls of a grid that ends with the steps ``outer``.
 
-        Whole steps, and then at most half steps, lead up to those from the smallest section of a
-        ball of the ``least_radius``.
+        The grid has three runs of discs, where r is the ``least_radius``:
+
+        - inner: whole steps, from r/`LEAST_SECTION_RATIO`;
+        - middle: half steps if there are subdivisions, from r/`_FINE_SECTION_RATIO`;
+        - ``outer``, as given.
         """
-        start = int(self._steps_to(least_radius / LEAST_SECTION_RATIO))
+        inner_start = int(self._steps_to(least_radius / LEAST_SECTION_RATIO))
         middle_start = int(self._steps_to(least_radius / _FINE_SECTION_RATIO))
-        inner = np.arange(start, min(middle_start, outer[0] - _LEAST_GAP))
-        parts = min(self.subdivisions, 2)
-        points = np.arange(middle_start * parts, math.ceil(outer[0] * parts - _LEAST_GAP))
-        if parts == self.subdivisions:
+        inner = np.arange(inner_start, min(middle_start, outer[0] - _LEAST_GAP))
+        per_step = min(self.subdivisions, 2)
+        points = np.arange(middle_start * per_step, math.ceil(outer[0] * per_step - _LEAST_GAP))
+        if per_step == self.subdivisions:  # Only then does a half grid thin the middle run too.
             points = self._retained(points)
-        steps = np.concatenate([inner, points / parts, outer])
+        middle = points / per_step
+        steps = np.concatenate([inner, middle, outer])
 
         log_radii = math.log(LEAST_RADIUS) + LOG_STEP * steps
         widest_cell = _CELL_FACTOR * self.relative_cell * self.low
@@ -136,8 +146,9 @@ def accurate_balls(
 ) -> Balls:
     """The balls about the nodes of ``direct``, in any metric, for radii from ``low`` to ``high``.
 
-    They are read from the coarsest table whose cells are at most ``relative_cell`` times ``low``.
-    ``subdivisions`` matters only to `MixtureBalls`.
+    A square or a single disc is read from the coarsest table whose cells are at most
+    ``relative_cell`` times ``low``, or else from the finest. A mixture's discs may take cells
+    `_CELL_FACTOR` times as wide. ``subdivisions`` matters only to `MixtureBalls`.
     """
     if is_mixture(direct.P, direct.metric):
         return MixtureBalls(

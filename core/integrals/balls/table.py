@@ -66,11 +66,14 @@ def _fill_from_level_set(P: PlanarMeasure, model: LevelSetModel, cells: Floats) 
         strip = slice(start, start + _STRIP)
         x1, x2 = np.broadcast_arrays(padded_centres[start : start + _STRIP + 2, None], centres)
         g = model.boundary.g(x1, x2)
-        change_per_cell = np.abs(g[2:] - g[:-2]) / 2 + np.abs(np.gradient(g[1]))
+        change_along_x1 = np.abs(g[2:] - g[:-2]) / 2
+        change_along_x2 = np.abs(np.gradient(g[1]))  # The first column's serves the whole strip.
+        change_per_cell = change_along_x1 + change_along_x2
         x1, x2, g = x1[1:-1], x2[1:-1], g[1:-1]
         distance = np.abs(g)
         near_boundary[strip] = distance <= _EXACT_BAND * np.maximum(change_per_cell, CELL_SIDE)
         scale = CELL_SIDE**2 / model.normaliser
+        # The floor avoids the density's pole. The cells that it affects are overwritten below.
         mass = np.maximum(distance, CELL_SIDE) ** (model.alpha - 1) * scale
         cells[strip, :, 0] = mass
         cells[strip, :, 1] = mass * model.signal_at(g, x1, x2)

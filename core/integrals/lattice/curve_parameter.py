@@ -1,8 +1,12 @@
 """A parameter along a boundary's level curves that suits a lattice rule.
 
 A boundary gives its curves g = t in a parameter u of its own. Here u is replaced by *along*, which
-also runs from 0 to 1. Equal steps of it are equal in arc length, but shorter at the curve's ends,
-corners and bends, where a ball about a point of the curve is lopsided.
+also runs from 0 to 1. Equal steps of it are roughly equal in arc length, but shorter at the curve's
+ends, corners and bends, where a ball about a point of the curve is asymmetric.
+
+Beside x₁ and x₂, `Boundary.level` gives an *area element*. That is the Jacobian dx/(dt du), up to a
+constant factor, or 0 where the curve does not exist. A boundary is a *graph* if it declares, by
+`affine_in_x2`, that g is x₂ less a function of x₁.
 
 Each curve is also clipped to the square, so that few nodes fall outside. The clipped part errs on
 the large side, and a node outside has the weight 0. So the constants here, which are all
@@ -60,6 +64,7 @@ class CurveParameter:
         u = np.linspace(0, 1 - 1e-12, _TRACE_STEPS + 1)
         heights = _density_along(*self._level(_TRACED_LEVEL, u), is_graph=is_graph)
         self._density = PiecewiseLinearDensity(u, heights)
+        # A *step* is one of these equally spaced values of `along`.
         along = np.linspace(0, 1, _STEPS_PER_SEGMENT * _SEGMENTS + 1)
         self._u_of_step, _ = self._density.quantiles(along)
 
@@ -73,7 +78,8 @@ class CurveParameter:
         # If the curves are all one curve, shifted along x₂, then that is traced only once.
         at_zero = np.array(self._level(0.0, self._u_of_step))
         at_one = np.array(self._level(1.0, self._u_of_step))
-        self._unshifted = at_zero if np.allclose(at_one - at_zero, [[0], [1], [0]]) else None
+        unit_shift = [[0], [1], [0]]  # Rows: x₁, x₂ and the area element.
+        self._unshifted = at_zero if np.allclose(at_one - at_zero, unit_shift) else None
 
     def points(self, t: Floats, along: Floats) -> tuple[Floats, Floats, Floats]:
         """x₁ and x₂ on the curves g = t, and the Jacobian dx/(dt d along), or 0 off the square."""
@@ -84,9 +90,10 @@ class CurveParameter:
     def quantiles(self, t: Floats, density: Floats, across: Floats, levels: Floats) -> Floats:
         """One quantile of `along` for each curve g = t, given that the point is in the square.
 
-        ``t`` is monotone. ``density`` is a sublattice's `NodeDensity.values`, and curve i takes its
-        section at ``across[i]``. The result has two rows: the quantiles at the ``levels``, and
-        their derivatives.
+        ``t`` is monotone. ``density`` is `NodeDensity.values` for one side of the boundary, with a
+        row for each distance from it and a column for each position along it. ``across[i]``, from
+        0 to 1, is where curve i lies among those rows. The result has two rows: the quantiles at
+        the ``levels``, and their derivatives.
         """
         from ._curve_kernels import clipped_quantiles
 
@@ -94,7 +101,7 @@ class CurveParameter:
         inside = ((start <= 0) & (stop >= 1)).all(axis=1)
         may_leave = ~np.repeat(inside[:-1] & inside[1:], _PROBE_STRIDE)[: len(t)]
         clipped = np.zeros((2, len(t), _SEGMENTS))
-        clipped[1] = 1
+        clipped[1] = 1  # A whole segment enters at 0 and leaves at 1.
         if may_leave.any():
             clipped[:, may_leave] = self._clip(t[may_leave])
 
@@ -166,8 +173,10 @@ def _density_along(x1: Floats, x2: Floats, area: Floats, is_graph: bool) -> Floa
     angles = np.abs(np.angle(chords[1:] * chords[:-1].conj()))
     bends = np.pad(angles * (drawn[1:] & drawn[:-1]), 1)
 
-    # The median filter removes the jumps between branches.
-    speed = median_filter(np.append(lengths, lengths[-1]), size=3).clip(min=np.median(lengths))
+    # The arc length per step of u. The median filter removes the jumps between branches, and the
+    # floor keeps the density positive where the curve stands still.
+    speed = median_filter(np.append(lengths, lengths[-1]), size=3)
+    speed = speed.clip(min=np.median(lengths))
     least_mean_bend = _FULL_TURNING / _TRACE_STEPS
     return (
         _smoothed(speed, _LENGTH_WIDTHS) / speed.mean()
@@ -190,7 +199,8 @@ def _smoothed(values: Floats, widths: tuple[float, ...]) -> Floats:
 def _chord_deviations(x1: Floats, x2: Floats) -> Floats:
     """A bound on each segment's sup-norm distance from its chord, from its points at all steps."""
     steps, ends = np.arange(len(x1)), slice(None, None, _STEPS_PER_SEGMENT)
-    distance = np.abs([x - np.interp(steps, steps[ends], x[ends]) for x in (x1, x2)]).max(axis=0)
+    from_chords = [x - np.interp(steps, steps[ends], x[ends]) for x in (x1, x2)]
+    distance = np.abs(from_chords).max(axis=0)
     return _DEVIATION_MARGIN * distance[1:].reshape(_SEGMENTS, -1).max(axis=1)
 
 

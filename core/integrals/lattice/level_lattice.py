@@ -1,8 +1,9 @@
 """A Fibonacci lattice rule in coordinates that follow the level curves g = t of a boundary.
 
 On each side of the boundary, node i of N has the quantile levels (i + ½)/N for its depth and
-i·(√5 − 1)/2 mod 1 for its position along the curve. Its weight is the integrand's weight times the
-exact Jacobian of that map, divided by N. `Nodes.standard_errors` estimates the rule's error.
+|2·frac(i·(√5 − 1)/2 + shift) − 1| for its position along the curve. Its weight is 2η − 1, times the
+density of X, times the exact Jacobian of that map, divided by N. `Nodes.standard_errors` estimates
+the rule's error.
 """
 
 import numpy as np
@@ -29,7 +30,7 @@ def level_nodes(model: LevelSetModel, count: int, density: NodeDensity) -> Nodes
     batches = [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
 
     sides = []
-    for side, extreme_g in enumerate(g_span(model.boundary)):
+    for side, extreme_g in enumerate(g_span(model.boundary)):  # The least g, then the greatest.
         across, depth, d_depth = density.depth_quantiles(side, (index + 0.5) / count)
         t = extreme_g * depth
         along, d_along = np.hstack(

@@ -4,15 +4,17 @@ This is importance sampling. The density changes a lattice rule's error, and not
 constants here are empirical: they trade nodes where the integrand was found against nodes where it
 may have been missed.
 
-A node's *depth* is its distance from the boundary, as a share of the greatest. Two changes of
-variable lead from it to the coordinate *across*, in which the nodes are nearly evenly spread:
+A node's *depth* is its distance from the boundary, as a share of the greatest. The distance is |g|,
+or is measured on the node's scan line. Two changes of variable lead from the depth to the
+coordinate *across*, in which the nodes are evenly spread until the density is adapted:
 
 1. The weight |2η − 1|·density grows like depth^(β − 1). In the *regularised depth*,
    depth^min(β, 1), it has no pole.
 2. *Across* is the distribution function of a mixture of a uniform and a log-uniform density of the
    regularised depth, because the integrand's layer at the boundary can have any thickness.
 
-A further density on the unit square of (across, along) holds what the adaptation has learnt.
+A further density on the unit square of (across, along) holds the result of the adaptation. There is
+one for each *sublattice*: a side of the boundary, or a direction of the scan lines.
 """
 
 from dataclasses import dataclass, replace
@@ -44,7 +46,8 @@ _INITIAL_CUTOFFS, _LEAST_CUTOFF = (5e-5, 0.02), 1e-6
 """The range of the cutoff before any adaptation, and its least value after one."""
 
 _CUTOFF_QUANTILE = 0.2
-"""Adaptation puts the cutoff at half the depth within which this share of the integral lies."""
+"""Adaptation puts the cutoff at half the regularised depth within which this share of the integral
+lies, unless that exceeds the initial cutoff."""
 
 _SMOOTHING = (0, 1.7, 1.1)
 """The Gaussian filter's widths, in bins: between the sublattices, across, and along."""
@@ -70,7 +73,8 @@ class NodeDensity:
     values: Floats
     """The adapted density, with shape (2, BINS + 1, BINS + 1): sublattice, across and along."""
     anchors: Floats | None = None
-    """Points that keep some nodes in every adaptation. Rows: depth, along and sublattice."""
+    """Points that attract nodes in every adaptation, whatever the terms there. There is a column
+    for each, and the rows are its depth, its position along and its sublattice."""
 
     @classmethod
     def initial(cls, beta: float) -> "NodeDensity":

@@ -45,6 +45,10 @@ class _LineNodes(NamedTuple):
     """The weight in a quadrature rule for that coordinate."""
     depth: Floats
 
+    def as_rows(self) -> Floats:
+        """An array with a row for each field and a column for each node."""
+        return np.reshape(np.broadcast_arrays(*self), (len(self), -1))
+
 
 def scan_line_nodes(P: PlanarMeasure, count: int, density: NodeDensity) -> Nodes:
     """Nodes on ``count`` / 20 lines in each direction.
@@ -72,14 +76,14 @@ def _one_direction(
         return np.sign(P.signal(offset, position) if vertical else P.signal(position, offset))
 
     line_of_zero, zeros = _sign_changes(sign, line_count)
-    # Where the lines have many zeros, each gets fewer nodes, but at least 2 on a side.
-    budget = _NODES_PER_SIDE * (2 if P.d == 2 else 1) * line_count
-    per_side = int(np.clip(budget / max(len(zeros), 1), 2, _NODES_PER_SIDE))
+    # Beyond two zeros to a line on average (one at d > 2), the zeros share a fixed number of nodes,
+    # down to 2 on each side.
+    affordable_zeros = (2 if P.d == 2 else 1) * line_count
+    node_budget = _NODES_PER_SIDE * affordable_zeros
+    per_side = int(np.clip(node_budget / max(len(zeros), 1), 2, _NODES_PER_SIDE))
     groups = _nodes_about_zeros(line_of_zero, zeros, per_side, density, sublattice)
     groups.append(_even_nodes(np.setdiff1d(np.arange(line_count), line_of_zero)))
-    line, position, length, depth = np.hstack(
-        [np.reshape(np.broadcast_arrays(*group), (len(group), -1)) for group in groups]
-    )
+    line, position, length, depth = np.hstack([group.as_rows() for group in groups])
 
     line = line.astype(int)
     position = np.clip(position, -1, 1)

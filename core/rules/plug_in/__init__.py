@@ -7,12 +7,13 @@ docs/methods.md. Read the modules in this order:
 
 - `vote_chances`: the chance that one ball votes −1.
 - `estimates`: the risk on one fixed quadrature rule.
-- `coarse_quadrature`, `adaptive_quadrature` and `limits`: the rules, and when they can be trusted.
+- `coarse_quadrature`, `adaptive_quadrature` and `limits`: the integral over x, and its checks.
 - `risks`: the risk at one k or h.
 - `parameters`, `local_search`, `screening` and `global_search`: the best k or h at one n.
 - `tuning`: the learning curve.
 
-`neighbour_rule` and `kernel_rule` are the estimators, which are fitted to a sample.
+`neighbour_rule` and `kernel_rule` are the estimators, which are fitted to a sample. `slalom_risk`
+treats the moving window on the slalom family.
 """
 
 from .risks import neighbour_risk, window_risk

@@ -50,7 +50,7 @@ WIDE_RADIUS = 0.06
 """The coarse nodes lie close enough to see the errors of balls this wide, and only such balls give
 the risk a kink as a function of the radius. Empirical."""
 
-_ROUGH_TOLERANCE = 0.05
+_PILOT_TOLERANCE = 0.05
 """An estimate with this relative error shows well enough where the risk lies, and how large it is.
 """
 
@@ -63,8 +63,11 @@ _RADIUS_MARGIN = 1.05
 _MOST_SUBDIVISIONS = 16
 """The grid of a mixture's radii is refined at most this far, which bounds the time."""
 
-_COMPARISON_NODES, _COMPARISON_ARCS, _COMPARISON_SUBDIVISIONS, _COMPARISON_MARGIN = 610, 3, 4, 1.15
-"""For `comparison_balls`: its nodes, its most arcs and subdivisions, and its margin of radii."""
+_COMPARISON_NODES, _COMPARISON_ARCS, _COMPARISON_SUBDIVISIONS = 610, 3, 4
+"""The nodes of `comparison_balls`, and the most arcs and subdivisions that it takes. Empirical."""
+
+_COMPARISON_MARGIN = 1.15
+"""Its radii extend this factor beyond those of the estimate that it starts from. Empirical."""
 
 
 def curve_stages(coarse: CoarseQuadrature) -> Sequence[Stage]:
@@ -73,7 +76,10 @@ def curve_stages(coarse: CoarseQuadrature) -> Sequence[Stage]:
 
 
 class AdaptiveQuadrature:
-    """It keeps its last lattice, which often serves for the next n of a curve too."""
+    """Refines a pilot estimate of a risk on the lattices of ``stages``, one after another.
+
+    It keeps its last lattice, which often serves for the next n of a curve too.
+    """
 
     def __init__(self, coarse: CoarseQuadrature, stages: Sequence[Stage]) -> None:
         self._coarse = coarse
@@ -83,39 +89,41 @@ class AdaptiveQuadrature:
         self._relative_cell = 0.0
 
     def integrate(
-        self, estimator: Estimator, rough: RiskEstimate, ceiling: float = math.inf
+        self, estimator: Estimator, pilot: RiskEstimate, ceiling: float = math.inf
     ) -> RiskEstimate | Failure:
         """The risk to the tolerance of a stage, or the reason why no stage met its own.
 
-        ``rough`` is the estimate on the coarse nodes. A risk that is more than two standard errors
-        above the ``ceiling`` is of no use to the caller, and is returned without refinement.
+        ``pilot`` is the estimate on the coarse nodes. A risk that is known to 5%, and is more than
+        two standard errors above the ``ceiling``, is of no use to the caller. It is returned
+        without refinement.
         """
         coarse = self._coarse
         mixture = is_mixture(coarse.P, coarse.metric)
-        self._relative_cell = safe_relative_cell(coarse.P, rough.votes) / _CELL_SAFETY_FACTOR
-        self._subdivisions = 2 if mixture and rough.least_radius >= WIDE_RADIUS else 1
-        coarse_is_informative = meets_tolerance(coarse.direct, rough, _ROUGH_TOLERANCE)
+        self._relative_cell = safe_relative_cell(coarse.P, pilot.votes) / _CELL_SAFETY_FACTOR
+        self._subdivisions = 2 if mixture and pilot.least_radius >= WIDE_RADIUS else 1
+        coarse_is_informative = meets_tolerance(coarse.direct, pilot, _PILOT_TOLERANCE)
 
         # Choose the lattice to start from, and the estimate on it that guides the next one.
-        estimate, stages = rough, self._stages
-        kept = next((one for one in stages if one.resolution == self._direct.resolution), None)
-        if kept is not None and (mixture or not coarse_is_informative):
-            # Nodes that were adapted to another integrand can err by more than the estimate.
-            tolerance = kept.tolerance / 2
-            estimate, result = self._try_lattice(estimator, rough, estimate, tolerance, ceiling)
+        estimate, stages = pilot, self._stages
+        last_stage = next((s for s in stages if s.resolution == self._direct.resolution), None)
+        if last_stage is not None and (mixture or not coarse_is_informative):
+            # A new lattice would be costly or poorly guided, so the last call's is tried first. Its
+            # nodes were adapted to another integrand, and can err by more than is estimated.
+            tolerance = last_stage.tolerance / 2
+            estimate, result = self._try_lattice(estimator, pilot, estimate, tolerance, ceiling)
             if result is not None:
                 return result
-            stages = stages[stages.index(kept) :]
-        elif coarse_is_informative or rough.least_radius > WIDE_RADIUS:
-            self._direct = coarse.direct
+            stages = stages[stages.index(last_stage) :]
+        elif coarse_is_informative or pilot.least_radius > WIDE_RADIUS:
+            self._direct = coarse.direct  # The pilot's terms show where the risk lies.
         else:
-            self._direct = coarse.denser
-            estimate = estimator(self._balls_for(rough))
+            self._direct = coarse.denser  # Narrow balls can err between the coarse nodes.
+            estimate = estimator(self._balls_for(pilot))
 
         for stage in stages:
             self._direct = self._direct.adapted(stage.resolution, estimate.terms)
             estimate, result = self._try_lattice(
-                estimator, rough, estimate, stage.tolerance, ceiling
+                estimator, pilot, estimate, stage.tolerance, ceiling
             )
             if result is not None:
                 return result
@@ -140,17 +148,22 @@ class AdaptiveQuadrature:
     def _try_lattice(
         self,
         estimator: Estimator,
-        rough: RiskEstimate,
+        pilot: RiskEstimate,
         previous: RiskEstimate,
         tolerance: float,
         ceiling: float,
     ) -> tuple[RiskEstimate, RiskEstimate | Failure | None]:
-        """The estimate on the present lattice, and the final result, or None for a new lattice."""
+        """Estimate the risk on the present lattice, refining a mixture's radii as needed.
+
+        The balls cover the radii of the ``pilot`` and of the ``previous`` lattice's estimate. The
+        result is the new estimate, and what `integrate` should return: that same estimate, a
+        failure, or None if the quadrature error calls for another lattice.
+        """
         while True:
-            balls = self._balls_for(rough, previous)
+            balls = self._balls_for(pilot, previous)
             estimate = estimator(balls)._replace(node_density=self._direct.density)
             error = self._direct.standard_error(estimate.terms)
-            if error < _ROUGH_TOLERANCE * estimate.risk and estimate.risk - 2 * error > ceiling:
+            if error < _PILOT_TOLERANCE * estimate.risk and estimate.risk - 2 * error > ceiling:
                 return estimate, estimate
             if not error <= tolerance * max(estimate.risk, LEAST_RISK):
                 return estimate, None
@@ -171,7 +184,10 @@ class AdaptiveQuadrature:
         )
 
     def _radii_suffice(self, estimator: Estimator, balls: Balls, risk: float) -> bool:
-        """Whether a mixture's grid of radii meets the least tolerance. Other balls need no grid."""
+        """Whether a mixture's grid of radii meets the least tolerance of the stages.
+
+        Other balls have no grid, and that of narrow mixtures is neither subdivided nor checked.
+        """
         if not isinstance(balls, MixtureBalls) or balls.subdivisions == 1:
             return True
         # At a kink, twice the step has four times the error, so the change is three times the

@@ -1,8 +1,8 @@
 """A small quadrature rule over x, with its balls tabulated at all radii.
 
-It gives the first estimate of any risk, for any n and any k or h, with no further look-ups. The
-search for k or h runs on it, and adaptive quadrature starts from it. It has no tolerance: its
-error is estimated wherever it is used.
+It gives the *pilot estimate* of any risk, for any n and any k or h. Once tabulated, it needs no
+further look-ups. The search for k or h runs on it, and adaptive quadrature starts from it. It has
+no tolerance: its error is estimated wherever it is used.
 """
 
 import math
@@ -29,7 +29,7 @@ _SUBSAMPLE = 400
 """About this many balls serve to try every k or h of the grid. Empirical."""
 
 COARSE_RELATIVE_CELL = 1 / 100
-"""The widest cell of the table from which a tabulated ball is read, as a share of its radius."""
+"""A tabulated ball may be read from a coarsened table whose cell is this share of its radius."""
 
 _WIDEST_GAP = 0.12
 """The most by which successive radii differ, as wide balls sweep over a boundary's bends."""
@@ -41,16 +41,23 @@ _DEFAULT_BETA = 1.5
 _DEEP_NOISE = 0.9
 """A noise region this deep leaves so little signal at its centre that votes there go wrong."""
 
-_MOSTLY_NOISE, _NOISE_NODES = 0.25, 6765
-"""If noise regions leave less than the first share of the signal at the average node, a lattice of
-the second size finds where the rest is. Empirical."""
+_MOSTLY_NOISE = 0.25
+"""If noise regions leave less than this share of the signal at the average node, the nodes are
+moved to where it remains. Empirical."""
+
+_NOISE_NODES = 6765
+"""The size of the lattice that finds those places. Empirical."""
 
 _LEAST_SIGNAL_SEEN = 1 / 4
 """Nodes whose weights add up to a smaller share of E|2η − 1| have missed the signal."""
 
 
 class CoarseQuadrature:
-    """``direct`` holds the nodes, and reads their balls from the table."""
+    """The small lattices of one distribution and metric, which depend on neither n nor k nor h.
+
+    ``direct`` holds the coarse nodes, and reads their balls from the table. The nodes crowd at the
+    boundary, and keep away from noise regions if those remove most of the signal.
+    """
 
     def __init__(self, P: PlanarDistribution, metric: str) -> None:
         self.P = P

@@ -3,6 +3,9 @@
 The estimate is Σ |weight|·P(the vote in the ball is wrong), summed over the balls. Its quadrature
 error is left to the caller. The error that the table of integrals causes in balls of only a few
 cells is estimated here.
+
+The *rough* functions serve the search for k or h. They take many values at once, and simplify the
+vote's chance.
 """
 
 import math
@@ -25,21 +28,24 @@ from .vote_chances import (
 )
 
 VoteChance = Callable[[Floats, Any], Floats]
-"""The chance of a vote for −1, from mean labels and the NumPy index of their balls."""
+"""The chance of a vote for −1, from mean labels and an index. The index says which entries of an
+array of shape (rows, balls) those labels belong to, and is ``...`` for all of them."""
 
 _SMALL_RADIUS = 5 * CELL_SIDE
 """The table's error is estimated for balls with a smaller radius."""
 
 _TABLE_ERROR_RADIUS, _GREATEST_ERROR_ROOT = 0.22 * CELL_SIDE, 0.7
-"""What a ball's radius r adds to the risk is wrong by a share of about min(first/r, second)².
+"""What a ball's radius r adds to the risk is wrong by a share of about min(0.22·cell/r, 0.7)².
 The square is the order of the table's interpolation. The two numbers are empirical."""
 
 _TABLE_TOLERANCE = 0.005
 """The share of a risk that this error may reach, which is the tolerance of a single risk."""
 
-_CHANCE_FLOOR, _ZERO_RISK = 1e-150, 1e-140
-"""The first is added to each chance of error, so that the terms can always serve as weights. A
-risk below the second consists of that alone, and is reported as 0."""
+_CHANCE_FLOOR = 1e-150
+"""This is added to each chance of error, so that the terms can always serve as weights."""
+
+_ZERO_RISK = 1e-140
+"""A smaller risk may consist of that floor alone, and is reported as 0."""
 
 _NEGLIGIBLE_TERM = 1e-3
 """Terms below this share of the mean term add up to less than this share of the risk."""
@@ -138,25 +144,31 @@ def _terms(
 ) -> tuple[Floats, Floats]:
     """Each ball's part of the risk, and the table's error in each row.
 
-    ``radius``, ``mean_label`` and the terms have shape (rows, balls).
+    ``radius``, ``mean_label`` and the terms have shape (rows, balls). A row is one value of k or h,
+    or one mass of the neighbours' ball.
     """
     chance = vote_chance(mean_label, ...)
-    size = np.abs(balls.weight)
+    abs_weight = np.abs(balls.weight)
     table_error = np.zeros(len(chance))
     if (is_small := radius < _SMALL_RADIUS).any():
+        small = np.nonzero(is_small)
+        row, ball = small
         # As a ball shrinks, its mean label tends to 2η − 1 at its centre. What its size adds to
-        # that limit comes from a band about the boundary, whose mass is proportional to
-        # radius^min(α, 1). So that part is scaled down for a ball too small to be read.
-        small = row, ball = np.nonzero(is_small)
+        # the chance in that limit comes from a band about the boundary, whose mass is proportional
+        # to radius^min(α, 1). A ball below LEAST_RADIUS was given the mean label of that radius,
+        # so its added part is scaled down by this law.
         exponents = balls.P.declared_exponents
         power = 1 if exponents is None else min(exponents.alpha, 1)
         limit = vote_chance(balls.signal[ball], small)
         added = (chance[small] - limit) * np.minimum(radius[small] / LEAST_RADIUS, 1) ** power
         chance[small] = limit + added
-        share = np.minimum(_TABLE_ERROR_RADIUS / radius[small], _GREATEST_ERROR_ROOT) ** 2
-        table_error += np.bincount(row, size[ball] * np.abs(added) * share, minlength=len(chance))
+
+        relative_error = np.minimum(_TABLE_ERROR_RADIUS / radius[small], _GREATEST_ERROR_ROOT) ** 2
+        errors = abs_weight[ball] * np.abs(added) * relative_error
+        table_error += np.bincount(row, errors, minlength=len(chance))
+    # Where the weight is negative the right label is −1, and the error has the chance 1 − chance.
     chance_of_error = np.abs(chance - (balls.weight < 0))
-    return size * (chance_of_error + _CHANCE_FLOOR), table_error
+    return abs_weight * (chance_of_error + _CHANCE_FLOOR), table_error
 
 
 def _estimate(

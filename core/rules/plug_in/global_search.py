@@ -2,8 +2,9 @@
 
 The risk can have several local minima, so there are three steps.
 
-1. A local search on the coarse quadrature starts from the lowest point of a rough curve. Adaptive
-   quadrature gives the risk where it ends.
+1. The *rough curve* takes every value of a grid, on a subsample of the coarse quadrature's balls.
+   From its lowest point, a local search minimises the *pilot estimate*, which takes all of those
+   balls. Adaptive quadrature gives the *accurate* risk where the search ends.
 2. `screening` rules out the values of a dense grid that cannot be better. A local search starts
    from each local minimum that remains, and the risk is integrated where it may be the least.
 3. A minimum that few nodes or interpolated radii may have misplaced is searched for again, on
@@ -40,14 +41,14 @@ _SUBSAMPLE_FACTOR = 8
 _TABLE_SLACK = 0.99
 """A minimum is refused if the table's error could put a value beside it below this share of it."""
 
-_HOPELESS_RISK = LEAST_RISK / 100
-"""A coarse estimate this small is not refined, since the true risk is then below `LEAST_RISK`."""
+_LEAST_PILOT_RISK = LEAST_RISK / 100
+"""A smaller pilot estimate is not refined: the true risk is taken to be below `LEAST_RISK`."""
 
 _KINK_FACTOR = 1.15
 """Interpolation between radii can overstate the risk at a sharp minimum by this factor."""
 
 _AGREEMENT = 0.04
-"""Where a rough risk is right to this share, its choice of k or h loses a far smaller one."""
+"""If a cheap estimate is right to this share, the k or h that minimises it loses far less."""
 
 _FEW_VOTES = 150
 """With fewer votes, their noise smooths the kink of the risk where a ball meets a wall."""
@@ -55,8 +56,11 @@ _FEW_VOTES = 150
 _MOSTLY_BIAS = 0.8
 """Where this share of the risk is approximation error, no noise smooths its kinks."""
 
-_LEAST_GAIN, _RELOCATIONS = 0.004, 2
-"""In step 3 a minimum is moved if that promises the first share, and at most the second times."""
+_LEAST_GAIN = 0.004
+"""In step 3, a minimum is moved only if that promises to lower the risk by this share."""
+
+_RELOCATIONS = 2
+"""The most times that it is moved. Each costs an accurate integral."""
 
 _FINE_ARCS = 4
 """The arcs to a quarter of a disc where `_needs_fine_polygons` holds."""
@@ -91,9 +95,9 @@ class Tuner:
             return Failure.TOO_CONCENTRATED
         return _Search(self, n).run()
 
-    def quadrature_for(self, rough: RiskEstimate) -> AdaptiveQuadrature:
-        """The quadrature that suits a risk with this coarse estimate."""
-        if self.coarse.metric == "euclidean" and _needs_fine_polygons(rough):
+    def quadrature_for(self, pilot: RiskEstimate) -> AdaptiveQuadrature:
+        """The quadrature that suits a risk with this pilot estimate."""
+        if self.coarse.metric == "euclidean" and _needs_fine_polygons(pilot):
             return self._fine_polygons
         return self._usual
 
@@ -114,21 +118,22 @@ class _Search:
         _, terms = rough_terms(coarse.subsample, self._n, np.array(grid.values))
         rough_curve = terms.sum(axis=1)
         start = grid.values[int(np.argmin(np.round(np.log(rough_curve), PLATEAU_DECIMALS)))]
-        on_coarse = self._estimates_on(coarse.interpolated)
-        first = local_minimum(grid, lambda value: on_coarse(value).risk, start)
+        pilot_at = self._estimates_on(coarse.interpolated)
+        first = local_minimum(grid, lambda value: pilot_at(value).risk, start)
 
-        rough = on_coarse(first.value)
-        least_beside = min(one.risk - one.table_error for one in map(on_coarse, first.bracket))
-        if not rough.is_resolved or least_beside < _TABLE_SLACK * rough.risk:
+        pilot = pilot_at(first.value)
+        # The table's error could hide a lower risk at either end of the bracket.
+        least_beside = min(one.risk - one.table_error for one in map(pilot_at, first.bracket))
+        if not pilot.is_resolved or least_beside < _TABLE_SLACK * pilot.risk:
             return Failure.TABLE_TOO_COARSE
-        if rough.risk < _HOPELESS_RISK:
+        if pilot.risk < _LEAST_PILOT_RISK:
             return Failure.BELOW_ROUNDING
-        accurate = self._integrate(first.value, rough)
+        accurate = self._integrate(first.value, pilot)
         if isinstance(accurate, Failure):
             return accurate
 
         values = _subdivided(grid, kept=rough_curve < _SUBSAMPLE_FACTOR * accurate.risk)
-        best = self._best_of_all(values, first, accurate, on_coarse)
+        best = self._best_of_all(values, first, accurate, pilot_at)
         if best.estimate.risk < LEAST_RISK:
             return Failure.BELOW_ROUNDING
         if not table_suffices(coarse, self._n, best.estimate):
@@ -140,9 +145,13 @@ class _Search:
         values: Floats,
         first: LocalMinimum,
         first_estimate: RiskEstimate,
-        on_coarse: Callable[[float], RiskEstimate],
+        pilot_at: Callable[[float], RiskEstimate],
     ) -> Optimum:
-        """Steps 2 and 3: the best of the ``first`` minimum and of the others among ``values``."""
+        """Steps 2 and 3: the best of the ``first`` minimum and of the others among ``values``.
+
+        ``first_estimate`` is the accurate risk at the first, and ``pilot_at`` gives the pilot
+        estimate at any value.
+        """
         candidates = self._tuner.screening.candidates(
             self._n,
             values,
@@ -150,52 +159,60 @@ class _Search:
             best_risk=first_estimate.risk,
             local_range=self._grid.step,
         )
-        refined = candidates.interpolated is not self._coarse.interpolated
-        screened = self._estimates_on(candidates.interpolated) if refined else on_coarse
+        # The estimate on the lattice with which the screening ended.
+        if candidates.interpolated is self._coarse.interpolated:
+            screened_at = pilot_at
+        else:
+            screened_at = self._estimates_on(candidates.interpolated)
 
+        # Step 2: find the accurate risk at each new local minimum that may be the least.
         minima = {first: first_estimate}
         same_minimum = self._dense_grid.step / 4  # In the logarithm of the value.
         for start in map(self._grid.snap, candidates.values):
-            minimum = local_minimum(self._dense_grid, lambda value: screened(value).risk, start)
-            estimate = screened(minimum.value)
+            minimum = local_minimum(self._dense_grid, lambda value: screened_at(value).risk, start)
+            estimate = screened_at(minimum.value)
             is_known = any(
                 abs(math.log(minimum.value / one.value)) < same_minimum for one in minima
             )
             if is_known or not estimate.is_resolved:
                 continue
             bound = lower_bound(estimate.risk, candidates.direct.standard_error(estimate.terms))
-            least = min(one.risk for one in minima.values())
-            if bound > least * (_KINK_FACTOR if minimum.sharp else 1):
+            least_so_far = min(one.risk for one in minima.values())
+            if bound > least_so_far * (_KINK_FACTOR if minimum.sharp else 1):
                 continue
-            accurate = self._integrate(minimum.value, on_coarse(minimum.value))
+            accurate = self._integrate(minimum.value, pilot_at(minimum.value))
             if not isinstance(accurate, Failure) and accurate.is_resolved:
                 minima[minimum] = accurate
 
+        # Step 3: relocate those that may be misplaced, unless they are too high to become the best.
         least = min(one.risk for one in minima.values())
         results = []
         for minimum, accurate in minima.items():
             optimum = Optimum(minimum.value, accurate)
-            if _is_well_located(minimum, candidates, screened(minimum.value), accurate):
+            if _is_well_located(minimum, candidates, screened_at(minimum.value), accurate):
                 results.append(optimum)
             elif accurate.risk <= _KINK_FACTOR * least:
-                quadrature = self._tuner.quadrature_for(on_coarse(minimum.value))
+                quadrature = self._tuner.quadrature_for(pilot_at(minimum.value))
                 results.append(self._relocated(optimum, quadrature))
         return min(results, key=lambda result: result.estimate.risk)
 
     def _relocated(self, best: Optimum, quadrature: AdaptiveQuadrature) -> Optimum:
-        """Step 3: the best value near this one, on balls that are read and not interpolated."""
+        """Step 3: the best value near this one, on nodes that are adapted to it.
+
+        The balls are read from the table, or for a mixture interpolated on a finer grid of radii.
+        """
         latest = best.estimate
         for _ in range(_RELOCATIONS):
-            value, nearby, ratio = self._best_nearby(
-                best.value, quadrature.comparison_balls(latest)
-            )
+            balls = quadrature.comparison_balls(latest)
+            value, nearby, ratio = self._best_nearby(best.value, balls)
             if ratio > 1 - _LEAST_GAIN:
                 break
             predicted = ratio * best.estimate.risk
             estimator = partial(self._estimate, value)
+            # Adaptive quadrature needs its pilot estimate on the coarse nodes.
             low, high = nearby.least_radius, nearby.greatest_radius
-            rough = estimator(accurate_balls(self._coarse.direct, low=low, high=high))
-            result = quadrature.integrate(estimator, rough, ceiling=best.estimate.risk)
+            pilot = estimator(accurate_balls(self._coarse.direct, low=low, high=high))
+            result = quadrature.integrate(estimator, pilot, ceiling=best.estimate.risk)
             if isinstance(result, Failure):
                 break
             latest = result
@@ -213,9 +230,9 @@ class _Search:
         value = local_minimum(self._dense_grid, lambda one: estimates(one).risk, start).value
         return value, estimates(value), estimates(value).risk / max(estimates(start).risk, 1e-300)
 
-    def _integrate(self, value: float, rough: RiskEstimate) -> RiskEstimate | Failure:
-        """The accurate risk at ``value``, from its estimate on the coarse quadrature."""
-        return self._tuner.quadrature_for(rough).integrate(partial(self._estimate, value), rough)
+    def _integrate(self, value: float, pilot: RiskEstimate) -> RiskEstimate | Failure:
+        """The accurate risk at ``value``, from its ``pilot`` estimate."""
+        return self._tuner.quadrature_for(pilot).integrate(partial(self._estimate, value), pilot)
 
     def _estimate(self, value: float, balls: Balls) -> RiskEstimate:
         return self._tuner.parameter.estimate(balls, self._n, value)
@@ -225,16 +242,16 @@ class _Search:
         return cache(lambda value: self._estimate(value, balls))
 
 
-def _needs_fine_polygons(rough: RiskEstimate) -> bool:
+def _needs_fine_polygons(pilot: RiskEstimate) -> bool:
     """Whether the risk is so small, for the width of its discs, that their polygons' error shows.
 
     A wide disc's mean label near the boundary is a small difference of large parts. The smaller
     the risk, the narrower the discs at which that matters. The three cases are empirical.
     """
     return (
-        (rough.greatest_radius > 0.25 and rough.risk < min(1e-4, 2 * rough.approximation))
-        or (rough.least_radius > 0.15 and rough.risk < 1e-5)
-        or (rough.greatest_radius > 0.08 and rough.risk < 1e-7)
+        (pilot.greatest_radius > 0.25 and pilot.risk < min(1e-4, 2 * pilot.approximation))
+        or (pilot.least_radius > 0.15 and pilot.risk < 1e-5)
+        or (pilot.greatest_radius > 0.08 and pilot.risk < 1e-7)
     )
 
 

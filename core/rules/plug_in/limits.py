@@ -48,8 +48,9 @@ def safe_relative_cell(P: PlanarDistribution, votes: float) -> float:
 def table_suffices(coarse: CoarseQuadrature, n: int, estimate: RiskEstimate) -> bool:
     """Whether the table of integrals is fine enough for this ``estimate`` at sample size ``n``.
 
-    Many votes detect a small error in the mean label. Where that may matter, the risk of a window
-    of the same radius is compared between the table and one with cells of twice the side.
+    The estimated error in small balls must be within its tolerance. Beyond that, many votes detect
+    a small error in the mean label. Where that may matter, the risk of a window of the same radius
+    is compared between the table and one with cells of twice the side.
     """
     if not estimate.is_resolved:
         return False

@@ -54,8 +54,8 @@ def window_risk(P: PlanarDistribution, n: int, h: float, metric: str = "euclidea
     coarse = _coarse_or_refuse(P, metric)
     radius = min(h, covering_radius(P, metric))
     estimator = partial(window_estimate, n=n, h=radius)
-    rough = estimator(accurate_balls(coarse.direct, low=radius, high=radius))
-    return _risk_or_refuse(coarse, n, estimator, rough, name="h", value=f"{h:g}")
+    pilot = estimator(accurate_balls(coarse.direct, low=radius, high=radius))
+    return _risk_or_refuse(coarse, n, estimator, pilot, name="h", value=f"{h:g}")
 
 
 def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclidean") -> float:
@@ -98,8 +98,8 @@ def neighbour_risk(P: PlanarDistribution, n: int, k: int, metric: str = "euclide
         return 0.0
     coarse = _coarse_or_refuse(P, metric)
     estimator = partial(neighbour_estimate, n=n, k=k)
-    rough = estimator(coarse.interpolated)
-    return _risk_or_refuse(coarse, n, estimator, rough, name="k", value=f"{k:,}")
+    pilot = estimator(coarse.interpolated)
+    return _risk_or_refuse(coarse, n, estimator, pilot, name="k", value=f"{k:,}")
 
 
 def check_setting(P: PlanarDistribution, metric: str) -> None:
@@ -123,13 +123,13 @@ def _risk_or_refuse(
     coarse: CoarseQuadrature,
     n: int,
     estimator: Estimator,
-    rough: RiskEstimate,
+    pilot: RiskEstimate,
     name: str,
     value: str,
 ) -> float:
-    """Refine the ``rough`` estimate. A refusal quotes the ``name`` and ``value`` of k or h."""
-    result = AdaptiveQuadrature(coarse, SINGLE_RISK_STAGES).integrate(estimator, rough)
-    if not table_suffices(coarse, n, rough if isinstance(result, Failure) else result):
+    """Refine the ``pilot`` estimate. A refusal quotes the ``name`` and ``value`` of k or h."""
+    result = AdaptiveQuadrature(coarse, SINGLE_RISK_STAGES).integrate(estimator, pilot)
+    if not table_suffices(coarse, n, pilot if isinstance(result, Failure) else result):
         reason = f"{Failure.TABLE_TOO_COARSE}. Raise {name} or lower n"
     elif isinstance(result, Failure):
         reason = f"{result}. Lower n"

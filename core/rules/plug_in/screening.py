@@ -63,7 +63,10 @@ def lower_bound(risk: float, error: float) -> float:
 
 
 class Screening:
-    """It keeps its last lattice, which often serves for the next n of a curve too."""
+    """Screens values of k or h by their ``rough_terms``, first on the ``coarse`` quadrature.
+
+    It keeps its last lattice, which often serves for the next n of a curve too.
+    """
 
     def __init__(self, coarse: CoarseQuadrature, rough_terms: RoughTerms) -> None:
         self._coarse = coarse
@@ -93,7 +96,7 @@ class Screening:
             if not refinements or not np.any(remaining & is_far & is_imprecise):
                 break
 
-            # Each remaining value, and the best, has an equal say in where the new nodes go.
+            # The new nodes follow the terms of the remaining values and the best, weighted equally.
             remaining[best_row] = True
             shares = terms[remaining] / risks[remaining, None]
             low, high = radius_range(radii[remaining], shares)
@@ -137,11 +140,12 @@ def _lower_bounds(
     """
     risks = terms.sum(axis=1)
     bounds = np.array([lower_bound(risk, error) for risk, error in zip(risks, errors, strict=True)])
-    # Values near the best share most of its error, so it serves as a control variate.
+    # Values near the best share most of its error, so it serves as a control variate. An upward
+    # correction can rule values out, and so is trusted only up to the best row's confidence bound.
     correction = min(best_risk - risks[best_row], _STANDARD_ERRORS * errors[best_row])
-    rivals = np.flatnonzero(bounds < best_risk)
-    errors_of_differences = direct.standard_errors(terms[rivals] - terms[best_row])
-    for row, error in zip(rivals.tolist(), errors_of_differences, strict=True):
+    may_be_better = np.flatnonzero(bounds < best_risk)
+    errors_of_differences = direct.standard_errors(terms[may_be_better] - terms[best_row])
+    for row, error in zip(may_be_better.tolist(), errors_of_differences, strict=True):
         bounds[row] = max(bounds[row], lower_bound(risks[row] + correction, error))
     # Another local minimum may dip between the grid points, by as much as its neighbours rise.
     for row in _local_minima(risks):

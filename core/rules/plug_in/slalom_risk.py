@@ -61,8 +61,10 @@ def _risk_on_shores(P: Slalom, n: int, h: float) -> tuple[float, float]:
         np.geomspace(shore_start, stop=1, num=_GEOMETRIC_EDGES),
         np.linspace(shore_start, stop=1, num=_UNIFORM_EDGES),
     )
+    # The rows are P_X, a₊ and a₋. So a strip's cost is that of calling it −1 on the upper shore.
     _, strip_cost, _ = shore_integrals(P, bottom=edges[:-1], top=edges[1:])
     midpoints = (edges[1:] + edges[:-1]) / 2
+    # A slab is all of the shore within h of a midpoint in x₂. A window holds a share of it.
     slab_mass, slab_signal, _ = shore_integrals(P, bottom=midpoints - h, top=midpoints + h)
 
     # A shore has d − 1 uniform coordinates, as many as a planar distribution in d + 1 dimensions.

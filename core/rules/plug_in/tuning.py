@@ -33,6 +33,7 @@ def tuned_curve(
     rule : {"neighbours", "window"}
         The k-nearest-neighbour rule, or the moving window of radius h.
     metric : {"euclidean", "chebyshev"}, default "euclidean"
+        The distance that defines the balls.
 
     Returns
     -------
@@ -41,7 +42,7 @@ def tuned_curve(
 
         - ``n``, ``k`` or ``h``, and ``excess_risk``. Where η = ½ everywhere, all k and h have the
           risk 0, and the greatest is given.
-        - ``radius``: h, or the typical distance to the k-th neighbour where the rule errs.
+        - ``radius``: h, or the typical distance to neighbour k + 1 where the rule errs.
         - ``approximation``: roughly the risk of those same balls with endless data.
         - ``why_not``: from the first n at which the method runs out, the reason. The other columns
           are then NaN.

@@ -16,9 +16,9 @@ from ...theory.majority import chance_of_negative
 _NORMAL_FROM_K = 200
 """Above this, an odd k takes the normal approximation, which is far quicker than `betainc`."""
 
-_ONE_MASS_FROM_K, _THREE_MASSES_FROM_K = 5000, 12
-"""The mass of the neighbours' ball varies by a share of about 1/√k. So the mean over it takes one
-point above the first of these k, three above the second, and otherwise seven. Empirical."""
+_THREE_MASSES_FROM_K, _ONE_MASS_FROM_K = 12, 5000
+"""The mass of the neighbours' ball varies by a share of about 1/√k. So the mean over it takes seven
+points up to k = 12, three up to k = 5,000, and one above that. Empirical."""
 
 NEARLY_FULL = 16
 """For a window that is expected to miss fewer points, `chance_of_negative` takes a long sum."""
@@ -43,6 +43,7 @@ def window_chance(n: int, mass: Floats, mean_label: Floats) -> Floats:
     label_steps = _LABEL_STEPS_PER_DEVIATION * math.sqrt(n)
     rounded_mass = 1 - np.round((1 - mass[full]) * mass_steps) / mass_steps
     rounded_label = np.round(mean_label[full] * label_steps) / label_steps
+    # As complex numbers, the pairs are sorted in one pass.
     distinct, inverse = np.unique(rounded_mass + 1j * rounded_label, return_inverse=True)
     batches = np.array_split(distinct, 1 + len(distinct) // _BATCH)
     chances = [chance_of_negative(n, batch.real, batch.imag) for batch in batches]
