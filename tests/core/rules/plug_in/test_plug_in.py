@@ -11,6 +11,7 @@ from sklearn.neighbors import KDTree, KNeighborsClassifier
 import core
 from core import Circle, Corner, Line, MarginDistribution, NoiseRegion, Spline, Wave
 from core.integrals.balls.direct import Resolution
+from core.rules.plug_in import risks, tuning
 from core.rules.plug_in.adaptive_quadrature import Stage
 from core.theory.majority import chance_of_negative
 from tests.paths import REFERENCE_FOLDER
@@ -145,8 +146,8 @@ def test_neighbours_that_just_reach_a_wall():
 
 def test_too_few_nodes_end_the_curve_and_refuse_a_single_risk(monkeypatch):
     few = [Stage(Resolution(nodes=89, arcs=6), tolerance=0.005)]
-    monkeypatch.setattr("core.rules.plug_in.tuning.curve_stages", lambda coarse: few)
-    monkeypatch.setattr("core.rules.plug_in.risks.SINGLE_RISK_STAGES", few)
+    monkeypatch.setattr(tuning, "curve_stages", lambda coarse: few)
+    monkeypatch.setattr(risks, "SINGLE_RISK_STAGES", few)
     P = MarginDistribution(Corner())
     row = core.exact_learning_curve(P, [10**9], rule="window", metric="chebyshev").iloc[0]
     assert np.isnan(row["excess_risk"])
