@@ -47,7 +47,7 @@ def _sum_over_counts(n: float, mass: float, mean_label: float) -> float:
     for m in range(2, last + 1, 2):
         over_even = 1 / m
         over_odd = 1 / (m + 1)
-        half_tie *= label_variance * (4 - 4 * over_even)
+        half_tie *= label_variance * (4 - 4 * over_even)  # (1 − λ²)·(m − 1)/m.
         count_chance *= odds * ((n - m + 1) * over_even)
         total += count_chance * (negative_at_odd - half_tie)
         negative_at_odd -= mean_label * half_tie

@@ -45,7 +45,8 @@ _HASH_MULTIPLIER = 6364136223846793005
 """That of Knuth's 64-bit linear congruential generator. It mixes the bins into the high bits."""
 
 _MAX_GAP_IN_RUN = 3
-"""A run of similar blocks ends where the next offset is more than this many steps away."""
+"""A run of similar blocks ends where the next offset is more than this many steps away. The length
+of a step is set by `cell_blocks._BUDGET_PER_OFFSET_STEP`."""
 
 _BELOW_MEDIAN, _ABOVE_MEDIAN = 0.4, 0.6
 """Runs are represented by these weighted quantiles in turn. The median itself would always take the
@@ -90,8 +91,8 @@ def classify(
     """
     alpha, gamma, width, contrast = parameters
     # A block is smooth only if its distance from the boundary is this many times its range of g.
-    # The vote's exponent, which goes like |g|^(α + 2γ − 1), then changes across it by at most two
-    # thirds. The density |g|^(α − 1) and |g| itself change by at most a third.
+    # Chernoff's exponent goes like |g|^(α + 2γ − 1), so its log then changes across the block by at
+    # most 2/3. The logs of the density |g|^(α − 1) and of |g| itself change by at most 1/3.
     separation = max(3.0, 1.5 * (alpha + 2 * gamma - 1), 3 * abs(alpha - 1))
     least_noise, central_noise, smooth_length = noise[0], noise[1], noise[2]
     noise_floor = _TINY
@@ -106,9 +107,9 @@ def classify(
         block_width = rectangles[1, k] - rectangles[0, k]
         block_height = rectangles[3, k] - rectangles[2, k]
 
-        if nearest > 0:  # Chernoff's bound, for the lightest and noisiest cell that it could hold.
-            rise = (nearest / width) ** gamma if nearest < width and gamma else 1
-            mean_label = contrast * least_noise[k] * rise
+        if nearest > 0:  # Chernoff's bound, for the least mass and |2η − 1| of its cells.
+            margin_factor = (nearest / width) ** gamma if nearest < width and gamma else 1
+            mean_label = contrast * least_noise[k] * margin_factor
             density = 1.0 if alpha == 1 else (nearest if alpha > 1 else farthest) ** (alpha - 1)
             points = intensity * density * min(block_width, s) * min(block_height, s)
             exponent = points * (1 - math.sqrt(max(1 - mean_label * mean_label, 0.0)))
@@ -148,10 +149,10 @@ def subsample(
 ) -> int:
     """Take a stratified sample of about ``budget`` of the blocks whose indices are ``members``.
 
-    ``members`` is sorted by ``similarity`` and then by ``offset``, the block's central g in steps.
-    It is cut into runs of similar blocks with neighbouring offsets. The block in the middle of each
-    run takes the weight of the whole run, and is appended to the ``filled`` columns of ``kept``.
-    Returns the new number of columns filled.
+    ``members`` is sorted by ``similarity`` and then by ``offset``, each block's central g in the
+    unit of `_MAX_GAP_IN_RUN`. It is cut into runs of similar blocks with neighbouring offsets. A
+    block near the weighted median of each run takes the weight of the whole run, and is appended
+    to the ``filled`` columns of ``kept``. Returns the new number of columns filled.
     """
     run_length = ((len(members) + budget - 1) // budget) | 1  # Odd, so that a run has a middle.
     start = 0

@@ -1,14 +1,15 @@
 """The compiled part of `side_candidates`: the approximation error of the cells on a boundary.
 
 Take the boundary as straight within a cell of side 1, with a normal (n₁, n₂) scaled so that
-|n₁| + |n₂| = 1. It cuts off a piece whose farthest corner is at the depth t ≤ ½, measured along
-that normal. The piece is a triangle up to the depth m = min(|n₁|, |n₂|), and a trapezium beyond.
-With u = min(t, m), the integral of depth^(β−1) over the piece, divided by the length of the cut, is
-proportional to
+|n₁| + |n₂| = 1. A point's *depth* is its distance from that line, as the product with this normal
+measures it. The line cuts off a piece whose deepest corner has the depth t ≤ ½. The piece is a
+triangle if t ≤ min(|n₁|, |n₂|), and otherwise a trapezium. With u = min(t, |n₁|, |n₂|), the
+integral of depth^(β−1) over the piece, divided by the length of the cut, is proportional to
 
     (F(t) − F(t − u))/u,  where F(t) = t^(β+1)/(β+1).
 
-So the mean of that ratio along the boundary estimates the approximation error over s^β.
+So the mean of that ratio along the boundary estimates the approximation error over s^β. It omits
+the factor that turns depth into Euclidean distance, which depends on the direction but not on s.
 """
 
 import math

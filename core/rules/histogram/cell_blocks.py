@@ -145,15 +145,17 @@ def _subsample(
 def _sort_blocks(indices: Ints, classes: Ints, similarity: Ints, offset: Floats) -> Ints:
     """``indices`` sorted by class, then similarity, then offset.
 
-    All four are packed into one integer, whose sort is ten times as fast as `numpy.lexsort`.
+    The three keys and the index are packed into one integer, since one sort is far quicker than
+    `numpy.lexsort`. The offset is quantised to the bits that the others leave.
     """
     index_bits = len(classes).bit_length()
     offset = offset[indices]
-    largest_rank = 2 ** (_HASH_SHIFT - index_bits) - 1
-    rank = ((offset - offset.min()) * (largest_rank / max(np.ptp(offset), 1))).astype(np.int64)
+    largest_code = 2 ** (_HASH_SHIFT - index_bits) - 1
+    codes_per_step = largest_code / max(np.ptp(offset), 1)
+    offset_code = ((offset - offset.min()) * codes_per_step).astype(np.int64)
     short_hash = (similarity[indices] >> (64 - _HASH_BITS)) & (2**_HASH_BITS - 1)
     keys = (classes[indices] << _CLASS_SHIFT) | (short_hash << _HASH_SHIFT)
-    keys |= (rank << index_bits) | indices
+    keys |= (offset_code << index_bits) | indices
     return np.sort(keys) & (2**index_bits - 1)
 
 

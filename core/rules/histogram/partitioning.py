@@ -13,8 +13,8 @@ from .cells import CellCounts
 from .estimators import BaseHistogram
 
 _MAX_RESOLUTION_FACTOR = 2
-"""The finest grid has this many times n^(1/d) cells along an axis. Its side is then n^(−1/d), the
-smallest that `TrainValidateHistogram` tries."""
+"""The finest grid has about this many times n^(1/d) cells along an axis. Its side is then near
+n^(−1/d), as is the smallest that `TrainValidateHistogram` tries."""
 
 
 class PartitioningRule(BaseHistogram):

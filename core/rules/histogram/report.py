@@ -149,11 +149,12 @@ def split_risks(
     mean_signal = (positive + negative) / np.where(mass > 0, mass, np.nan)
 
     sorted_radii, ranks = np.unique(given, return_inverse=True)
-    near_from_rank, far_before_rank = turning_radii(P, cells.grid, sorted_radii)
+    # For each cell, the index of the first radius at which it is near, and at which it is not far.
+    first_near, first_not_far = turning_radii(P, cells.grid, sorted_radii)
     rows = []
     for r, rank in zip(given, ranks, strict=True):
-        near = near_from_rank <= rank
-        far = far_before_rank > rank
+        near = first_near <= rank
+        far = first_not_far > rank
         both = near & far
         neither = ~near & ~far
         rows.append(

@@ -16,10 +16,10 @@ from .estimators import HistogramRule, cells_of
 from .partitioning import PartitioningRule
 
 _SIGNIFICANT_DIGITS = 14
-"""Edges are rounded to these, so that the one between 0.1 and 0.5 is 0.3 as people write it."""
+"""Edges are rounded to these, so that the one midway between 0.1 and 0.5 equals a typed 0.3."""
 
 _MAX_DECIMALS = 22
-"""NumPy rounds by scaling with a power of ten, and 10²² is the largest that a float holds."""
+"""NumPy rounds by scaling with a power of ten, and 10²² is the largest that is exact in a float."""
 
 _MIN_RELATIVE_SIDE = 1e-11
 """Where the range times s is a smaller share of the values, rounding could move an edge by a

@@ -32,7 +32,7 @@ _MAX_ROUNDS, _SIDES_PER_ROUND = 6, 2
 
 _THRESHOLDS = ((64, 1.1), (400, 1.0), (math.inf, 0.985))
 """Up to each resolution, a side is evaluated if its predicted risk is below this multiple of the
-least. The finer the grid, the better the prediction, and the dearer the table."""
+least. The finer the grid, the better the prediction, and the slower the table."""
 
 _PROGRESS = 0.99
 """A round makes progress if it brings the least risk down to this share."""
@@ -66,7 +66,8 @@ def search_fine_sides(risks: SideRisks, *, start: float, limit: float) -> None:
 
     ``start`` is a guess at the best resolution. The results are left in ``risks``.
     """
-    candidates = _collect_candidates(risks, last_band=_bracket(risks, start=start, limit=limit))
+    last_band = _last_band_to_search(risks, start=start, limit=limit)
+    candidates = _collect_candidates(risks, last_band=last_band)
     if not candidates.grids:
         return
     threshold = np.select(
@@ -89,25 +90,27 @@ def search_fine_sides(risks: SideRisks, *, start: float, limit: float) -> None:
         chosen = promising[np.sort(first_of_band)[:_SIDES_PER_ROUND]]
         risks.evaluate(candidates.grids[k] for k in chosen)
 
-        # Near a smooth minimum many sides are about level, and a low prediction would try them all.
+        # Near a smooth minimum many sides are about equal, and a low prediction would try them all.
         promised_little = predicted[promising[0]] * CLOSE_TO_BEST > least
         if promised_little and risks.least() > _PROGRESS * least:
             stalled_rounds += 1
-        patience = 1 if risks.best().count > FINE_COUNT else 2  # Fine tables are dear.
+        patience = 1 if risks.best().count > FINE_COUNT else 2  # Fine tables are slow.
         if stalled_rounds >= patience:
             return
 
 
 def _discount(risks: SideRisks) -> float:
+    """The factor by which predicted estimation errors are lowered."""
     return _ALIGNED_DISCOUNT if risks.candidates.mostly_along_axes else 1.0
 
 
-def _bracket(risks: SideRisks, *, start: float, limit: float) -> int:
-    """The last band to search, found by doubling the resolution from ``start``.
+def _last_band_to_search(risks: SideRisks, *, start: float, limit: float) -> int:
+    """The finest band that may hold the best side, by doubling the resolution from ``start``.
 
-    The estimation error is taken to grow at least in proportion to the resolution. The search can
-    end where that error alone exceeds the least risk. It is read off a band's best side, since it
-    too is less where edges meet the boundary.
+    The estimation error is taken to grow at least in proportion to the resolution, and no winner
+    lies beyond where that error alone reaches the least risk. The doubling stops once that point is
+    within `_MAX_EXTRAPOLATION`, or the risk is rising, or at ``limit``. The error is measured on a
+    band's best aligned side, which tends to have its least estimation error too.
     """
     candidates = risks.candidates
     # Along the axes, one side's risk may be mostly that of a thin cut-off cell, so two are taken.
@@ -120,14 +123,15 @@ def _bracket(risks: SideRisks, *, start: float, limit: float) -> int:
         grids = [Grid(s) for s in candidates.in_band(band).sides[:sides_taken]]
         risks.evaluate(grids)
         estimation = _discount(risks) * min(risks.estimation[grid] for grid in grids)
-        headroom = risks.least() / max(estimation, TINY)  # How much finer a winner could be.
+        # A winner's resolution is at most this multiple of the present one.
+        max_ratio = risks.least() / max(estimation, TINY)
         # Against log resolution, the estimation error's slope is at least its own value, and the
-        # approximation error's is −β times its value.
-        past_minimum = not candidates.mostly_along_axes and (
+        # approximation error's is −β times its value. The risk rises if the first outweighs.
+        risk_is_rising = not candidates.mostly_along_axes and (
             risks.estimation[grids[0]] > candidates.beta * risks.approximation(grids[0])
         )
-        if resolution >= limit or headroom <= _MAX_EXTRAPOLATION or past_minimum:
-            finest = resolution * min(max(headroom, 1), _MAX_EXTRAPOLATION)
+        if resolution >= limit or max_ratio <= _MAX_EXTRAPOLATION or risk_is_rising:
+            finest = resolution * min(max(max_ratio, 1), _MAX_EXTRAPOLATION)
             return max(band, band_of(min(finest, limit)))
         resolution *= 2
 

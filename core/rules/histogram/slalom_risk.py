@@ -29,16 +29,19 @@ from .slalom_columns import (
 _LARGEST_SIDE = 2.0
 
 _SIDES_IN_SPACINGS = (0.75, 0.87, 1, 1.2, 1.5, 2, 3, 4, 8)
-"""Sides near these multiples of the islands' spacing are tried, and none below the first. Wider
-cells learn few islands. Of those, the widest with an edge in the channel do best, since their cells
-on the shores hold the most points, so one to three rows below the channel are tried too."""
+"""Sides near these multiples of the islands' spacing are tried, and none below the first. In a cell
+wider than the last, the vote tells little about any one island."""
+
+_COARSEST_ROWS_BELOW = (1, 2, 3)
+"""Grids with so many rows below the channel are tried too. If the islands' signs cannot be learnt,
+the widest cells with an edge in the channel do best, since they hold most points of the shores."""
 
 _CENTRED_SIDES_IN_SPACINGS = tuple(np.arange(0.8, 2.2, step=0.05).tolist())
 """Near these multiples, one row is also centred on the channel, which is 2 spacings high. That row
 then holds the islands whole and little of the shores, and the other rows are as full as can be."""
 
 _FEW_ROWS = 50
-"""Below this many rows, one more changes the side by over 2%, so both roundings are tried."""
+"""With fewer rows below the channel, one more changes s by over 2%, so both roundings are tried."""
 
 _EDGE_HEIGHTS = (-4, -2, -0.5, 0, 0.5, 2, 4)
 """Where a cell edge is put, in units of ρ from x₂ = 0: at a shore, halfway to it, at an island's
@@ -72,6 +75,8 @@ def best_side(P: Slalom, n: int) -> float:
         return _sum_over_cells(P, n, s, columns_under_random_signs(P, s, DRAFT))
 
     candidates = {in_range(s) for s in _candidate_sides(P)}
+    # The channel is 1 above the grid's origin, so a relative change of t in s moves the edge there
+    # by about t. Starting points and steps are therefore compared with ρ as ratios.
     minima: list[float] = []
     for s in sorted(candidates, key=lambda s: (risk(s), -s)):
         is_distinct = all(abs(s / other - 1) > P.rho for other in minima)
@@ -96,7 +101,7 @@ def _candidate_sides(P: Slalom) -> set[float]:
     side (1 + t)/k puts an edge at x₂ = t, with k rows below it.
     """
     spacing = _spacing(P)
-    rows_below = {1, 2, 3}
+    rows_below = set(_COARSEST_ROWS_BELOW)
     for multiple in _SIDES_IN_SPACINGS:
         rows = max(1 / (multiple * spacing), 1)
         rows_below.add(math.floor(rows))
@@ -111,12 +116,17 @@ def _candidate_sides(P: Slalom) -> set[float]:
 
 
 def _sum_over_cells(P: Slalom, n: int, s: float, columns: ColumnTypes) -> float:
-    """The expected excess risk. Arrays run over (group of rows, type of column, outcome)."""
+    """The expected excess risk. Arrays run over (group of rows, type of column, outcome).
+
+    An outcome is one value of a column's signed sum of islands. Rows that miss the islands have the
+    same cost under every outcome, so they are summed without that axis.
+    """
     row_index, row_count = _row_groups(rows=cells_per_axis(s), channel_row=int(1 / s))
     bottom = row_index * s - 1
     top = bottom + s
+    # The shores' part of a cell's P_X, a₊ and a₋, with the shape (3, groups, types, 1).
     shores = shore_integrals(P, bottom, top)[:, :, None, None] * columns.volume[:, None]
-    # The mass that one island has within each row.
+    # The mass that one island has within each row. `overlap` is the share of its height there.
     island_mass = overlap(P, bottom, top).round(DECIMALS) * P.island_mass / P.islands
     meets_islands = island_mass > 0
 

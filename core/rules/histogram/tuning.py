@@ -45,7 +45,7 @@ _REFINED_MINIMA, _MAX_COUNT_REFINED = 3, 64
 _REFINEMENT_STEPS = tuple(2.0**-power for power in range(3, 10))
 """The pattern search's steps in the resolution: 1/8, 1/16, …, 1/512."""
 
-_LEVEL = 1.02
+_EQUAL_RISK_FACTOR = 1.02
 """Risks within this factor count as equal. It ends a refinement, and accepts a draft's winner."""
 
 _MAX_FULL_TABLES = 3
@@ -169,8 +169,9 @@ def _refine_minima(risks: SideRisks, limit: float) -> None:
             values = [risks.risk[grid] for grid in stencil]
             low, high = min(values), max(values)
             # Were the log risk convex, it could fall no further than it rises within the stencil.
+            # So the risk nearby is taken to be at least low·(low/high), which must beat the least.
             could_win = low**2 < risks.least() * high
-            if could_win and high > _LEVEL * low:
+            if could_win and high > _EQUAL_RISK_FACTOR * low:
                 centres.append(stencil[values.index(low)])
 
 
@@ -197,7 +198,7 @@ def _confirm_winner(risks: SideRisks) -> Grid:
         if not risks.is_draft(leader) or draft_risk > risks.risk[risks.best_in_full()]:
             break
         risks.evaluate_in_full(leader)
-        if risks.risk[leader] <= _LEVEL * draft_risk:
+        if risks.risk[leader] <= _EQUAL_RISK_FACTOR * draft_risk:
             break
         leader = risks.best_of(grid for grid in risks.risk if grid.count <= FINE_COUNT)
     return risks.best_in_full()
