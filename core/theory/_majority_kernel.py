@@ -20,6 +20,11 @@ _TAIL_DEVIATIONS, _TAIL_EXTRA_TERMS = 6.5, 6
 """The sum stops so many standard deviations, and so many more terms, above the mean count. The
 terms left out have a probability of about 1e-9 or less in all."""
 
+_MAX_TILTED_POINTS, _MAX_POINTS_IF_NEARLY_PURE = 10, 40
+"""Given a wrong vote, a cell holds about n·mass·√(1 − λ²) points. If that is 10 or less, the saddle
+point errs by 0.1% to 7%, so the sum is used. Beyond 40 expected points it need not be, since the
+wrong vote of such a cell has a probability below e⁻³⁰."""
+
 _NEAR_THE_MEAN = 1e-3
 """For |w| up to this, the terms 1/u and 1/w are huge and nearly cancel, so both are left out."""
 
@@ -36,13 +41,18 @@ def _sum_over_counts(n: float, mass: float, mean_label: float) -> float:
 
     Each step takes an even m and the odd m + 1. With T the probability of a tie among m labels,
     P(N₊ < N₋ | m) is its value at m − 1 less T/2, and at m + 1 it is that at m − 1 less λ·T/2.
+
+    Where the result is near 1, truncation would swamp its distance from 1. The sum is then taken of
+    P(N₊ < N₋ | m) − 1, which obeys the same recurrences and vanishes as m grows.
     """
     odds = mass / (1 - mass)
     label_variance = (1 - mean_label * mean_label) / 4  # Of one label, coded as 0 or 1.
-    count_chance = math.exp(n * math.log1p(-mass)) * n * odds  # P(N₊ + N₋ = m), now at m = 1.
-    negative_at_odd = (1 - mean_label) / 2  # P(N₊ < N₋ | m) at the latest odd m.
+    shift = 1.0 if n * mass * mean_label < -1 else 0.0  # 1 if N₋ leads by over 1 on average.
+    empty_chance = math.exp(n * math.log1p(-mass))
+    count_chance = empty_chance * n * odds  # P(N₊ + N₋ = m), now at m = 1.
+    negative_at_odd = (1 - mean_label) / 2 - shift  # P(N₊ < N₋ | m) − shift at the latest odd m.
     half_tie = 0.5  # T/2 at the latest even m, now 0.
-    total = count_chance * negative_at_odd
+    total = count_chance * negative_at_odd - empty_chance * shift
     last = int(min(n, n * mass + _TAIL_DEVIATIONS * math.sqrt(n * mass) + _TAIL_EXTRA_TERMS))
     for m in range(2, last + 1, 2):
         over_even = 1 / m
@@ -53,7 +63,7 @@ def _sum_over_counts(n: float, mass: float, mean_label: float) -> float:
         negative_at_odd -= mean_label * half_tie
         count_chance *= odds * ((n - m) * over_odd)
         total += count_chance * negative_at_odd
-    return total
+    return total + shift
 
 
 @helper
@@ -88,14 +98,19 @@ def fill_chances(
 ) -> None:
     """Write each cell's P(N₊ < N₋) into ``chances``. The three arrays have the shape (cells,).
 
-    A cell that expects at most ``max_points_for_sum`` of the n points takes the sum.
+    A cell that expects at most ``max_points_for_sum`` of the n points takes the sum, and so does
+    one with somewhat more whose labels nearly all agree.
     """
     for i in range(len(chances)):
         mass = min(max(masses[i], 0.0), 1 - _MARGIN)
         mean_label = min(max(mean_labels[i], -1 + _MARGIN), 1 - _MARGIN)
-        if n * mass <= max_points_for_sum:
+        points = n * mass
+        if points <= max_points_for_sum or (
+            points <= _MAX_POINTS_IF_NEARLY_PURE
+            and points * math.sqrt(1 - mean_label * mean_label) <= _MAX_TILTED_POINTS
+        ):
             chance = _sum_over_counts(n, mass, mean_label)
-        elif n * mass * mean_label * mean_label > _UNDERFLOW:
+        elif points * mean_label * mean_label > _UNDERFLOW:
             chance = 1.0 if mean_label < 0 else 0.0
         else:
             chance = _saddle_point(n, mass, mean_label)

@@ -4,8 +4,10 @@ Of n independent points, N₊ fall in the cell with the label +1 and N₋ with t
 has the mass p and its labels have the mean λ, the counts are trinomial, with the probabilities
 p(1 + λ)/2, p(1 − λ)/2 and 1 − p. The vote goes to −1 if N₊ < N₋, so a tie goes to +1.
 
-P(N₊ < N₋) is summed term by term where the cell expects few points, or nearly all n of them. In
-between, a saddle-point approximation gives it to about 0.1%. docs/methods.md has the formulas.
+P(N₊ < N₋) is summed term by term where the cell expects few points, where it is nearly pure, and
+where it expects nearly all n points. Elsewhere a saddle-point approximation is used. The relative
+error of the result, and of its complement, is about 0.1% down to `SMALLEST_RISK`. docs/methods.md
+has the formulas.
 """
 
 import numpy as np
@@ -19,7 +21,8 @@ SMALLEST_RISK = 1e-12
 therefore not resolved, and is given as 0."""
 
 _MAX_POINTS_FOR_SUM = 16
-"""Up to this many expected points the sum is used. Beyond, the saddle point is within 0.1%."""
+"""Up to this many expected points the sum is used. Beyond, the saddle point is within 0.1%, except
+in the nearly pure cells that `_majority_kernel` sums too."""
 
 _MAX_POINTS_OUTSIDE = 4 * _MAX_POINTS_FOR_SUM
 """Where at most 16 points are expected outside a cell, the sum over their number stops here, twelve

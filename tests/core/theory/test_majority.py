@@ -4,8 +4,9 @@ import itertools
 
 import numpy as np
 import pytest
-from scipy.stats import multinomial
+from scipy.stats import binom, multinomial
 
+from core import Line, MarginDistribution, expected_excess_risk
 from core.theory.majority import SMALLEST_RISK, chance_of_negative, error_is_negligible
 from tests.core import slow
 
@@ -48,3 +49,28 @@ def test_a_vote_whose_error_is_called_negligible_errs_less_often_than_the_smalle
             assert multinomial.pmf(outcomes, n, law).sum() < SMALLEST_RISK
             negligible += 1
     assert 0 < negligible < 33
+
+
+@pytest.mark.parametrize("n", [40, 101, 10**6])
+def test_a_rare_wrong_vote_keeps_its_relative_accuracy_in_nearly_pure_cells(n):
+    m = np.arange(min(n, 200) + 1)
+    for points, signal in itertools.product(
+        (8, 15.9, 16.1, 20, 23.5, 27, 33), (0.6, 0.8, 0.9, 0.95, 0.99, 1)
+    ):
+        count_law = binom.pmf(m, n, points / n)
+        minority_leads = count_law @ binom.sf(m // 2, m, (1 - signal) / 2)
+        minority_ties_or_leads = count_law @ binom.sf((m - 1) // 2, m, (1 - signal) / 2)
+        if_plus, if_minus = chance_of_negative(
+            n, np.full(2, points / n), np.array([signal, -signal], dtype=float)
+        )
+        tolerance = {"rel": 1e-3, "abs": SMALLEST_RISK / 100}
+        assert 1 - if_minus == pytest.approx(minority_ties_or_leads, **tolerance)
+        if signal < 1:  # At 1 there is no minority.
+            assert if_plus == pytest.approx(minority_leads, **tolerance)
+
+
+@pytest.mark.parametrize("n", [50, 60, 80])
+def test_without_noise_a_grid_that_fits_the_boundary_errs_only_in_empty_cells(n):
+    P = MarginDistribution(Line(slope=0, offset=0), gamma=0, contrast=1)
+    # Each of the four cells has the mass 1/4, and the two of class −1 are wrong when empty.
+    assert expected_excess_risk(P, n, s=1) == pytest.approx(0.5 * 0.75**n, rel=1e-3, abs=0)
