@@ -10,7 +10,9 @@ its ten folds, and prunes nothing.
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
+import numpy as np
 import pandas as pd
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.neighbors import KNeighborsClassifier
@@ -26,8 +28,8 @@ from margin_lab.views.race import RACE_N, REPEATS, SMALLEST_N
 
 RACE_REPEATS = 3
 TEST_POINTS = 2**13
-FIGURE3_REPETITIONS = (2, 2, 2, 5)
-"""For the four designs. They are in the proportions of the full study's."""
+FIGURE3_SHARE = 200
+"""Figure 3 is timed on one in this many of its samples."""
 
 
 def search_with_scikit_learn(P: core.Distribution, rows: pd.DataFrame) -> None:
@@ -58,14 +60,15 @@ def race_seconds() -> tuple[float, float]:
 def figure3_seconds() -> tuple[float, float]:
     """Our time for the full Figure 3, and the peer's."""
     full = core.FIGURE3_FULL
-    ours = seconds(core.figure3_study(replace(full, repetitions=FIGURE3_REPETITIONS)).run)
-    theirs = sum(
-        repetitions * seconds(partial(eleven_fits, *replace(design, p=p).sample(n, seed=0)))
-        for design, repetitions in zip(full.designs, full.repetitions, strict=True)
-        for n in full.ns
-        for p in full.ps
-    )
-    return ours * sum(full.repetitions) / sum(FIGURE3_REPETITIONS), theirs
+    counts = np.broadcast_to(full.repetitions, len(full.designs))
+    share = replace(full, repetitions=tuple((counts // FIGURE3_SHARE).tolist()))
+    ours = FIGURE3_SHARE * seconds(core.figure3_study(share).run)
+    theirs = 0.0
+    for design, count in zip(full.designs, counts, strict=True):
+        for n, p in product(full.ns, full.ps):
+            X, y = replace(design, p=p).sample(n, seed=0)
+            theirs += count * seconds(partial(eleven_fits, X, y))
+    return ours, theirs
 
 
 def main() -> None:

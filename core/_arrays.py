@@ -8,10 +8,10 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 
-def runs(counts: Ints) -> tuple[Ints, Ints]:
+def ragged_indices(counts: Ints) -> tuple[Ints, Ints]:
     """Index a ragged list whose rows have these lengths: each item's row, and its position in it.
 
-    >>> runs(np.array([2, 0, 3]))
+    >>> ragged_indices(np.array([2, 0, 3]))
     (array([0, 0, 2, 2, 2]), array([0, 1, 0, 1, 2]))
     """
     row = np.repeat(np.arange(len(counts)), counts)

@@ -13,7 +13,7 @@ from scipy.stats import binomtest
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
-from .._gaps import filled
+from .._imputation import impute_medians
 from ..rules.histogram.scaled import ScaledHistogram, fit_scaled_histogram
 from ..rules.splits import Splits
 from ..rules.tree.printing import counted, printable, rule_lines
@@ -162,7 +162,7 @@ def held_out(
     histogram_columns = _histogram_columns(names, histogram_features)
 
     is_test = stratified_test_rows(signs, test_share, seed)
-    values = filled(values, values[~is_test])
+    values = impute_medians(values, values[~is_test])
     X_train, y_train = values[~is_test], signs[~is_test]
     X_test, y_test = values[is_test], signs[is_test]
 

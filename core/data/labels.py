@@ -107,7 +107,7 @@ def count_spellings(table: Table, column: Column, labels: pd.Series) -> pd.DataF
     return pairs.value_counts(dropna=False).rename("rows").reset_index()
 
 
-def whole(labels: pd.Series) -> pd.Series:
+def as_integers_if_whole(labels: pd.Series) -> pd.Series:
     """The labels as integers if they are all whole numbers, and otherwise unchanged."""
     if labels.dtype.kind != "f":
         return labels
@@ -120,7 +120,7 @@ def two_classes(labels: pd.Series, positive: Label | None, at_least: float | Non
 
     ``at_least`` cuts numeric labels in two, and ``positive`` sets one class against the rest.
     """
-    labels = whole(labels)
+    labels = as_integers_if_whole(labels)
     name = str(labels.name)
     classes = sorted(labels.unique().tolist())
     if len(classes) == 1:

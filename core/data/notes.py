@@ -25,13 +25,13 @@ class Note:
     undo : the name of an alternative, as a button shows it, or "" if there is none.
     changes : the arguments of `read_table` that give the alternative. A value of None stands for
         the dashboard's own choice.
-    grave : whether a whole class may have been lost or merged.
+    affects_a_class : whether a whole class may have been lost or merged.
     """
 
     text: str
     undo: str = ""
     changes: Mapping[str, Any] = field(default_factory=dict)
-    grave: bool = False
+    affects_a_class: bool = False
 
 
 def lost_classes(classes: pd.DataFrame) -> list[str]:
@@ -53,7 +53,7 @@ def label_notes(
         text = f"{unlabelled['rows'].sum():,} row(s) have no label, and are left out"
         if markers := [marker for marker in unlabelled["spelling"] if marker]:
             text = f"{text}: {listed(markers)}."
-            yield Note(text, undo="Make it a class", changes=read_exactly, grave=True)
+            yield Note(text, undo="Make it a class", changes=read_exactly, affects_a_class=True)
         else:
             yield Note(f"{text}.")
 
@@ -63,11 +63,11 @@ def label_notes(
         if len(merged):
             words = listed(merged.sort_values("label", kind="stable")["spelling"].tolist())
             text = f"Labels that differ only in case or spacing are one class: {words}."
-            yield Note(text, undo="Keep them apart", changes=read_exactly, grave=True)
+            yield Note(text, undo="Keep them apart", changes=read_exactly, affects_a_class=True)
 
     if lost := lost_classes(classes):
         text = f"Dropping rows with gaps removes every row of {listed(lost)}."
-        yield Note(text, undo="Fill the gaps", changes={"missing": None}, grave=True)
+        yield Note(text, undo="Fill the gaps", changes={"missing": None}, affects_a_class=True)
 
 
 def column_notes(

@@ -10,12 +10,12 @@ import pandas as pd
 from .. import _checks
 from .._arrays import Bools, Floats
 from .._errors import InputError
-from .._gaps import filled
+from .._imputation import impute_medians
 from ._wording import listed, quoted
 from .columns import Column
 from .errors import TableError
 from .features import encode, why_left_out
-from .labels import Label, count_spellings, read_labels, two_classes, whole
+from .labels import Label, as_integers_if_whole, count_spellings, read_labels, two_classes
 from .notes import Note, column_notes, label_notes, missing_value_notes
 from .table import Table, check_name
 
@@ -79,7 +79,7 @@ def select_columns(
     values: Floats = np.column_stack(all_rows)[used]
     values[np.isinf(values)] = np.nan
     if missing == "fill":
-        values = filled(values, values)
+        values = impute_medians(values, values)
     X = pd.DataFrame(values, columns=names, copy=False)
     X.attrs["units"] = {
         column.name: column.unit for column in columns if column.unit and column.name in X
@@ -101,7 +101,7 @@ def _class_table(spellings: pd.DataFrame, used_labels: pd.Series, y: pd.Series) 
     classes["used"] = used_labels.value_counts().reindex(classes.index, fill_value=0)
     classes["counts_as"] = y.astype(object).groupby(used_labels).first()
     classes = classes.reset_index()
-    return classes.assign(label=whole(classes["label"]))
+    return classes.assign(label=as_integers_if_whole(classes["label"]))
 
 
 def _feature_columns(

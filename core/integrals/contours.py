@@ -12,7 +12,7 @@ import numpy as np
 from contourpy import contour_generator
 from scipy.spatial import KDTree
 
-from .._arrays import Bools, Floats, Ints, runs
+from .._arrays import Bools, Floats, Ints, ragged_indices
 from .range_counting import PointCounter
 from .rectangles import Rectangles
 
@@ -84,7 +84,7 @@ class ClassBoundary:
         spacing = max(_SPACING, lengths.sum() / _MAX_POINTS)
         counts = np.maximum(np.ceil(lengths / spacing), 1).astype(np.int64)
         is_vertex = ~np.isnan(self.polyline[:, 0])
-        segment, position = runs(counts * is_vertex)
+        segment, position = ragged_indices(counts * is_vertex)
         fraction = position / counts[segment]
         points = self.polyline[segment] + segments[segment] * fraction[:, None]
         return points[np.argsort(points[:, 0])]

@@ -8,7 +8,7 @@ the table's value. The tolerance is 0.5%, also for rectangles far smaller than a
 
 import numpy as np
 
-from .._arrays import Floats, Ints, runs
+from .._arrays import Floats, Ints, ragged_indices
 from . import quadrature
 from .mesh import Mesh, cells_at
 from .quadrature import Field
@@ -150,7 +150,7 @@ class MeshIntegrator:
             counts[:, fewest_first[np.cumsum(per_rectangle[fewest_first]) > limit]] = 0
 
         # `counts` has the shape (4, m), so side s of rectangle r has the flat index s·m + r.
-        side, position = runs(counts.ravel())
+        side, position = ragged_indices(counts.ravel())
         rectangle = side % max(len(boxes.left), 1)
         key = self._rough_keys[first.ravel()[side] + position]
         from_column_key = np.divmod(key, rows)

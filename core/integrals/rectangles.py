@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._arrays import Bools, Floats, Ints, runs
+from .._arrays import Bools, Floats, Ints, ragged_indices
 
 _BISECTION_STEPS = 0.5 ** np.arange(41)
 """1, ½, …, 2⁻⁴⁰. They add up to the side of the square, and the last is below 1e-12."""
@@ -148,7 +148,7 @@ class Rectangles(NamedTuple):
         counts = columns * rows
         if counts.max(initial=1) == 1:
             return self, np.arange(len(counts))
-        parent, position = runs(counts)
+        parent, position = ragged_indices(counts)
         column, row = np.divmod(position, rows[parent])
         width = (self.width / columns)[parent]
         height = (self.height / rows)[parent]
@@ -166,7 +166,7 @@ class Rectangles(NamedTuple):
         lines = np.array([-np.inf, *seams, np.inf])
         first_strip = np.searchsorted(lines, self.left, side="right") - 1
         strip_counts = np.maximum(np.searchsorted(lines, self.right) - first_strip, 1)
-        parent, position = runs(strip_counts)
+        parent, position = ragged_indices(strip_counts)
         strip = first_strip[parent] + position
         whole = self.pick(parent)
         left = np.maximum(whole.left, lines[strip])

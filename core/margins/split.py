@@ -86,13 +86,15 @@ def near_far_split(P: PlanarDistribution, s: float, r: float) -> NearFarSplit:
     check_planar(P)
     grid = Grid(s)
     r = _checks.number("r", r, low=0, ends="()")
-    first_near, first_not_far = turning_radii(P, grid, np.array([r])).reshape(2, grid.count, -1)
+    first_near, first_not_far = transition_indices(P, grid, np.array([r])).reshape(
+        2, grid.count, -1
+    )
     return NearFarSplit(
         s=grid.s, r=r, edges=grid.edges(), near=first_near == 0, far=first_not_far > 0
     )
 
 
-def turning_radii(P: PlanarDistribution, grid: Grid, radii: Floats) -> Ints:
+def transition_indices(P: PlanarDistribution, grid: Grid, radii: Floats) -> Ints:
     """For each cell of the plane, where in the rising ``radii`` its membership changes.
 
     Returns shape (2, cells). Row 0 is the index of the first radius at which the cell is near, and

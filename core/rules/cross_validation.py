@@ -17,7 +17,7 @@ _FEWEST_BLOCK_ROWS = 16
 """A block has at least this many rows, so that the time does not go on Python's loop."""
 
 
-def folds(n: int, cv: int, random_state: int) -> list[tuple[Ints, Ints]]:
+def random_folds(n: int, cv: int, random_state: int) -> list[tuple[Ints, Ints]]:
     """Split n rows at random into ``cv`` folds, or n if that is fewer.
 
     Returns the indices of the training rows and of the held-out rows, for each fold. A single row
@@ -34,7 +34,7 @@ def folds(n: int, cv: int, random_state: int) -> list[tuple[Ints, Ints]]:
     ]
 
 
-def spread(X: Floats) -> float:
+def rms_radius(X: Floats) -> float:
     """The root mean square distance of the rows of X from their mean, or 1 if they coincide.
 
     It is the unit of the candidate bandwidths.
@@ -42,17 +42,17 @@ def spread(X: Floats) -> float:
     return float(np.sqrt(X.var(axis=0).sum())) or 1.0
 
 
-def whole_steps(largest: float) -> Ints:
+def geometric_integers(largest: float) -> Ints:
     """A geometric grid from 1 to ``largest``, rounded to distinct integers.
 
-    >>> whole_steps(20).tolist()
+    >>> geometric_integers(20).tolist()
     [1, 2, 3, 4, 6, 7, 8, 11, 13, 16, 20]
     """
     count = int(np.log(largest) / np.log(_GRID_RATIO)) + 2
     return np.unique(np.geomspace(1, largest, count).round().astype(np.int64))
 
 
-def blocks(rows: int, values_per_row: int) -> Iterator[slice]:
+def row_blocks(rows: int, values_per_row: int) -> Iterator[slice]:
     """Slices that cover ``rows`` rows in blocks, so that no table of distances is held whole."""
     size = max(_FEWEST_BLOCK_ROWS, _BLOCK_VALUES // values_per_row)
     return (slice(start, start + size) for start in range(0, rows, size))

@@ -84,7 +84,7 @@ def label(table: Table, choices: Choices) -> tuple[dict[str, Any], pd.Series]:
         if exact.nunique() == values.nunique() and exact.count() == values.count():
             spelling = "exact"
             values = exact
-    row_counts = labels.whole(values.dropna()).value_counts().sort_index()
+    row_counts = labels.as_integers_if_whole(values.dropna()).value_counts().sort_index()
     arguments = {"label": column.name, "spelling": spelling}
     if len(row_counts) > 2:
         arguments |= _two_classes(row_counts, choices)

@@ -110,8 +110,8 @@ def _read_and_select(source: Source, choices: Choices, outcome: Outcome) -> Sele
     selection = select_columns(table, **selecting)
     outcome.features = tuple(selection.X)
     outcome.classes = _class_table(selection.classes)
-    outcome.warnings += [note for note in selection.notes if note.grave]
-    outcome.notes += [note for note in selection.notes if not note.grave]
+    outcome.warnings += [note for note in selection.notes if note.affects_a_class]
+    outcome.notes += [note for note in selection.notes if not note.affects_a_class]
     return selection
 
 

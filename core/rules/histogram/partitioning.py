@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ... import _checks
 from ..._grid import Grid
-from ..cross_validation import folds, whole_steps
+from ..cross_validation import geometric_integers, random_folds
 from ..splits import Splits, are_splits, listed_splits
 from .cells import CellCounts
 from .estimators import BaseHistogram
@@ -46,11 +46,11 @@ class PartitioningRule(BaseHistogram):
         """Choose the side on the points X, (n, d), with the labels y, and refit on all of them."""
         points, positive = self._training_data(X, y)
         n, d = self._in_cube(points).shape
-        self.candidates_ = 2 / whole_steps(_MAX_RESOLUTION_FACTOR * n ** (1 / d))
+        self.candidates_ = 2 / geometric_integers(_MAX_RESOLUTION_FACTOR * n ** (1 / d))
         if are_splits(self.cv):
             splits = listed_splits(self.cv, points, positive)
         else:
-            splits = folds(n, _checks.integer("cv", self.cv, low=2), self.random_state)
+            splits = random_folds(n, _checks.integer("cv", self.cv, low=2), self.random_state)
 
         squared_error = np.zeros(len(self.candidates_))
         for training, held_out in splits:

@@ -17,7 +17,7 @@ from ..._errors import InputError
 from ..._grid import Grid, plane_cells
 from ...distributions.planar import PlanarDistribution, check_planar
 from ...integrals.derived_tables import derived_table
-from ...margins.split import turning_radii
+from ...margins.split import transition_indices
 from ..risk import check_dimension, is_positive
 from ..votes import vote
 from .cells import CellCounts
@@ -150,7 +150,7 @@ def split_risks(
 
     sorted_radii, ranks = np.unique(given, return_inverse=True)
     # For each cell, the index of the first radius at which it is near, and at which it is not far.
-    first_near, first_not_far = turning_radii(P, cells.grid, sorted_radii)
+    first_near, first_not_far = transition_indices(P, cells.grid, sorted_radii)
     rows = []
     for r, rank in zip(given, ranks, strict=True):
         near = first_near <= rank

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..._arrays import Floats
 from ..binary import BinaryClassifier
-from ..cross_validation import blocks, folds, spread
+from ..cross_validation import random_folds, rms_radius, row_blocks
 from ..votes import plus_wins
 
 _RELATIVE_BANDWIDTHS = 2.0 ** (np.arange(2, -13, -1) / 2)
@@ -49,13 +49,13 @@ class KernelRule(BinaryClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Choose the bandwidth, and keep the points ``X`` of shape (n, d) with their labels."""
         points, positive = self._training_data(X, y)
-        self.candidates_ = spread(points) * _RELATIVE_BANDWIDTHS
+        self.candidates_ = rms_radius(points) * _RELATIVE_BANDWIDTHS
         loss = np.zeros(len(self.candidates_))
-        for train, held_out in folds(len(points), self.cv, self.random_state):
+        for train, held_out in random_folds(len(points), self.cv, self.random_state):
             training_points = points[train]
             # One product with these columns gives the estimate's numerator and its denominator.
             columns = np.column_stack([positive[train], np.ones(len(train))])
-            for block in blocks(len(held_out), len(train)):
+            for block in row_blocks(len(held_out), len(train)):
                 rows = held_out[block]
                 weights = _kernel_weights(points[rows], training_points, self.candidates_[0])
                 for candidate in range(len(loss)):
@@ -74,7 +74,7 @@ class KernelRule(BinaryClassifier):
         points = self._query_points(X)
         votes = [
             _kernel_weights(points[block], self._points, self.bandwidth_) @ self._signs
-            for block in blocks(len(points), len(self._points))
+            for block in row_blocks(len(points), len(self._points))
         ]
         return self._labels(plus_wins(np.concatenate(votes)))
 

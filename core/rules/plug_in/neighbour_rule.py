@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from ..._arrays import Ints
 from ..binary import BinaryClassifier
-from ..cross_validation import blocks, folds, whole_steps
+from ..cross_validation import geometric_integers, random_folds, row_blocks
 from ..votes import plus_wins
 
 _K_FACTOR, _K_EXPONENT = 3, 2 / 3
@@ -47,14 +47,14 @@ class NeighbourRule(BinaryClassifier):
         """Choose k, and keep the points ``X`` of shape (n, d) with their labels."""
         points, positive = self._training_data(X, y)
         n = len(points)
-        splits = folds(n, self.cv, self.random_state)
+        splits = random_folds(n, self.cv, self.random_state)
         smallest_training_set = min((len(train) for train, _ in splits), default=1)
         ks = _odd_candidates(limit=min(_K_FACTOR * n**_K_EXPONENT, smallest_training_set))
         loss = np.zeros(len(ks))
         for train, held_out in splits:
             tree = KDTree(points[train])
             training_labels = positive[train]
-            for block in blocks(len(held_out), ks[0]):
+            for block in row_blocks(len(held_out), ks[0]):
                 rows = held_out[block]
                 # One query for the largest k serves them all.
                 nearest = _nearest(tree, points[rows], k=ks[0])
@@ -72,7 +72,7 @@ class NeighbourRule(BinaryClassifier):
         points = self._query_points(X)
         counts = [
             self._positive[_nearest(self._tree, points[block], k=self.k_)].sum(axis=1)
-            for block in blocks(len(points), self.k_)
+            for block in row_blocks(len(points), self.k_)
         ]
         positives = np.concatenate(counts)
         return self._labels(plus_wins(positives, self.k_ - positives))
@@ -80,7 +80,7 @@ class NeighbourRule(BinaryClassifier):
 
 def _odd_candidates(limit: float) -> Ints:
     """Odd numbers in about geometric progression, from about ``limit`` down to 1."""
-    rounded_down_to_odd = (whole_steps(limit) - 1) | 1
+    rounded_down_to_odd = (geometric_integers(limit) - 1) | 1
     return np.unique(rounded_down_to_odd)[::-1]
 
 

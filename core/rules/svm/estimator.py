@@ -16,7 +16,7 @@ from sklearn.svm import SVC
 from ... import _checks
 from ..._arrays import Bools, Floats, Ints
 from ..binary import BinaryClassifier
-from ..cross_validation import blocks, folds, spread
+from ..cross_validation import random_folds, rms_radius, row_blocks
 from ..votes import plus_wins
 
 WIDTHS = tuple(2.0**power for power in range(3, -6, -1))
@@ -59,13 +59,13 @@ class GaussianSVM(BinaryClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         points, positive = self._training_data(X, y)
         n = len(points)
-        splits = folds(n, self.cv, self.random_state)
+        splits = random_folds(n, self.cv, self.random_state)
         _checks.fits_in_memory(
             f"Tuning an SVM on {n} rows", values=_MATRICES_HELD * n**2, remedy="Use fewer rows."
         )
         squared_distances = cdist(points, points, "sqeuclidean")
         loss = _CrossValidatedLoss(squared_distances, positive, splits)
-        unit = spread(points)
+        unit = rms_radius(points)
         widths = [unit * width for width in WIDTHS]
 
         width = min(widths, key=lambda candidate: loss(candidate, _STARTING_COST))
@@ -84,7 +84,7 @@ class GaussianSVM(BinaryClassifier):
         points = self._query_points(X)
         scores = []
         # There is no support vector if the sample had one class.
-        for block in blocks(len(points), values_per_row=len(self._support) + 1):
+        for block in row_blocks(len(points), values_per_row=len(self._support) + 1):
             squared_distances = cdist(points[block], self._support, "sqeuclidean")
             scores.append(_gaussian_kernel(squared_distances, self.width_) @ self._weights)
         return self._labels(plus_wins(np.concatenate(scores) + self._offset))

@@ -10,7 +10,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import core
 from core.distributions.boundaries import Circle
 from core.distributions.margin import MarginDistribution
-from core.rules.cross_validation import folds, spread
+from core.rules.cross_validation import random_folds, rms_radius
 from core.rules.histogram.estimators import HistogramRule
 from core.rules.histogram.partitioning import PartitioningRule
 from core.rules.plug_in.kernel_rule import KernelRule
@@ -20,7 +20,7 @@ from core.rules.svm.estimator import WIDTHS, GaussianSVM
 P = MarginDistribution(Circle(0.7), width=0.3)
 X, y = P.sample(200, 1)
 QUERIES = P.sample(300, 2)[0]
-FOLDS = folds(200, 5, 0)
+FOLDS = random_folds(200, 5, 0)
 RULES = [KernelRule, NeighbourRule, PartitioningRule, GaussianSVM]
 
 
@@ -84,7 +84,7 @@ def test_svm_is_scikit_learns_and_beats_the_widths_that_it_tried():
     rule = GaussianSVM().fit(X, y)
     expected = machine(rule.width_, rule.C_).fit(X, y).predict(QUERIES)
     np.testing.assert_array_equal(rule.predict(QUERIES), expected)
-    assert errors(rule.width_, rule.C_) <= min(errors(spread(X) * width, 4) for width in WIDTHS)
+    assert errors(rule.width_, rule.C_) <= min(errors(rms_radius(X) * width, 4) for width in WIDTHS)
 
 
 @pytest.mark.parametrize("rule", RULES[:3])

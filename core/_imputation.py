@@ -5,7 +5,7 @@ import numpy as np
 from ._arrays import Floats
 
 
-def filled(X: Floats, known: Floats) -> Floats:
+def impute_medians(X: Floats, known: Floats) -> Floats:
     """X with each value that is not finite replaced by its column's median in ``known``.
 
     ``known`` has the same columns as X, and is usually its training rows. A column of 0 and 1 gets
