@@ -1,8 +1,9 @@
 """The browser's files as they are served, and the HTML pages that start its script.
 
 The script is a set of ES modules in ``margin_lab/web``, and there is no build step. The server
-sends each module as it is, from a folder whose name is a hash of them all, so a browser may cache
-them for ever. An exported file holds each module as a ``data:`` address in an import map.
+sends all their sources in one JSON file, because a request for each would cost a slow link many
+round trips. The loader imports them from there, each as a module with its own scope. An exported
+file holds each module as a ``data:`` address in an import map.
 """
 
 import base64
@@ -13,6 +14,7 @@ import io
 import posixpath
 from collections.abc import Mapping
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import Any, TypedDict
@@ -25,11 +27,14 @@ from .drawing import to_json
 
 _WEB = Path(__file__).parents[1] / "web"
 _LOADER = "loader.js"
-_MAIN = "main.js"
-_EMBEDDED_PREFIX = "margin-lab/"
-"""In an exported file, a module is named by this and its path. The loader knows it too."""
+_MODULE_PREFIX = "margin-lab-web/"
+"""In the browser, a module is named by this and its path. The loader knows it too."""
 _HASH_LENGTH = 12
-_MEDIA_TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8"}
+_MEDIA_TYPES = {
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".json": "application/json",
+}
 
 
 class AssetNames(TypedDict):
@@ -37,9 +42,7 @@ class AssetNames(TypedDict):
 
     plotly: str
     style: str
-    folder: str
-    retry_folder: str
-    modules: list[str]
+    modules: str
 
 
 @cache
@@ -50,10 +53,31 @@ def loader_script() -> str:
 
 @cache
 def _modules() -> dict[str, str]:
-    """The source of every module but the loader, by its path. The main module comes first."""
-    paths = {file.relative_to(_WEB).as_posix() for file in _WEB.rglob("*.js")}
-    ordered = [_MAIN, *sorted(paths - {_MAIN, _LOADER})]
-    return {path: (_WEB / path).read_text(encoding="utf-8") for path in ordered}
+    """The source of every module but the loader, by its name, each after those that it imports.
+
+    The browser does not load a module from its own path, so relative imports would lead nowhere.
+    They are replaced by the modules' names. A closing comment names each module in stack traces.
+    """
+    paths = sorted({file.relative_to(_WEB).as_posix() for file in _WEB.rglob("*.js")} - {_LOADER})
+    sources: dict[str, str] = {}
+    import_graph: TopologicalSorter[str] = TopologicalSorter()
+    for path in paths:
+        name, source = _MODULE_PREFIX + path, (_WEB / path).read_text(encoding="utf-8")
+        import_graph.add(name)
+        for other in paths:
+            # The semicolon tells an import statement from a JSDoc comment that imports a type.
+            clause = f'from "{_relative_specifier(other, importer=path)}";'
+            if clause in source:
+                source = source.replace(clause, f'from "{_MODULE_PREFIX}{other}";')
+                import_graph.add(name, _MODULE_PREFIX + other)
+        sources[name] = f"{source}//# sourceURL={name}\n"
+    return {name: sources[name] for name in import_graph.static_order()}
+
+
+def _relative_specifier(path: str, importer: str) -> str:
+    """How the module at ``importer`` writes an import of the module at ``path``."""
+    relative = posixpath.relpath(f"/{path}", start=posixpath.dirname(f"/{importer}"))
+    return relative if relative.startswith("../") else f"./{relative}"
 
 
 @cache
@@ -77,25 +101,21 @@ def _short_hash(content: bytes) -> str:
 @cache
 def asset_names() -> AssetNames:
     """The names under which the files are served. A name changes whenever its content does."""
-    folder = _short_hash(to_json(_modules()))
     return AssetNames(
         plotly=f"plotly.{_short_hash(_plotly())}.js",
         style=f"style.{_short_hash(_style())}.css",
-        folder=folder,
-        retry_folder=f"{folder}-retry",
-        modules=list(_modules()),
+        modules=f"modules.{_short_hash(to_json(_modules()))}.json",
     )
 
 
 @cache
 def _served_files() -> dict[str, bytes]:
     names = asset_names()
-    modules = {
-        f"{folder}/{path}": source.encode()
-        for folder in (names["folder"], names["retry_folder"])
-        for path, source in _modules().items()
+    return {
+        names["plotly"]: _plotly(),
+        names["style"]: _style(),
+        names["modules"]: to_json(_modules()),
     }
-    return {names["plotly"]: _plotly(), names["style"]: _style(), **modules}
 
 
 def asset(name: str) -> tuple[bytes, str]:
@@ -124,10 +144,7 @@ def stage_page(title: str, options: Mapping[str, Any]) -> str:
     preloads = [
         f'<link rel="preload" as="script" href="assets/{names["plotly"]}">',
         f'<link rel="preload" as="style" href="assets/{names["style"]}">',
-        *(
-            f'<link rel="modulepreload" href="assets/{names["folder"]}/{path}">'
-            for path in names["modules"]
-        ),
+        f'<link rel="preload" as="fetch" crossorigin href="assets/{names["modules"]}">',
     ]
     all_options = {"mode": "stage", "root": "../", "assets": names, **options}
     return _page(title, all_options, head="\n".join(preloads))
@@ -151,24 +168,11 @@ def packed(frame: Mapping[str, Any]) -> str:
 @cache
 def _import_map() -> str:
     """An import map, as JSON, that holds every module."""
-    imports = {_EMBEDDED_PREFIX + path: _data_address(path) for path in _modules()}
+    imports = {
+        name: "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
+        for name, source in _modules().items()
+    }
     return to_json({"imports": imports}).decode()
-
-
-def _data_address(path: str) -> str:
-    """One module as a ``data:`` address.
-
-    No path can be relative to such an address, so the module's imports are given their names in
-    the import map. The closing comment names the module in stack traces.
-    """
-    source = _modules()[path]
-    folder = posixpath.dirname(f"/{path}")
-    for imported in _modules():
-        relative = posixpath.relpath(f"/{imported}", start=folder)
-        specifier = relative if relative.startswith("../") else f"./{relative}"
-        source = source.replace(f'from "{specifier}"', f'from "{_EMBEDDED_PREFIX}{imported}"')
-    source += f"//# sourceURL={_EMBEDDED_PREFIX}{path}\n"
-    return "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
 
 
 def _page(title: str, options: Mapping[str, Any], head: str) -> str:

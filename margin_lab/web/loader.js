@@ -11,8 +11,9 @@
 const RETRY_MS = 1500;
 /** The path under which the server offers the script's files. */
 const ASSETS_PATH = "stage/assets/";
-/** The name that an exported file's import map gives to main.js. */
-const EMBEDDED_MAIN = "margin-lab/main.js";
+/** A module's name is this and its path. See frames/documents.py. */
+const MODULE_PREFIX = "margin-lab-web/";
+const MAIN_MODULE = `${MODULE_PREFIX}main.js`;
 const LONGEST_ERROR_MESSAGE = 300;
 /** Inline, since the style sheet may be what failed to load. */
 const BANNER_STYLE = `position: fixed; inset: 0 0 auto; z-index: 1000000; display: flex; gap: 1em;
@@ -60,7 +61,9 @@ function showScriptError(error) {
 function showUncaughtErrors(sharesPage) {
   /** @param {unknown} error */
   const show = (error) => {
-    const isOurs = !sharesPage || (error instanceof Error && error.stack?.includes(ASSETS_PATH));
+    // A stack names one of our modules by its name, or by the address that it was imported from.
+    const stack = error instanceof Error ? error.stack : undefined;
+    const isOurs = !sharesPage || stack?.includes(MODULE_PREFIX) || stack?.includes("blob:");
     // An event with no error is a warning, such as that of a ResizeObserver that is behind.
     if (error && isOurs) showScriptError(error);
   };
@@ -86,40 +89,39 @@ function loadByElement(tag, properties) {
 }
 
 /**
- * Import the first of these modules. All are requested at once, since the browser would otherwise
- * learn of a module only when the one that imports it has arrived.
- * @param {string[]} addresses
+ * Import the main module from the sources of all modules. Each source gets a `blob:` address,
+ * which takes the place of its name in the later ones.
+ * @param {Record<string, string>} sources By name, each after those that it imports.
  * @returns {Promise<Script["main"]>}
  */
-function importWithPreload(addresses) {
-  for (const href of addresses) {
-    const link = Object.assign(document.createElement("link"), { rel: "modulepreload", href });
-    document.head.append(link);
+function importFromSources(sources) {
+  /** @type {Record<string, string>} */
+  const addresses = {};
+  for (const [name, source] of Object.entries(sources)) {
+    let linked = source;
+    for (const [imported, address] of Object.entries(addresses)) {
+      linked = linked.replaceAll(`from "${imported}";`, `from "${address}";`);
+    }
+    addresses[name] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
   }
-  return import(addresses[0]);
+  return import(addresses[MAIN_MODULE]);
 }
 
 /**
- * Download a file into the browser's cache, however long the network or the server is away.
+ * Download a file, however long the network or the server is away.
  * @param {string} address
+ * @returns {Promise<string>} Its text.
  */
-async function downloadWithRetries(address) {
-  for (;;) {
-    const response = await fetch(address).catch(() => null);
-    if (response?.status === 404) throw new Error("The server no longer has this page's script.");
-    if (response?.ok && (await response.blob().catch(() => null))) return;
-    showBanner("ml-download-notice", "No answer from the server. Trying again…");
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  }
-}
-
-/**
- * Download all these files, and then take away the notice that the server is away.
- * @param {string[]} addresses
- */
-async function downloadAll(addresses) {
+async function download(address) {
   try {
-    await Promise.all(addresses.map(downloadWithRetries));
+    for (;;) {
+      const response = await fetch(address).catch(() => null);
+      if (response?.status === 404) throw new Error("The server no longer has this page's script.");
+      const text = response?.ok && (await response.text().catch(() => null));
+      if (text) return text;
+      showBanner("ml-download-notice", "No answer from the server. Trying again…");
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
   } finally {
     document.querySelector(".ml-download-notice")?.remove();
   }
@@ -129,33 +131,26 @@ async function downloadAll(addresses) {
  * Load the script from the server. Only charts need Plotly, which is by far the largest file, so
  * the result does not wait for it.
  *
- * A browser does not say whether loading failed in the network or in the code. So after a failure
- * the files are downloaded until that succeeds, and loaded once more. A second failure is final.
+ * An element does not say why it failed to load. So after a failure its file is downloaded into the
+ * browser's cache until that succeeds, and loaded once more. A second failure is final.
  * @param {ServedOptions} options
  * @returns {Promise<Script>}
  */
 async function loadFromServer({ root, assets }) {
   /** @param {string} name */
   const addressOf = (name) => new URL(root + ASSETS_PATH + name, location.href).href;
-  /** @param {string} folder */
-  const modulesIn = (folder) => assets.modules.map((path) => addressOf(`${folder}/${path}`));
   /**
    * @param {string} address
    * @param {() => Promise<unknown>} load
    */
-  const loadFile = (address, load) => load().catch(() => downloadAll([address]).then(load));
+  const loadFile = (address, load) => load().catch(() => download(address).then(load));
 
   const src = addressOf(assets.plotly);
   const plotlyLoaded = loadFile(src, () => loadByElement("script", { src }));
   plotlyLoaded.catch(reportFailure);
   const href = addressOf(assets.style);
   const styleLoaded = loadFile(href, () => loadByElement("link", { rel: "stylesheet", href }));
-  const imported = importWithPreload(modulesIn(assets.folder)).catch(async () => {
-    // A browser remembers that an import failed, so the second attempt needs other addresses.
-    const addresses = modulesIn(assets.retry_folder);
-    await downloadAll(addresses);
-    return importWithPreload(addresses);
-  });
+  const imported = download(addressOf(assets.modules)).then(JSON.parse).then(importFromSources);
   const [main] = await Promise.all([imported, styleLoaded]);
   return { main, plotlyLoaded };
 }
@@ -167,7 +162,7 @@ async function loadFromServer({ root, assets }) {
 async function load(options) {
   showUncaughtErrors(options.mode === "lab" || options.mode === "still");
   if (options.mode !== "file") return loadFromServer(options);
-  return { main: await import(EMBEDDED_MAIN), plotlyLoaded: Promise.resolve() };
+  return { main: await import(MAIN_MODULE), plotlyLoaded: Promise.resolve() };
 }
 
 /** @param {unknown} error An error that was caught, and that the browser has thus not logged. */

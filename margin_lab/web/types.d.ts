@@ -295,11 +295,8 @@ export interface LessonFrame extends FrameBase {
 export interface Assets {
   plotly: string;
   style: string;
-  /** Two folders with the same modules. The second serves if loading from the first has failed. */
-  folder: string;
-  retry_folder: string;
-  /** Every module's path within a folder. */
-  modules: string[];
+  /** JSON with every module's source by its name, each after those that it imports. */
+  modules: string;
 }
 
 export interface ServedOptions {

@@ -1,5 +1,6 @@
 """How the script is loaded, and what a visitor sees when the network or the script fails."""
 
+import json
 import time
 
 import pytest
@@ -10,7 +11,8 @@ from margin_lab.frames import documents
 from tests.margin_lab.web.driving import press, sentence, sentence_of, shown, slider
 
 IN_LAB_AND_ON_STAGE = pytest.mark.parametrize("path", ["margins", "stage/margins"])
-MODULE = "**/charts/hotspots.js"
+MODULES = "**/assets/modules.*.json"
+DEEP_MODULE = "margin-lab-web/charts/hotspots.js"
 """A module at the end of a long chain of imports."""
 LONGER_THAN_A_RETRY_MS = 2000
 ASSET_TRANSFERS = """() => performance.getEntriesByType("resource")
@@ -32,6 +34,13 @@ def console_errors(page):
     return errors
 
 
+def with_module(source):
+    """The server's answer with all modules, where one of them has this source."""
+    sources = json.loads(documents.asset(documents.asset_names()["modules"])[0])
+    assert DEEP_MODULE in sources
+    return {"body": json.dumps(sources | {DEEP_MODULE: source})}
+
+
 def requests_to(page, part):
     """A list that will collect the requested addresses that contain ``part``."""
     addresses = []
@@ -45,8 +54,7 @@ def test_no_download_waits_for_another(page, server_url, path):
     page.route("**/stage/assets/**", lambda route: held.append(route))
     page.goto(f"{server_url}/{path}", wait_until="commit")
     names = documents.asset_names()
-    expected = {names["plotly"], names["style"]}
-    expected |= {f"{names['folder']}/{module}" for module in names["modules"]}
+    expected = set(names.values())
     deadline = time.monotonic() + TIMEOUT_MS / 1000
     while len(held) < len(expected) and time.monotonic() < deadline:
         page.wait_for_timeout(50)
@@ -65,14 +73,14 @@ def test_no_download_waits_for_another(page, server_url, path):
 def test_a_second_visit_downloads_no_file_of_the_script(page, server_url):
     open_chart(page, f"{server_url}/stage/margins")
     first_visit = page.evaluate(ASSET_TRANSFERS)
-    assert sum(map(bool, first_visit)) == len(documents.asset_names()["modules"]) + 2
+    assert sum(map(bool, first_visit)) == len(documents.asset_names())
     open_chart(page, f"{server_url}/stage/histogram")
     assert set(page.evaluate(ASSET_TRANSFERS)) == {0}
 
 
 @pytest.mark.parametrize(
     ("path", "file"),
-    [("margins", MODULE), ("stage/margins", MODULE), ("stage/margins", "**/assets/*.*")],
+    [("margins", MODULES), ("stage/margins", MODULES), ("stage/margins", "**/assets/*.*")],
 )
 def test_a_failed_download_is_retried(page, server_url, path, file):
     page.route(file, lambda route: route.abort())
@@ -86,8 +94,8 @@ def test_a_failed_download_is_retried(page, server_url, path, file):
 @pytest.mark.parametrize(
     ("path", "answer", "message"),
     [
-        ("margins", {"body": "export function ("}, "SyntaxError"),
-        ("stage/margins", {"body": "export const hotspotAt = missing;"}, "ReferenceError"),
+        ("margins", with_module("export function ("), "SyntaxError"),
+        ("stage/margins", with_module("export const hotspotAt = missing;"), "ReferenceError"),
         ("stage/margins", {"status": 404}, "no longer has"),
     ],
 )
@@ -95,8 +103,8 @@ def test_a_broken_module_is_reported_and_not_retried_for_ever(
     failing_page, server_url, path, answer, message
 ):
     page = failing_page
-    errors, requests = console_errors(page), requests_to(page, "hotspots.js")
-    page.route(MODULE, lambda route: route.fulfill(content_type="text/javascript", **answer))
+    errors, requests = console_errors(page), requests_to(page, "/assets/modules.")
+    page.route(MODULES, lambda route: route.fulfill(**answer))
     page.goto(f"{server_url}/{path}")
     expect(page.locator(".ml-script-error")).to_contain_text(message)
     requests.clear()
@@ -152,4 +160,4 @@ def test_an_error_in_an_exported_file_is_reported(failing_page, tmp_path):
     errors = console_errors(page)
     page.goto(file.as_uri())
     expect(page.locator(".ml-script-error")).to_contain_text("This page's script failed")
-    assert any("margin-lab/requests/packed_frames.js" in error for error in errors)
+    assert any("margin-lab-web/requests/packed_frames.js" in error for error in errors)
