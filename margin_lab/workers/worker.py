@@ -52,7 +52,7 @@ class _Worker:
         self._stop_requested = False
 
     def listen(self, messages: BinaryIO) -> None:
-        """Read the server's messages. This runs in a thread, so that it hears one during a call."""
+        """Read the server's messages. This runs in a thread, so that one can arrive in a call."""
         with suppress(ConnectionError):
             while length := messages.read(LENGTH_BYTES):
                 if length != STOP:

@@ -181,17 +181,17 @@ def cell_integrals(P, s, fineness=1):
     return raw / raw[0].sum()
 
 
-def chance_of_negative(n, mass, lean):
+def chance_of_negative(n, mass, mean_label):
     """P(N₊ < N₋), summed over N₊ + N₋. A long sum takes every k-th term, with k odd."""
-    chance = 1.0 * (lean < 0)
-    open_ = np.flatnonzero((n * mass * lean**2 < 50) & (mass > 0))
-    mass, lean = np.minimum(mass[open_, None], 1), np.clip(lean[open_, None], -1, 1)
+    chance = 1.0 * (mean_label < 0)
+    open_ = np.flatnonzero((n * mass * mean_label**2 < 50) & (mass > 0))
+    mass, mean_label = np.minimum(mass[open_, None], 1), np.clip(mean_label[open_, None], -1, 1)
     spread = np.sqrt(n * mass * (1 - mass))
     step = 2 * np.floor(spread / 4) + 1
     reach = int(np.max((7 * spread + 5) / step, initial=0))
     m = np.round(n * mass) + step * np.arange(-reach, reach + 1)
     weight = step * binom.pmf(m, n, mass)
-    lose = binom.cdf(np.ceil(m / 2) - 1, np.maximum(m, 1), (1 + lean) / 2)
+    lose = binom.cdf(np.ceil(m / 2) - 1, np.maximum(m, 1), (1 + mean_label) / 2)
     chance[open_] = (weight * lose).sum(axis=1)
     return chance
 
@@ -206,9 +206,9 @@ def expected_risk(integrals, n, s, d):
             key = float(f"{share * side:.9g}")
             grown[key] = grown.get(key, 0) + count
         shares = grown
-    lean, total = (positive - negative) / np.maximum(mass, 1e-300), 0
+    mean_label, total = (positive - negative) / np.maximum(mass, 1e-300), 0
     for share, count in shares.items():
-        chance = chance_of_negative(n, mass * share, lean)
+        chance = chance_of_negative(n, mass * share, mean_label)
         total += count * share * np.sum(positive * chance + negative * (1 - chance))
     return total
 
