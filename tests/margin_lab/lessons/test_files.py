@@ -97,7 +97,7 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes():
         junk = rng.choice(["", "[", '"', "\n", "=", "{", "\0", "[x]\n", "true", "http://["])
         try:
             read(KEPT[:at] + junk + KEPT[at + rng.randrange(12) :])
-        except ValueError as refusal:
+        except core.InputError as refusal:
             refused += str(refusal).startswith("line ")
     assert 150 < refused < 300
 

@@ -159,7 +159,7 @@ def test_a_numeric_label_is_cut_where_the_user_says():
     [b"", b"a,y\n", b'a,y\n"1"x,2\n', b"a,y\n1,p\n2,q\n2,q\n", b"a,y\n1,\n2,\n", b"a,\n1,"],
 )
 def test_unusable_files_get_a_message(content):
-    assert isinstance(processed(content).refusal, ValueError)
+    assert isinstance(processed(content).refusal, core.InputError)
 
 
 def test_limits(monkeypatch):

@@ -60,7 +60,7 @@ def check(address):
     frame_key = frame_key_of(address)
     try:
         (report,) = frame_key.reports(rows_of(frame_key))
-    except ValueError:
+    except core.InputError:
         assert "unavailable" in frame_key.frame(), (frame_key.frame(), address)
         return None
     frame = json.loads(drawing.to_json(drawing.drawn(frame_key.view, report)))

@@ -66,6 +66,13 @@ def test_one_worker_outlives_a_refusal_a_failure_and_a_print(run, pool_of, capfd
     assert "chatter" in log
 
 
+def test_a_library_s_value_error_is_a_logged_fault_and_no_refusal(run, pool_of, capfd):
+    with pytest.raises(WorkerError) as failure:
+        run(pool_of().run(partial(int, "x")))
+    assert "invalid literal" not in str(failure.value)
+    assert "ValueError: invalid literal" in capfd.readouterr().err
+
+
 def test_calls_run_side_by_side_then_wait_in_order_and_then_are_refused(
     run, pool_of, until, tmp_path
 ):
