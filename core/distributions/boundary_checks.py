@@ -10,6 +10,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from .._errors import InputError
+from .._quasi_random import GOLDEN_FRACTION
 from ..integrals.derived_tables import derived_table
 from ..integrals.level_curves import in_square
 from ..integrals.rectangles import Rectangles
@@ -120,7 +121,7 @@ def _check_level(boundary: Boundary, least: float, greatest: float) -> None:
     name = type(boundary).__name__
     index = np.arange(_LATTICE_POINTS) + 0.5
     t = least + (greatest - least) * index / _LATTICE_POINTS
-    u = index * (np.sqrt(5) - 1) / 2 % 1
+    u = index * GOLDEN_FRACTION % 1
     x1, x2, area = boundary.level(t, u)
     inside = in_square(x1, x2, area)
     t, x1, x2, area = t[inside], x1[inside], x2[inside], area[inside]

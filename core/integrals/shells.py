@@ -14,6 +14,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from .._arrays import Floats
+from .._quasi_random import GOLDEN_FRACTION
 from . import level_curves
 from .derived_tables import derived_table
 from .level_set import LevelSetModel
@@ -26,8 +27,6 @@ _RELATIVE_EDGES = np.concatenate([np.geomspace(1e-6, 0.05, 36)[:-1], np.linspace
 """The outer edges of the shells or rings, over the largest: geometric up to 0.05, and then even.
 The two spacings are about equal where they meet."""
 
-_INVERSE_GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
-"""Successive shells are offset by this fraction of a piece, so that their points do not line up."""
 
 _TINY = 1e-300
 """Stands for 0 under a logarithm."""
@@ -116,7 +115,8 @@ def shells(boundary: LevelSetFunction) -> Shells:
     inner, outer = both_sides[:, :, None]
     sign = np.repeat([-1, 1], len(_RELATIVE_EDGES))[:, None]
     g = sign * (inner + outer) / 2
-    offset = (0.5 + _INVERSE_GOLDEN_RATIO * np.arange(len(g))[:, None]) % 1
+    # Successive shells are offset along the curve, so that their points do not line up.
+    offset = (0.5 + GOLDEN_FRACTION * np.arange(len(g))[:, None]) % 1
     u = (np.arange(_PIECES_PER_SHELL) + offset) / _PIECES_PER_SHELL
 
     x1, x2, area = level_curves.level_points(boundary, g, u)

@@ -6,13 +6,13 @@ where a density may be unbounded and the pixels are integrated. The distribution
 sampled on a golden-ratio lattice. No error is estimated.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import distance_transform_cdt
 
 from .._arrays import Floats
+from .._quasi_random import GOLDEN_FRACTION
 from ..distributions.planar import PlanarDistribution
 from ..integrals.accuracy import SUM_ACCURACY
 from ..integrals.rectangles import Rectangles
@@ -125,7 +125,7 @@ def noise_curve(P: PlanarDistribution, size: int) -> tuple[Curve, float]:
     count = size * size // _PIXELS_PER_LATTICE_POINT
     index = np.arange(count) + 0.5
     x1 = 2 * index / count - 1
-    x2 = 2 * (index * (math.sqrt(5) - 1) / 2 % 1) - 1
+    x2 = 2 * (index * GOLDEN_FRACTION % 1) - 1
     magnitude = np.abs(P.signal(x1, x2))
     levels = np.quantile(magnitude, _QUANTILES)
     in_tail = magnitude <= levels[-1]

@@ -8,11 +8,12 @@ the rule's error.
 
 import numpy as np
 
+from ..._quasi_random import GOLDEN_FRACTION
 from ..level_curves import g_span
 from ..level_set import LevelSetModel
 from .curve_parameter import curve_parameter
 from .node_density import NodeDensity
-from .nodes import GOLDEN_FRACTION, Nodes
+from .nodes import Nodes
 
 _SHIFT = 0.137
 """An arbitrary shift of the lattice, which keeps its first node off the end of its curve."""

@@ -7,9 +7,6 @@ from scipy.fft import next_fast_len, rfft
 
 from ..._arrays import Floats, Ints
 
-GOLDEN_FRACTION = (5**0.5 - 1) / 2
-"""Its multiples, taken modulo 1, fill the unit interval as evenly as those of any number."""
-
 
 class Nodes(NamedTuple):
     """A quadrature rule: Σ weight·f(x1, x2) approximates ∫ f·(2η − 1) dP_X.

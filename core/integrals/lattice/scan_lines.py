@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._arrays import Floats, Ints
+from ..._quasi_random import GOLDEN_FRACTION
 from ..protocols import PlanarMeasure
 from .node_density import NodeDensity
-from .nodes import GOLDEN_FRACTION, Nodes
+from .nodes import Nodes
 
 _SIGN_SAMPLES = 512
 """The points on a line at which the sign of 2η − 1 is taken. Closer pairs of zeros can be missed.

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._arrays import Floats
+from ..._quasi_random import GOLDEN_FRACTION
 from ...distributions.planar import PlanarDistribution
 from .boundary_segments import sample_points, split_off_stretches, weighted_segments
 from .fitting_sides import ROUNDING, fitting_sides
@@ -40,9 +41,6 @@ _SIDES_PER_BAND, _MIN_SEPARATION = 4, 1 / 8
 
 _TABLE_SIZE = 2049
 """The nodes at which t^(β+1)/(β+1) is tabulated, so that the kernel computes no powers."""
-
-_GOLDEN = (math.sqrt(5) - 1) / 2
-"""Its multiples modulo 1 are a low-discrepancy sequence."""
 
 
 def band_of(resolution: float) -> int:
@@ -95,7 +93,7 @@ class SideCandidates:
     def _screen(self, low: float, high: float) -> Band:
         """The best aligned sides with resolutions from ``low`` to ``high``."""
         screened = min(math.ceil((high - low) / _SCREENING_STEP), _MAX_SCREENED)
-        sides = 2 / (low + (high - low) * (np.arange(screened) * _GOLDEN % 1))
+        sides = 2 / (low + (high - low) * (np.arange(screened) * GOLDEN_FRACTION % 1))
         if len(self.stretches.position):
             fitting = fitting_sides(self.stretches.position, smallest=2 / high, largest=2 / low)
             sides = np.append(fitting, sides)

@@ -18,6 +18,7 @@ from itertools import product
 import numpy as np
 
 from ..._arrays import Floats
+from ..._quasi_random import GOLDEN_FRACTION
 from ...distributions.slalom import Slalom, sign_grid
 
 
@@ -52,9 +53,6 @@ slivers below 1% of an island all count as alike."""
 
 _KEY_STRIDES = (2**40, 2**20, 1)
 """Packs the three bin numbers into one integer."""
-
-_GOLDEN = (math.sqrt(5) - 1) / 2
-"""Its multiples modulo 1 are a low-discrepancy sequence."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +137,7 @@ def _cells_of_one_axis(P: Slalom, s: float, accuracy: Accuracy) -> Floats:
     last = cells_per_axis(s) - 1
     index = np.arange(min(last, accuracy.sampled_cells), dtype=float)
     if last > len(index):  # One cell from each stratum, at a quasi-random position in it.
-        index = np.floor((index + index * _GOLDEN % 1) * last / len(index))
+        index = np.floor((index + index * GOLDEN_FRACTION % 1) * last / len(index))
     count = np.append(np.full(len(index), last / max(len(index), 1)), 1)
     index = np.append(index, last)
     left, start = _before_edges(P, s, index)
