@@ -14,6 +14,7 @@ from .._arrays import Floats, Ints
 from .._errors import InputError
 from ..integrals.level_set import MAX_EXPONENT, LevelSetModel
 from ._fields import store_number
+from .counts import label_counts, weighted_rows
 from .printing import field_arguments
 
 
@@ -118,6 +119,39 @@ class Distribution(ABC):
     @abstractmethod
     def bayes_risk(self) -> float:
         """Return the least risk that any classifier can have, E min(η, 1 − η)."""
+
+    def sample_counts(self, n: int, cells: int = 512, seed: int = 0) -> tuple[Floats, Ints, Ints]:
+        """Draw a sample of any size, rounded to the centres of a grid's cells, as weighted rows.
+
+        The distribution must lie on the square [−1, 1]². If it has the method ``integrals``, as
+        every `PlanarDistribution` does, the cost does not depend on n. Otherwise the points are
+        drawn and counted, and n can be at most 10⁷.
+
+        Parameters
+        ----------
+        n : int
+            The number of points, up to 10¹⁵.
+        cells : int, default=512
+            The number of cells along each side of the square, up to 2048.
+        seed : int, default=0
+            The same seed gives the same counts. They are not those of `sample` with that seed.
+
+        Returns
+        -------
+        X : ndarray of shape (m, 2)
+            The cells' centres. A cell has one row for each label that occurs in it.
+        y : ndarray of shape (m,), with the labels ±1
+        weight : ndarray of shape (m,)
+            How many points each row stands for. These positive integers sum to n.
+
+        Examples
+        --------
+        >>> from core import MarginDistribution
+        >>> X, y, weight = MarginDistribution().sample_counts(10**9, cells=4)
+        >>> X.shape, int(weight.sum())
+        ((32, 2), 1000000000)
+        """
+        return weighted_rows(label_counts(self, n, cells, seed))
 
     def weighted_points(self, count: int, seed: int) -> tuple[Floats, Floats]:
         """Return points and signed weights for (quasi-)Monte Carlo integration.

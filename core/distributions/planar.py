@@ -21,6 +21,7 @@ from ..integrals.rectangles import Rectangles
 from ..integrals.summed_area import ROUNDING
 from .base import Distribution
 from .boundary_checks import check_boundary
+from .counts import cell_centres
 
 DEFINING_METHODS = ("eta", "signal", "density", "sample")
 """The methods that say what the distribution is, and that its integrals must agree with."""
@@ -105,7 +106,7 @@ class PlanarDistribution(Distribution):
     def eta_grid(self, size: int) -> Floats:
         """Return η at the centres of ``size`` by ``size`` pixels. x₂ increases with the row."""
         size = _checks.integer("size", size, low=1, high=_MAX_PIXELS)
-        centres = (2 * np.arange(size) + 1) / size - 1
+        centres = cell_centres(size)
         return (1 + self.signal(*np.meshgrid(centres, centres))) / 2
 
     def meets(self, boxes: Rectangles) -> Bools:

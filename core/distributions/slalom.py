@@ -14,7 +14,9 @@ from numpy.typing import ArrayLike
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
+from ..integrals.accuracy import PER_RECTANGLE_ACCURACY
 from ..integrals.level_set import store_profile_parameters
+from ..integrals.rectangles import Rectangles
 from .base import Distribution, check_count_and_seed, refuse_overrides
 
 _MAX_LISTED_ISLANDS = 10**7
@@ -152,6 +154,16 @@ class Slalom(Distribution):
 
     def box_costs(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
         """Return (a₊, a₋) of m boxes. ``lower`` and ``upper`` have shape (m, k), with 1 ≤ k ≤ d."""
+        _, positive, negative = self._box_integrals(lower, upper)
+        return positive, negative
+
+    def integrals(self, boxes: Rectangles, accuracy: float = PER_RECTANGLE_ACCURACY, /) -> Floats:
+        """Return the rows P_X, a₊ and a₋ of the part of the cube above each of m rectangles."""
+        lower = np.column_stack([boxes.left, boxes.bottom])
+        return self._box_integrals(lower, upper=np.column_stack([boxes.right, boxes.top]))
+
+    def _box_integrals(self, lower: Floats, upper: Floats) -> Floats:
+        """Return the rows P_X, a₊ and a₋ of the boxes of `box_costs`."""
         free_axes = ((0, 0), (0, self.d - lower.shape[1]))
         lower = np.pad(np.clip(lower, -1, 1), free_axes, constant_values=-1)
         upper = np.pad(np.clip(upper, -1, 1), free_axes, constant_values=1)
@@ -159,10 +171,10 @@ class Slalom(Distribution):
         z_lower, z_upper = np.delete(lower, 1, axis=1), np.delete(upper, 1, axis=1)
 
         z_share = np.prod((z_upper - z_lower) / 2, axis=1)
-        on_shores = shore_integrals(self, bottom, top)[1:] * z_share
-        per_island = overlap(self, bottom, top) * self.theta * self.island_mass / self.islands
-        positive, negative = on_shores + per_island * self._islands_covered(z_lower, z_upper)
-        return positive, negative
+        on_shores = shore_integrals(self, bottom, top) * z_share
+        per_island = overlap(self, bottom, top) * self.island_mass / self.islands
+        by_sign = per_island * self._islands_covered(z_lower, z_upper)
+        return on_shores + np.vstack([by_sign.sum(axis=0), self.theta * by_sign])
 
     def _islands_covered(self, lower: Floats, upper: Floats) -> Floats:
         """Return how many islands of sign +1, and of sign −1, each of m boxes covers, as two rows.
