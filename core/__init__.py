@@ -28,6 +28,7 @@ from .margins.measured import MeasuredExponents, measure_exponents
 from .margins.profiles import Profile, control_profile, margin_profile
 from .margins.split import NearFarSplit, near_far_split
 from .rules.exact_curve import ExactCurve
+from .rules.grid_sample import GridSample
 from .rules.histogram.estimators import HistogramRule, TrainValidateHistogram
 from .rules.histogram.expected_risk import approximation_error, expected_excess_risk, risk_against_s
 from .rules.histogram.report import CellReport, cell_report, split_risks
@@ -37,6 +38,7 @@ from .rules.method import Method
 from .rules.methods import METHODS, RULES
 from .rules.plug_in import neighbour_risk, window_risk
 from .rules.risk import Risk, excess_risk
+from .rules.simulated_curve import SimulatedCurve, Tuning
 from .rules.tree.node_report import node_report
 from .rules.tree.nodes import TreeNodes
 from .rules.tree.optimal import OptimalTree
@@ -83,6 +85,7 @@ __all__ = [
     "Distribution",
     "ExactCurve",
     "Figure3Setting",
+    "GridSample",
     "HeldOut",
     "HeldOutPlane",
     "HistogramBound",
@@ -112,6 +115,7 @@ __all__ = [
     "Rectangles",
     "Risk",
     "ScaledHistogram",
+    "SimulatedCurve",
     "Slalom",
     "SphereDesign",
     "Spline",
@@ -119,6 +123,7 @@ __all__ = [
     "TableError",
     "TrainValidateHistogram",
     "TreeNodes",
+    "Tuning",
     "TwoShiftDesign",
     "VapnikPenalty",
     "Wave",

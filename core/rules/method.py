@@ -17,6 +17,7 @@ from ..theory.rates import RATES
 from .binary import BinaryClassifier
 from .constant import ConstantClassifier
 from .exact_curve import ExactCurve, check_function
+from .simulated_curve import SimulatedCurve
 
 Factory = Callable[[Any, int], Any]
 """From a distribution and a sample size to an estimator that is not yet fitted."""
@@ -47,6 +48,7 @@ class Method:
     guarantee : a key of `guarantees`, or None. A guarantee is proved for its theorem's own
         tuning, which need not be the factory's.
     exact_curve : an `ExactCurve`, if the expected excess risk can be computed with no sampling.
+    simulated_curve : a `SimulatedCurve`, if the rule can be tuned and fitted on label counts.
     tuning : a sentence on how the estimator sets its parameters.
     colour : written "#rrggbb". With None, a chart picks one that no built-in method has.
     position : `RULES` lists its records by rising position, and then by key.
@@ -69,6 +71,7 @@ class Method:
     why_not: Callable[[Any], str] = _runs_anywhere
     guarantee: str | None = None
     exact_curve: ExactCurve | None = None
+    simulated_curve: SimulatedCurve | None = None
     tuning: str = ""
     colour: str | None = None
     position: float = 100
@@ -80,6 +83,11 @@ class Method:
         if not isinstance(self.exact_curve, ExactCurve | None):
             raise InputError(
                 f"exact_curve must be None or a core.ExactCurve; got {self.exact_curve!r}."
+            )
+        if not isinstance(self.simulated_curve, SimulatedCurve | None):
+            raise InputError(
+                "simulated_curve must be None or a core.SimulatedCurve; "
+                f"got {self.simulated_curve!r}."
             )
         if self.factory is not None or self.exact_curve is None:
             check_function("factory(P, n)", self.factory)
@@ -100,6 +108,8 @@ class Method:
             facts.append(f"up to n = {self.largest_n:,}")
         if self.exact_curve is not None:
             facts.append("exact curve")
+        if self.simulated_curve is not None:
+            facts.append("simulated curve")
         if self.guarantee is not None:
             facts.append(f"guarantee {self.guarantee!r}")
         return f"<Method {self.key!r}: {', '.join(facts)}>"
