@@ -13,6 +13,7 @@ from core.plot import style
 from ..model import captions, markup, words
 from ..model.control_types import Settings
 from ..model.view import View
+from . import covering
 
 Frame = dict[str, Any]
 Chart = dict[str, Any]
@@ -43,11 +44,21 @@ def chart(figure: core.plot.Figure, **extra_keys: Any) -> Chart:
     return {"data": data, "layout": parts["layout"], **extra_keys}
 
 
+def _with_cover(view: View[Any], chart: Chart, *, keeps_title: bool = False) -> Chart:
+    """The chart of one of a view's plots, with what replaces it while the answer is hidden."""
+    layout = chart["layout"]
+    if view.given_plots is None:
+        is_given = "map" in layout.get("meta", {})
+    else:
+        is_given = view.plots[chart["plot"] - 1] in view.given_plots
+    return chart | {"cover": covering.cover(layout, is_given=is_given, keeps_title=keeps_title)}
+
+
 def drawn(view: View[Any], report: Any) -> Frame:
     """The frame of one report."""
     plots = enumerate(view.plots, start=1)
     frame = {
-        "charts": [chart(plot(report), plot=number) for number, plot in plots],
+        "charts": [_with_cover(view, chart(plot(report), plot=number)) for number, plot in plots],
         "sentence": markup.html_with_math(view.sentence(report)),
         "formula": markup.formula(view.formula),
     }
@@ -75,13 +86,13 @@ def compared(view: View[Any], reports: Sequence[Any], settings: Sequence[Setting
     charts = []
     for number, plot in enumerate(view.plots, start=1):
         figure_a, figure_b = plot(report_a), plot(report_b)
-        # What follows a colon in the title is a number of B's alone.
-        title = style.parts(figure_b)["layout"]["title"]["text"].partition(":")[0]
+        title = covering.without_result(style.parts(figure_b)["layout"]["title"]["text"])
         pair = side_by_side(figure_a, figure_b, labels, plot=number, name=title)
         if len(pair) == 2:  # Each chart shows one setting, so it gets a caption of its own.
             pair[0]["settings"] = captions.one_of_two_in_words(view, "A", a)
             pair[1]["settings"] = captions.one_of_two_in_words(view, "B", b)
-        charts += pair
+        # The titles of a pair name its settings.
+        charts += [_with_cover(view, one, keeps_title=len(pair) == 2) for one in pair]
 
     frame = _optional_parts(view, report_b)
     frame["charts"] = charts

@@ -41,7 +41,7 @@ def page_controls(known: Iterable[Control]) -> tuple[Control, ...]:
         ),
         Choice(
             name="answers",
-            label="the sentence",
+            label="the answer",
             help="",
             default="show",
             options={"show": "shown", "hide": "hidden"},

@@ -91,6 +91,9 @@ class View(Generic[Report]):
         controls.
     presets, sweeps
         Buttons that set several controls at once, and the controls that Play can move.
+    given_plots
+        The plots that only set the scene, and so stay while the answer is hidden. The others are
+        then emptied. By default, the maps of the square are given.
     needs_all_plots
         Whether the sentence cites every chart, so that the stage must never show one alone.
     stops
@@ -124,6 +127,7 @@ class View(Generic[Report]):
     initial_settings: Settings = field(default_factory=dict)
     presets: tuple[Preset, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
+    given_plots: tuple[Callable[[Report], core.plot.Figure], ...] | None = None
     needs_all_plots: bool = False
     stops: Callable[[Report], Stops] | None = None
     headline: Headline[Report] | None = None

@@ -79,6 +79,7 @@ ETA = View(
     title="η and a sample",
     compute=sample_and_cut,
     plots=(eta_map, eta_along_the_cut),
+    given_plots=(eta_map, eta_along_the_cut),
     sentence=describe,
     formula=r"$\eta(x)=P(y=+1\mid x)$. Unless you type your own, $|2\eta-1|$ grows like "
     r"$\Delta^{\gamma}$ at a small distance $\Delta$ from the other class, and the share of points "

@@ -144,7 +144,7 @@ export interface Display {
   show?: string;
   /** The one plot to show, counted from 1. */
   picture?: string;
-  /** "hide" covers the sentence until it is tapped. */
+  /** "hide" covers the answer, in the text and on the charts, until it is revealed. */
   answers?: string;
 }
 
@@ -210,6 +210,8 @@ export interface Figure {
 export interface ChartData extends Figure {
   /** Which of the view's plots this is, counted from 1. */
   plot?: number;
+  /** What replaces the data and entries of the layout while the answer is hidden. */
+  cover?: { data?: object[]; layout: Partial<Layout> };
   /** In a comparison: whether the chart shows setting A alone. */
   kept?: boolean;
   /** In a comparison: the plot's title without its numbers. */

@@ -183,6 +183,7 @@ FLOOR = View(
     title="The floor",
     compute=compute_floor,
     plots=(member_map, floor_and_rules),
+    given_plots=(member_map,),
     sentence=_describe,
     formula=r"Derived here: averaged over the signs, every rule has an excess risk "
     r"$\gtrsim n^{-\beta/(\alpha+2\gamma+d-1)}$, where $\beta=\alpha+\gamma$. "

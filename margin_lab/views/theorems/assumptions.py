@@ -92,6 +92,7 @@ CHECKLIST = View(
     title="Assumptions",
     compute=check,
     plots=(failure_map, checklist),
+    given_plots=(),
     sentence=_describe,
     formula=r"Tsybakov's noise condition: $P(|2\eta-1|<\varepsilon)\le(c\,\varepsilon)^q$. "
     r"Massart's condition is its extreme, $q=\infty$. No theorem needs all of these assumptions.",

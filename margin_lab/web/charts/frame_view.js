@@ -23,20 +23,30 @@ export function pickedPlot(view, display) {
   return view.needs_all_plots ? 0 : Math.min(Number(display.picture ?? 0), view.plots);
 }
 
+/**
+ * A chart as it looks while the answer is hidden. See margin_lab/frames/covering.py.
+ * @param {ChartData} chart
+ * @returns {ChartData}
+ */
+function covered({ cover, ...chart }) {
+  return { ...chart, ...cover, layout: { ...chart.layout, ...cover?.layout } };
+}
+
 export class FrameView {
-  /** @type {Frame | null} The frame whose charts are on screen, or null if there are none. */
+  /** @type {Frame | null} The frame with its charts as they are on screen, or null if it has none. */
   drawnFrame = null;
   /** @type {Frame | null} What `show` was given last, which may be a refusal. */
   newestFrame = null;
   /** In a comparison of two plots, the one whose pair of charts is shown. */
   #comparedPlot = 1;
+  /** @type {{ frame: Frame, plot: number } | null} The newest frame that is no refusal. */
+  #picture = null;
+  #isCovered = false;
   #charts;
   #refusal = element("pre.ml-refusal", { role: "alert", hidden: true });
   #placeholder = element("div.ml-placeholder", { hidden: true });
   #plotChooser = element("div.ml-chips", { hidden: true });
-  #cover = button(".ml-cover", "Think first, then tap for the answer", () =>
-    this.coverAnswer(false),
-  );
+  #cover = button(".ml-cover", "Think first, then tap for the answer", null, { hidden: true });
   #sentence = element("div.ml-sentence", { "aria-live": "polite", hidden: true });
   #formula = element("div.ml-formula");
   #tapHint = element("p.ml-formula", { hidden: true });
@@ -53,7 +63,10 @@ export class FrameView {
     this.#details,
   ]);
 
-  /** @param {ConstructorParameters<typeof ChartGroup>[0]} [handlers] */
+  /**
+   * @param {ConstructorParameters<typeof ChartGroup>[0] & { onReveal?: () => void }} [handlers]
+   *   `onReveal` is called when the user has tapped the cover.
+   */
   constructor(handlers) {
     this.#charts = new ChartGroup(handlers);
     this.chartsNode = element("div.ml-view", {}, [
@@ -61,16 +74,23 @@ export class FrameView {
       this.#placeholder,
       this.#refusal,
     ]);
-    this.coverAnswer(false);
+    this.#cover.onclick = () => {
+      this.coverAnswer(false);
+      handlers?.onReveal?.();
+    };
   }
 
   /**
-   * Cover the sentence until it is tapped, for a question in class, or uncover it.
+   * Hide the answer in the text and on the charts, for a question in class, or reveal it.
    * @param {boolean} isCovered
    */
-  coverAnswer(isCovered) {
+  async coverAnswer(isCovered) {
+    if (isCovered === this.#isCovered) return;
+    this.#isCovered = isCovered;
     this.textNode.classList.toggle("ml-covered", isCovered);
     this.#cover.hidden = !isCovered;
+    await this.#drawPicture();
+    this.#updateTapHint();
   }
 
   /**
@@ -84,11 +104,10 @@ export class FrameView {
   async show(frame, { plot = 0, placeholder = "" } = {}) {
     this.newestFrame = frame;
     if (!frame.refusal) {
-      const charts = (frame.charts ?? []).filter((chart) => !plot || chart.plot === plot);
-      await this.#drawCharts(charts);
+      this.#picture = { frame, plot };
+      await this.#drawPicture();
       if (frame !== this.newestFrame) return false;
-      this.drawnFrame = charts.length ? frame : null;
-      showHtml(this.#placeholder, charts.length ? "" : (frame.unavailable ?? placeholder));
+      showHtml(this.#placeholder, this.drawnFrame ? "" : (frame.unavailable ?? placeholder));
       this.#showText(frame);
     }
     showText(this.#refusal, frame.refusal && frame.refusal + (this.drawnFrame ? STALE_NOTE : ""));
@@ -99,7 +118,22 @@ export class FrameView {
   }
 
   close() {
+    this.#picture = null;
     this.#charts.close();
+  }
+
+  /** Draw the picture, and draw it again if the answer is hidden or revealed in the meantime. */
+  async #drawPicture() {
+    const picture = this.#picture;
+    if (!picture) return;
+    const { frame, plot } = picture;
+    const wasCovered = this.#isCovered;
+    const charts = (frame.charts ?? []).map((chart) => (wasCovered ? covered(chart) : chart));
+    const picked = charts.filter((chart) => !plot || chart.plot === plot);
+    await this.#drawCharts(picked);
+    if (picture !== this.#picture) return;
+    if (wasCovered !== this.#isCovered) await this.#drawPicture();
+    else this.drawnFrame = picked.length ? { ...frame, charts } : null;
   }
 
   /** @param {Frame} frame */

@@ -35,7 +35,7 @@ function present(lab) {
     lab.applicableControls.map((control) => [control.name, control.short]),
   );
   controls.check(view.main_controls.slice(0, CONTROLS_ON_STAGE));
-  const answers = checkboxes("answers", [["hide", "Hide the sentence until it is tapped"]]);
+  const answers = checkboxes("answers", [["hide", "Hide the answer at first"]]);
   answers.check([lab.display.answers ?? ""]);
   const picture = element(
     "select",
