@@ -89,26 +89,30 @@ def guide_against_n(table: pd.DataFrame) -> Figure:
     )
 
 
-def schedule(table: pd.DataFrame) -> Figure:
-    """Draw the sides that the theorem allows against n, the best of them, and the balanced s_n.
+def schedule(table: pd.DataFrame, at: tuple[float, float] | None = None) -> Figure:
+    """Draw the balanced s_n against n. For the bound, add the allowed sides and the best of them.
 
     Parameters
     ----------
-    table : the result of `HistogramBound.against_n`.
+    table : the result of `HistogramBound.against_n` or `HistogramGuide.against_n`.
+    at : a pair (n, s) to mark.
     """
     n = table["n"].to_numpy(float)
-    allowed = table.dropna(subset="best_s")
-    y_axis = style.log_axis(symbols.S, table[["s_n", "best_s", "largest_s"]])
-    bottom = 10 ** y_axis["range"][0]
-    smallest = np.maximum(allowed["smallest_s"], bottom)  # It can underflow to 0.
-    traces = [
-        style.band(allowed["n"], smallest, allowed["largest_s"], "allowed s", style.TEAL),
-        style.line(n, table["s_n"], f"balanced {_S_N}", style.GREY, dash="dot"),
-        style.line(n, table["best_s"], "best allowed s", style.ALERT, width=4),
-    ]
-    return style.fixed_margin_figure(
-        _non_empty(traces),
-        style.log_axis(symbols.N, n),
-        y_axis,
-        title="The s that the theorem allows" if len(allowed) else "No s is allowed at these n",
-    )
+    marked_n, marked_s = np.reshape(at or (), (2, -1))
+    sides = table.filter(["s_n", "best_s", "largest_s"]).to_numpy(float)
+    y_axis = style.log_axis(symbols.S, np.append(sides, marked_s))
+    traces = [style.line(n, table["s_n"], f"balanced {_S_N}", style.GREY, dash="dot")]
+    title = "The s that balances the guide"
+    if "best_s" in table:
+        allowed = table.dropna(subset="best_s")
+        bottom = 10 ** y_axis["range"][0]
+        smallest = np.maximum(allowed["smallest_s"], bottom)  # It can underflow to 0.
+        traces = [
+            style.band(allowed["n"], smallest, allowed["largest_s"], "allowed s", style.TEAL),
+            *traces,
+            style.line(n, table["best_s"], "best allowed s", style.ALERT, width=4),
+        ]
+        title = "The s that the theorem allows" if len(allowed) else "No s is allowed at these n"
+    traces.append(style.markers(marked_n, marked_s, "this n and s", style.VIOLET, size=12))
+    x_axis = style.log_axis(symbols.N, np.append(n, marked_n))
+    return style.fixed_margin_figure(_non_empty(traces), x_axis, y_axis, title=title)

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from ..model import links
 from ..model.view import Topic
 from ..views import catalogue
+from ..views.moved import new_address
 from .frame_key import FrameKey
 from .lesson_frames import Course, LessonKey, LessonPage
 from .view_page import Download, ViewPage
@@ -52,7 +54,8 @@ class FrameRequest:
     """A link to a frame, once it is read.
 
     ``head`` holds the parts of the answer that may differ between links with equal keys: the link
-    in full, and its notices. The server adds them to the cached frame.
+    in full, its notices, and its new address if it has moved. The server adds them to the cached
+    frame.
     """
 
     head: dict[str, Any]
@@ -63,12 +66,17 @@ def request(page: str, query: Mapping[str, str]) -> FrameRequest:
     """Read a link to a page. ``draft=k`` asks for one of the view's quick drafts."""
     settings = dict(query)
     draft = _DRAFT_INDICES.get(settings.pop("draft", ""))
+    moved = new_address(page, settings)
+    page, settings = moved or (page, settings)
     head, frame_key = find(page).read(settings, draft)
+    if moved:
+        head["moved_to"] = f"{page}?{links.encode(settings)}"
     return FrameRequest(head=head, frame_key=frame_key)
 
 
 def download(page: str, kind: str, query: Mapping[str, str]) -> AnyDownload:
     """The file of this kind for a link to a page, not yet built."""
+    page, query = new_address(page, query) or (page, query)
     return find(page).download(kind, query)
 
 

@@ -53,6 +53,7 @@ def view_spec(view: View[Any]) -> dict[str, Any]:
         "drafts": len(view.drafts),
         "is_study": view.study is not None,
         "needs_all_plots": view.needs_all_plots,
+        "own_page": view.own_page and {"slug": view.own_page.slug, "title": view.own_page.title},
     }
 
 

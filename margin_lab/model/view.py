@@ -111,6 +111,9 @@ class View(Generic[Report]):
     unavailable
         Called like ``compute``. It gives a reason to show no chart, such as a theorem that does
         not apply, or an empty string.
+    own_page
+        For a step that is also a view of another page, under the same key: that page. The step
+        links to it.
     """
 
     key: str
@@ -139,6 +142,7 @@ class View(Generic[Report]):
     unavailable: Callable[..., str] | None = None
     details: Callable[[Report], str] | None = None
     details_title: str = "Details"
+    own_page: "Topic | None" = None
 
     @cached_property
     def inputs(self) -> frozenset[str]:

@@ -10,6 +10,7 @@ from ..model import controls, links
 from ..model.control_types import Control
 from ..model.view import Topic
 from . import curves, histogram, home, margins, near_far, proof, rates, theorems, trees, variables
+from .moved import new_address
 
 AnyPage = TypeVar("AnyPage")
 
@@ -24,9 +25,9 @@ GLOSSARY = Topic(
 
 MENU = {
     "Learn": (LESSONS, GLOSSARY),
-    "Play": (margins.TOPIC, histogram.TOPIC, trees.TOPIC, OWN_DATA),
+    "Explore": (margins.TOPIC, histogram.TOPIC, near_far.TOPIC, trees.TOPIC, OWN_DATA),
     "Compare": (curves.TOPIC, rates.TOPIC, variables.TOPIC),
-    "Prove": (proof.TOPIC, near_far.TOPIC, theorems.TOPIC),
+    "Prove": (proof.TOPIC, theorems.TOPIC),
 }
 TOPICS = (HOME, *(topic for group in MENU.values() for topic in group))
 
@@ -68,11 +69,13 @@ def split(address: str) -> tuple[str, dict[str, str]]:
     """The page and the query of a link such as "/histogram?s=0.1", with or without a host.
 
     A path that ends in a slash, and not in a page's name, is the base path of the home page.
+    The address of a view that has moved gives its new page and query.
     """
     parts = urlsplit(address.strip())
     page = parts.path.rstrip("/").rpartition("/")[2]
     is_base_path = parts.path.endswith("/") and all(page.lower() != one.slug for one in TOPICS)
-    return "" if is_base_path else page, dict(parse_qsl(parts.query, keep_blank_values=True))
+    query = dict(parse_qsl(parts.query, keep_blank_values=True))
+    return new_address(page, query) or ("" if is_base_path else page, query)
 
 
 def follow(address: str) -> tuple[Topic, links.Link]:

@@ -152,6 +152,6 @@ SPLIT = View(
 TOPIC = Topic(
     slug="near_far",
     title="Near and far",
-    blurb="The split behind the histogram's proof.",
+    blurb="See how much of the histogram's risk lies near the boundary.",
     views=(SPLIT,),
 )

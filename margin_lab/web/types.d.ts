@@ -122,6 +122,8 @@ export interface ViewSpec {
   is_study: boolean;
   /** Whether the plots make sense only together, so that a link cannot pick one. */
   needs_all_plots: boolean;
+  /** For a step that is also a view of another page: that page. */
+  own_page: { slug: string; title: string } | null;
 }
 
 export interface PageSpec {
@@ -251,6 +253,8 @@ export interface FrameBase {
 }
 
 export interface Frame extends FrameBase {
+  /** The page and query that have taken the place of the link's view, which no longer exists. */
+  moved_to?: string;
   charts?: ChartData[];
   /** Why the view does not apply to these settings. It replaces the picture. */
   unavailable?: SafeHtml;

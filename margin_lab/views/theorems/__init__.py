@@ -1,17 +1,14 @@
-"""The assumptions and theorems of [BS], with their real constants, above the true values."""
+"""What the theorems of [BS] assume, and the histogram of Theorem 3.7, which picks its own s."""
 
 from ...model.view import Topic
 from .assumptions import CHECKLIST
-from .bounds import BOUND
 from .control import CONTROL
 from .exponents import EXPONENTS
-from .terms import NEAR_PLUS_FAR
 from .validation import VALIDATION
-from .variance import VARIANCE
 
 TOPIC = Topic(
     slug="theorems",
     title="Theorems",
-    blurb="Check the assumptions, and see the bounds with their real constants.",
-    views=(CHECKLIST, EXPONENTS, CONTROL, VARIANCE, NEAR_PLUS_FAR, BOUND, VALIDATION),
+    blurb="Check the assumptions, and let the histogram choose its own s.",
+    views=(CHECKLIST, EXPONENTS, CONTROL, VALIDATION),
 )

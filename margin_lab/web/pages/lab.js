@@ -101,7 +101,7 @@ export class Lab {
 
     const { chartsNode, textNode } = this.frameView;
     chartsNode.append(element("div.ml-working", { role: "status" }, "Working…"), connection);
-    textNode.append(this.#tabs.nextButton);
+    textNode.append(this.#tabs.onward);
     this.#title.textContent = spec.title;
     const main = element("div.ml-main", {}, this.#notices, this.#studySlot, chartsNode);
     node.append(
@@ -235,6 +235,14 @@ export class Lab {
     return new URL(`${name}/${this.pageName}`, this.root).href;
   }
 
+  /**
+   * The address of another page: on the stage if this one is, and otherwise in the lab.
+   * @param {string} link A page's slug, with a query.
+   */
+  #pageAddress(link) {
+    return new URL(this.isOnStage ? `stage/${link}` : link, this.root).href;
+  }
+
   /** @param {object} parts */
   #queryWith(parts) {
     return joinQueries(this.settings.query(), encodeQuery(parts));
@@ -292,6 +300,9 @@ export class Lab {
     this.handles.sync();
     this.#panel?.sync();
     this.#toolbar.sync();
+    const page = this.settings.view.own_page;
+    if (!page) return;
+    this.#tabs.ownPageLink.href = this.#pageAddress(`${page.slug}?${this.#queryWith({})}`);
   }
 
   /** @param {{ skipDrafts?: boolean }} [options] */
@@ -309,6 +320,7 @@ export class Lab {
    * @param {Arrival} arrival
    */
   async #receive(frame, { isNewest, isFull }) {
+    if (frame.moved_to) return this.#addressBar.redirect(this.#pageAddress(frame.moved_to));
     const notices = frame.notices?.join("");
     if (isNewest && notices) showHtml(this.#notices, notices);
     if (isNewest && (this.isOpeningLink || notices)) this.#adoptLinkOf(frame);

@@ -4,7 +4,11 @@ import { button, element, firstClickOnly, showText, updateChildren } from "../co
 
 export class ViewTabs {
   node = element("div.ml-tabs", { role: "tablist" });
-  nextButton = button(".ml-primary", "", null, { hidden: true });
+  #nextButton = button(".ml-primary", "", null, { hidden: true });
+  /** Leads from a step to the page on which it stands alone. The page gives it its address. */
+  ownPageLink = element("a", { hidden: true });
+  /** What goes under the sentence. */
+  onward = element("div.ml-onward", { hidden: true }, this.#nextButton, this.ownPageLink);
   #spec;
   #showsTabs;
   #onChoose;
@@ -41,7 +45,10 @@ export class ViewTabs {
     if (hadFocus) tabs[openIndex].focus();
 
     const next = areSteps ? views.at(openIndex + 1) : undefined;
-    showText(this.nextButton, next && `Next: ${next.title} →`);
-    this.nextButton.onclick = firstClickOnly(() => next && this.#onChoose(next));
+    showText(this.#nextButton, next && `Next: ${next.title} →`);
+    this.#nextButton.onclick = firstClickOnly(() => next && this.#onChoose(next));
+    const page = openView.own_page;
+    showText(this.ownPageLink, page ? `Open the page “${page.title}”` : "");
+    this.onward.hidden = !next && !page;
   }
 }

@@ -48,6 +48,14 @@ export class AddressBar {
     }, THROTTLE_MS);
   }
 
+  /**
+   * Go to another page in place of this one, so that Back does not return here.
+   * @param {string} address With a query.
+   */
+  redirect(address) {
+    location.replace(joinQueries(address, this.#embedding));
+  }
+
   close() {
     clearTimeout(this.#throttle);
     this.#listeners.abort();

@@ -167,7 +167,7 @@ def test_text_cannot_end_a_file_s_script():
     ("link", "statement", "instruction"),
     [
         ("/histogram?pin=1&show=none", "is the same so far.", "Move a control"),
-        ("/theorems?view=bound&show=gamma", "nothing to balance", "Raise γ"),
+        ("/proof?view=balance_s&constants=real&show=gamma", "nothing to balance", "Raise γ"),
     ],
 )
 def test_a_file_keeps_statements_and_drops_instructions(

@@ -123,10 +123,10 @@ def test_a_and_b_differ_only_in_what_was_moved_on_any_page(page, server_url):
     open_chart(page, f"{server_url}/near_far")
     press(page, "Keep as A")
     type_in(page, "gamma", "2")
-    go_by_menu(page, "Play", "Histogram")
+    go_by_menu(page, "Explore", "Histogram")
     assert kept() == {"a.gamma": "1"}
     type_in(page, "n", "2000")  # The n on which the other page opens.
-    go_by_menu(page, "Prove", "Near and far")
+    go_by_menu(page, "Explore", "Near and far")
     assert kept() == {"a.gamma": "1", "a.n": "500"}
     page.wait_for_function("location.search.includes('a.n=500')")
     page.reload()
@@ -134,7 +134,7 @@ def test_a_and_b_differ_only_in_what_was_moved_on_any_page(page, server_url):
     page.evaluate("sessionStorage.clear()")  # Somebody else opens the link.
     page.reload()
     wait_until_ready(page)
-    go_by_menu(page, "Play", "Histogram")
+    go_by_menu(page, "Explore", "Histogram")
     assert (kept(), shown(page)["n"]) == ({"a.gamma": "1", "a.n": "500"}, "2000")
 
 

@@ -63,13 +63,13 @@ def test_settings_outlast_pages_reloads_and_back(page, server_url):
     trees, entries = in_address(page), page.evaluate("history.length")
     assert trees["penalty"] == "0"
 
-    go_by_menu(page, "Play", "Histogram")
+    go_by_menu(page, "Explore", "Histogram")
     assert in_address(page)["seed"] == "2"
     slider(page, "s").press("End")
     assert in_address(page)["s"] == "1"
     page.reload()
     assert shown(page)["s"] == "1"
-    go_by_menu(page, "Play", "Trees")
+    go_by_menu(page, "Explore", "Trees")
     assert in_address(page) == trees | {"s": "1"}
     assert page.evaluate("history.length") == entries + 2
 

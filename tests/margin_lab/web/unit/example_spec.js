@@ -88,6 +88,7 @@ function view(key, special) {
     drafts: 0,
     is_study: false,
     needs_all_plots: false,
+    own_page: null,
     ...special,
   };
 }

@@ -12,16 +12,17 @@ from ...model import controls
 from ...model.control_types import Choice
 from ...model.view import Headline, View
 from ...model.words import figure
-from ..near_far import SPLIT, SplitCells, split_cells
+from ..near_far import SPLIT, SplitCells, is_slow, split_cells, split_map
 from .conditions import needs_lower_control
+from .constants import CONSTANTS, theorem_for
 
-CONSTANTS = Choice(
-    name="bound_constants",
-    label="constants",
-    help="The real constants give a proved bound, which is huge. Set to 1, they leave a guide to "
-    "its shape, which bounds nothing.",
-    default="real",
-    options={"one": "Set to 1: a guide", "real": "Real: the bound"},
+CELLS_CHART = Choice(
+    name="cells_chart",
+    label="first chart",
+    help="What stands beside the terms: the split on the map, or this sample's true risk on the "
+    "near and the far cells, against r.",
+    default="map",
+    options={"map": "Map of the split", "risks": "Where the risk lies"},
 )
 
 
@@ -29,6 +30,7 @@ CONSTANTS = Choice(
 class TermsReport(SplitCells):
     balance: core.Balance
     terms: pd.DataFrame  # Against r, with the true risks on the near and the far cells.
+    cells_chart: str
     gamma: float
     # The three terms at the chosen r.
     approximation_term: float
@@ -39,15 +41,6 @@ class TermsReport(SplitCells):
     least_total: float  # Over those r, and infinite if there are none.
 
 
-def theorem_for(
-    P: core.MarginDistribution, tau: float, constants: str
-) -> core.HistogramBound | core.HistogramGuide:
-    """The guide if ``constants`` is "one", and otherwise the proved bound."""
-    if constants == "one":
-        return core.HistogramGuide(P.alpha, P.gamma, P.d, tau)
-    return core.HistogramBound(core.margin_constants(P), tau)
-
-
 def near_plus_far(
     P: core.MarginDistribution,
     n: int,
@@ -55,16 +48,18 @@ def near_plus_far(
     r: float,
     tau: float,
     seed: int,
-    bound_constants: str,
+    constants: str,
+    cells_chart: str,
 ) -> TermsReport:
     fitted = split_cells(P, n, s, r, seed)
-    theorem = theorem_for(P, tau, bound_constants)
+    theorem = theorem_for(P, tau, constants)
     balance = theorem.balance_r(n, s)
     parts = core.split_risks(P, fitted.rule, np.geomspace(start=0.01, stop=1, num=31))
     return TermsReport(
         **vars(fitted),
         balance=balance,
         terms=balance.table.merge(parts, how="left", on="r"),
+        cells_chart=cells_chart,
         gamma=P.gamma,
         approximation_term=theorem.approximation(s),
         near_term=theorem.near(n, s, r),
@@ -79,7 +74,9 @@ def terms_against_r(report: TermsReport) -> core.plot.Figure:
     return core.plot.balance(report.balance, report.r, report.excess_risk)
 
 
-def true_parts(report: TermsReport) -> core.plot.Figure:
+def cells_or_their_risks(report: TermsReport) -> core.plot.Figure:
+    if report.cells_chart == "map":
+        return split_map(report)
     return core.plot.risk_on_parts(report.terms.dropna(subset="near"), report.s, report.r)
 
 
@@ -118,19 +115,26 @@ def _describe(report: TermsReport) -> str:
     return f"{_describe_balanced_r(report)} {_describe_least_total(report)}"
 
 
-NEAR_PLUS_FAR = View(
-    key="balance",
-    title="Near + far",
+_REAL_CONSTANTS = (
+    r"With its real constants, (44) says for $s\le r\le\min(\delta^*/3,1)$: excess risk "
+    r"$\le 6(c_{MNE}s)^\beta$ $+\,4\big(8V(c_4rs^{-d}+\tau)/n\big)^{1/(2-\theta)}$ "
+    r"$+\,32c_1(8^{d+1}s^{-d}+\tau)/(r^\gamma n)$. These are the approximation, near and far terms."
+)
+
+BALANCE_R = View(
+    key="balance_r",
+    title="Balance r",
     compute=near_plus_far,
-    plots=(terms_against_r, true_parts),
+    plots=(cells_or_their_risks, terms_against_r),
     sentence=_describe,
-    formula=r"[BS] (44), for $s\le r\le\min(\delta^*/3,1)$: excess risk $\le 6(c_{MNE}s)^\beta$ "
-    r"$+\,4\big(8V(c_4rs^{-d}+\tau)/n\big)^{1/(2-\theta)}$ "
-    r"$+\,32c_1(8^{d+1}s^{-d}+\tau)/(r^\gamma n)$: approximation, near and far.",
-    controls=(CONSTANTS, controls.S, controls.N, controls.GAMMA, controls.ALPHA, controls.SEED),
-    more_controls=(controls.R, controls.TAU),
+    formula=r"[BS] (44), up to constants: $s^\beta+(r/(s^dn))^{\beta/(\beta+\gamma)}$ "
+    r"$+\,1/(r^\gamma s^dn)$. The near cells are few, and the far ones have a small variance.",
+    controls=(CONSTANTS, controls.R, controls.S, controls.N, controls.GAMMA),
+    more_controls=(CELLS_CHART, controls.TAU, controls.SEED),
     initial_settings=SPLIT.initial_settings,
+    sweeps=SPLIT.sweeps,
     headline=Headline("sum at the best allowed r", lambda report: report.least_total),
-    slow=True,
+    slow=lambda n, s, constants: constants == "real" or is_slow(n, s),
     unavailable=needs_lower_control,
+    details=lambda report: _REAL_CONSTANTS,
 )

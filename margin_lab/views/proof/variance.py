@@ -71,7 +71,7 @@ def _describe(report: VarianceReport) -> str:
 
 VARIANCE = View(
     key="variance",
-    title="Variance",
+    title="Bound the variance",
     compute=far_variance,
     plots=(split_map, variance_ratio),
     sentence=_describe,
