@@ -56,6 +56,7 @@ from .studies.race import race
 from .studies.race_summary import race_means, race_ranking, race_slopes
 from .studies.regions import decision_regions
 from .studies.sample_size import PointsNeeded, points_needed
+from .studies.simulated_curve import simulated_fit, simulated_learning_curve, simulated_slopes
 from .studies.study import Study
 from .theory.bounds import HistogramBound, MarginConstants
 from .theory.counting import count_shapes, count_tree_classes, count_variable_lists, tree_shapes
@@ -175,6 +176,9 @@ __all__ = [
     "read_table",
     "risk_against_s",
     "risks_under_bound",
+    "simulated_fit",
+    "simulated_learning_curve",
+    "simulated_slopes",
     "slalom_risks",
     "split_risks",
     "tree_shapes",

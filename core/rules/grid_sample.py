@@ -30,6 +30,12 @@ class GridSample:
         """The number of points."""
         return int(self.positives.sum() + self.negatives.sum())
 
+    def weighted_rows(self) -> tuple[Floats, Ints, Ints]:
+        """X, the labels ±1 and the counts, with a row for each label that occurs in each cell."""
+        counts = np.stack([self.negatives, self.positives], axis=-1)
+        occurring = np.argwhere(counts)
+        return self.centres[occurring[:, :2]], 2 * occurring[:, 2] - 1, counts[counts > 0]
+
     def coarsened(self, *, shifted: bool) -> Self:
         """The same points on about half as many cells along each side, by merging neighbours.
 

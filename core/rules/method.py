@@ -22,7 +22,7 @@ from .simulated_curve import SimulatedCurve
 Factory = Callable[[Any, int], Any]
 """From a distribution and a sample size to an estimator that is not yet fitted."""
 
-_SEED_LIMIT = 2**31
+SEED_LIMIT = 2**31
 """Seeds below this fit a signed 32-bit integer, which is all that some estimators take."""
 
 
@@ -131,9 +131,7 @@ class Method:
             factory_of(self)(P, n), requirement=f"The factory of {self.key!r} must return"
         )
         X, y = P.sample(n, seed)
-        rng = np.random.default_rng([seed, n])
-        for part in _unseeded_parts(estimator):
-            part.random_state = int(rng.integers(_SEED_LIMIT))
+        seed_parts(estimator, np.random.default_rng([seed, n]))
         with failure_context(self, estimator, n, seed):
             try:
                 estimator.fit(X, y)
@@ -195,6 +193,12 @@ def unfitted_copy(estimator: Any, requirement: str) -> Any:
     if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
         raise InputError(f"{requirement} an estimator with fit and predict; got {estimator!r}.")
     return clone(estimator, safe=False)
+
+
+def seed_parts(estimator: Any, rng: np.random.Generator) -> None:
+    """Set each ``random_state`` that is None, also inside a pipeline or a splitter."""
+    for part in _unseeded_parts(estimator):
+        part.random_state = int(rng.integers(SEED_LIMIT))
 
 
 def _unseeded_parts(value: Any) -> Iterator[Any]:

@@ -75,3 +75,11 @@ class SimulatedCurve:
 
     def __repr__(self) -> str:
         return f"<SimulatedCurve of {self.phrase}>"
+
+
+def grid_runs_out(cells: int) -> str:
+    """Why a curve ends where its finest grid, with ``cells`` along a side, is too coarse."""
+    return (
+        f"Rounding the points to a grid of {cells} × {cells} cells could move the mean risk by "
+        "more than its standard error."
+    )

@@ -2,6 +2,7 @@
 
 from ..method import Method, fixed_factory
 from .pruned import PrunedTree
+from .simulation import TREE_CURVE
 
 RECORDS = (
     Method(
@@ -10,6 +11,7 @@ RECORDS = (
         factory=fixed_factory(PrunedTree(cv=10, random_state=0)),
         largest_n=50_000,
         guarantee="penalized_tree",
+        simulated_curve=TREE_CURVE,
         tuning="Picks the penalty by 10-fold cross-validated errors, and prunes the whole "
         "sample's tree.",
         colour="#3f9e4d",

@@ -1,0 +1,136 @@
+"""The tree's best penalty at each n, and the grid that it needs. See docs/methods.md."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from ..._arrays import Floats
+from ...distributions.counts import label_probabilities
+from ...integrals.derived_tables import derived_table
+from ...integrals.rectangles import Rectangles
+from ...integrals.summed_area import SummedAreaTable
+from ..simulated_curve import DrawSample, SimulatedCurve, Tuning, grid_runs_out
+from .grid_tree import GridTree, fit_grid_tree
+
+_TUNING_SAMPLES = {128: 16, 256: 6, 512: 3, 1024: 2}
+"""The grids, by their cells along a side, and the samples on which a penalty is chosen for each.
+
+A finer grid costs more, but serves larger trees, whose risks vary less between samples.
+"""
+
+_FINEST = max(_TUNING_SAMPLES)
+
+_MAX_N = 10**12
+"""Pruning multiplies n by a number of splits, which is below 1024², in 64-bit integers."""
+
+_LEAF_PRICES = np.append(0, 2 ** np.arange(-2.25, 40, 0.5))
+"""The values of n·penalty that are tried, in errors per leaf. They end above `_MAX_N`/2, where only
+the root is left. None but 0 is rational, so rounding error never decides whether a split stays."""
+
+_FIRST_PRICE = 1.5
+"""Lower prices keep splits that isolate single points. Those trees are large, and rarely the best,
+so they are grown only if the risk is still falling here."""
+
+_ACCEPTED_ROUNDING = 0.04
+"""A grid serves if rounding adds less than this share of the risk: about one standard error."""
+
+_HOPELESS_ROUNDING = 0.5
+"""With more than this share on the finest grid, the curve ends with no further samples."""
+
+_LEAST_RATIO = 1.05
+"""Doubling the cells' side multiplies the rounding error by 2^β. This is for β = 0.07."""
+
+
+def tune(P: Any, n: int, draw: DrawSample) -> Tuning:
+    """The penalty with the least mean risk, on the coarsest grid that is fine enough."""
+    if n > _MAX_N:
+        return Tuning(why_not="The tree's counts are exact only up to n = 10¹².")
+    for cells in _TUNING_SAMPLES:
+        penalty, risk_on_grid = _best_penalty(P, n, draw, cells)
+        rounding = rounding_error(P, cells)
+        risk = risk_on_grid + rounding
+        if rounding <= _ACCEPTED_ROUNDING * risk:
+            break
+    if rounding > _HOPELESS_ROUNDING * risk:
+        return Tuning(why_not=grid_runs_out(cells))
+    return Tuning(parameters={"penalty": penalty}, cells=cells)
+
+
+def _best_penalty(P: Any, n: int, draw: DrawSample, cells: int) -> tuple[float, float]:
+    """The best penalty, and its mean risk above that of the best rule that is constant on cells."""
+    signal = _signal(P, cells)
+    edges = np.linspace(-1, 1, cells + 1)
+    table = SummedAreaTable.from_cells((edges, edges), signal[None])
+    samples = [draw(index, cells) for index in range(_TUNING_SAMPLES[cells])]
+    for least_price in (_FIRST_PRICE, 0):
+        penalties = _LEAF_PRICES[least_price <= _LEAF_PRICES] / n
+        trees = (fit_grid_tree(sample, penalties[0]) for sample in samples)
+        agreement = np.mean([_agreement(tree, table, penalties) for tree in trees], axis=0)
+        best = np.flatnonzero(agreement == agreement.max())
+        if best[0] > 0:
+            break
+    # Of several penalties that give the same trees, the middle one is the safest on a new sample.
+    return float(penalties[best[len(best) // 2]]), (np.abs(signal).sum() - agreement.max()) / 2
+
+
+def _agreement(tree: GridTree, signal: SummedAreaTable, penalties: Floats) -> Floats:
+    """∫ f·(2η − 1) dP_X for the subtree f at each penalty. The risk is (1 − this)/2."""
+    nodes = tree.nodes_
+    boxes, _ = Rectangles.under(*nodes.bounds(axes=2))
+    as_leaf = nodes.label * signal.over(boxes)[0]
+    splits = np.flatnonzero(~nodes.is_leaf)
+    gains = as_leaf[nodes.left[splits]] + as_leaf[nodes.right[splits]] - as_leaf[splits]
+    penalties_outlasted = np.searchsorted(penalties, tree.strengths_[splits])
+    gains_lost = np.bincount(penalties_outlasted, weights=gains, minlength=len(penalties) + 1)
+    return as_leaf[0] + gains_lost[::-1].cumsum()[::-1][1:]
+
+
+def _signal(P: Any, cells: int) -> Floats:
+    """The integral of (2η − 1) dP_X over each cell."""
+    positive, negative = label_probabilities(P, cells)
+    return positive - negative
+
+
+def rounding_error(P: Any, cells: int) -> float:
+    """The least excess risk of a rule that is constant on the cells, averaged over grid positions.
+
+    The average matters. A boundary along a line of the grid has no such risk, but there rounding
+    gives the tree the exact threshold, and its risk comes out too low by about as much.
+    """
+    errors = _kept_rounding_errors if isinstance(P, Hashable) else _rounding_errors
+    return errors(P)[cells]
+
+
+def _rounding_errors(P: Any) -> dict[int, float]:
+    """`rounding_error` for each grid.
+
+    Blocks of 2, 4 and 8 of the finest cells, at every position, give what each coarser grid adds.
+    These additions form a geometric series, whose earlier terms sum to the finest grid's own error.
+    """
+    signal = _signal(P, _FINEST)
+    # Single precision is enough, since nothing is subtracted from these, and it is twice as quick.
+    costs = np.pad(np.float32([signal, -signal]).clip(min=0), [(0, 0), (7, 7), (7, 7)])
+    added = {_FINEST: 0.0}
+    for side in (2, 4, 8):
+        half = side // 2
+        costs = costs[:, half:] + costs[:, :-half]
+        costs = costs[:, :, half:] + costs[:, :, :-half]
+        added[_FINEST // side] = float(costs.min(axis=0).sum()) / side**2
+    # The first addition is left out, as it depends on where the boundary lies within its cells.
+    second, third = np.diff(list(added.values()))[1:]
+    ratio = max(third / second, _LEAST_RATIO) if second > 0 else np.inf
+    finest = float(second / (ratio * (ratio - 1)))
+    return {cells: finest + more for cells, more in added.items()}
+
+
+_kept_rounding_errors = derived_table(keep=16)(_rounding_errors)
+
+TREE_CURVE = SimulatedCurve(
+    tune=tune,
+    fit=fit_grid_tree,
+    phrase="the tree",
+    parameters=("penalty",),
+    rounding_error=rounding_error,
+    max_cells=_FINEST,
+)
