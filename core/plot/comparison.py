@@ -58,7 +58,8 @@ def compare(first: Figure, second: Figure, names: tuple[str, str] = ("A", "B")) 
 
 def _has_only_curves(traces: list[Trace], layout: Layout) -> bool:
     """Whether a figure is a chart of lines and markers, and not a map, a drawing or bars."""
-    is_picture = layout.get("images") or layout.get("meta") or not _axis_title(layout["xaxis"])
+    has_parts_of_a_drawing = layout.get("meta") and not layout["meta"].get("curves")
+    is_picture = layout.get("images") or has_parts_of_a_drawing or not _axis_title(layout["xaxis"])
     with_data = [trace for trace in traces if any(x is not None for x in trace.get("x", [0]))]
     return not is_picture and all(trace["type"] == "scatter" for trace in with_data)
 

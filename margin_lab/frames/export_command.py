@@ -47,12 +47,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _html_file(address: str) -> bytes:
-    """The file of a link. A study is run to its end first."""
+    """The file of a link. A study is run to its end first.
+
+    An optional study is run only with show=none, since its rows rule out a slider.
+    """
     page_name, query = catalogue.split(address)
     page = pages.find(page_name)
     if problems := page.problems(query):
         raise InputError(" ".join(problems))
     download = page.download("file", query)
     study_key = pages.as_study(download.frame_key)
-    rows = study_key.study().run() if study_key else None
-    return download.build(rows)
+    if study_key and (study_key.is_study or query.get("show") == "none"):
+        return download.build(study_key.study().run())
+    return download.build()

@@ -114,12 +114,18 @@ class FrameKey:
 
     @property
     def is_study(self) -> bool:
-        return self.view.study is not None
+        return self.view.is_study
+
+    @property
+    def takes_rows(self) -> bool:
+        """Whether the frame shows the rows of a study, required or optional, once there are any."""
+        return self.view.study is not None and self.pinned is None and self.draft is None
 
     @property
     def study_key(self) -> tuple[str, str, Values]:
-        """What identifies the study, however much of it is done."""
-        return self.page, self.view_key, self.values
+        """What identifies the study, however much of it is done and however it is shown."""
+        names = self.view.study_controls
+        return self.page, self.view_key, tuple(pair for pair in self.values if pair[0] in names)
 
     def study(self) -> core.Study:
         """The view's study at these settings, not yet run."""
@@ -149,12 +155,12 @@ class FrameKey:
     def _report(self, settings: Settings, rows: pd.DataFrame | None) -> Any:
         view = self.view
         _check_available(view, settings)
-        if view.study and rows is None:
+        if view.is_study and rows is None:
             raise core.InputError("There are no results yet. Press Run first.")
         return call(view.compute, settings, rows=rows, **self._draft_arguments)
 
     def frame(self, rows: pd.DataFrame | None = None) -> Frame:
-        """The frame, from a study's ``rows`` if the view has one. Without them it has no charts.
+        """The frame, from a study's ``rows`` if there are any. A required study needs them.
 
         If there is nothing to draw, it says why. The browser shows an ``unavailable`` in place of
         the picture, and a ``refusal`` over the last good picture.
@@ -163,7 +169,7 @@ class FrameKey:
         settings = self.settings
         without_charts = {"charts": [], "formula": markup.formula(view.formula)}
         try:
-            if view.study and rows is None:
+            if view.is_study and rows is None:
                 _check_available(view, settings[0])
                 return without_charts
             reports = self.reports(rows)

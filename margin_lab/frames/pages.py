@@ -81,5 +81,5 @@ def download(page: str, kind: str, query: Mapping[str, str]) -> AnyDownload:
 
 
 def as_study(frame_key: AnyFrameKey) -> FrameKey | None:
-    """The key itself if it is that of a study, and otherwise None."""
-    return frame_key if isinstance(frame_key, FrameKey) and frame_key.is_study else None
+    """The key itself if its frame takes a study's rows, and otherwise None."""
+    return frame_key if isinstance(frame_key, FrameKey) and frame_key.takes_rows else None

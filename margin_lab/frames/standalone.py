@@ -47,9 +47,10 @@ def view_file(
 ) -> bytes:
     """The file of a link, whose ``show`` names the sliders.
 
-    A study has no slider. Its file shows the ``rows`` given, those of its first ``chunks``.
+    A study's ``rows``, those of its first ``chunks``, belong to one setting. So a file that shows
+    them has no slider.
     """
-    sliders = _sliders(link)
+    sliders = _sliders(link) if rows is None else []
     names = [slider.name for slider in sliders]
 
     def frame_at(position: Position) -> Frame:
@@ -104,8 +105,6 @@ def _without_instructions(frame: Frame) -> Frame:
 def _sliders(link: Link) -> list[Control]:
     """The controls that the link's ``show`` names, or else the view's first slider."""
     view = link.view
-    if view.study:
-        return []
     usable: dict[str, Control] = {
         control.name: control
         for control in view.used_controls(link.settings)

@@ -54,7 +54,12 @@ class Download:
     @property
     def needs_rows(self) -> bool:
         """Whether it is made from a study's results. The code computes its own."""
-        return self.frame_key.is_study and self.kind != "code"
+        return self._holds_study and self.kind != "code"
+
+    @property
+    def _holds_study(self) -> bool:
+        """An optional study is part of a file only if the key says how much of it is."""
+        return self.frame_key.is_study or self.frame_key.chunks is not None
 
     def build(self, rows: pd.DataFrame | None = None) -> bytes:
         """The file's content. ``rows`` are a study's results, if it `needs_rows`."""
@@ -69,11 +74,12 @@ class Download:
     def _code(self) -> str:
         key = self.frame_key
         settings = key.settings
+        chunks_if_unfinished = key.chunks if key.share_done < 1 else None
         return script.script(
             key.view,
             settings[-1],
             pinned=None if key.pinned is None else settings[0],
-            chunks=key.chunks if key.share_done < 1 else None,
+            chunks=chunks_if_unfinished if self._holds_study else 0,
         )
 
     def _table(self, rows: pd.DataFrame | None) -> pd.DataFrame:
@@ -115,7 +121,7 @@ class ViewPage:
             raise InputError(f"There is no {kind[:40]!r} to download. Ask for one of {kinds}.")
         link = catalogue.read(self.topic, query)
         frame_key = FrameKey.of(self.topic, link)
-        if frame_key.is_study and _CHUNKS.name in query:
+        if frame_key.takes_rows and _CHUNKS.name in query:
             frame_key = replace(frame_key, chunks=_parse_chunks(query[_CHUNKS.name]))
         full_query = link.query() | link.display
         return Download(kind=kind, frame_key=frame_key, query=tuple(full_query.items()))

@@ -157,7 +157,7 @@ def read(topic: Topic, query: Mapping[str, str], known: Mapping[str, Control]) -
             settings[control.name] = control.implied_by[name]
     settings |= given
 
-    is_comparison = (settings["pin"] == "1" or given_for_a) and not view.study
+    is_comparison = (settings["pin"] == "1" or given_for_a) and not view.is_study
     display_controls = (known[name] for name in _DISPLAY_PARAMETERS if name in given)
     return Link(
         view=view,

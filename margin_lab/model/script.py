@@ -42,16 +42,16 @@ def script(
 
     ``expressions`` has source text for parameters that no setting supplies, such as a table to
     read. ``pinned`` is setting A, if the view is compared with one. With ``chunks``, a study stops
-    after that many, as the one on the page did.
+    after that many, as the one on the page did. With 0, an optional study is left out.
     """
-    functions = tuple(filter(None, (view.study, view.compute, *view.plots)))
-    imports, definitions = _dependencies(functions)
-    if chunks is not None:
+    study = None if chunks == 0 else view.study
+    imports, definitions = _dependencies(tuple(filter(None, (study, view.compute, *view.plots))))
+    if chunks:
         imports = sorted({*imports, "import itertools"}, key=_import_order)
 
     lines = []
     if pinned is not None:
-        lines += _report_lines(view, pinned, variable="kept", expressions={})
+        lines += _report_lines(view, pinned, variable="kept", expressions={}, chunks=0)
     lines += _report_lines(
         view, settings, variable="report", expressions=expressions or {}, chunks=chunks
     )
@@ -77,7 +77,7 @@ def _report_lines(
     expressions = {"P": "P", **expressions}
     if "P" in view.inputs:
         lines.append(f"P = {_distribution_source(distribution(settings))}")
-    if view.study:
+    if view.study and chunks != 0:
         study = _call_source(view.study, settings, expressions)
         if chunks is None:
             lines.append(f"rows = {study}.run()")

@@ -84,8 +84,9 @@ class View(Generic[Report]):
     controls, more_controls, ignores
         The controls shown at first, and those under "More settings". The distribution's other
         controls join the latter, except for those in ``ignores``.
-    tapped, tap_hint
-        A control without a widget, which is set by tapping a chart, and the words that say so.
+    tapped, tap_hint, tap_sets_both
+        A control without a widget, which is set by tapping a chart, and the words that say so. In a
+        comparison a tap changes setting B, or A and B if they are drawn in one chart.
     initial_settings
         Values that replace the defaults, unless a link gives settings or the user has moved those
         controls.
@@ -107,7 +108,11 @@ class View(Generic[Report]):
         Whether the frame may take over about 50 ms. A function is called like ``compute``.
     study, repeats, other_runs
         A long computation that waits for Run, whose rows so far go to ``compute``; the control of
-        its number of samples; and buttons that each apply a preset and run it.
+        its number of samples; and buttons that each apply a preset and run it. If ``rows`` has a
+        default, the study is optional: the view is drawn without it, and its full frame gains the
+        rows once there are any. Drafts and comparisons never have them.
+    run_hint
+        What Run would do, in place of the general invitation to press it.
     unavailable
         Called like ``compute``. It gives a reason to show no chart, such as a theorem that does
         not apply, or an empty string.
@@ -127,6 +132,7 @@ class View(Generic[Report]):
     ignores: tuple[Control, ...] = ()
     tapped: Control | None = None
     tap_hint: str = ""
+    tap_sets_both: bool = False
     initial_settings: Settings = field(default_factory=dict)
     presets: tuple[Preset, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
@@ -139,6 +145,7 @@ class View(Generic[Report]):
     study: Callable[..., core.Study] | None = None
     repeats: Repeats[Report] | None = None
     other_runs: tuple[Preset, ...] = ()
+    run_hint: str = ""
     unavailable: Callable[..., str] | None = None
     details: Callable[[Report], str] | None = None
     details_title: str = "Details"
@@ -149,6 +156,22 @@ class View(Generic[Report]):
         """The names of the parameters that its frames depend on."""
         functions = filter(None, (self.compute, self.study, self.unavailable))
         return frozenset(name for function in functions for name in parameters(function))
+
+    @cached_property
+    def is_study(self) -> bool:
+        """Whether it has nothing to draw until its study has rows."""
+        rows = parameters(self.compute).get("rows")
+        return self.study is not None and rows is not None and rows.default is rows.empty
+
+    @cached_property
+    def study_controls(self) -> tuple[str, ...]:
+        """The names of the controls on which its study's rows may depend."""
+        wanted = parameters(self.study) if self.study else {}
+        return tuple(
+            control.name
+            for control in self.link_controls
+            if control.name in wanted or ("P" in wanted and control in controls.DISTRIBUTION)
+        )
 
     @cached_property
     def needs_exponents(self) -> bool:

@@ -108,6 +108,8 @@ export interface ViewSpec {
   when: Record<string, Record<string, string[]>>;
   /** The control that a tap on a hotspot sets. */
   tapped: string | null;
+  /** Whether a tap in a comparison changes setting A as well as B. */
+  tap_sets_both: boolean;
   /** This view's own defaults, which take precedence over those of the controls. */
   initial_settings: Values;
   presets: Preset[];
@@ -120,6 +122,12 @@ export interface ViewSpec {
   drafts: number;
   /** Whether the view is a long simulation, which waits for Run. */
   is_study: boolean;
+  /** Whether it has Run. Without `is_study`, the simulation adds to a picture that needs none. */
+  has_study: boolean;
+  /** The controls on which the simulation's results may depend. */
+  study_controls: string[];
+  /** What Run would do, or "" for the general invitation to press it. */
+  run_hint: string;
   /** Whether the plots make sense only together, so that a link cannot pick one. */
   needs_all_plots: boolean;
   /** For a step that is also a view of another page: that page. */
@@ -181,6 +189,8 @@ export interface TooltipGrid {
 export interface ChartMeta {
   /** Set on a map of the square [−1, 1]²: "eta" if it shows η, "rule" if a classifier. */
   map?: "eta" | "rule";
+  /** Set on a chart of curves, over which `core.plot.compare` may draw another. */
+  curves?: boolean;
   spots?: Hotspot[];
   grid?: TooltipGrid;
 }

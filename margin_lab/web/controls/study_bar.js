@@ -5,8 +5,11 @@ import { StudyClient, tabTicket } from "../requests/study_client.js";
 /** @import { Lab } from "../pages/lab.js" */
 /** @import { Frame, StudyStatus } from "../types.js" */
 
-/** @param {StudyStatus} status */
-function describeStatus({ state, done = 0, place, note }) {
+/**
+ * @param {StudyStatus} status
+ * @param {string} runHint
+ */
+function describeStatus({ state, done = 0, place, note }, runHint) {
   const percent = `${Math.floor(100 * done)}%`;
   switch (state) {
     case "waiting":
@@ -18,7 +21,7 @@ function describeStatus({ state, done = 0, place, note }) {
     case "stopped":
       return `${note || "Stopped."}${done ? ` The picture has ${percent} of it.` : ""}`;
     default:
-      return "Press Run to start. You can stop at any time.";
+      return runHint || "Press Run to start. You can stop at any time.";
   }
 }
 
@@ -30,6 +33,8 @@ export class StudyBar {
   #note = element("span.ml-note", { role: "status" });
   /** False if the server has refused the settings, or the study does not apply to them. */
   #canRun = true;
+  /** What `#identifyStudy` gave after the last change. */
+  #study;
   #lab;
 
   /**
@@ -38,9 +43,13 @@ export class StudyBar {
    */
   constructor(lab, address) {
     this.#lab = lab;
+    this.#study = this.#identifyStudy();
     /** @type {StudyClient} */
     this.client = new StudyClient(address, tabTicket(), {
-      onFrame: (frame) => lab.draw(frame, { isFinal: true }),
+      onFrame: (frame) => {
+        lab.frames.cancel(); // The stream brings the frames of these settings from here on.
+        return lab.draw(frame, { isFinal: true });
+      },
       onStatus: (warning) => this.#sync(warning),
       onEnd: () => lab.markReady(),
       onReconnect: () => lab.requestFrame(),
@@ -56,7 +65,13 @@ export class StudyBar {
     this.#sync();
   }
 
-  /** @param {Frame} frame A frame of the newest settings, which tells how their study stands. */
+  noteChange() {
+    const previous = this.#study;
+    this.#study = this.#identifyStudy();
+    this.client.noteChange({ isSameStudy: this.#study === previous });
+  }
+
+  /** @param {Frame} frame The full frame of the newest settings, which tells how their study stands. */
   noteFrame(frame) {
     this.#canRun = !frame.unavailable && !frame.refusal;
     const isUnderWay = this.client.noteFrame(frame);
@@ -64,26 +79,41 @@ export class StudyBar {
   }
 
   #start() {
+    const { frames, settings } = this.#lab;
     // A picture of earlier settings must not pass for this study's while it waits for results.
-    if (this.#lab.frames.isPending) this.#lab.draw({ charts: [] }, { isFinal: false });
+    // Where the study only adds to the picture, the frames that are on their way replace it.
+    if (frames.isPending && settings.view.is_study) {
+      frames.cancel();
+      this.#lab.draw({ charts: [] }, { isFinal: false });
+    }
     this.#follow();
   }
 
   #follow() {
-    if (this.client.isStreaming) return;
-    this.#lab.frames.cancel(); // The stream brings the frames of these settings from here on.
     this.client.follow(this.#lab.settings.query());
+  }
+
+  /** A text that is equal for settings that share their study. A comparison has no study. */
+  #identifyStudy() {
+    const { settings } = this.#lab;
+    if (settings.isComparing) return "";
+    const names = settings.view.study_controls.filter((name) => settings.applies(name));
+    return JSON.stringify(names.map((name) => settings.value(name)));
   }
 
   /** @param {string} [warning] */
   #sync(warning) {
     const { status, isStreaming } = this.client;
-    this.#run.disabled = isStreaming || !this.#canRun || status.state === "finished";
+    const { isComparing, view } = this.#lab.settings;
+    const note = isComparing
+      ? "A comparison has no simulation. Stop comparing to run it."
+      : describeStatus(status, view.run_hint);
+    this.#run.disabled = isStreaming || isComparing || !this.#canRun || status.state === "finished";
     this.#run.textContent = status.state === "stopped" && status.done ? "Go on" : "Run";
     this.#stop.disabled = !isStreaming;
     this.#progress.hidden = !isStreaming;
     this.#progress.value = status.done ?? 0;
-    this.#note.textContent = warning ?? (this.#canRun ? describeStatus(status) : "");
+    this.#note.textContent = warning ?? (this.#canRun ? note : "");
     this.node.dataset.study = status.state;
   }
 }

@@ -78,7 +78,7 @@ export class Lab {
     this.frameView = new FrameView({
       onTap: (value) => {
         const { tapped } = this.settings.view;
-        if (tapped) this.change({ [tapped]: value });
+        if (tapped) this.change({ [tapped]: value }, { skipDrafts: true });
       },
       onDrawn: (charts) => this.handles.attach(charts),
     });
@@ -153,15 +153,16 @@ export class Lab {
   /**
    * A change by the user, which stops Play.
    * @param {Values} values
+   * @param {{ skipDrafts?: boolean }} [options]
    */
-  change(values) {
+  change(values, options) {
     const { settings } = this;
     const isUnchanged = Object.entries(values).every(
       ([name, value]) => name in settings.spec.controls && settings.value(name) === value,
     );
     if (isUnchanged) return;
     this.player.stop();
-    this.apply(values);
+    this.apply(values, options);
   }
 
   /**
@@ -287,12 +288,12 @@ export class Lab {
     this.#tabs.show(view);
     if (this.isOnStage && !spec.numbered) this.#title.textContent = view.title;
     this.studyBar?.client.close();
-    this.studyBar = view.is_study ? new StudyBar(this, this.#route("study")) : null;
+    this.studyBar = view.has_study ? new StudyBar(this, this.#route("study")) : null;
     updateChildren(this.#studySlot, this.studyBar ? [this.studyBar.node] : []);
     this.#panel = new Panel(this);
     updateChildren(this.#panelSlot, [this.#panel.node]);
     if (this.isOnStage) this.#tabs.node.append(this.#panel.actions);
-    this.node.classList.toggle("ml-has-study", view.is_study);
+    this.node.classList.toggle("ml-has-study", view.has_study);
     this.#sync();
   }
 
@@ -309,7 +310,7 @@ export class Lab {
   #afterChange(options) {
     this.isOpeningLink = false;
     showHtml(this.#notices, "");
-    this.studyBar?.client.noteChange();
+    this.studyBar?.noteChange();
     this.requestFrame(this.settings.query(), options);
     this.#sync();
     this.#addressBar.update();
@@ -325,7 +326,7 @@ export class Lab {
     if (isNewest && notices) showHtml(this.#notices, notices);
     if (isNewest && (this.isOpeningLink || notices)) this.#adoptLinkOf(frame);
     if (this.#viewOf(frame) !== this.settings.view) return;
-    if (isNewest) this.studyBar?.noteFrame(frame);
+    if (isNewest && isFull) this.studyBar?.noteFrame(frame);
     const wasDrawn = await this.draw(frame, { isFinal: isNewest && isFull });
     if (wasDrawn && isNewest) this.#addressBar.update();
   }

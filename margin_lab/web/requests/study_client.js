@@ -39,7 +39,7 @@ export class StudyClient {
   status = { state: "idle" };
   /** @type {Stream | null} */
   #stream = null;
-  /** @type {string | undefined} The query of a study that ran when the settings changed. */
+  /** @type {string | undefined} The query of a study that goes on while its stream is closed. */
   #previousQuery;
   #isClosed = false;
   #address;
@@ -67,7 +67,6 @@ export class StudyClient {
    */
   async follow(query) {
     if (this.#stream) return;
-    if (this.#previousQuery && this.#previousQuery !== query) this.#withdraw(this.#previousQuery);
     this.#previousQuery = undefined;
     const stream = { query, controller: new AbortController() };
     this.#stream = stream;
@@ -96,13 +95,19 @@ export class StudyClient {
   }
 
   /**
-   * The settings have changed. The study is not yet withdrawn, because its results may not depend
-   * on the change. The next frame tells.
+   * The settings have changed, so the stream's pictures are out of date. If they still have the
+   * same study, it goes on, and their frame leads back to it. Otherwise it is withdrawn at once,
+   * which frees its core for their frames.
+   * @param {{ isSameStudy: boolean }} change
    */
-  noteChange() {
+  noteChange({ isSameStudy }) {
     this.#previousQuery ??= this.#stream?.query;
     this.#disconnect();
-    this.status = { state: "idle" };
+    if (!isSameStudy) {
+      if (this.#previousQuery) this.#withdraw(this.#previousQuery);
+      this.#previousQuery = undefined;
+      this.status = { state: "idle" };
+    }
     this.#handlers.onStatus();
   }
 
@@ -113,11 +118,9 @@ export class StudyClient {
    */
   noteFrame(frame) {
     if (!this.#stream) this.status = frame.study ?? { state: "idle" };
-    const isUnderWay = isActive(this.status);
-    if (this.#previousQuery && !isUnderWay) this.#withdraw(this.#previousQuery);
     this.#previousQuery = undefined;
     this.#handlers.onStatus();
-    return isUnderWay;
+    return isActive(this.status);
   }
 
   close() {

@@ -112,6 +112,7 @@ export class Settings {
   change(values) {
     for (const [name, value] of Object.entries(values)) {
       if (this.#kept && name in this.spec.controls) this.#kept[name] ??= this.value(name);
+      if (name === this.view.tapped && this.view.tap_sets_both) delete this.#kept?.[name];
       this.#chosen[name] = value;
     }
     this.#store();

@@ -52,9 +52,10 @@ function fileAddress(lab, kind, parts = {}) {
 /**
  * Checkboxes for the sliders of an HTML file. Checking one too many unchecks the oldest.
  * @param {Lab} lab
+ * @param {Frame} frame If it holds a study's results, which are of one setting, there are none.
  */
-function sliderChooser(lab) {
-  const sliders = lab.settings.view.is_study
+function sliderChooser(lab, frame) {
+  const sliders = frame.chunks
     ? []
     : lab.applicableControls.filter((control) => SLIDER_KINDS.includes(control.kind));
   let chosen = sliders.slice(0, 1).map((control) => control.name);
@@ -78,7 +79,7 @@ function sliderChooser(lab) {
 function exportSections(lab, frame) {
   const baseName = baseFileName(lab.settings.spec, frame.link ?? lab.settings.query());
   const problem = element("p.ml-problem", { role: "alert", hidden: true });
-  const sliders = sliderChooser(lab);
+  const sliders = sliderChooser(lab, frame);
   const numbers = downloadButton({
     label: "Numbers as CSV",
     address: () => fileAddress(lab, "numbers"),
@@ -134,7 +135,8 @@ export async function openCodeDialog(lab) {
   const content = element("div.ml-code", {}, "Fetching the code…");
   openDialog(lab.node, "Code", content).dialog.classList.add("ml-broad");
   // A study's code runs as many chunks as are drawn, and only its frame tells how many those are.
-  if (lab.studyBar && !lab.studyBar.client.isStreaming) await lab.whenReady();
+  const awaitsFirstRows = lab.settings.view.is_study && lab.studyBar?.client.isStreaming;
+  if (lab.studyBar && !awaitsFirstRows) await lab.whenReady();
   try {
     const response = await request(fileAddress(lab, "code"));
     const code = await transfer(response.text());

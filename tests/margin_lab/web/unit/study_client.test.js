@@ -107,9 +107,11 @@ test("a change withdraws the study only if the new settings do not share it", as
     const { browser, client, sent } = setUp();
     client.follow("n=1");
     await browser.lastRequest.send(RUNNING);
-    client.noteChange();
-    client.noteChange();
-    assert.ok(browser.lastRequest.wasAborted);
+    const stream = browser.lastRequest;
+    client.noteChange({ isSameStudy: true });
+    client.noteChange({ isSameStudy: state === "running" });
+    assert.ok(stream.wasAborted);
+    assert.equal(client.status.state, state);
     assert.equal(client.noteFrame({ study: { state } }), state === "running");
     assert.deepEqual(sent().slice(1), state === "idle" ? ["DELETE n=1&ticket=T"] : []);
   }
