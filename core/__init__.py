@@ -32,6 +32,7 @@ from .rules.grid_sample import GridSample
 from .rules.histogram.estimators import HistogramRule, TrainValidateHistogram
 from .rules.histogram.expected_risk import approximation_error, expected_excess_risk, risk_against_s
 from .rules.histogram.report import CellReport, cell_report, split_risks
+from .rules.histogram.risk_distribution import risk_quantiles, sample_risks
 from .rules.histogram.scaled import ScaledHistogram
 from .rules.histogram.tuning import better_side_above_one
 from .rules.method import Method
@@ -175,7 +176,9 @@ __all__ = [
     "rate_exponents",
     "read_table",
     "risk_against_s",
+    "risk_quantiles",
     "risks_under_bound",
+    "sample_risks",
     "simulated_fit",
     "simulated_learning_curve",
     "simulated_slopes",

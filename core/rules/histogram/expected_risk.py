@@ -125,7 +125,7 @@ def tables_for(
     With ``draft`` the tables may be rougher and quicker, which will do for ranking sides.
     """
     _checks.integer("d", P.d, low=2, high=_checks.MAX_D)
-    smallest_share = min(_cell_types(grid, P.d)[-1].share_of_one for grid in grids)
+    smallest_share = min(cell_types(grid, P.d)[-1].share_of_one for grid in grids)
     return cell_tables(P, grids, n * smallest_share, draft=draft)
 
 
@@ -137,7 +137,7 @@ def expected_risks(d: int, n: float, grids: list[Grid], tables: list[CellTable])
     parts = [
         (number, *cell_type)
         for number, grid in enumerate(grids)
-        for cell_type in _cell_types(grid, d)
+        for cell_type in cell_types(grid, d)
     ]
     grid_of_part, share_of_one, share_of_all = zip(*parts, strict=True)
     repeated = [tables[number] for number in grid_of_part]
@@ -161,12 +161,12 @@ def expected_risks(d: int, n: float, grids: list[Grid], tables: list[CellTable])
 
 def empty_cells_cost(d: int, n: int, grid: Grid, table: CellTable) -> float:
     """A quick lower bound on the estimation error: what it costs that empty cells say +1."""
-    largest_mass = table.mass * _cell_types(grid, d)[0].share_of_one
+    largest_mass = table.mass * cell_types(grid, d)[0].share_of_one
     cost_if_empty = table.weight * np.maximum(table.negative - table.positive, 0)
     return float(cost_if_empty @ chance_of_empty(n, largest_mass))
 
 
-class _CellType(NamedTuple):
+class CellType(NamedTuple):
     """Equal cells of the cube above one cell of the plane, with their shares of its mass."""
 
     share_of_one: float
@@ -174,7 +174,7 @@ class _CellType(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _cell_types(grid: Grid, d: int) -> list[_CellType]:
+def cell_types(grid: Grid, d: int) -> list[CellType]:
     """The types of cell above one cell of the plane, from the largest to the smallest.
 
     The coordinates 3 to d are uniform and carry no information. Type k has k of them in the last,
@@ -183,9 +183,9 @@ def _cell_types(grid: Grid, d: int) -> list[_CellType]:
     extra = d - 2
     whole, last = grid.s / 2, grid.last_side / 2  # As shares of an axis.
     if last == whole:
-        return [_CellType(share_of_one=whole**extra, share_of_all=1.0)]
+        return [CellType(share_of_one=whole**extra, share_of_all=1.0)]
     return [
-        _CellType(
+        CellType(
             share_of_one=whole ** (extra - k) * last**k,
             share_of_all=math.comb(extra, k) * (1 - last) ** (extra - k) * last**k,
         )

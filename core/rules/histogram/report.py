@@ -85,7 +85,7 @@ def cell_report(P: PlanarDistribution, rule: FittedHistogram) -> CellReport:
     """
     cells, share_negative = _cells_and_negative_shares(P, rule)
     grid = cells.grid
-    _, positive, negative = _cell_integrals(P, grid)
+    _, positive, negative = cell_integrals(P, grid)
     cost = share_negative * positive + (1 - share_negative) * negative
 
     centres = np.zeros((len(cost), P.d))
@@ -140,7 +140,7 @@ def split_risks(
         _checks.number("r", r, low=0, ends="()")
         for r in _checks.nonempty_list("radii", radii, what="r above 0")
     ]
-    mass, positive, negative = _cell_integrals(P, cells.grid)
+    mass, positive, negative = cell_integrals(P, cells.grid)
     cost = share_negative * positive + (1 - share_negative) * negative
     least_cost = np.minimum(positive, negative)
     # These two are only read on far cells, each of which touches one class at most.
@@ -197,7 +197,7 @@ def _cells_and_negative_shares(
 
 
 @derived_table(keep=1)
-def _cell_integrals(P: PlanarDistribution, grid: Grid) -> Floats:
+def cell_integrals(P: PlanarDistribution, grid: Grid) -> Floats:
     """Rows P_X, a₊ and a₋ of every planar cell. They stay while the sample or a radius changes."""
     return P.integrals(plane_cells(grid))
 

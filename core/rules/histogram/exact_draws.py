@@ -1,0 +1,49 @@
+"""Two exact ways to draw the histogram rule's excess risk, from the counts in its uncertain cells.
+
+The counts of all cells add up to n, so they are dependent, and both ways keep that. One costs as
+much as there are cells, and the other as much as there are points in them.
+"""
+
+import numpy as np
+
+from ..._arrays import Floats
+from ..votes import plus_wins
+from .uncertain_cells import UncertainCells
+
+
+def draw_by_cell(cells: UncertainCells, repeats: int, rng: np.random.Generator) -> Floats:
+    """Draw the counts of both labels in every cell as one multinomial. Groups must be whole."""
+    group = np.repeat(np.arange(len(cells.count)), np.rint(cells.count).astype(np.int64))
+    share_positive = np.clip((1 + cells.mean_label[group]) / 2, 0, 1)
+    chances = (cells.mass[group] * [share_positive, 1 - share_positive]).ravel()
+    chances /= max(chances.sum(), 1)  # The integrals may add up to a little more than 1.
+    elsewhere = max(1 - chances.sum(), 0)
+    counts = rng.multinomial(int(cells.n), np.append(chances, elsewhere), size=repeats)
+    positives, negatives = np.hsplit(counts[:, :-1], 2)
+    costs = np.where(plus_wins(positives, negatives), 0, cells.cost[group])
+    return cells.risk_if_all_positive + costs.sum(axis=1)
+
+
+def draw_by_point(cells: UncertainCells, repeats: int, rng: np.random.Generator) -> Floats:
+    """Draw the cell and the label of each point, and count in the occupied cells only.
+
+    The cells are laid end to end on a line, each as long as its mass. A point is then one uniform
+    number, and sorting these brings the points of a cell together.
+    """
+    edges = np.append(0, np.cumsum(cells.count * cells.mass))
+    sizes = rng.binomial(int(cells.n), min(edges[-1], 1), size=repeats)
+    sample = np.repeat(np.arange(repeats), sizes)
+    position = (np.sort(sample + rng.random(len(sample))) - sample) * edges[-1]
+    group = np.searchsorted(edges[1:-1], position, side="right")
+    place_in_group = np.floor((position - edges[group]) / cells.mass[group])
+    is_positive = rng.random(len(group)) < (1 + cells.mean_label[group]) / 2
+
+    starts_cell = np.zeros(len(group), dtype=bool)
+    for key in (sample, group, place_in_group):
+        starts_cell |= np.diff(key, prepend=-1) != 0
+    first = np.flatnonzero(starts_cell)
+    positives = np.add.reduceat(is_positive, first, dtype=np.int64)
+    negatives = np.diff(first, append=len(group)) - positives
+    first = first[~plus_wins(positives, negatives)]
+    costs = np.bincount(sample[first], weights=cells.cost[group[first]], minlength=repeats)
+    return cells.risk_if_all_positive + costs
