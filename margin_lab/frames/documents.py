@@ -27,6 +27,7 @@ from .drawing import to_json
 
 _WEB = Path(__file__).parents[1] / "web"
 _LOADER = "loader.js"
+_MAIN = "main.js"
 _MODULE_PREFIX = "margin-lab-web/"
 """In the browser, a module is named by this and its path. The loader knows it too."""
 _HASH_LENGTH = 12
@@ -52,16 +53,17 @@ def loader_script() -> str:
 
 
 @cache
-def _modules() -> dict[str, str]:
-    """The source of every module but the loader, by its name, each after those that it imports.
+def _modules(entry: str = _MAIN) -> dict[str, str]:
+    """The source of ``entry`` and of all that it needs, by name, each after those that it imports.
 
     The browser does not load a module from its own path, so relative imports would lead nowhere.
     They are replaced by the modules' names. A closing comment names each module in stack traces.
     """
-    paths = sorted({file.relative_to(_WEB).as_posix() for file in _WEB.rglob("*.js")} - {_LOADER})
+    paths = sorted(file.relative_to(_WEB).as_posix() for file in _WEB.rglob("*.js"))
+    needed = [entry]
     sources: dict[str, str] = {}
     import_graph: TopologicalSorter[str] = TopologicalSorter()
-    for path in paths:
+    for path in needed:  # The list grows as imports are found.
         name, source = _MODULE_PREFIX + path, (_WEB / path).read_text(encoding="utf-8")
         import_graph.add(name)
         for other in paths:
@@ -70,6 +72,8 @@ def _modules() -> dict[str, str]:
             if clause in source:
                 source = source.replace(clause, f'from "{_MODULE_PREFIX}{other}";')
                 import_graph.add(name, _MODULE_PREFIX + other)
+                if other not in needed:
+                    needed.append(other)
         sources[name] = f"{source}//# sourceURL={name}\n"
     return {name: sources[name] for name in import_graph.static_order()}
 
@@ -81,12 +85,12 @@ def _relative_specifier(path: str, importer: str) -> str:
 
 
 @cache
-def _style() -> bytes:
-    """All style sheets as one, with the font for formulas inside it."""
-    folder = _WEB / "styles"
-    sheets = b"\n".join(sheet.read_bytes() for sheet in sorted(folder.glob("*.css")))
-    font = b"data:font/woff2;base64," + base64.b64encode((folder / "math.woff2").read_bytes())
-    return sheets.replace(b"math.woff2", font)
+def _style(patterns: tuple[str, ...] = ("styles/*.css",)) -> bytes:
+    """These style sheets as one, with the font for formulas inside it."""
+    paths = [path for pattern in patterns for path in sorted(_WEB.glob(pattern))]
+    sheets = b"\n".join(path.read_bytes() for path in paths)
+    font = base64.b64encode((_WEB / "styles" / "math.woff2").read_bytes())
+    return sheets.replace(b"math.woff2", b"data:font/woff2;base64," + font)
 
 
 @cache
@@ -160,23 +164,34 @@ def file_page(title: str, options: Mapping[str, Any]) -> bytes:
     return _page(title, {"mode": "file", **options}, head=head).encode()
 
 
+def phone_page(root: str) -> bytes:
+    """The page on which a phone votes. It holds its own small script and style, and no Plotly."""
+    entry = "voting/phone.js"
+    head = (
+        f'<script type="importmap">{_import_map(entry)}</script>\n'
+        f"<style>{_style(('styles/base.css', 'voting/phone.css')).decode()}</style>"
+    )
+    script = f'import {{ start }} from "{_MODULE_PREFIX}{entry}";'
+    return _page("Vote", {"root": root}, head=head, script=script).encode()
+
+
 def packed(frame: Mapping[str, Any]) -> str:
     """A frame as an exported file holds it: JSON, gzipped, in base 64."""
     return base64.b64encode(gzip.compress(to_json(frame), mtime=0)).decode()
 
 
 @cache
-def _import_map() -> str:
-    """An import map, as JSON, that holds every module."""
+def _import_map(entry: str = _MAIN) -> str:
+    """An import map, as JSON, that holds ``entry`` and every module that it needs."""
     imports = {
         name: "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
-        for name, source in _modules().items()
+        for name, source in _modules(entry).items()
     }
     return to_json({"imports": imports}).decode()
 
 
-def _page(title: str, options: Mapping[str, Any], head: str) -> str:
-    """An HTML page in which the loader starts the script with these options."""
+def _page(title: str, options: Mapping[str, Any], head: str, script: str = "") -> str:
+    """An HTML page that calls ``start`` with these options: that of ``script``, or the loader's."""
     # Without "<", no text in the options can end their script element.
     options_json = to_json(options).decode().replace("<", "\\u003c")
     return f"""<!doctype html>
@@ -189,10 +204,10 @@ def _page(title: str, options: Mapping[str, Any], head: str) -> str:
 {head}
 <body>
 <main id="stage"></main>
-<noscript>This page draws its charts with JavaScript. Please allow it.</noscript>
+<noscript>This page needs JavaScript. Please allow it.</noscript>
 <script type="application/json" id="options">{options_json}</script>
 <script type="module">
-{loader_script()}
+{script or loader_script()}
 start(document.getElementById("stage"), JSON.parse(document.getElementById("options").textContent));
 </script>
 </html>

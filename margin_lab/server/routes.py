@@ -6,6 +6,9 @@
 - /stage/<page> is a page for presenting, which needs no Streamlit session.
 - /stage/assets/…, /stage/qr and /stage/address give the script's files, a QR code, and the
   server's addresses on the local network.
+- /vote and /vote/<code> are the page on which a phone votes. /vote/<code>/phone and
+  /vote/<code>/lecturer are a room's websockets, and /vote/<code>/server names the replica that they
+  reach. A POST to /vote gives the key and the code of a new room.
 
 An error is answered as JSON, with a message that is fit for the page.
 """
@@ -15,7 +18,7 @@ import secrets
 import zlib
 from collections.abc import Coroutine, Iterator
 from contextlib import aclosing, contextmanager
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -23,12 +26,13 @@ from cachetools import TTLCache, cached
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
-from starlette.routing import Route, Router
+from starlette.routing import Route, Router, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from core import InputError
 
 from ..frames import documents, pages
+from ..voting import codes, sockets
 from ..workers.partial_gzip import PartialGzip
 from ..workers.pool import PoolBusy
 from ..workers.process import WorkerError
@@ -38,6 +42,7 @@ from .service import closing_keys
 
 Result = TypeVar("Result")
 
+_PREFIXES = ("frame/", "study/", "take/", "stage/", "vote")
 _JSON = "application/json"
 _NO_STORE = {"Cache-Control": "no-store"}
 _NO_SNIFF = {"X-Content-Type-Options": "nosniff"}
@@ -55,7 +60,7 @@ class Routes:
         self._streamlit = app
         self._server = server
         self._service = server.service
-        base = server.base_path
+        base, rooms = server.base_path, server.rooms
         routes = [
             Route(base + "/frame/{page:path}", self._frame),
             Route(base + "/study/{page:path}", self._study, methods=["POST", "DELETE"]),
@@ -64,12 +69,18 @@ class Routes:
             Route(base + "/stage/qr", self._qr_code),
             Route(base + "/stage/address", self._address),
             Route(base + "/stage/{page:path}", self._stage),
+            Route(base + "/vote", self._new_room, methods=["POST"]),
+            Route(base + "/vote", self._phone_page),
+            Route(base + "/vote/{code}/server", self._server_id),
+            Route(base + "/vote/{code:path}", self._phone_page),
+            WebSocketRoute(base + "/vote/{code}/phone", partial(sockets.serve_phone, rooms)),
+            WebSocketRoute(base + "/vote/{code}/lecturer", partial(sockets.serve_lecturer, rooms)),
         ]
         self._router = Router(routes, redirect_slashes=False)
-        self._prefixes = tuple(f"{base}/{name}/" for name in ("frame", "study", "take", "stage"))
+        self._prefixes = tuple(f"{base}/{name}" for name in _PREFIXES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].startswith(self._prefixes):
+        if scope["type"] == "lifespan" or not scope["path"].startswith(self._prefixes):
             return await self._streamlit(scope, receive, send)
         try:
             return await self._router(scope, receive, send)
@@ -159,6 +170,24 @@ class Routes:
         hosts = network.local_hosts(self._server.address) if is_local else []
         on_loopback = is_local and network.is_loopback(self._server.address)
         return JSONResponse({"hosts": hosts, "loopback": on_loopback}, headers=_NO_STORE)
+
+    async def _new_room(self, _request: Request) -> Response:
+        """Nothing is stored, so any replica can answer."""
+        key = codes.new_key()
+        code = await asyncio.to_thread(codes.code_of, key)
+        return JSONResponse({"key": key, "code": code}, headers=_NO_STORE)
+
+    async def _phone_page(self, request: Request) -> Response:
+        content = _compressed_phone_page(f"{self._server.base_path}/")
+        return _response(request, content, "text/html", {"Cache-Control": "no-cache"})
+
+    async def _server_id(self, _request: Request) -> Response:
+        return JSONResponse({"server": self._server.rooms.server_id}, headers=_NO_STORE)
+
+
+@cache
+def _compressed_phone_page(root: str) -> PartialGzip:
+    return PartialGzip.of(documents.phone_page(root), level=zlib.Z_DEFAULT_COMPRESSION)
 
 
 @cache

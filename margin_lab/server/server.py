@@ -15,6 +15,7 @@ from typing import Any
 
 import core
 
+from ..voting.rooms import Rooms
 from ..workers import tables
 from ..workers.pools import Capacity
 from . import network
@@ -33,6 +34,7 @@ class Server:
     def __init__(self, get_option: Callable[[str], Any]) -> None:
         self._get_option = get_option
         self.service = Service(Capacity.from_environment())
+        self.rooms = Rooms()
 
     @property
     def address(self) -> str | None:
@@ -62,6 +64,7 @@ class Server:
         pools = self.service.pools
         print(f"Starting Margin Lab, build {self.build_id}.", flush=True)
         network.allow_many_connections()
+        forgetting = asyncio.create_task(self.rooms.keep_forgetting_idle())
         try:
             _close_on_signal(pools.close)
             await pools.open()
@@ -71,6 +74,7 @@ class Server:
             with tables.served_by(pools.tables):
                 yield
         finally:
+            forgetting.cancel()
             await pools.close()
 
     def _print_welcome(self) -> None:

@@ -12,7 +12,7 @@ const ADDRESS_TIMEOUT_MS = 5000;
  * Whether an address leads to the server only from the computer on which the server runs.
  * @param {string | URL} address
  */
-function isLocal(address) {
+export function isLocal(address) {
   return LOCAL_HOSTNAME.test(new URL(address).hostname);
 }
 
@@ -21,7 +21,7 @@ function isLocal(address) {
  * @param {URL} root
  * @returns {Promise<{ hosts: string[], loopback?: boolean }>}
  */
-async function serverAddresses(root) {
+export async function serverAddresses(root) {
   if (!isLocal(root)) return { hosts: [root.hostname] };
   const signal = AbortSignal.timeout(ADDRESS_TIMEOUT_MS);
   return fetch(new URL("stage/address", root), { signal })
@@ -46,7 +46,7 @@ function qrCode(root, link) {
  * What to do when no other device can follow the link.
  * @param {boolean} listensOnLoopback
  */
-function adviceForLocalLink(listensOnLoopback) {
+export function adviceForLocalLink(listensOnLoopback) {
   const finding = "This link works only on this computer, so there is no QR code.";
   if (!listensOnLoopback) {
     const remedy = "Open the lab by this computer's address on your network, and share from there.";

@@ -29,7 +29,7 @@ async def ask(service, path, query="", method="GET", leaves=None):
     async def send(message):
         sent.append(message)
 
-    routes = Routes(None, SimpleNamespace(service=service, base_path="", build_id="1"))
+    routes = Routes(None, SimpleNamespace(service=service, rooms=None, base_path="", build_id="1"))
     request = {"method": method, "path": path, "query_string": query.encode(), "headers": []}
     await routes({"type": "http", **request}, receive, send)
     return sent
