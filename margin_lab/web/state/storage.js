@@ -7,6 +7,7 @@
  * @property {{ chosen: Values, kept: Values | null, views: Record<string, string> }} settings
  * @property {Record<string, string | null>} guesses The answer given in each lesson, by its key.
  * @property {string} ticket The name by which the server knows this tab in a study.
+ * @property {boolean} runsVote Whether this tab runs the browser's room for votes.
  */
 
 const PREFIX = "margin-lab:";

@@ -51,7 +51,9 @@ export class Invitation {
       const finding = element("strong", {}, "Phones cannot reach this server.");
       const advice = adviceForLocalLink(this.#addresses.loopback ?? false);
       const trial = element("p", {}, `To try it here, open ${address} and type `, shortCode);
-      node.replaceChildren(element("div.ml-unreachable", { role: "alert" }, finding, advice, trial));
+      node.replaceChildren(
+        element("div.ml-unreachable", { role: "alert" }, finding, advice, trial),
+      );
       return;
     }
     address.hostname = this.#host.value;

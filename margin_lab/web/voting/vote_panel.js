@@ -192,7 +192,10 @@ export class VotePanel {
     this.#closeVote.hidden = !isOpen;
     this.#askAgain.hidden = !round || isOpen || this.#isRevealed;
     this.#reveal.hidden = !round || isOpen || this.#isRevealed;
-    showText(this.#toggleTally, round && (round.isTallyShown ? "Hide the tally" : "Show the tally"));
+    showText(
+      this.#toggleTally,
+      round && (round.isTallyShown ? "Hide the tally" : "Show the tally"),
+    );
     this.#count.hidden = !round;
     this.#tally.hidden = !round?.isTallyShown;
     if (!round) return;
