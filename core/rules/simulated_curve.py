@@ -46,7 +46,8 @@ class SimulatedCurve:
     fit : ``fit(sample, **parameters)`` returns a classifier that is fitted on a `GridSample`.
     phrase : the rule's name inside a sentence, such as "the tree".
     parameters : the names of the tuning parameters, which become columns of the curve.
-    repeats : the number of samples that are averaged at each n, unless the caller sets it.
+    repeats : the number of samples that are averaged at each n, unless the caller sets it. It
+        may be a function of the grid's cells along a side, since a finer grid costs more.
     risk : ``risk(P, classifier, seed=seed)`` is a fitted classifier's excess risk. If it is an
         estimate, it must be unbiased, and independent for different seeds.
     rounding_error : ``rounding_error(P, cells)`` is about how far the rounding to that grid moves
@@ -59,7 +60,7 @@ class SimulatedCurve:
     _: KW_ONLY
     phrase: str
     parameters: tuple[str, ...] = ()
-    repeats: int = 12
+    repeats: int | Callable[[int], int] = 12
     risk: Callable[..., float] = excess_risk
     rounding_error: Callable[[Any, int], float] | None = None
     max_cells: int = 256
@@ -70,7 +71,8 @@ class SimulatedCurve:
         check_function("risk(P, classifier, seed)", self.risk)
         if self.rounding_error is not None:
             check_function("rounding_error(P, cells)", self.rounding_error)
-        _checks.integer("repeats", self.repeats, low=2)
+        if not callable(self.repeats):
+            _checks.integer("repeats", self.repeats, low=2)
         _checks.integer("max_cells", self.max_cells, low=2)
 
     def __repr__(self) -> str:

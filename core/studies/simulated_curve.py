@@ -35,9 +35,9 @@ _FIRST_REFITS, _MOST_REFITTED_SAMPLES = 4, 8
 """The samples that are fitted again on half the cells to measure the effect of rounding: at first,
 and if that effect looks too large."""
 
-_NEGLIGIBLE_ROUNDING = 0.01
-"""This share of the risk is accepted however small the standard error is. That can be 0, as where
-every sample gives a constant rule, and a risk's own integral is right only to 0.5%."""
+_NEGLIGIBLE_ROUNDING = 0.05
+"""This share of the risk is accepted however small the standard error is. That error can be 0, as
+where every sample gives a constant rule. Over seven decades of n, 5% moves a slope by 0.003."""
 
 _COLUMNS = ("method", "n", "excess_risk", "std_error", "repeats", "cells", "why_not")
 
@@ -227,7 +227,7 @@ def _row(P: Distribution, n: int, key: str, curve: SimulatedCurve, seed: int) ->
         "n": n,
         "excess_risk": risks.mean() if has_risk else np.nan,
         "std_error": _std_error(risks) if has_risk else np.nan,
-        "repeats": curve.repeats if has_risk else 0,
+        "repeats": len(risks) if has_risk else 0,
         **{name: tuning.parameters.get(name, np.nan) for name in curve.parameters},
         "cells": tuning.cells,
         "why_not": tuning.why_not,
@@ -244,7 +244,8 @@ def _checked_risks(
     def risk_on(sample: GridSample) -> float:
         return float(curve.risk(P, curve.fit(sample, **tuning.parameters), seed=sample.seed))
 
-    risks = np.array([risk_on(draw(index)) for index in range(curve.repeats)])
+    repeats = curve.repeats(tuning.cells) if callable(curve.repeats) else curve.repeats
+    risks = np.array([risk_on(draw(index)) for index in range(repeats)])
     tolerance = max(_std_error(risks), _NEGLIGIBLE_ROUNDING * risks.mean())
     if curve.rounding_error is not None:
         return risks, curve.rounding_error(P, tuning.cells) <= tolerance
@@ -254,11 +255,11 @@ def _checked_risks(
         return risk_on(draw(index).coarsened(shifted=shifted)) - risks[index]
 
     # Both alignments are tried, or a boundary along a line of the grid would go unnoticed.
-    first = range(min(_FIRST_REFITS, curve.repeats))
+    first = range(min(_FIRST_REFITS, repeats))
     if abs(np.mean([change(index, index % 2 == 1) for index in first])) <= tolerance:
         return risks, True
     # Rounding also changes each fit at random, so a grid is given up only on more evidence.
-    more = range(min(_MOST_REFITTED_SAMPLES, curve.repeats))
+    more = range(min(_MOST_REFITTED_SAMPLES, repeats))
     changes = np.array([(change(index, False) + change(index, True)) / 2 for index in more])
     return risks, abs(changes.mean()) - _std_error(changes) <= tolerance
 

@@ -1,7 +1,7 @@
 """The tree's best penalty at each n, and the grid that it needs. See docs/methods.md."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,16 +13,32 @@ from ...integrals.summed_area import SummedAreaTable
 from ..simulated_curve import DrawSample, SimulatedCurve, Tuning, grid_runs_out
 from .grid_tree import GridTree, fit_grid_tree
 
-_TUNING_SAMPLES = {128: 16, 256: 6, 512: 3, 1024: 2}
-"""The grids, by their cells along a side, and the samples on which a penalty is chosen for each.
 
-A finer grid costs more, but serves larger trees, whose risks vary less between samples.
-"""
+class _Grid(NamedTuple):
+    """The largest n that a grid serves, and the numbers of samples that are drawn on it."""
 
-_FINEST = max(_TUNING_SAMPLES)
+    largest_n: int
+    tuning_samples: int
+    averaged_samples: int
+
 
 _MAX_N = 10**12
 """Pruning multiplies n by a number of splits, which is below 1024², in 64-bit integers."""
+
+_GRIDS = {
+    128: _Grid(largest_n=1000, tuning_samples=16, averaged_samples=32),
+    256: _Grid(largest_n=30_000, tuning_samples=8, averaged_samples=16),
+    512: _Grid(largest_n=300_000, tuning_samples=4, averaged_samples=8),
+    1024: _Grid(largest_n=_MAX_N, tuning_samples=2, averaged_samples=6),
+}
+"""The grids, by their cells along a side.
+
+Fewer thresholds give a tree less noise to fit, so even a grid that resolves the boundary lowers the
+risk. Up to its largest n, a grid was measured to do so by about one standard error against one with
+twice the cells. A finer grid costs more, but serves larger trees, whose risks vary less.
+"""
+
+_FINEST = max(_GRIDS)
 
 _LEAF_PRICES = np.append(0, 2 ** np.arange(-2.25, 40, 0.5))
 """The values of n·penalty that are tried, in errors per leaf. They end above `_MAX_N`/2, where only
@@ -32,7 +48,7 @@ _FIRST_PRICE = 1.5
 """Lower prices keep splits that isolate single points. Those trees are large, and rarely the best,
 so they are grown only if the risk is still falling here."""
 
-_ACCEPTED_ROUNDING = 0.04
+_ACCEPTED_ROUNDING = 0.05
 """A grid serves if rounding adds less than this share of the risk: about one standard error."""
 
 _HOPELESS_ROUNDING = 0.5
@@ -45,8 +61,8 @@ _LEAST_RATIO = 1.05
 def tune(P: Any, n: int, draw: DrawSample) -> Tuning:
     """The penalty with the least mean risk, on the coarsest grid that is fine enough."""
     if n > _MAX_N:
-        return Tuning(why_not="The tree's counts are exact only up to n = 10¹².")
-    for cells in _TUNING_SAMPLES:
+        return Tuning(why_not="The tree's pruning is exact only up to n = 10¹².")
+    for cells in (cells for cells, grid in _GRIDS.items() if n <= grid.largest_n):
         penalty, risk_on_grid = _best_penalty(P, n, draw, cells)
         rounding = rounding_error(P, cells)
         risk = risk_on_grid + rounding
@@ -62,7 +78,7 @@ def _best_penalty(P: Any, n: int, draw: DrawSample, cells: int) -> tuple[float, 
     signal = _signal(P, cells)
     edges = np.linspace(-1, 1, cells + 1)
     table = SummedAreaTable.from_cells((edges, edges), signal[None])
-    samples = [draw(index, cells) for index in range(_TUNING_SAMPLES[cells])]
+    samples = [draw(index, cells) for index in range(_GRIDS[cells].tuning_samples)]
     for least_price in (_FIRST_PRICE, 0):
         penalties = _LEAF_PRICES[least_price <= _LEAF_PRICES] / n
         trees = (fit_grid_tree(sample, penalties[0]) for sample in samples)
@@ -126,11 +142,17 @@ def _rounding_errors(P: Any) -> dict[int, float]:
 
 _kept_rounding_errors = derived_table(keep=16)(_rounding_errors)
 
+
+def _repeats(cells: int) -> int:
+    return _GRIDS[cells].averaged_samples
+
+
 TREE_CURVE = SimulatedCurve(
     tune=tune,
     fit=fit_grid_tree,
     phrase="the tree",
     parameters=("penalty",),
+    repeats=_repeats,
     rounding_error=rounding_error,
     max_cells=_FINEST,
 )
