@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from .. import _checks
-from ..distributions.base import Distribution
+from ..distributions.base import Distribution, check_distribution
 from ..rules.risk import excess_risk
 from ..rules.tree.optimal import MAX_DEPTH, OPTIMAL_TREE_HINT, OptimalTree, optimal_tree_available
 from ..rules.tree.pruned import PrunedTree
@@ -41,6 +41,7 @@ def greedy_optimal_study(
     A `Study` with a chunk for each depth. The columns are depth, method ("greedy" or "optimal"),
     leaves, errors (a count), training_error (a fraction), excess_risk and its std_error.
     """
+    check_distribution(P)
     n = _checks.integer("n", n, low=1)
     _checks.fits_in_memory("The sample", n * P.d, "Lower n or the dimension.")
     sorted_depths = distinct_integers("depths", depths, low=0)

@@ -20,7 +20,7 @@ def show_frame(frame: Mapping[str, Any], *, file_stem: str, key: str) -> str | N
     ``file_stem`` starts the names of its saved pictures, and ``key`` is its Streamlit key. Returns
     the value of the part of a chart that the user has just tapped, if any.
     """
-    return _mount(key, mode="still", frame=drawing.to_json(frame).decode(), name=file_stem)
+    return _mount(key, mode="static", frame=drawing.to_json(frame).decode(), name=file_stem)
 
 
 def _mount(key: str, **options: Any) -> str | None:

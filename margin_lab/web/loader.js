@@ -160,7 +160,7 @@ async function loadFromServer({ root, assets }) {
  * @returns {Promise<Script>}
  */
 async function load(options) {
-  showUncaughtErrors(options.mode === "lab" || options.mode === "still");
+  showUncaughtErrors(options.mode === "lab" || options.mode === "static");
   if (options.mode !== "file") return loadFromServer(options);
   return { main: await import(MAIN_MODULE), plotlyLoaded: Promise.resolve() };
 }
@@ -203,9 +203,9 @@ export default function streamlitComponent({ data, parentElement, setTriggerValu
   const parent = /** @type {Element} */ (parentElement.querySelector(".ml-place"));
   /** @type {Options} */
   const options =
-    data.mode === "still" ? { ...data, onTap: (value) => setTriggerValue("tapped", value) } : data;
+    data.mode === "static" ? { ...data, onTap: (value) => setTriggerValue("tapped", value) } : data;
   const started = pagesByParent.get(parent);
   if (!started) pagesByParent.set(parent, start(parent, options));
-  else if (options.mode === "still") started.then((page) => page?.update?.(options));
+  else if (options.mode === "static") started.then((page) => page?.update?.(options));
   return () => pagesByParent.get(parent)?.then((page) => page?.close());
 }

@@ -33,6 +33,6 @@ export function mount(parent, options, plotlyLoaded) {
   parent.replaceChildren(node);
   if (options.kind === "lessons") return new Lessons(node, options);
   if (options.mode === "file") return new ExportedView(node, options);
-  if (options.mode === "still") return new StaticFrame(node, options);
+  if (options.mode === "static") return new StaticFrame(node, options);
   return new Lab(node, options);
 }

@@ -331,7 +331,7 @@ export interface LabOptions extends ServedOptions {
 
 export interface StaticFrameOptions extends ServedOptions {
   kind?: undefined;
-  mode: "still";
+  mode: "static";
   /** A `Frame` as JSON. */
   frame: string;
   /** The start of the names of saved pictures. */

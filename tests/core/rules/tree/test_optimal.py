@@ -79,3 +79,8 @@ def test_without_the_solver_the_message_says_how_to_get_it(monkeypatch):
 def test_thresholds_and_shares_follow_the_pruned_tree():
     tree = OptimalTree(1).fit([[1.2], [1.2], [1.2], [1.4]], ["a", "a", "b", "b"])
     assert tree.predict_proba([[1.3], [1.31]])[:, 1] == pytest.approx([1 / 3, 1])
+
+
+def test_the_study_refuses_what_is_no_distribution():
+    with pytest.raises(ValueError, match="P must be"):
+        greedy_optimal_study("line")
