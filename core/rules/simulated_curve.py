@@ -82,6 +82,6 @@ class SimulatedCurve:
 def grid_runs_out(cells: int) -> str:
     """Why a curve ends where its finest grid, with ``cells`` along a side, is too coarse."""
     return (
-        f"Rounding the points to a grid of {cells} × {cells} cells could move the mean risk by "
-        "more than its standard error."
+        f"The finest grid, of {cells} × {cells} cells, is too coarse for a risk this small: "
+        "rounding the points to it would change the result."
     )

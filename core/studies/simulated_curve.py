@@ -35,9 +35,12 @@ _FIRST_REFITS, _MOST_REFITTED_SAMPLES = 4, 8
 """The samples that are fitted again on half the cells to measure the effect of rounding: at first,
 and if that effect looks too large."""
 
-_NEGLIGIBLE_ROUNDING = 0.05
-"""This share of the risk is accepted however small the standard error is. That error can be 0, as
-where every sample gives a constant rule. Over seven decades of n, 5% moves a slope by 0.003."""
+_ROUNDING_TOLERANCES = (0.05, 0.2)
+"""Rounding may move a mean by its standard error, which is first clipped to these shares of it.
+
+That error is 0 where every sample gives a constant rule, and 5% moves a slope over seven decades by
+only 0.003. It is as large as the mean where rounding makes all but one sample's rule exactly right.
+"""
 
 _COLUMNS = ("method", "n", "excess_risk", "std_error", "repeats", "cells", "why_not")
 
@@ -246,7 +249,7 @@ def _checked_risks(
 
     repeats = curve.repeats(tuning.cells) if callable(curve.repeats) else curve.repeats
     risks = np.array([risk_on(draw(index)) for index in range(repeats)])
-    tolerance = max(_std_error(risks), _NEGLIGIBLE_ROUNDING * risks.mean())
+    tolerance = np.clip(_std_error(risks), *np.multiply(_ROUNDING_TOLERANCES, risks.mean()))
     if curve.rounding_error is not None:
         return risks, curve.rounding_error(P, tuning.cells) <= tolerance
 

@@ -15,8 +15,9 @@ from .grid_tree import GridTree, fit_grid_tree
 
 
 class _Grid(NamedTuple):
-    """The largest n that a grid serves, and the numbers of samples that are drawn on it."""
+    """The sizes that a grid serves, and the numbers of samples that are drawn on it."""
 
+    enough_up_to: int
     largest_n: int
     tuning_samples: int
     averaged_samples: int
@@ -26,17 +27,21 @@ _MAX_N = 10**12
 """Pruning multiplies n by a number of splits, which is below 1024², in 64-bit integers."""
 
 _GRIDS = {
-    128: _Grid(largest_n=1000, tuning_samples=16, averaged_samples=32),
-    256: _Grid(largest_n=30_000, tuning_samples=8, averaged_samples=16),
-    512: _Grid(largest_n=300_000, tuning_samples=4, averaged_samples=8),
-    1024: _Grid(largest_n=_MAX_N, tuning_samples=2, averaged_samples=6),
+    128: _Grid(enough_up_to=1000, largest_n=1000, tuning_samples=16, averaged_samples=32),
+    256: _Grid(enough_up_to=30_000, largest_n=30_000, tuning_samples=8, averaged_samples=16),
+    512: _Grid(enough_up_to=300_000, largest_n=_MAX_N, tuning_samples=4, averaged_samples=12),
+    1024: _Grid(enough_up_to=_MAX_N, largest_n=_MAX_N, tuning_samples=2, averaged_samples=6),
 }
 """The grids, by their cells along a side.
 
 Fewer thresholds give a tree less noise to fit, so even a grid that resolves the boundary lowers the
-risk. Up to its largest n, a grid was measured to do so by about one standard error against one with
-twice the cells. A finer grid costs more, but serves larger trees, whose risks vary less.
+risk. Halving the cells' side was measured to raise it by about `_NEGLIGIBLE_SHARE`. Up to the first
+n, that is within the standard error. Up to the second, the grid is used only if it still is: where
+risks vary much, the time is better spent on more samples than on finer cells.
 """
+
+_NEGLIGIBLE_SHARE = 0.05
+"""A grid may change the risk by this share."""
 
 _FINEST = max(_GRIDS)
 
@@ -48,11 +53,8 @@ _FIRST_PRICE = 1.5
 """Lower prices keep splits that isolate single points. Those trees are large, and rarely the best,
 so they are grown only if the risk is still falling here."""
 
-_ACCEPTED_ROUNDING = 0.05
-"""A grid serves if rounding adds less than this share of the risk: about one standard error."""
-
 _HOPELESS_ROUNDING = 0.5
-"""With more than this share on the finest grid, the curve ends with no further samples."""
+"""If the finest grid's error is over this share of the risk, the curve ends with no averaging."""
 
 _LEAST_RATIO = 1.05
 """Doubling the cells' side multiplies the rounding error by 2^β. This is for β = 0.07."""
@@ -62,19 +64,23 @@ def tune(P: Any, n: int, draw: DrawSample) -> Tuning:
     """The penalty with the least mean risk, on the coarsest grid that is fine enough."""
     if n > _MAX_N:
         return Tuning(why_not="The tree's pruning is exact only up to n = 10¹².")
-    for cells in (cells for cells, grid in _GRIDS.items() if n <= grid.largest_n):
-        penalty, risk_on_grid = _best_penalty(P, n, draw, cells)
+    for cells, grid in _GRIDS.items():
+        if n > grid.largest_n:
+            continue
+        penalty, risks_on_grid = _best_penalty(P, n, draw, cells)
         rounding = rounding_error(P, cells)
-        risk = risk_on_grid + rounding
-        if rounding <= _ACCEPTED_ROUNDING * risk:
+        risk = risks_on_grid.mean() + rounding
+        std_error = risks_on_grid.std(ddof=1) / np.sqrt(grid.averaged_samples)
+        is_enough = n <= grid.enough_up_to or std_error >= _NEGLIGIBLE_SHARE * risk
+        if is_enough and rounding <= _NEGLIGIBLE_SHARE * risk:
             break
     if rounding > _HOPELESS_ROUNDING * risk:
-        return Tuning(why_not=grid_runs_out(cells))
+        return Tuning(cells=cells, why_not=grid_runs_out(cells))
     return Tuning(parameters={"penalty": penalty}, cells=cells)
 
 
-def _best_penalty(P: Any, n: int, draw: DrawSample, cells: int) -> tuple[float, float]:
-    """The best penalty, and its mean risk above that of the best rule that is constant on cells."""
+def _best_penalty(P: Any, n: int, draw: DrawSample, cells: int) -> tuple[float, Floats]:
+    """The best penalty, and its risk on each sample, above that of the cells' best labelling."""
     signal = _signal(P, cells)
     edges = np.linspace(-1, 1, cells + 1)
     table = SummedAreaTable.from_cells((edges, edges), signal[None])
@@ -82,12 +88,14 @@ def _best_penalty(P: Any, n: int, draw: DrawSample, cells: int) -> tuple[float, 
     for least_price in (_FIRST_PRICE, 0):
         penalties = _LEAF_PRICES[least_price <= _LEAF_PRICES] / n
         trees = (fit_grid_tree(sample, penalties[0]) for sample in samples)
-        agreement = np.mean([_agreement(tree, table, penalties) for tree in trees], axis=0)
-        best = np.flatnonzero(agreement == agreement.max())
-        if best[0] > 0:
+        agreements = np.array([_agreement(tree, table, penalties) for tree in trees])
+        means = agreements.mean(axis=0)
+        ties = np.flatnonzero(means == means.max())
+        if ties[0] > 0:
             break
     # Of several penalties that give the same trees, the middle one is the safest on a new sample.
-    return float(penalties[best[len(best) // 2]]), (np.abs(signal).sum() - agreement.max()) / 2
+    best = ties[len(ties) // 2]
+    return float(penalties[best]), (np.abs(signal).sum() - agreements[:, best]) / 2
 
 
 def _agreement(tree: GridTree, signal: SummedAreaTable, penalties: Floats) -> Floats:
