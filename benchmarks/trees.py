@@ -19,6 +19,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from core._arrays import Floats, Ints
 from core.distributions.designs import QuadrantDesign
+from core.distributions.margin import MarginDistribution
 from core.kernels import warm_up
 from core.rules.tree.full_tree import grown_tree
 from core.rules.tree.pruned import PrunedTree
@@ -100,13 +101,27 @@ def scaling() -> None:
         )
 
 
+def weighted() -> None:
+    print("\nOne tree on the label counts of 10⁹ points. Ours also prunes.")
+    print(f"{'cells':>9}{'rows':>9}{'drawing ms':>12}{'ours ms':>10}{'sklearn ms':>12}{'×':>7}")
+    for cells in (128, 512):
+        draw = partial(MarginDistribution().sample_counts, 10**9, cells=cells)
+        X, y, weight = draw()
+        ours = seconds(partial(PrunedTree(penalty=1e-6).fit, X, y, weight))
+        theirs = seconds(partial(DecisionTreeClassifier(random_state=0).fit, X, y, weight), 2)
+        print(
+            f"{cells:>9}{len(y):>9}{seconds(draw) * 1e3:>12.1f}{ours * 1e3:>10.1f}"
+            f"{theirs * 1e3:>12.1f}{theirs / ours:>7.1f}"
+        )
+
+
 def pruning_seconds(X: Floats, y: Ints) -> float:
     """The time to find the whole pruning sequence of a tree that is already grown."""
     from core.rules.tree._grower import Grower
     from core.rules.tree._pruning import find_strengths
     from core.rules.tree.path import trace_path
 
-    grower = Grower(X, y > 0, gini=True, max_depth=len(y))
+    grower = Grower(X, y > 0, np.ones(len(y), np.int64), gini=True, max_depth=len(y))
     grown, strengths = grower.whole_tree()
 
     def prune() -> None:
@@ -120,6 +135,7 @@ def main() -> None:
     warm_up()
     compare()
     scaling()
+    weighted()
 
 
 if __name__ == "__main__":

@@ -70,9 +70,10 @@ def cells(
     traces = [*(fill.legend_entry() for fill in fills), *sample_legend, *maps.boundary(P)]
     meta = {}
     if not is_subsampled:
+        measure = "weight" if report.is_weighted else "points"
         tooltip = {
-            "points labelled +1": positives,
-            "points labelled −1": negatives,
+            f"{measure} labelled +1": positives,
+            f"{measure} labelled −1": negatives,
             "vote": np.where(label > 0, "+1", "−1"),
             "cost" if P.d == 2 else "cost of its whole column": _three_digits(on_grid("cost")),
         }

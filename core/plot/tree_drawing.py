@@ -187,7 +187,9 @@ def _tooltip(
     drawn: DrawnNode, questions: Questions, classes: list[str], is_cut: Bools, contains_cut: Bools
 ) -> str:
     nodes, node = questions.nodes, drawn.node
-    counts = tree_labels.class_counts(nodes.positives[node], nodes.negatives[node], classes)
+    counts = tree_labels.class_counts(
+        nodes.positives[node], nodes.negatives[node], classes, is_weighted=nodes.is_weighted
+    )
     if nodes.left[node] < 0:
         lines = [counts, f"vote: {classes[int(nodes.label[node] > 0)]}"]
     else:

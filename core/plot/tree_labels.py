@@ -9,6 +9,7 @@ import numpy as np
 
 from .._arrays import Floats
 from ..rules.tree.nodes import TreeNodes
+from ..rules.tree.printing import amount
 from . import style
 
 # Lengths of text, in characters.
@@ -109,7 +110,17 @@ class Questions:
         return name if column in self._statements else name + comparison
 
 
-def class_counts(positives: int, negatives: int, classes: Sequence[str] = ("−1", "+1")) -> str:
-    """The two lines of a tooltip that count a box's points."""
+def class_counts(
+    positives: float,
+    negatives: float,
+    classes: Sequence[str] = ("−1", "+1"),
+    *,
+    is_weighted: bool = False,
+) -> str:
+    """The two lines of a tooltip that count a box's points, or give their weight."""
     negative, positive = classes
-    return f"points labelled {positive}: {positives:,}\npoints labelled {negative}: {negatives:,}"
+    measure = "weight" if is_weighted else "points"
+    return (
+        f"{measure} labelled {positive}: {amount(positives)}\n"
+        f"{measure} labelled {negative}: {amount(negatives)}"
+    )

@@ -17,6 +17,7 @@ import numpy as np
 from .._arrays import Floats, Ints
 from .._errors import InputError
 from ..rules.tree.nodes import TreeNodes, summed_upwards
+from ..rules.tree.printing import amount
 from .tree_labels import Questions
 
 FONT_SIZE = 14
@@ -112,7 +113,8 @@ def expand(questions: Questions, classes: Sequence[str], branch: str, X: Floats)
         if nodes.left[node] >= 0:
             lines = [f"{leaf_counts[node]:,.0f}", "leaves"]
         else:
-            lines = [classes[int(label[node] > 0)], f"{sizes[node] - errors[node]}/{sizes[node]}"]
+            share = f"{amount(sizes[node] - errors[node])}/{amount(sizes[node])}"
+            lines = [classes[int(label[node] > 0)], share.replace(",", "")]
         return DrawnNode(node=node, path=path, rows=rows, lines=lines)
 
     top = childless(*_find_branch(nodes, branch, X))

@@ -92,7 +92,9 @@ def leaves(
             traces.append(PRUNED_NEXT_LEGEND)
 
     def tooltip(node: int) -> str:
-        counts = tree_labels.class_counts(positives[node], negatives[node])
+        counts = tree_labels.class_counts(
+            positives[node], negatives[node], is_weighted=nodes.is_weighted
+        )
         vote = f"vote: {label[node]:+}".replace("-", "−") if nodes.left[node] < 0 else "a branch"
         return f"{counts}\n{vote}\ncost: {cost[node]:.3g}"
 

@@ -12,10 +12,11 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._arrays import Bools, Floats, Ints
+from .._arrays import Bools, Floats
 from .._boxes import LabelledBoxes
 from .._errors import InputError
 from ..distributions.base import IntegratesBoxes
+from .votes import plus_wins
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
@@ -69,13 +70,14 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         positive_index = len(self.classes_) - 1
         return self.classes_[positive * positive_index]
 
-    def _shares(self, positives: Ints, negatives: Ints) -> Floats:
-        """Turn m counts of each label into probabilities, with a column for each of ``classes_``.
+    def _shares(self, positives: NDArray[Any], negatives: NDArray[Any]) -> Floats:
+        """Turn m counts or weights of each label into probabilities, a column for each class.
 
         A tie gives +1 the next float above ½, so that the likelier class is the one predicted.
         """
-        share = positives / np.maximum(positives + negatives, 1)
-        share[positives == negatives] = np.nextafter(0.5, 1)
+        totals = positives + negatives
+        share = positives / np.where(totals > 0, totals, 1)
+        share[(share <= 0.5) & plus_wins(positives, negatives)] = np.nextafter(0.5, 1)
         if len(self.classes_) == 1:
             return np.ones((len(share), 1))
         return np.column_stack([1 - share, share])

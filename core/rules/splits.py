@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import BaseCrossValidator, check_cv
 
-from .._arrays import Floats, Ints
+from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
 
 Splits: TypeAlias = BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]]
@@ -41,6 +41,21 @@ def listed_splits(cv: Splits, X: Floats, y: Any) -> list[tuple[Ints, Ints]]:
             "A generator is used up by one fit, so pass a list."
         )
     return splits
+
+
+def on_kept_rows(splits: list[tuple[Ints, Ints]], is_kept: Bools) -> list[tuple[Ints, Ints]]:
+    """The splits of the kept rows alone, numbered anew. A split that loses a whole part goes."""
+    new_index = is_kept.cumsum() - 1
+    kept_splits = [
+        (new_index[train[is_kept[train]]], new_index[held_out[is_kept[held_out]]])
+        for train, held_out in splits
+        if is_kept[train].any() and is_kept[held_out].any()
+    ]
+    if not kept_splits:
+        raise InputError(
+            "cv must give at least one split with rows of positive weight in both parts."
+        )
+    return kept_splits
 
 
 def as_folds(splits: list[tuple[Ints, Ints]], n: int) -> Ints | None:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..._arrays import Bools, Floats, Ints
 from ..._grid import Grid
 from ..votes import plus_wins
+from ..weights import RowWeights
 
 _BATCH_ROWS = 32_768
 """Rows are processed so many at a time, few enough for the processor's cache."""
@@ -34,14 +35,16 @@ _BIG_ENDIAN = np.dtype(">i8")
 class CellCounts:
     """The occupied cells of ``grid`` in d dimensions, in the lexicographic order of their indices.
 
-    ``keys`` identifies each, and ``positives`` and ``negatives`` count its labels +1 and −1.
+    ``keys`` identifies each, and ``positives`` and ``negatives`` count its labels +1 and −1. If
+    ``is_weighted``, they are sums of weights, and are floats unless all weights are integers.
     """
 
     grid: Grid
     d: int
     keys: NDArray[Any]
-    positives: Ints
-    negatives: Ints
+    positives: NDArray[Any]
+    negatives: NDArray[Any]
+    is_weighted: bool = False
 
     @classmethod
     def of(cls, grid: Grid, X: Floats, positive: Bools) -> "CellCounts":
@@ -61,7 +64,18 @@ class CellCounts:
             counts = _count_labels(cell_of_row, positive, cells=len(keys))
         return cls(grid=grid, d=d, keys=keys, positives=counts[:, 1], negatives=counts[:, 0])
 
-    def at(self, X: Floats) -> tuple[Ints, Ints]:
+    @classmethod
+    def weighted(cls, grid: Grid, X: Floats, positive: Bools, weights: RowWeights) -> "CellCounts":
+        """As `of`, with each row counted as ``weights`` says."""
+        X, positive = X[weights.is_kept], positive[weights.is_kept]
+        keys, cell_of_row = np.unique(_keys(grid, X), return_inverse=True)
+        sums = np.bincount(2 * cell_of_row + positive, weights.multiples, minlength=2 * len(keys))
+        negatives, positives = sums.astype(weights.multiples.dtype).reshape(-1, 2).T * weights.unit
+        return cls(
+            grid, X.shape[1], keys, positives=positives, negatives=negatives, is_weighted=True
+        )
+
+    def at(self, X: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
         """The counts of +1 and of −1 in the cell of each row of X. Both are 0 in an empty cell."""
         keys = _keys(self.grid, X)
         index = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)

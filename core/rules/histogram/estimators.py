@@ -19,6 +19,7 @@ from ...distributions.base import IntegratesBoxes
 from ...distributions.planar import PlanarDistribution
 from ..binary import BinaryClassifier
 from ..votes import plus_wins
+from ..weights import ClassWeight, row_weights
 from .boxes import boxes_on_all_axes, check_within_cube, planar_boxes
 from .cells import CellCounts
 
@@ -106,6 +107,8 @@ class HistogramRule(BaseHistogram):
     s : the side of a cell, up to 2. The grid starts at −1, and its last cell may be cut off.
     outside : what to do with a point beyond the cube. "raise" refuses it, and "clip" sends it to
         the nearest cell.
+    class_weight : a dict from labels to factors of their rows' weights, or "balanced" to give both
+        classes the same total weight, or None.
 
     References
     ----------
@@ -120,15 +123,27 @@ class HistogramRule(BaseHistogram):
     HistogramRule(s=1): side 1, 2 cells along each axis, 1 occupied, 1 predicting -1
     """
 
-    def __init__(self, s: float = 0.25, outside: str = "raise") -> None:
+    def __init__(
+        self, s: float = 0.25, outside: str = "raise", *, class_weight: ClassWeight = None
+    ) -> None:
         self.s = s
         self.outside = outside
+        self.class_weight = class_weight
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Count the labels y, of at most two classes, in the cells of the points X, (n, d)."""
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Count the labels y, of at most two classes, in the cells of the points X, (n, d).
+
+        A row counts ``sample_weight`` times.
+        """
         grid = Grid(self.s)
         points, positive = self._training_data(X, y)
-        self._cells = CellCounts.of(grid, self._in_cube(points), positive)
+        weights = row_weights(sample_weight, self.class_weight, self.classes_, positive)
+        if weights is None:
+            self._cells = CellCounts.of(grid, self._in_cube(points), positive)
+        else:
+            # A row of weight 0 may lie anywhere. The others keep their numbers in a refusal.
+            points = self._in_cube(np.where(weights.is_kept[:, None], points, 0))
+            self._cells = CellCounts.weighted(grid, points, positive, weights)
         return self
 
 

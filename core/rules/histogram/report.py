@@ -42,12 +42,14 @@ class CellReport:
         and the cost is that of all cells above (i, j), so the costs always sum to the excess risk.
     excess_risk : the approximation error plus the `estimation` error.
     approximation : the excess risk of the best labelling of the cells.
+    is_weighted : whether the rule was fitted with weights. The counts are then sums of weights.
     """
 
     edges: Floats
     table: pd.DataFrame
     excess_risk: float
     approximation: float
+    is_weighted: bool = False
 
     def __repr__(self) -> str:
         count = len(self.edges) - 1
@@ -110,6 +112,7 @@ def cell_report(P: PlanarDistribution, rule: FittedHistogram) -> CellReport:
         table=pd.DataFrame(columns, copy=False),
         excess_risk=float(cost.sum()),
         approximation=float(np.minimum(positive, negative).sum()),
+        is_weighted=cells.is_weighted,
     )
 
 

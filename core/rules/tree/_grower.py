@@ -7,7 +7,7 @@ from copy import copy
 import numpy as np
 
 from ..._arrays import Bools, Floats, Ints
-from . import _growth, _prediction, _pruning, _rank_counts, _search, _wide_growth
+from . import _growth, _prediction, _pruning, _rank_counts, _search, _weighted_growth, _wide_growth
 from ._node_table import COLUMN, DEPTH, FIELDS, LEFT, POSITIVES, SIZE
 from ._sorting import sorted_entries
 from .nodes import TreeNodes
@@ -28,13 +28,17 @@ class Grower:
     ----------
     X : finite features, with shape (n, p).
     positive : whether each row's label is +1.
+    weights : each row's weight, a positive integer. The nodes count these.
     gini : whether splits are chosen by Gini impurity, and not by misclassification.
     max_depth : the depth at which nodes are no longer split.
     """
 
-    def __init__(self, X: Floats, positive: Bools, *, gini: bool, max_depth: int) -> None:
+    def __init__(
+        self, X: Floats, positive: Bools, weights: Ints, *, gini: bool, max_depth: int
+    ) -> None:
         self._values = np.require(X.T, requirements=["C_CONTIGUOUS", "ALIGNED", "WRITEABLE"])
         self._positive = np.array(positive)
+        self._weights = weights
         self._entries, self._has_ties = sorted_entries(self._values, self._positive)
         self._gini = gini
         self._max_depth = max_depth
@@ -81,7 +85,10 @@ class Grower:
         self._strengths = np.empty(most_nodes)
         self._groups = np.empty((most_nodes, len(_pruning.GROUP_FIELDS)), np.int64)
         is_wide = self._gini and _wide_growth.is_suitable(n, p) and not self._has_ties.any()
-        self._growth_kernel = self._wide_kernel() if is_wide else self._general_kernel()
+        if self._weights.max() > 1:
+            self._growth_kernel = self._weighted_kernel()
+        else:
+            self._growth_kernel = self._wide_kernel() if is_wide else self._general_kernel()
 
     def _grow(self, folds: Ints, held_out: int) -> int:
         """Grow a tree without one fold, find its strengths, and return its number of nodes."""
@@ -93,7 +100,7 @@ class Grower:
         """As `held_out_errors`, summed over the chosen folds only."""
         error_changes = np.zeros(len(penalties) + 1, np.int64)
         queue = np.empty((len(folds), 2), np.uint32)
-        sample = self._values, self._positive, folds
+        sample = self._values, self._positive, self._weights, folds
         tree = self._table, self._thresholds, self._strengths
         for fold in chosen_folds:
             node_count = self._grow(folds, held_out=fold)
@@ -103,27 +110,45 @@ class Grower:
             )
         return error_changes[:-1].cumsum()
 
-    # The two closures below must not refer to self. The reference cycle would keep these large
+    # The closures below must not refer to self. The reference cycle would keep these large
     # arrays alive until the next garbage collection.
 
     def _general_kernel(self) -> GrowthKernel:
         """`_growth.grow`, bound to this sample and to new work space."""
-        p, n = self._entries.shape
+        n = len(self._positive)
         sample = self._values, self._entries, self._has_ties
         settings = self._gini, self._max_depth
         tree = self._table, self._thresholds
-        columns = np.empty((p, n), np.uint32)
-        buffer = np.empty(n, np.uint32)
-        is_marked = np.zeros(2 * n, np.uint8)
-        stack = np.empty(n + 2, np.int64)
         block_positives = np.empty(n // _search.BLOCK_SIZE + 1, np.int64)
         size_weights = np.empty(_search.SMALL_NODE)
-        work_space = columns, buffer, is_marked, stack, block_positives, size_weights
+        work_space = *self._partitioning_space(), block_positives, size_weights
 
         def grow(folds: Ints, held_out: int) -> int:
             return _growth.grow(*sample, folds, held_out, *settings, *tree, *work_space)
 
         return grow
+
+    def _weighted_kernel(self) -> GrowthKernel:
+        """`_weighted_growth.grow`, bound to this sample and to new work space."""
+        sample = self._values, self._entries, self._weights
+        settings = self._gini, self._max_depth
+        tree = self._table, self._thresholds
+        stops = np.empty(len(self._table), np.int64)
+        work_space = *self._partitioning_space(), stops
+
+        def grow(folds: Ints, held_out: int) -> int:
+            return _weighted_growth.grow(*sample, folds, held_out, *settings, *tree, *work_space)
+
+        return grow
+
+    def _partitioning_space(self) -> tuple[np.ndarray, ...]:
+        """The work space that the two kernels above have in common."""
+        p, n = self._entries.shape
+        columns = np.empty((p, n), np.uint32)
+        buffer = np.empty(n, np.uint32)
+        is_marked = np.zeros(2 * n, np.uint8)
+        stack = np.empty(n + 2, np.int64)
+        return columns, buffer, is_marked, stack
 
     def _wide_kernel(self) -> GrowthKernel:
         """`_wide_growth.grow`, bound to this sample and to new work space."""

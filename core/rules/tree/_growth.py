@@ -59,7 +59,7 @@ def _stable_partition(
 
 
 @helper
-def _copy_training_rows(
+def copy_training_rows(
     entries: Array, folds: Array, held_out: int, columns: Array, is_marked: Array, buffer: Array
 ) -> tuple[int, int]:
     """Copy ``entries`` to ``columns``, with the rows outside the fold ``held_out`` at the front.
@@ -92,7 +92,7 @@ def _copy_training_rows(
 
 
 @helper
-def _partition_node(
+def partition_node(
     columns: Array,
     split_column: int,
     start: int,
@@ -162,7 +162,7 @@ def grow(
     stack : work space for the nodes that are still to be split.
     block_positives, size_weights : work space for `best_split`.
     """
-    size, positives = _copy_training_rows(entries, folds, held_out, columns, is_marked, buffer)
+    size, positives = copy_training_rows(entries, folds, held_out, columns, is_marked, buffer)
     write_leaf(table, node=0, start=0, size=size, positives=positives, depth=0)
     node_count = 1
     stack[0] = 0
@@ -190,5 +190,5 @@ def grow(
         )
         node_count += 2
         if stack_size > size_before:  # Two leaves need no segments of their own.
-            _partition_node(columns, column, start, size, left_size, is_marked, buffer)
+            partition_node(columns, column, start, size, left_size, is_marked, buffer)
     return node_count

@@ -4,7 +4,7 @@ Each node is a row of the table, and the root is row 0. The fields are:
 
 LEFT       the left child, or −1 at a leaf. The right child is LEFT + 1. Children follow parents.
 COLUMN     the column of X that the node splits on, or −1 at a leaf.
-SIZE       the number of training rows in the node.
+SIZE       the number of training rows in the node, or their total weight, an integer.
 POSITIVES  how many of them are positive.
 DEPTH      the number of splits between the root and the node.
 START      where the node's segment of the sorted columns begins.

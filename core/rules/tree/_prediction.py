@@ -31,6 +31,7 @@ def find_leaves(X: Array, left: Array, column: Array, threshold: Array, leaves: 
 def _count_fold_in_leaves(
     values: Array,
     positive: Array,
+    weights: Array,
     folds: Array,
     held_out: int,
     table: Array,
@@ -38,7 +39,7 @@ def _count_fold_in_leaves(
     label_counts: Array,
     queue: Array,
 ) -> None:
-    """Add each row of the fold ``held_out`` to ``label_counts[its leaf, its label]``.
+    """Add the weight of each row of the fold to ``label_counts[its leaf, its label]``.
 
     ``queue`` holds pairs of a row and the node that it has reached. All rows descend one level at a
     time, so that the processor can overlap their reads from memory.
@@ -54,7 +55,7 @@ def _count_fold_in_leaves(
             row = queue[i, 0]
             node = queue[i, 1]
             if table[node, LEFT] < 0:
-                label_counts[node, unsigned(positive[row])] += 1
+                label_counts[node, unsigned(positive[row])] += weights[row]
                 continue
             goes_right = values[unsigned(table[node, COLUMN]), row] > thresholds[node]
             queue[unsigned(still_descending), 0] = row
@@ -84,12 +85,13 @@ def _last_at_least(falling: Array, value: float) -> int:
 
 
 @kernel(
-    "void(f8[:, ::1], b1[::1], i8[::1], i8,"
+    "void(f8[:, ::1], b1[::1], i8[::1], i8[::1], i8,"
     " i8[:, ::1], f8[::1], f8[::1], f8[::1], i8[:, ::1], u4[:, ::1], i8[::1])"
 )
 def add_fold_errors(
     values: Array,
     positive: Array,
+    weights: Array,
     folds: Array,
     held_out: int,
     table: Array,
@@ -107,7 +109,7 @@ def add_fold_errors(
 
     Parameters
     ----------
-    values, positive, folds : X transposed, and each row's label and fold.
+    values, positive, weights, folds : X transposed, and each row's label, weight and fold.
     held_out : the fold to score.
     table, thresholds, strengths : the tree that was grown without that fold.
     penalties : prices per leaf, falling from ∞.
@@ -116,7 +118,9 @@ def add_fold_errors(
     error_changes : one longer than ``penalties``. Its cumulative sum at k is the errors under
         penalty k, and its last item collects the splits that every penalty prunes.
     """
-    _count_fold_in_leaves(values, positive, folds, held_out, table, thresholds, label_counts, queue)
+    _count_fold_in_leaves(
+        values, positive, weights, folds, held_out, table, thresholds, label_counts, queue
+    )
     for node in range(len(label_counts) - 1, -1, -1):
         left = table[unsigned(node), LEFT]
         if left < 0:

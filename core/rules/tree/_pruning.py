@@ -10,7 +10,8 @@ can only fall when the split does. The groups below a node wait in a mergeable m
 heap), so a tree of k nodes takes O(k·log k).
 
 A strength is a ratio of integers, rounded once. Below 5·10⁷ rows, equal ratios give equal floats
-and unequal ratios give unequal floats, so comparing strengths is exact.
+and unequal ratios give unequal floats, so comparing strengths is exact. With weights, n is their
+total and may be far larger. Equal ratios then still give equal floats.
 """
 
 from typing import Any
@@ -29,6 +30,9 @@ the errors that the group saves, its number of splits, the root of the heap of a
 node's subtree, and the group's two children within a heap."""
 
 _EMPTY_HEAP = -1
+
+_MAX_EXACT_PRODUCT = 2.0**53
+"""Floats hold every integer up to here. Products are floats, so that weights cannot overflow."""
 
 
 @helper
@@ -64,7 +68,8 @@ def find_strengths(table: Array, node_count: int, strengths: Array, groups: Arra
 
     A leaf's is 0. ``groups`` is work space, with a row of `GROUP_FIELDS` for each node.
     """
-    n = table[0, SIZE]
+    n = float(table[0, SIZE])
+    products_are_exact = n * (node_count // 2) <= _MAX_EXACT_PRODUCT
     for node in range(node_count - 1, -1, -1):
         group = groups[unsigned(node)]
         left = table[unsigned(node), LEFT]
@@ -81,14 +86,19 @@ def find_strengths(table: Array, node_count: int, strengths: Array, groups: Arra
         heap = _merge_heaps(groups, strengths, left_heap, right_heap)
         while heap >= 0:
             strongest = groups[unsigned(heap)]
-            if strongest[ERRORS_SAVED] * split_count < errors_saved * strongest[SPLIT_COUNT]:
+            saved_below = float(strongest[ERRORS_SAVED])
+            if saved_below * split_count < float(errors_saved) * strongest[SPLIT_COUNT]:
                 break
             errors_saved += strongest[ERRORS_SAVED]
             split_count += strongest[SPLIT_COUNT]
             heap = _merge_heaps(groups, strengths, strongest[HEAP_LEFT], strongest[HEAP_RIGHT])
 
         # The new group is stronger than all that remain below it, so it is the heap's new root.
-        strengths[unsigned(node)] = errors_saved / (split_count * n)
+        strengths[unsigned(node)] = (
+            errors_saved / (split_count * n)
+            if products_are_exact
+            else errors_saved / split_count / n
+        )
         group[ERRORS_SAVED] = errors_saved
         group[SPLIT_COUNT] = split_count
         group[SUBTREE_HEAP] = node

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.validation import check_is_fitted
 
 from ..._arrays import Floats, Ints
 from ..._boxes import LabelledBoxes
 from ...distributions.base import IntegratesBoxes
 from ..binary import BinaryClassifier
-from .nodes import TreeNodes, leaf_boxes, leaves_of, row_count
-from .printing import counted, rule_lines
+from .nodes import TreeNodes, gini_importances, leaf_boxes, leaves_of, total_weight
+from .printing import amount, counted, rule_lines
 
 
 class TreeClassifier(BinaryClassifier):
@@ -32,6 +33,15 @@ class TreeClassifier(BinaryClassifier):
     def variables_(self) -> Ints:
         """The columns that the tree splits on, in rising order, counted from 0."""
         return np.unique(self.nodes_.column[~self.nodes_.is_leaf])
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each column's share of the fall in Gini impurity, as in scikit-learn's trees.
+
+        Only the splits in ``nodes_`` count. A tree without any gives zeros.
+        """
+        check_is_fitted(self)
+        return gini_importances(self.nodes_, self.n_features_in_)
 
     def apply(self, X: ArrayLike) -> Ints:
         """The index in ``nodes_`` of the leaf that each row of X reaches."""
@@ -57,8 +67,11 @@ class TreeClassifier(BinaryClassifier):
             return repr(self)
         nodes = self.nodes_
         leaves = counted(self.n_leaves_, "leaf", "leaves")
-        errors = counted(nodes.errors[nodes.is_leaf].sum(), "error")
-        summary = f"{leaves}, {errors} on {counted(row_count(nodes), 'training row')}"
+        errors, total = nodes.errors[nodes.is_leaf].sum(), total_weight(nodes)
+        if nodes.is_weighted:
+            summary = f"{leaves}, wrong on {amount(errors)} of {amount(total)} by weight"
+        else:
+            summary = f"{leaves}, {counted(errors, 'error')} on {counted(total, 'training row')}"
         rules = rule_lines(
             nodes,
             features=getattr(self, "feature_names_in_", None),

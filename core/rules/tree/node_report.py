@@ -65,7 +65,7 @@ def node_report(P: PlanarDistribution, tree: FittedTree) -> pd.DataFrame:
     A DataFrame with a row for each of ``tree.nodes_``, and these columns.
 
     node, left, right, column, threshold : as in `TreeNodes`.
-    positives, negatives, label : the node's training rows, and their majority, ±1.
+    positives, negatives, label : the node's training rows or their weight, and their majority, ±1.
     wrong : whether it is a leaf at which the other label would cost less.
     cost : the excess risk of the leaves below it. The root's is that of the tree.
     cut_next : whether the next step of pruning removes its split.

@@ -22,24 +22,27 @@ class TreeNodes:
     left, right : each node's children, or −1 at a leaf. The right child follows the left one.
     column, threshold : a point goes right if ``x[column] > threshold``. At a leaf they are −1 and
         NaN.
-    negatives, positives : the training rows of each class that reach the node.
+    negatives, positives : the training rows of each class that reach the node, or their weight.
     depth : the number of splits between the root and the node.
+    is_weighted : whether they are weights. They are then floats, unless all weights are integers.
     """
 
     left: Ints
     column: Ints
     threshold: Floats
-    negatives: Ints
-    positives: Ints
+    negatives: NDArray[Any]
+    positives: NDArray[Any]
     depth: Ints
+    is_weighted: bool = False
 
     def __len__(self) -> int:
         return len(self.left)
 
     def __repr__(self) -> str:
+        measure = "weight" if self.is_weighted else "rows"
         return (
             f"<TreeNodes: nodes={len(self)}, leaves={self.is_leaf.sum()}, "
-            f"depth={self.depth.max()}, training rows={row_count(self)}>"
+            f"depth={self.depth.max()}, training {measure}={total_weight(self):.15g}>"
         )
 
     @property
@@ -56,8 +59,8 @@ class TreeNodes:
         return vote(self.positives, self.negatives)
 
     @property
-    def errors(self) -> Ints:
-        """The training errors that each node would make as a leaf."""
+    def errors(self) -> NDArray[Any]:
+        """The training errors that each node would make as a leaf, or their weight."""
         return np.minimum(self.positives, self.negatives)
 
     def bounds(self, axes: int = 1) -> tuple[Floats, Floats]:
@@ -85,9 +88,21 @@ class TreeNodes:
         return lower, upper
 
 
-def row_count(nodes: TreeNodes) -> int:
-    """The number of training rows."""
-    return int(nodes.positives[0] + nodes.negatives[0])
+def total_weight(nodes: TreeNodes) -> float:
+    """The total weight of the training rows, which without weights is their number."""
+    return (nodes.positives[0] + nodes.negatives[0]).item()
+
+
+def gini_importances(nodes: TreeNodes, n_features: int) -> Floats:
+    """Each column's share of the fall in Gini impurity over all splits, or zeros if none falls."""
+    is_split = ~nodes.is_leaf
+    left, right = nodes.left[is_split], nodes.right[is_split]
+    sizes = nodes.positives + nodes.negatives
+    eta, mass = nodes.positives / sizes, sizes / sizes[0]
+    # Half the fall, in a form that rounding cannot make negative.
+    falls = mass[left] * mass[right] / mass[is_split] * (eta[left] - eta[right]) ** 2
+    by_column = np.bincount(nodes.column[is_split], weights=falls, minlength=n_features)
+    return by_column / (by_column.sum() or 1.0)
 
 
 def leaf_boxes(nodes: TreeNodes, n_features: int) -> LabelledBoxes:
@@ -145,6 +160,7 @@ def subtree(nodes: TreeNodes, is_split: Bools) -> TreeNodes:
         negatives=nodes.negatives[old_index],
         positives=nodes.positives[old_index],
         depth=nodes.depth[old_index],
+        is_weighted=nodes.is_weighted,
     )
 
 

@@ -40,6 +40,7 @@ class OptimalTree(TreeClassifier):
     Attributes
     ----------
     nodes_, n_leaves_, variables_ : the tree's `TreeNodes`, size and split columns.
+    feature_importances_ : each column's share of the tree's fall in Gini impurity.
     """
 
     def __init__(self, max_depth: int = 2, *, time_limit: float = 60.0) -> None:
@@ -114,7 +115,7 @@ def _read_nodes(solution: Any, X: Floats, ranks: Floats, positive: Bools) -> Tre
             queue.append((split.get_right(), right_rows, depth + 1))
         records.append(record)
     fields = {name: np.array([record[name] for record in records]) for name in records[0]}
-    return TreeNodes(**fields)
+    return TreeNodes(**fields, is_weighted=False)
 
 
 def _dividing_split(solver_node: Any, ranks: Floats, rows: Ints) -> Any:

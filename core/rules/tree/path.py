@@ -1,9 +1,11 @@
 """The pruning sequence: the nested subtrees that minimise errors/n + penalty·leaves."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..._arrays import Floats, Ints
 from .nodes import TreeNodes
@@ -19,15 +21,15 @@ class PruningPath:
     Attributes
     ----------
     leaves : the size of the step's subtree.
-    errors : the number of training rows that it gets wrong.
+    errors : the number of training rows that it gets wrong, or their weight.
     penalties : step k is the smallest minimiser of errors/n + penalty·leaves for every penalty in
-        [penalties[k], penalties[k − 1]).
+        [penalties[k], penalties[k − 1]). With weights, n is their total.
     cv_error : the cross-validated error rate e, or None without cross-validation.
-    cv_std_error : √(e·(1 − e)/n), for the n rows that were ever held out, or None.
+    cv_std_error : √(e·(1 − e)/n), for the (effective) number n of rows ever held out, or None.
     """
 
     leaves: Ints
-    errors: Ints
+    errors: NDArray[Any]
     penalties: Floats
     cv_error: Floats | None = None
     cv_std_error: Floats | None = None
@@ -51,6 +53,15 @@ class PruningPath:
         means = self.penalties.copy()
         means[1:] = np.sqrt(self.penalties[1:] * self.penalties[:-1])
         return means
+
+
+def one_standard_error_step(cv_error: Floats, cv_std_error: Floats) -> int:
+    """The smallest tree whose error is within one standard error of the least, as in rpart.
+
+    The standard error is that of the least error.
+    """
+    best = cv_error.argmin()
+    return int(np.argmax(cv_error <= cv_error[best] + cv_std_error[best]))
 
 
 def trace_path(grown: TreeNodes, strengths: Floats) -> tuple[PruningPath, Ints]:

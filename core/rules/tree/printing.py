@@ -11,6 +11,9 @@ from .nodes import TreeNodes, summed_upwards
 _MAX_SPLITS = 12
 """A split takes two lines, so the rules fit on one screen."""
 
+_LARGEST_IN_FULL = 1e16
+"""A larger weight has more digits than a float holds, and is printed with an exponent."""
+
 _MAX_TEXT_LENGTH = 40
 _INDENT = "|   "
 
@@ -46,10 +49,12 @@ def rule_lines(
 
     def outcome(node: int) -> str:
         rows = counted(sizes[node], "row")
+        if nodes.is_weighted:
+            rows = f"{amount(sizes[node])} by weight"
         if nodes.left[node] >= 0:
             return f"... {leaves_below[node]:,} leaves not shown ({rows})"
         label = printable(classes[int(labels[node] > 0)])
-        return f"predict {label} (right on {correct[node]:,} of {rows})"
+        return f"predict {label} (right on {amount(correct[node])} of {rows})"
 
     def branches(node: int, indent: str) -> list[str]:
         name = _feature_name(features, int(nodes.column[node]))
@@ -66,9 +71,14 @@ def rule_lines(
     return branches(node=0, indent="") if shown else [f"always {outcome(node=0)}"]
 
 
-def counted(count: int, singular: str, plural: str | None = None) -> str:
+def amount(value: float) -> str:
+    """A count in full, or a weight to at least three significant digits."""
+    return f"{value:,.0f}" if 100 <= value < _LARGEST_IN_FULL else f"{value:.3g}"
+
+
+def counted(count: float, singular: str, plural: str | None = None) -> str:
     """A count with its noun, such as "1 row" or "2,000 rows"."""
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+    return f"{amount(count)} {singular if count == 1 else plural or singular + 's'}"
 
 
 def printable(value: object) -> str:

@@ -16,15 +16,17 @@ from sklearn.utils.validation import check_is_fitted
 from ... import _checks
 from ..._arrays import Bools, Floats, Ints
 from ...theory.penalties import LinearPenalty, Penalty
-from ..splits import Splits, are_splits, as_folds, listed_splits
+from ..splits import Splits, are_splits, as_folds, listed_splits, on_kept_rows
+from ..weights import ClassWeight, RowWeights, row_weights
 from .base import TreeClassifier
-from .nodes import leaves_of, row_count, subtree, summed_upwards
-from .path import PruningPath, sum_over_leaves, trace_path
+from .nodes import leaves_of, subtree, summed_upwards, total_weight
+from .path import PruningPath, one_standard_error_step, sum_over_leaves, trace_path
 
 if TYPE_CHECKING:
     from ._grower import Grower
 
 CRITERIA = ("gini", "misclassification")
+SELECTIONS = ("min", "1se")
 
 _MAX_ROWS = 50_000_000
 """Up to this many rows, float64 tells all the penalties of a pruning sequence apart."""
@@ -47,8 +49,12 @@ class PrunedTree(TreeClassifier):
     penalty : the price of one leaf, a `Penalty`, or None to choose a price by cross-validation.
     cv : the number of folds, which are random and not stratified. With fewer rows than that,
         each row is a fold. Or a scikit-learn splitter, or a list of (training, held-out) rows.
+    selection : how cross-validation chooses. "min" takes the least error, and "1se" the smallest
+        tree whose error is within one standard error of that.
     criterion : "gini", or "misclassification" with Gini breaking its ties.
     max_depth : the most splits from the root to a leaf, or None for no limit.
+    class_weight : a dict from labels to factors of their rows' weights, or "balanced" to give both
+        classes the same total weight, or None.
     random_state : the seed of the folds, a NumPy generator, or None for new folds each time.
     n_jobs : the threads that share the folds, or −1 for one per core. They change no result.
 
@@ -59,8 +65,11 @@ class PrunedTree(TreeClassifier):
     penalty_ : the price of one leaf. Unless that was given, it is ``path_.typical_penalties``
         at the selected step.
     nodes_, n_leaves_, variables_ : the selected tree's `TreeNodes`, size and split columns.
-    folds_ : each training row's fold, or None without cross-validation, or if the splits in
-        ``cv`` do not divide the rows into folds.
+    feature_importances_ : each column's share of the selected tree's fall in Gini impurity.
+    effective_n_ : the n at which a `Penalty` is evaluated. It is the number of rows, or the sum of
+        integer weights. Class weights, and sample weights up to 1, give Kish's (Σw)²/Σw².
+    folds_ : each training row's fold, or −1 if its weight is 0. It is None without
+        cross-validation, or if the splits in ``cv`` do not divide the rows into folds.
 
     References
     ----------
@@ -82,6 +91,7 @@ class PrunedTree(TreeClassifier):
     """
 
     path_: PruningPath
+    effective_n_: float
     folds_: Ints | None
 
     def __init__(
@@ -89,33 +99,45 @@ class PrunedTree(TreeClassifier):
         penalty: float | Penalty | None = None,
         *,
         cv: int | Splits = 10,
+        selection: str = "min",
         criterion: str = "gini",
         max_depth: int | None = None,
+        class_weight: ClassWeight = None,
         random_state: int | RandomSource | None = 0,
         n_jobs: int = 1,
     ) -> None:
         self.penalty = penalty
         self.cv = cv
+        self.selection = selection
         self.criterion = criterion
         self.max_depth = max_depth
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Grow a tree on X, of shape (n, p), and its n labels y. Then prune and select."""
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Grow a tree on X, of shape (n, p), and its n labels y. Then prune and select.
+
+        A row counts ``sample_weight`` times, and errors/n is then the wrong rows' share of the
+        total weight. Cross-validation keeps a row's whole weight in one fold, as bagging and
+        boosting need: a copy among the training rows would give away its held-out label.
+        """
         self._check_parameters()
         points, positive = self._training_data(X, y)
-        n = _checks.integer("The number of rows", len(points), low=1, high=_MAX_ROWS)
-        grower = self._make_grower(points, positive)
-        self._grown, strengths = grower.whole_tree()
-        self.path_, self._split_steps = trace_path(self._grown, strengths)
-        self.folds_ = None
-        if self.penalty is not None:
-            return self._select_by_penalty(self.penalty)
-        if n == 1:
-            return self._select_step(step=0)
-        cv_error = self._cross_validate(grower, points, positive)
-        return self._select_step(int(cv_error.argmin()))  # The first minimum is the smallest tree.
+        _checks.integer("The number of rows", len(points), low=1, high=_MAX_ROWS)
+        weights = row_weights(sample_weight, self.class_weight, self.classes_, positive)
+        splits = []
+        if self.penalty is None and len(points) > 1 and are_splits(self.cv):
+            splits = listed_splits(self.cv, points, self._labels(positive))
+        if weights is None:
+            return self._fit_rows(points, positive, splits, weights=None)
+
+        weights, is_kept = weights.rounded(), weights.is_kept
+        splits = on_kept_rows(splits, is_kept) if splits else []
+        self._fit_rows(points[is_kept], positive[is_kept], splits, weights)
+        if self.folds_ is not None:
+            self.folds_ = np.where(is_kept, self.folds_[is_kept.cumsum() - 1], -1)
+        return self
 
     def at_step(self, step: int) -> Self:
         """A copy whose tree is the subtree at this step of ``path_``. Nothing is refitted."""
@@ -139,6 +161,7 @@ class PrunedTree(TreeClassifier):
             _check_penalty(self.penalty)
         if not are_splits(self.cv):
             _checks.integer("cv", self.cv, low=2)
+        _checks.one_of("selection", self.selection, SELECTIONS)
         _checks.one_of("criterion", self.criterion, CRITERIA)
         _checks.jobs(self.n_jobs)
         if self.max_depth is not None:
@@ -146,21 +169,58 @@ class PrunedTree(TreeClassifier):
         if not isinstance(self.random_state, RandomSource | None):
             _checks.integer("random_state", self.random_state, low=0)
 
-    def _make_grower(self, X: Floats, positive: Bools) -> "Grower":
+    def _fit_rows(
+        self,
+        X: Floats,
+        positive: Bools,
+        splits: list[tuple[Ints, Ints]],
+        weights: RowWeights | None,
+    ) -> Self:
+        """Fit on checked rows, whose weights are positive and in whole multiples."""
+        multiples = np.ones(len(X), np.int64) if weights is None else weights.multiples
+        grower = self._make_grower(X, positive, multiples)
+        grown, strengths = grower.whole_tree()
+        path, self._split_steps = trace_path(grown, strengths)
+        if weights is not None:
+            negatives, positives = grown.negatives * weights.unit, grown.positives * weights.unit
+            grown = replace(grown, negatives=negatives, positives=positives, is_weighted=True)
+            path = replace(path, errors=path.errors * weights.unit)
+        self._grown, self.path_, self.folds_ = grown, path, None
+        self.effective_n_ = len(X) if weights is None else weights.effective_n()
+        if self.penalty is not None:
+            return self._select_by_penalty(self.penalty)
+        if len(X) == 1:
+            return self._select_step(step=0)
+
+        cv_error, held_out = self._cross_validate(grower, X, positive, multiples, splits)
+        held_out_n = len(held_out) if weights is None else weights.effective_n(held_out)
+        cv_std_error = np.sqrt(cv_error * (1 - cv_error) / held_out_n)
+        self.path_ = replace(path, cv_error=cv_error, cv_std_error=cv_std_error)
+        if self.selection == "1se":
+            return self._select_step(one_standard_error_step(cv_error, cv_std_error))
+        return self._select_step(int(cv_error.argmin()))  # The first minimum is the smallest tree.
+
+    def _make_grower(self, X: Floats, positive: Bools, weights: Ints) -> "Grower":
         from ._grower import Grower  # Importing numba is slow, so it waits until first use.
 
         max_depth = len(X)  # No tree is deeper than this.
         if self.max_depth is not None:
             max_depth = min(_checks.integer("max_depth", self.max_depth, low=0), max_depth)
-        return Grower(X, positive, gini=self.criterion == "gini", max_depth=max_depth)
+        return Grower(X, positive, weights, gini=self.criterion == "gini", max_depth=max_depth)
 
-    def _cross_validate(self, grower: "Grower", X: Floats, positive: Bools) -> Floats:
-        """Set ``folds_``, add the cross-validated errors to ``path_``, and return them.
+    def _cross_validate(
+        self,
+        grower: "Grower",
+        X: Floats,
+        positive: Bools,
+        multiples: Ints,
+        splits: list[tuple[Ints, Ints]],
+    ) -> tuple[Floats, Ints]:
+        """Set ``folds_``. Return each step's error rate, and the rows that were ever held out.
 
         Each step is scored at the geometric mean of its interval of penalties, and the root at ∞.
         """
         n = len(X)
-        splits = listed_splits(self.cv, X, self._labels(positive)) if are_splits(self.cv) else []
         self.folds_ = as_folds(splits, n) if splits else self._random_folds(n)
         # A mean that equals the strength of a fold's split must prune it, however it was rounded.
         penalties = self.path_.typical_penalties * (1 + _TIE_RTOL)
@@ -169,16 +229,13 @@ class PrunedTree(TreeClassifier):
         if self.folds_ is not None:
             n_jobs = _checks.jobs(self.n_jobs)
             threads = joblib.cpu_count() if n_jobs == -1 else n_jobs
-            cv_error = grower.held_out_errors(self.folds_, penalties, threads) / n
-            rows_held_out = n
-        else:
-            errors = [self._errors_on_split(X, positive, split, penalties) for split in splits]
-            held_out = np.concatenate([rows for _, rows in splits])
-            cv_error = np.sum(errors, axis=0) / len(held_out)
-            rows_held_out = len(np.unique(held_out))
-        cv_std_error = np.sqrt(cv_error * (1 - cv_error) / rows_held_out)
-        self.path_ = replace(self.path_, cv_error=cv_error, cv_std_error=cv_std_error)
-        return cv_error
+            errors = grower.held_out_errors(self.folds_, penalties, threads)
+            return errors / multiples.sum(), np.arange(n)
+        by_split = [
+            self._errors_on_split(X, positive, multiples, split, penalties) for split in splits
+        ]
+        held_out = np.concatenate([rows for _, rows in splits])
+        return np.sum(by_split, axis=0) / multiples[held_out].sum(dtype=float), np.unique(held_out)
 
     def _random_folds(self, n: int) -> Ints:
         """A random fold for each of n rows. The folds' sizes differ by at most one."""
@@ -191,19 +248,22 @@ class PrunedTree(TreeClassifier):
         return rng.permutation(n).astype(np.int64, copy=False) % fold_count
 
     def _errors_on_split(
-        self, X: Floats, positive: Bools, split: tuple[Ints, Ints], penalties: Floats
+        self, X: Floats, positive: Bools, weights: Ints, split: tuple[Ints, Ints], penalties: Floats
     ) -> Floats:
         """The held-out errors under each penalty, for one pair of (training, held-out) rows.
 
         Unlike a fold, such a split cannot share the sample's sort, so its rows are sorted anew.
         """
         training, held_out = split
-        grown, strengths = self._make_grower(X[training], positive[training]).whole_tree()
+        grower = self._make_grower(X[training], positive[training], weights[training])
+        grown, strengths = grower.whole_tree()
         path, split_steps = trace_path(grown, strengths)
 
         leaf_and_label = 2 * leaves_of(grown, X[held_out]) + positive[held_out]
-        counts = np.bincount(leaf_and_label, minlength=2 * len(grown)).reshape(-1, 2)
-        node_counts = summed_upwards(grown, counts[grown.is_leaf].astype(np.float64))
+        counts = np.bincount(leaf_and_label, weights[held_out], minlength=2 * len(grown)).reshape(
+            -1, 2
+        )
+        node_counts = summed_upwards(grown, counts[grown.is_leaf])
         negatives, positives = node_counts[:, 0], node_counts[:, 1]
         errors_as_leaf: Floats = np.where(grown.label > 0, negatives, positives)
         errors_at_step = sum_over_leaves(grown, split_steps, errors_as_leaf)
@@ -216,8 +276,8 @@ class PrunedTree(TreeClassifier):
         if isinstance(penalty, LinearPenalty):
             penalty = penalty.per_leaf
         if isinstance(penalty, Penalty):
-            n = row_count(self._grown)
-            criterion = path.errors / n + penalty(path.leaves, n, self.n_features_in_)
+            error_rate = path.errors / total_weight(self._grown)
+            criterion = error_rate + penalty(path.leaves, self.effective_n_, self.n_features_in_)
             is_minimal = criterion <= criterion.min() * (1 + _TIE_RTOL)
             return self._select_step(int(np.argmax(is_minimal)))
         self._select_step(int(np.argmax(path.penalties <= float(penalty))))

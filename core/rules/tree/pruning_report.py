@@ -17,7 +17,7 @@ from ..fitted import labels_of
 from ..leaf_costs import tree_costs
 from ..risk import check_dimension, check_points, is_positive, replicates, std_error
 from .full_tree import grown_tree
-from .nodes import TreeNodes, leaves_of, row_count, summed_upwards
+from .nodes import TreeNodes, leaves_of, summed_upwards, total_weight
 from .path import sum_over_leaves
 from .pruned import PrunedTree
 
@@ -70,7 +70,7 @@ def pruning_report(
             "step": steps,
             "leaves": path.leaves,
             "penalty": path.penalties,
-            "training_error": path.errors / row_count(grown),
+            "training_error": path.errors / total_weight(grown),
             "cv_error": np.nan if path.cv_error is None else path.cv_error,
             "cv_std_error": np.nan if path.cv_std_error is None else path.cv_std_error,
             "excess_risk": risk,
@@ -114,7 +114,7 @@ def oracle_report(report: pd.DataFrame, tree: PrunedTree, penalty: float | Penal
     kept = ["step", "leaves", "training_error", "approximation", "excess_risk", "std_error"]
     rows = report[kept].copy()
     rows["penalty_term"] = penalty(
-        leaves=tree.path_.leaves, n=row_count(tree.nodes_), p=tree.n_features_in_
+        leaves=tree.path_.leaves, n=tree.effective_n_, p=tree.n_features_in_
     )
     rows["criterion"] = rows["training_error"] + rows["penalty_term"]
     rows["tradeoff"] = rows["approximation"] + rows["penalty_term"]

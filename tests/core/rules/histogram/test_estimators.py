@@ -44,6 +44,16 @@ BEYOND_THE_CUBE = dict.fromkeys(
     ],
     "The rule is defined on [−1, 1]^d, and this check's data lie outside it.",
 )
+WEIGHTED_BEYOND_THE_CUBE = dict.fromkeys(
+    [
+        "check_class_weight_classifiers",
+        "check_sample_weights_not_an_array",
+        "check_sample_weights_not_overwritten",
+        "check_sample_weights_pandas_series",
+        "check_sample_weights_shape",
+    ],
+    "The same holds for these checks of weights.",
+)
 
 
 def vote_slowly(s, X, y, queries):
@@ -66,12 +76,13 @@ def test_scikit_learn_conventions_with_clipping(rule):
 @SORTED_BY_SCIKIT_LEARN
 @pytest.mark.parametrize("rule", RULES)
 def test_the_default_fails_only_where_data_leave_the_cube(rule):
-    results = check_estimator(rule(), on_skip=None, expected_failed_checks=BEYOND_THE_CUBE)
+    expected = BEYOND_THE_CUBE | (WEIGHTED_BEYOND_THE_CUBE if rule is HistogramRule else {})
+    results = check_estimator(rule(), on_skip=None, expected_failed_checks=expected)
     failures = [result for result in results if result["status"] == "xfail"]
-    assert {result["check_name"] for result in failures} == set(BEYOND_THE_CUBE)
+    assert {result["check_name"] for result in failures} == set(expected)
     for result in failures:
         error = result["exception"]
-        assert "must lie in the cube" in f"{error} {error.__cause__}", result["check_name"]
+        assert "must lie in the cube" in f"{error} {error.__context__}", result["check_name"]
 
 
 @pytest.mark.parametrize("s", ["0.1", "0.02", "0.03", "0.07", "0.15", "0.3", "2/3", "2/49", "1"])
