@@ -24,6 +24,7 @@ from .integrals.level_set import LevelSetModel
 from .integrals.rectangles import Rectangles
 from .margins.assumptions import check_assumptions
 from .margins.constants import margin_constants
+from .margins.masses import margin_masses
 from .margins.measured import MeasuredExponents, measure_exponents
 from .margins.profiles import Profile, control_profile, margin_profile
 from .margins.split import NearFarSplit, near_far_split
@@ -158,6 +159,7 @@ __all__ = [
     "held_out_plane",
     "local_slopes",
     "margin_constants",
+    "margin_masses",
     "margin_profile",
     "measure_exponents",
     "minimax_floor",

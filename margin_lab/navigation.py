@@ -10,7 +10,7 @@ import streamlit as st
 
 from .lessons import glossary
 from .model.view import Topic
-from .shell import stage
+from .shell import questions, stage
 from .shell.page import LinkTargets, link_to, page
 from .uploads import page as upload_page
 from .views import catalogue
@@ -50,6 +50,9 @@ def _draw(topic: Topic, targets: LinkTargets) -> None:
         elif topic is catalogue.GLOSSARY:
             st.title(topic.title)
             st.html(glossary.page())
+        elif topic is catalogue.QUESTIONS:
+            st.title(topic.title)
+            questions.draw(targets)
         elif topic is catalogue.OWN_DATA:
             upload_page.show(topic)
         else:

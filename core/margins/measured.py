@@ -15,7 +15,7 @@ import pandas as pd
 from .._arrays import Floats
 from .._slopes import fit_power
 from ..distributions.planar import PlanarDistribution, check_planar
-from .pixel_tails import Curve, distance_curves, noise_curve, pixels_per_axis
+from .pixel_tails import Curve, curves_at_small_scales, scan_pixels, signal_sample
 
 _SLOPE_RTOL = 0.1
 """Slopes agree if their range is at most this share of their mean. It is a judgement: a smaller
@@ -41,6 +41,8 @@ class MeasuredExponents:
         columns are value (NaN where ``why_not`` gives a reason), least_slope and greatest_slope,
         and smallest_scale and largest_scale, which are distances Δ, or for q levels of |2η − 1|.
     table : the points behind the slopes, in the columns exponent, level and value.
+    critical_point : a point (x₁, x₂) away from the boundary at which η = ½, so that lower control
+        fails. None if none was found, which does not prove that there is none.
     """
 
     alpha: float | None
@@ -49,6 +51,7 @@ class MeasuredExponents:
     q: float | None
     summary: pd.DataFrame
     table: pd.DataFrame
+    critical_point: tuple[float, float] | None
 
     def __repr__(self) -> str:
         exponents = {"alpha": self.alpha, "beta": self.beta, "gamma": self.gamma, "q": self.q}
@@ -82,11 +85,14 @@ def measure_exponents(P: PlanarDistribution) -> MeasuredExponents:
     `MeasuredExponents`.
     """
     check_planar(P)
-    size = pixels_per_axis(P)
-    curves = distance_curves(P, size)
-    curves["q"], least_signal = noise_curve(P, size)
+    curves = curves_at_small_scales(P)
+    critical_point = scan_pixels(P).critical_point
+    least_signal = 0 if critical_point else signal_sample(P).magnitudes[0]
     has_gap = 0 < _GAP_RATIO * curves["q"].levels[0] <= least_signal
-    summary = pd.DataFrame([_summary_row(name, curve, has_gap) for name, curve in curves.items()])
+    summary = pd.DataFrame(
+        _summary_row(name, curve, has_gap=has_gap, is_critical=critical_point is not None)
+        for name, curve in curves.items()
+    )
 
     alpha, beta, lower_gamma, upper_gamma, q = summary["value"].tolist()
     gammas_agree = _slopes_agree(np.array([lower_gamma, upper_gamma]))
@@ -102,6 +108,7 @@ def measure_exponents(P: PlanarDistribution) -> MeasuredExponents:
         q=_none_if_nan(q),
         summary=summary,
         table=points[has_logarithm].reset_index(drop=True),
+        critical_point=critical_point,
     )
 
 
@@ -113,10 +120,11 @@ def _slopes_agree(slopes: Floats) -> bool:
     return bool(np.isfinite(slopes).all() and np.ptp(slopes) <= _SLOPE_RTOL * abs(slopes.mean()))
 
 
-def _summary_row(name: str, curve: Curve, has_gap: bool) -> dict[str, object]:
+def _summary_row(name: str, curve: Curve, *, has_gap: bool, is_critical: bool) -> dict[str, object]:
     """One exponent's value, or the reason why it has none, with the slopes and scales behind it.
 
     ``has_gap`` says that |2η − 1| is bounded away from 0, as it is where η jumps.
+    ``is_critical`` says that η reaches ½ away from the boundary.
     """
     levels, values = curve
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -127,6 +135,8 @@ def _summary_row(name: str, curve: Curve, has_gap: bool) -> dict[str, object]:
     if name == "q" and has_gap:
         value = math.inf
         slopes = np.array([math.inf])
+    elif name == "lower_gamma" and is_critical:
+        why_not = "η reaches ½ away from the boundary, so lower control fails"
     elif np.isnan(values).any():
         why_not = "η does not cross ½, so there is no boundary to measure from"
     elif np.isinf(values).any():
@@ -144,7 +154,7 @@ def _summary_row(name: str, curve: Curve, has_gap: bool) -> dict[str, object]:
     elif has_gap and name.endswith("gamma"):
         value = 0.0
     else:
-        why_not = f"the measured value stays at {values[0]:.2g} over all these scales"
+        why_not = "the measured value does not change over these scales"
     return {
         "exponent": name,
         "value": value,

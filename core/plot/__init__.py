@@ -18,6 +18,7 @@ from .held_out import held_out_errors, held_out_tree, held_out_variables
 from .held_out_plane import held_out_map
 from .histogram import cells
 from .histogram_risk import points_needed, risk_against_s
+from .margin_sets import margin_sets
 from .penalties import oracle, penalty_growth
 from .profiles import control_envelope, measured_tail, tail_profile
 from .proof_terms import balance, variance_ratio
@@ -61,6 +62,7 @@ __all__ = [
     "held_out_tree",
     "held_out_variables",
     "leaves",
+    "margin_sets",
     "measured_tail",
     "oracle",
     "penalty_growth",

@@ -68,6 +68,9 @@ class View(Generic[Report]):
     ----------
     key, title
         The view's name in links, and the words on its tab.
+    question, more_questions
+        What the view answers as it opens, and what it answers at other settings. The index lists
+        them, and every view of the catalogue has a ``question``.
     compute
         Gives the report. Its parameters are filled by name: ``P`` gets the distribution, ``rows``
         a study's results, and any other the control of that name. Annotating ``P`` as a
@@ -128,6 +131,8 @@ class View(Generic[Report]):
     sentence: Callable[[Report], str]
     formula: str
     controls: tuple[Control, ...]
+    question: str = ""
+    more_questions: tuple[Preset, ...] = ()
     more_controls: tuple[Control, ...] = ()
     ignores: tuple[Control, ...] = ()
     tapped: Control | None = None

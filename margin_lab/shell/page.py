@@ -44,9 +44,15 @@ def _menu(current: Topic, targets: LinkTargets) -> None:
                     link_to(targets[topic], label, disabled=topic is current)
 
 
-def link_to(target: st.Page | str, label: str, *, disabled: bool = False) -> None:
+def link_to(
+    target: st.Page | str,
+    label: str,
+    *,
+    query: dict[str, str] | None = None,
+    disabled: bool = False,
+) -> None:
     """Draw a link to a page. A script that is run alone knows no others, and gets plain text."""
     try:
-        st.page_link(target, label=label, disabled=disabled)
+        st.page_link(target, label=label, query_params=query, disabled=disabled)
     except StreamlitPageNotFoundError:
         st.caption(label)

@@ -19,12 +19,15 @@ LESSONS = Topic(slug="lessons", title="Lessons", blurb="Predict, then see. Five 
 OWN_DATA = Topic(
     slug="your_data", title="Your data", blurb="Fit both rules to a table of your own."
 )
+QUESTIONS = Topic(
+    slug="questions", title="Questions", blurb="Every view, by the question that it answers."
+)
 GLOSSARY = Topic(
     slug="glossary", title="Glossary", blurb="Every symbol, in plain words and in each paper."
 )
 
 MENU = {
-    "Learn": (LESSONS, GLOSSARY),
+    "Learn": (LESSONS, QUESTIONS, GLOSSARY),
     "Explore": (margins.TOPIC, histogram.TOPIC, near_far.TOPIC, trees.TOPIC, OWN_DATA),
     "Compare": (curves.TOPIC, rates.TOPIC, variables.TOPIC),
     "Prove": (proof.TOPIC, theorems.TOPIC),

@@ -40,6 +40,7 @@ def why_no_theorem_side(P: core.PlanarDistribution, schedule: str) -> str:
 EXACT = View(
     key="exact",
     title="Exact curves",
+    question="How fast does each rule learn?",
     compute=exact_curves,
     plots=(risk_chart, slope_chart),
     sentence=describe,

@@ -142,6 +142,7 @@ _FALLING_SIDES = np.unique(np.geomspace(start=0.03, stop=1, num=26).round(2))[::
 CELLS = View(
     key="cells",
     title="Learned cells",
+    question="How large should the histogram's cells be?",
     compute=fit_cells,
     plots=(cell_map, risk_curve),
     sentence=describe,

@@ -173,6 +173,7 @@ _RISING_GAMMA = Sweep(controls.GAMMA, [gamma for gamma in controls.GAMMA.grid[::
 OVERVIEW = View(
     key="overview",
     title="What is learnt, and how fast",
+    question="How many points does a rule need?",
     compute=overview,
     plots=(learnt_map, learning_curve),
     sentence=describe,

@@ -73,6 +73,20 @@ MOVES = {
         settings={"constants": "real", "side_chart": "schedule"},
         values=_SWAPPED_PICTURES,
     ),
+    ("theorems", "exponents"): Move(
+        page="margins",
+        view="exponents",
+        values={
+            "picture": {"1": "2"},
+            "profile": {"margin": "tails", "margin_noise": "tails", "noise": "tails"},
+        },
+    ),
+    ("theorems", "control"): Move(
+        page="margins",
+        view="exponents",
+        settings={"profile": "control"},
+        values={"picture": {"1": "2"}},
+    ),
 }
 """By the old page's slug and the old view's key."""
 

@@ -137,6 +137,7 @@ _RISING_R = np.unique(np.geomspace(start=1, stop=100, num=25).round() / 100).tol
 SPLIT = View(
     key="split",
     title="Near and far cells",
+    question="How much of the risk lies near the boundary?",
     compute=near_and_far,
     plots=(split_map, risk_on_parts),
     sentence=_describe,

@@ -130,6 +130,7 @@ def _race_details(report: Race) -> str:
 RACE = View(
     key="race",
     title="Race",
+    question="Which method wins on the same samples?",
     compute=race,
     plots=(race_curves, slope_intervals),
     sentence=_describe_race,

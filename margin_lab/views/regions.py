@@ -122,6 +122,7 @@ def _describe_regions(report: Regions) -> str:
 REGIONS = View(
     key="regions",
     title="Decision regions",
+    question="What does each method learn from one sample?",
     compute=regions,
     plots=(first_maps, other_maps),
     sentence=_describe_regions,

@@ -162,6 +162,9 @@ export interface Display {
 
 export type Point = [x: number, y: number];
 
+/** Points along a straight line, each with the level whose set ends there. Levels never fall. */
+export type Track = [x: number, y: number, level: number][];
+
 /** A rectangle in a chart's data coordinates. */
 export type Box = [x0: number, x1: number, y0: number, y1: number];
 
@@ -187,6 +190,8 @@ export interface TooltipGrid {
 
 /** What a figure tells the script in `layout.meta`. */
 export interface ChartMeta {
+  /** On a map: the track of each level that can be dragged, by the name of its control. */
+  tracks?: Record<string, Track>;
   /** Set on a map of the square [−1, 1]²: "eta" if it shows η, "rule" if a classifier. */
   map?: "eta" | "rule";
   /** Set on a chart of curves, over which `core.plot.compare` may draw another. */

@@ -118,6 +118,7 @@ def test_other_refusals(call, message):
         (core.excess_risk, [RULE]),
         (core.cell_report, [RULE]),
         (core.margin_constants, []),
+        (core.margin_masses, [[0.1]]),
         (core.margin_profile, []),
         (core.control_profile, []),
         (core.check_assumptions, []),

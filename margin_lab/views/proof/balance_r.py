@@ -124,6 +124,7 @@ _REAL_CONSTANTS = (
 BALANCE_R = View(
     key="balance_r",
     title="Balance r",
+    question="How wide should the near zone be?",
     compute=near_plus_far,
     plots=(cells_or_their_risks, terms_against_r),
     sentence=_describe,

@@ -11,6 +11,7 @@ import core
 
 from ...model import controls
 from ...model.control_types import Choice
+from ...model.presets import Preset
 from ...model.view import Headline, Sweep, View
 from ...model.words import figure
 from ..near_far import SPLIT
@@ -196,6 +197,13 @@ def _details(report: RateReport) -> str:
 BALANCE_S = View(
     key="balance_s",
     title="Balance s",
+    question="Where does the histogram's rate come from?",
+    more_questions=(
+        Preset(
+            "From which n on does the bound say anything?",
+            {**SPLIT.initial_settings, "constants": "real"},
+        ),
+    ),
     compute=balance_s,
     plots=(choice_of_s, against_n),
     sentence=_describe,

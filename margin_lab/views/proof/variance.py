@@ -72,6 +72,7 @@ def _describe(report: VarianceReport) -> str:
 VARIANCE = View(
     key="variance",
     title="Bound the variance",
+    question="Why are the far cells easy to learn?",
     compute=far_variance,
     plots=(split_map, variance_ratio),
     sentence=_describe,

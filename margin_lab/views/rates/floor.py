@@ -181,6 +181,7 @@ def _details(report: FloorReport) -> str:
 FLOOR = View(
     key="floor",
     title="The floor",
+    question="How fast can any rule learn?",
     compute=compute_floor,
     plots=(member_map, floor_and_rules),
     given_plots=(member_map,),

@@ -126,6 +126,7 @@ def _sources_table(report: RankingReport) -> str:
 RANKING = View(
     key="ranking",
     title="Ranking",
+    question="Which rate is each rule guaranteed?",
     compute=rank_guarantees,
     plots=(ranked_bars, against_gamma),
     sentence=_describe,

@@ -125,6 +125,7 @@ COMPARISONS = (
 WINNERS = View(
     key="winners",
     title="Who wins where",
+    question="For which α and γ is each guarantee the best?",
     compute=compare_guarantees,
     plots=(winner_map,),
     sentence=_describe,

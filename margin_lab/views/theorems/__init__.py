@@ -2,13 +2,11 @@
 
 from ...model.view import Topic
 from .assumptions import CHECKLIST
-from .control import CONTROL
-from .exponents import EXPONENTS
 from .validation import VALIDATION
 
 TOPIC = Topic(
     slug="theorems",
     title="Theorems",
     blurb="Check the assumptions, and let the histogram choose its own s.",
-    views=(CHECKLIST, EXPONENTS, CONTROL, VALIDATION),
+    views=(CHECKLIST, VALIDATION),
 )

@@ -21,7 +21,6 @@ MARKED = Choice(
         for row in _ALL_ASSUMPTIONS.sort_values("by_construction", kind="stable").itertuples()
     },
 )
-SHAPE_CONTROLS = (controls.GAMMA, controls.ALPHA, controls.BOUNDARY)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,13 +89,14 @@ def _details(report: AssumptionsReport) -> str:
 CHECKLIST = View(
     key="assumptions",
     title="Assumptions",
+    question="Which assumptions hold, and where do the others fail?",
     compute=check,
     plots=(failure_map, checklist),
     given_plots=(),
     sentence=_describe,
     formula=r"Tsybakov's noise condition: $P(|2\eta-1|<\varepsilon)\le(c\,\varepsilon)^q$. "
     r"Massart's condition is its extreme, $q=\infty$. No theorem needs all of these assumptions.",
-    controls=(MARKED, *SHAPE_CONTROLS),
+    controls=(MARKED, controls.GAMMA, controls.ALPHA, controls.BOUNDARY),
     initial_settings={"assumption": "ma2"},
     presets=presets.NOISE[:3],
     details=_details,

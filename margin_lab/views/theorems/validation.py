@@ -86,6 +86,7 @@ def _describe(report: ValidationReport) -> str:
 VALIDATION = View(
     key="validation",
     title="Choosing s",
+    question="Can the histogram choose its own cell size?",
     compute=validate,
     plots=(validation_curve, validated_learning_curve),
     sentence=_describe,

@@ -145,6 +145,7 @@ def _line(slope: float) -> dict[str, object]:
 BRIDGE = View(
     key="bridge",
     title="Extra variables",
+    question="What do irrelevant variables cost?",
     compute=summarise,
     plots=(risks, penalties),
     sentence=_describe,

@@ -81,6 +81,7 @@ def _describe(report: CountsReport) -> str:
 COUNTING = View(
     key="counting",
     title="Counting trees",
+    question="Why does log p appear in the penalty?",
     compute=count_classes,
     plots=(drawn_classes, counts_against_p),
     sentence=_describe,

@@ -164,6 +164,7 @@ def _details(report: VariablesReport) -> str:
 DESIGNS = View(
     key="designs",
     title="Variables used",
+    question="Does a tree find the variables that matter?",
     compute=variables_used,
     plots=(variable_bars, tree_drawing),
     sentence=_describe,

@@ -144,6 +144,7 @@ _PAPER_NOISE = {control.name: control.default for control in shared.NOISE_LEVELS
 FIGURE3 = View(
     key="figure3",
     title="Tuned penalty",
+    question="Does the tuned penalty grow like log p?",
     compute=summarise,
     plots=(penalty_lines, fall_with_n),
     sentence=_describe,

@@ -118,6 +118,7 @@ def _describe(report: GreedyReport) -> str:
 GREEDY = View(
     key="greedy",
     title="Greedy growth",
+    question="Does greedy growth find the best tree?",
     compute=fit_both_trees,
     plots=(greedy_map, optimal_map),
     sentence=_describe,

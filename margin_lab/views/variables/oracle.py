@@ -86,6 +86,7 @@ def _details(report: OracleReport) -> str:
 ORACLE = View(
     key="oracle",
     title="Best subtree",
+    question="What does the oracle inequality say?",
     compute=oracle_terms,
     plots=(terms, both_trees),
     sentence=_describe,

@@ -113,6 +113,7 @@ def _describe(report: PenaltiesReport) -> str:
 PENALTIES = View(
     key="penalties",
     title="Penalties",
+    question="How does the margin change a tree's penalty?",
     compute=evaluate_penalties,
     plots=(against_leaves, against_size),
     sentence=_describe,

@@ -4,10 +4,11 @@
 // the page or changes the settings: each action returns the new values, for the caller to apply.
 import { boundaryHandles } from "./boundaries.js";
 import { regionHandles } from "./noise_regions.js";
+import { trackHandle } from "./tracks.js";
 import { snappedValues } from "./values.js";
 
 /** @import { Settings } from "../state/settings.js" */
-/** @import { Values } from "../types.js" */
+/** @import { Point, Track, Values } from "../types.js" */
 
 /** @typedef {{ name: string, index: number }} RowId One noise region or one spline point. */
 
@@ -20,6 +21,8 @@ import { snappedValues } from "./values.js";
  * @property {number} x
  * @property {number} y
  * @property {(x: number, y: number) => Values} [move] Moves it to a point, as far as is allowed.
+ * @property {(direction: Point, count: number) => Values} [step] For the arrow keys, in place of
+ *   `move`: changes its control by that many of the control's steps.
  * @property {() => Values} [add] Inserts a spline point at the handle.
  * @property {() => Values} [remove] Removes its row.
  * @property {RowId} [row] The row to which it belongs, or that it adds.
@@ -34,9 +37,10 @@ const CROSS_SECTION_HANDLE_Y = -0.92;
  * All handles of a setting. Later ones are drawn on top.
  * @param {Settings} settings
  * @param {string[]} offered The controls that the user may change.
+ * @param {Record<string, Track>} [tracks] Those of the map.
  * @returns {Handle[]}
  */
-export function handlesOf(settings, offered) {
+export function handlesOf(settings, offered, tracks = {}) {
   /** @param {string} name */
   const isUsable = (name) => offered.includes(name) && settings.applies(name);
   /** @type {Handle[]} */
@@ -54,5 +58,8 @@ export function handlesOf(settings, offered) {
   }
   if (isUsable("boundary")) handles.push(...boundaryHandles(settings));
   if (isUsable("noise")) handles.push(...regionHandles(settings));
+  for (const [name, track] of Object.entries(tracks)) {
+    if (isUsable(name)) handles.push(trackHandle(settings, name, track));
+  }
   return handles;
 }

@@ -25,9 +25,9 @@ const ARROW_DIRECTIONS = {
   ArrowUp: [0, 1],
   ArrowDown: [0, -1],
 };
-/** How far an arrow key moves a handle, in data coordinates, without and with Shift. */
+/** How far an arrow key moves a handle, in data coordinates, and how many times as far with Shift. */
 const KEY_STEP = 0.02;
-const LARGE_KEY_STEP = 0.1;
+const STEPS_WITH_SHIFT = 5;
 /** A pointer that moves less than this is a tap, and leaves the handle where it is. */
 const DRAG_THRESHOLD_PX = 3;
 /** Beyond this x, the ✕ goes to the left of its handle, so that it stays on the map. */
@@ -107,7 +107,8 @@ export class Handles {
   /** Show the handles of the present settings. */
   sync() {
     if (!this.#map) return;
-    const handles = handlesOf(this.#lab.settings, this.#lab.offeredControls);
+    const { settings, offeredControls } = this.#lab;
+    const handles = handlesOf(settings, offeredControls, this.#map.meta.tracks);
     const views = handles.map((handle) => this.#updatedView(handle));
     this.#views = new Map(views.map((view) => [view.handle.id, view]));
     this.#placeRemoveButton(handles);
@@ -208,8 +209,11 @@ export class Handles {
     const direction = ARROW_DIRECTIONS[event.key];
     if (direction && handle.move) {
       event.preventDefault();
-      const step = event.shiftKey ? LARGE_KEY_STEP : KEY_STEP;
-      this.#lab.change(handle.move(handle.x + step * direction[0], handle.y + step * direction[1]));
+      const count = event.shiftKey ? STEPS_WITH_SHIFT : 1;
+      const [dx, dy] = direction.map((sign) => sign * count * KEY_STEP);
+      this.#lab.change(
+        handle.step?.(direction, count) ?? handle.move(handle.x + dx, handle.y + dy),
+      );
       if (handle.row) this.#lab.selectRow(handle.row);
     } else if (["Delete", "Backspace"].includes(event.key) && handle.remove) {
       event.preventDefault();

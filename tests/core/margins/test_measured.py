@@ -60,3 +60,11 @@ def test_one_class_has_no_boundary():
     found, rows = measure("0.7")
     assert found.alpha is None
     assert "no boundary" in rows.loc["alpha", "why_not"]
+
+
+@pytest.mark.parametrize(("depth", "flatness"), [(1, 1), (0.999, 4)])
+def test_lower_control_is_said_to_fail_only_where_eta_reaches_one_half(depth, flatness):
+    dip = f"(1 - {depth}*(1 - min(1, hypot(x1 + 0.5, x2 - 0.6)/0.3)^{flatness}))"
+    found, rows = measure(f"0.5 + 0.3*{G}*{dip}")
+    assert found.critical_point == (pytest.approx((-0.5, 0.6), abs=1e-3) if depth == 1 else None)
+    assert ("lower control fails" in rows.loc["lower_gamma", "why_not"]) == (depth == 1)

@@ -158,3 +158,18 @@ def test_the_keyboard_moves_adds_and_removes(browser, server_url):
         while page.locator(".ml-add").count():
             page.locator(".ml-add").first.press("Enter")
         assert len(pointer.rows("spline")) == 12
+
+
+def test_the_band_and_the_level_follow_their_handles(pointer, server_url):
+    page = pointer.page
+    level_line = "line_slope=0&line_offset=-0.1&contrast=1&width=1"
+    open_chart(page, f"{server_url}/stage/margins?view=exponents&{level_line}&gamma=2")
+    # Above this line, Δ = x₂ + 0.1 and |2η − 1| = (x₂ + 0.1)².
+    pointer.drag("t", 0, 0.5)
+    assert pointer.numbers("t") == pytest.approx([0.6], abs=TOLERANCE)
+    pointer.drag("epsilon", 0, 0.6)
+    assert pointer.numbers("epsilon") == pytest.approx([0.49], abs=TOLERANCE)
+    assert centre_of(pointer.handle("epsilon"))[1] == pytest.approx(on_map(page, 0, 0.6)[1], abs=4)
+    (t,) = pointer.numbers("t")
+    pointer.handle("t").press("ArrowDown")
+    assert pointer.numbers("t") == pytest.approx([t - 0.01])

@@ -7,10 +7,10 @@ import pandas as pd
 
 import core
 
-from ..model import controls, presets
-from ..model.view import Headline, Sweep, Topic, View
-from ..model.words import percent
-from .common import GROWING_N
+from ...model import controls, presets
+from ...model.view import Headline, Sweep, View
+from ...model.words import percent
+from ..common import GROWING_N
 
 _SMALLEST_PERCENTAGE = 5e-4
 """A smaller risk would be printed as 0.0%."""
@@ -77,6 +77,7 @@ def _is_slow(n: int, d: int) -> bool:
 ETA = View(
     key="eta",
     title="η and a sample",
+    question="What are η and the Bayes risk?",
     compute=sample_and_cut,
     plots=(eta_map, eta_along_the_cut),
     given_plots=(eta_map, eta_along_the_cut),
@@ -90,11 +91,4 @@ ETA = View(
     sweeps=(Sweep(controls.N, [n for n in GROWING_N.values if n <= 5000]),),  # No more are drawn.
     headline=Headline("Bayes risk", lambda report: report.bayes_risk),
     slow=_is_slow,
-)
-
-TOPIC = Topic(
-    slug="margins",
-    title="Margins",
-    blurb="Shape η, the chance of +1, and add regions of noise.",
-    views=(ETA,),
 )

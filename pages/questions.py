@@ -1,0 +1,5 @@
+"""The page /questions."""
+
+from margin_lab import navigation
+
+navigation.show("questions")
