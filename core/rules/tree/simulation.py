@@ -4,12 +4,14 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from ..._arrays import Floats
+from ..._checks import MAX_N
 from ...distributions.counts import label_probabilities
 from ...integrals.derived_tables import derived_table
 from ...integrals.rectangles import Rectangles
-from ...integrals.summed_area import SummedAreaTable
+from ...integrals.summed_area import ROUNDING, SummedAreaTable
 from ..simulated_curve import DrawSample, SimulatedCurve, Tuning, grid_runs_out
 from .grid_tree import GridTree, fit_grid_tree
 
@@ -23,35 +25,41 @@ class _Grid(NamedTuple):
     averaged_samples: int
 
 
-_MAX_N = 10**12
-"""Pruning multiplies n by a number of splits, which is below 1024², in 64-bit integers."""
-
 _GRIDS = {
     128: _Grid(enough_up_to=1000, largest_n=1000, tuning_samples=16, averaged_samples=32),
     256: _Grid(enough_up_to=30_000, largest_n=30_000, tuning_samples=8, averaged_samples=16),
-    512: _Grid(enough_up_to=300_000, largest_n=_MAX_N, tuning_samples=4, averaged_samples=12),
-    1024: _Grid(enough_up_to=_MAX_N, largest_n=_MAX_N, tuning_samples=2, averaged_samples=6),
+    512: _Grid(enough_up_to=300_000, largest_n=MAX_N, tuning_samples=4, averaged_samples=12),
+    1024: _Grid(enough_up_to=MAX_N, largest_n=MAX_N, tuning_samples=2, averaged_samples=6),
 }
 """The grids, by their cells along a side.
 
 Fewer thresholds give a tree less noise to fit, so even a grid that resolves the boundary lowers the
-risk. Halving the cells' side was measured to raise it by about `_NEGLIGIBLE_SHARE`. Up to the first
-n, that is within the standard error. Up to the second, the grid is used only if it still is: where
-risks vary much, the time is better spent on more samples than on finer cells.
+risk. Halving the cells' side was measured to raise it by about 5%. Up to ``enough_up_to``, that is
+within the standard error. From there to ``largest_n``, a grid is used only if the risks have a
+`_WIDE_SPREAD`, so that the time is better spent on more samples than on finer cells.
 """
 
-_NEGLIGIBLE_SHARE = 0.05
-"""A grid may change the risk by this share."""
+_WIDE_SPREAD = 0.25
+"""Risks whose standard deviation is this share of their mean give 12 samples an error of 7%."""
+
+_NEGLIGIBLE_ROUNDING = 0.05
+"""A finer grid is tried if `rounding_error` is over this share of the risk."""
 
 _FINEST = max(_GRIDS)
 
-_LEAF_PRICES = np.append(0, 2 ** np.arange(-2.25, 40, 0.5))
-"""The values of n·penalty that are tried, in errors per leaf. They end above `_MAX_N`/2, where only
+_LEAF_PRICES = np.append(0, 2 ** np.arange(-2.25, 50, 0.5))
+"""The values of n·penalty that are tried, in errors per leaf. They end above `MAX_N`/2, where only
 the root is left. None but 0 is rational, so rounding error never decides whether a split stays."""
 
 _FIRST_PRICE = 1.5
 """Lower prices keep splits that isolate single points. Those trees are large, and rarely the best,
 so they are grown only if the risk is still falling here."""
+
+_SMOOTHING = 1.2
+"""The standard deviation, in steps of `_LEAF_PRICES`, of the Gaussian that smooths log mean risk.
+
+A few samples' mean is jagged. By trial, this halves what the chosen penalty loses against the best.
+"""
 
 _HOPELESS_ROUNDING = 0.5
 """If the finest grid's error is over this share of the risk, the curve ends with no averaging."""
@@ -62,17 +70,13 @@ _LEAST_RATIO = 1.05
 
 def tune(P: Any, n: int, draw: DrawSample) -> Tuning:
     """The penalty with the least mean risk, on the coarsest grid that is fine enough."""
-    if n > _MAX_N:
-        return Tuning(why_not="The tree's pruning is exact only up to n = 10¹².")
     for cells, grid in _GRIDS.items():
         if n > grid.largest_n:
             continue
-        penalty, risks_on_grid = _best_penalty(P, n, draw, cells)
-        rounding = rounding_error(P, cells)
-        risk = risks_on_grid.mean() + rounding
-        std_error = risks_on_grid.std(ddof=1) / np.sqrt(grid.averaged_samples)
-        is_enough = n <= grid.enough_up_to or std_error >= _NEGLIGIBLE_SHARE * risk
-        if is_enough and rounding <= _NEGLIGIBLE_SHARE * risk:
+        penalty, risks = _best_penalty(P, n, draw, cells)
+        risk, rounding = risks.mean(), rounding_error(P, cells)
+        is_enough = n <= grid.enough_up_to or risks.std(ddof=1) >= _WIDE_SPREAD * risk
+        if is_enough and rounding <= _NEGLIGIBLE_ROUNDING * risk:
             break
     if rounding > _HOPELESS_ROUNDING * risk:
         return Tuning(cells=cells, why_not=grid_runs_out(cells))
@@ -80,22 +84,25 @@ def tune(P: Any, n: int, draw: DrawSample) -> Tuning:
 
 
 def _best_penalty(P: Any, n: int, draw: DrawSample, cells: int) -> tuple[float, Floats]:
-    """The best penalty, and its risk on each sample, above that of the cells' best labelling."""
+    """The best penalty, and its risk on each sample, with `rounding_error` for the cut cells."""
     signal = _signal(P, cells)
     edges = np.linspace(-1, 1, cells + 1)
     table = SummedAreaTable.from_cells((edges, edges), signal[None])
     samples = [draw(index, cells) for index in range(_GRIDS[cells].tuning_samples)]
+    best_agreement = np.abs(signal).sum()
     for least_price in (_FIRST_PRICE, 0):
         penalties = _LEAF_PRICES[least_price <= _LEAF_PRICES] / n
         trees = (fit_grid_tree(sample, penalties[0]) for sample in samples)
         agreements = np.array([_agreement(tree, table, penalties) for tree in trees])
-        means = agreements.mean(axis=0)
-        ties = np.flatnonzero(means == means.max())
+        risks = (best_agreement - agreements) / 2 + rounding_error(P, cells)
+        log_means = np.log(risks.mean(axis=0).clip(min=ROUNDING))
+        smoothed = gaussian_filter1d(log_means, sigma=_SMOOTHING, mode="nearest")
+        ties = np.flatnonzero(smoothed == smoothed.min())
         if ties[0] > 0:
             break
     # Of several penalties that give the same trees, the middle one is the safest on a new sample.
     best = ties[len(ties) // 2]
-    return float(penalties[best]), (np.abs(signal).sum() - agreements[:, best]) / 2
+    return float(penalties[best]), risks[:, best]
 
 
 def _agreement(tree: GridTree, signal: SummedAreaTable, penalties: Floats) -> Floats:
