@@ -24,6 +24,10 @@ from ..integrals.summed_area import cell_integrals
 MAX_CELLS = 2048
 """Along a side of the grid. The probabilities then take 67 MB."""
 
+_OUTCOMES_PER_SINGLE_DRAW = 32
+"""Poisson counts leave some √n points to be drawn singly. They are used if there are this many
+outcomes for each. The value is empirical, and affects only the speed."""
+
 _MAX_DRAWN_POINTS = 10**7
 """The largest n for a distribution without integrals, whose points must all be drawn."""
 
@@ -61,11 +65,27 @@ def label_counts(P: Any, n: int, cells: int, seed: int | np.random.Generator) ->
         return _count_drawn_points(P, n, cells, seed=int(rng.integers(2**32)))
 
     probabilities = label_probabilities(P, cells)
-    # NumPy draws one binomial after another, and gives the last outcome whatever is left, with
-    # all the rounding error. So the likeliest outcome is put last, and never an impossible one.
-    shift = int(probabilities.argmax()) + 1
-    counts = rng.multinomial(n, np.roll(probabilities.ravel(), -shift))
-    return np.roll(counts, shift).reshape(probabilities.shape)
+    return _multinomial(n, probabilities.ravel(), rng).reshape(probabilities.shape)
+
+
+def _multinomial(n: int, p: Floats, rng: np.random.Generator) -> Ints:
+    """An exact multinomial draw, which over many outcomes is quicker than NumPy's."""
+    if n > (len(p) / _OUTCOMES_PER_SINGLE_DRAW) ** 2:
+        # NumPy draws one binomial after another, and gives the last outcome whatever is left, with
+        # all the rounding error. So the likeliest outcome is put last, and never an impossible one.
+        shift = int(p.argmax()) + 1
+        return np.roll(rng.multinomial(n, np.roll(p, -shift)), shift)
+
+    # Given their total, independent Poisson counts are multinomial. Their mean total is two
+    # standard deviations below n, so that they seldom exceed it and have to be drawn again.
+    counts = np.zeros(len(p), np.int64)
+    while n > len(p) / 2:  # Fewer points are quicker to draw singly.
+        counts = rng.poisson((n - 2 * np.sqrt(n)) * p)
+        if counts.sum() <= n:
+            break
+    cumulative = p.cumsum()
+    quantiles = cumulative[-1] * np.sort(rng.random(n - counts.sum()))
+    return counts + np.bincount(cumulative.searchsorted(quantiles, side="right"), minlength=len(p))
 
 
 def label_probabilities(P: Any, cells: int) -> Floats:

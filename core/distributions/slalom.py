@@ -173,7 +173,10 @@ class Slalom(Distribution):
         z_share = np.prod((z_upper - z_lower) / 2, axis=1)
         on_shores = shore_integrals(self, bottom, top) * z_share
         per_island = overlap(self, bottom, top) * self.island_mass / self.islands
-        by_sign = per_island * self._islands_covered(z_lower, z_upper)
+        # A run of boxes that differ only in x₂, such as a grid's column, covers the same islands.
+        is_new = np.diff(np.hstack([z_lower, z_upper]), axis=0, prepend=np.nan).any(axis=1)
+        covered = self._islands_covered(z_lower[is_new], z_upper[is_new])
+        by_sign = per_island * covered[:, is_new.cumsum() - 1]
         return on_shores + np.vstack([by_sign.sum(axis=0), self.theta * by_sign])
 
     def _islands_covered(self, lower: Floats, upper: Floats) -> Floats:

@@ -51,7 +51,7 @@ def test_counts_are_distributed_as_rounded_points(P):
     assert stats.chi2_contingency(table[:, table.any(axis=0)]).pvalue > 1e-3
 
 
-@pytest.mark.parametrize("n", [10**9, 10**15])
+@pytest.mark.parametrize("n", [10**6, 10**9, 10**15])
 def test_huge_counts_have_the_multinomial_spread_and_no_impossible_label(n):
     P = core.MarginDistribution(core.Line(0, 0), gamma=0, contrast=1)
     counts = label_counts(P, n, cells=256, seed=0)
@@ -59,6 +59,16 @@ def test_huge_counts_have_the_multinomial_spread_and_no_impossible_label(n):
     assert not counts[0, :, :128].any()
     assert not counts[1, :, 128:].any()
     assert 1e-3 < stats.chisquare(counts.sum(axis=0).ravel()).pvalue < 1 - 1e-3
+
+
+@pytest.mark.parametrize("n", [200, 400])
+def test_single_draws_and_poisson_counts_give_a_binomial_class_size(n):
+    P = core.MarginDistribution(core.Line(0, 0.5), gamma=0, contrast=1)
+    rng = np.random.default_rng(0)
+    sizes = np.array([label_counts(P, n, 18, rng).sum(axis=(1, 2)) for _ in range(2000)])
+    assert (sizes.sum(axis=1) == n).all()
+    assert sizes[:, 0].mean() == pytest.approx(n / 4, rel=0.01)
+    assert sizes[:, 0].var() == pytest.approx(n * 3 / 16, rel=0.1)
 
 
 def test_a_seed_repeats_and_equal_distributions_share_their_probabilities():
