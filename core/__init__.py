@@ -36,6 +36,7 @@ from .rules.histogram.report import CellReport, cell_report, split_risks
 from .rules.histogram.risk_distribution import risk_quantiles, sample_risks
 from .rules.histogram.scaled import ScaledHistogram
 from .rules.histogram.tuning import better_side_above_one
+from .rules.histogram.wrong_votes import wrong_vote_chances
 from .rules.method import Method
 from .rules.methods import METHODS, RULES
 from .rules.plug_in import neighbour_risk, window_risk
@@ -188,4 +189,5 @@ __all__ = [
     "split_risks",
     "tree_shapes",
     "window_risk",
+    "wrong_vote_chances",
 ]

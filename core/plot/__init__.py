@@ -16,7 +16,7 @@ from .figure3 import figure3_decay, figure3_lines
 from .floor import floor_curves, slalom
 from .held_out import held_out_errors, held_out_tree, held_out_variables
 from .held_out_plane import held_out_map
-from .histogram import cells
+from .histogram import cells, wrong_votes
 from .histogram_risk import points_needed, risk_against_s
 from .margin_sets import margin_sets
 from .penalties import oracle, penalty_growth
@@ -87,4 +87,5 @@ __all__ = [
     "variable_use",
     "variance_ratio",
     "winners",
+    "wrong_votes",
 ]

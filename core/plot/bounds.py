@@ -1,6 +1,7 @@
 """The bounds of [BS] against n, above the true risks that they bound."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ def bound_against_n(
     table : the result of `HistogramBound.against_n`.
     first_useful_n : the n from which the bound is below 1. It is marked if it is on the chart.
     curve : true risks to draw below, from `core.risks_under_bound` or `core.exact_learning_curve`.
+        The first has the quantile that the bound is about, and the second only the mean.
     """
     n = table["n"].to_numpy(float)
     traces = [
@@ -46,14 +48,23 @@ def bound_against_n(
 
 
 def _true_risks(curve: pd.DataFrame) -> list[Trace]:
-    """The true risks. One that is too small to compute reads as 0, and is drawn as a triangle."""
+    """The true risks. A mean too small to compute reads as 0, and is drawn as a triangle."""
     n, risk = curve["n"].to_numpy(float), curve["excess_risk"]
+
+    def line(column: str, name: str, colour: str, **stroke: Any) -> Trace:
+        return style.line(n, curve[column].mask(curve[column] == 0), name, colour, **stroke)
+
     traces = []
-    if "excess_risk_at_s_n" in curve:
-        at_s_n = curve["excess_risk_at_s_n"]
-        name = f"true, at {_S_N}"
-        traces.append(style.line(n, at_s_n.mask(at_s_n == 0), name, style.TEAL, dash="dot"))
-    traces.append(style.line(n, risk.mask(risk == 0), "true mean risk", style.TEAL, width=4))
+    if "risk_quantile" in curve:
+        # Rounded down, since the bound holds for at least this share.
+        percent = np.floor(1e4 * curve["level"].iloc[0]) / 100
+        name = f"{percent if percent >= 95 else math.floor(percent):g}% quantile"
+        traces += [
+            line("risk_quantile_at_s_n", f"{name}, at {_S_N}", style.VIOLET, dash="dot", width=4),
+            line("risk_quantile", name, style.VIOLET, width=6),
+            line("excess_risk_at_s_n", "", style.TEAL, dash="dot", width=2),
+        ]
+    traces.append(line("excess_risk", "true mean risk", style.TEAL, width=2.5))
     # Above a bound that is smaller still, a triangle would seem to violate it.
     tiny_at = n[(risk == 0) & (curve.get("least_bound", math.inf) > SMALLEST_RISK)]
     heights = np.full(len(tiny_at), SMALLEST_RISK)

@@ -4,6 +4,7 @@ import reprlib
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import Floats
@@ -12,9 +13,23 @@ from ..distributions.planar import PlanarDistribution, check_planar
 from ..rules.histogram.report import CellReport
 from . import maps, svg
 from .style import Figure, Trace
+from .svg import Fill
+from .tables import numeric_columns
+
+Tooltip = dict[str, NDArray[Any]]
+"""Each line's name, and its values as an array indexed [x₁, x₂]."""
 
 _MAX_CELLS_PER_AXIS = 250
 """A finer grid is subsampled at this many points along each axis, and has no tooltips."""
+
+_SHADES = {
+    0.0: Fill("< 0.1%", "#eef0f4"),
+    0.001: Fill("0.1–1%", "#fbd9dd"),
+    0.01: Fill("1–10%", "#f4a3ae"),
+    0.1: Fill("10–50%", "#e65a6e"),
+    0.5: Fill("≥ 50%", "#b3203a"),
+}
+"""By the least chance of a wrong vote that has the shade. They darken in order, in one hue."""
 
 
 def cells(
@@ -40,22 +55,14 @@ def cells(
     check_planar(P)
     if not isinstance(report, CellReport):
         raise InputError(f"report must come from cell_report; got {reprlib.repr(report)}.")
-    per_axis = len(report.edges) - 1
-    is_subsampled = per_axis > _MAX_CELLS_PER_AXIS
-    edges, indices = report.edges, np.arange(per_axis)
-    if is_subsampled:
-        edges = np.linspace(-1, 1, _MAX_CELLS_PER_AXIS + 1)
-        indices = np.searchsorted(report.edges, (edges[1:] + edges[:-1]) / 2, "right") - 1
-
-    def on_grid(column: str) -> NDArray[Any]:
-        return report.table[column].to_numpy().reshape(per_axis, -1)[indices[:, None], indices]
-
-    positives, negatives, label = on_grid("positives"), on_grid("negatives"), on_grid("label")
+    grid = _DrawnGrid(report.edges, report.table)
+    edges = grid.edges
+    positives, negatives, label = grid["positives"], grid["negatives"], grid["label"]
     is_tie = (positives == negatives) & (label > 0)
     marked = {
         maps.EMPTY: is_tie & (positives == 0),
         maps.TIED: is_tie & (positives > 0),
-        maps.WRONG: on_grid("wrong"),
+        maps.WRONG: grid["wrong"],
     }
     points, sample_legend = maps.draw_sample_over_rule(P, X, y)
     elements = [
@@ -68,19 +75,71 @@ def cells(
     fills = [maps.PREDICTS_POSITIVE, maps.PREDICTS_NEGATIVE]
     fills += [fill for fill, selected in marked.items() if selected.any()]
     traces = [*(fill.legend_entry() for fill in fills), *sample_legend, *maps.boundary(P)]
-    meta = {}
-    if not is_subsampled:
-        measure = "weight" if report.is_weighted else "points"
-        tooltip = {
-            f"{measure} labelled +1": positives,
-            f"{measure} labelled −1": negatives,
-            "vote": np.where(label > 0, "+1", "−1"),
-            "cost" if P.d == 2 else "cost of its whole column": _three_digits(on_grid("cost")),
-        }
-        rows = [[name, values.ravel()] for name, values in tooltip.items()]
-        meta["grid"] = {"edges": edges.round(10), "rows": rows}
-        traces.append(_hover_trace(edges, tooltip))
-    return maps.square_map(traces, [svg.layer(elements)], title=title, meta=meta)
+    measure = "weight" if report.is_weighted else "points"
+    tooltip = {
+        f"{measure} labelled +1": positives,
+        f"{measure} labelled −1": negatives,
+        "vote": np.where(label > 0, "+1", "−1"),
+        "cost" if P.d == 2 else "cost of its whole column": _three_digits(grid["cost"]),
+    }
+    return grid.square_map(traces, elements, tooltip, title=title)
+
+
+def wrong_votes(P: PlanarDistribution, table: pd.DataFrame) -> Figure:
+    """Draw a map on which a cell is the darker, the likelier its vote is to be wrong.
+
+    Parameters
+    ----------
+    P : the distribution of the table, whose boundary is drawn.
+    table : the result of `core.wrong_vote_chances`.
+    """
+    check_planar(P)
+    left, *_ = numeric_columns(table, "x1", "expected_points", "mean_label", "chance")
+    edges = np.append(np.unique(left), 1)
+    if len(table) != (len(edges) - 1) ** 2:
+        raise InputError(f"table must have all rows of wrong_vote_chances; got {len(table)}.")
+    grid = _DrawnGrid(edges, table)
+    chance = grid["chance"]
+    shade = np.searchsorted(list(_SHADES), chance, side="right") - 1
+    elements = [svg.cells(shade == k, grid.edges, fill) for k, fill in enumerate(_SHADES.values())]
+    elements.append(svg.cell_edges(grid.edges))
+    traces = [*(fill.legend_entry() for fill in _SHADES.values()), *maps.boundary(P)]
+    tooltip = {
+        "points expected": _three_digits(grid["expected_points"]),
+        "mean label": grid["mean_label"].round(3),
+        "chance of a wrong vote": _three_digits(chance),
+    }
+    return grid.square_map(traces, elements, tooltip, title="Chance of a wrong vote")
+
+
+class _DrawnGrid:
+    """A table with a row for each cell of a grid, subsampled if the cells are too many to draw."""
+
+    def __init__(self, edges: Floats, table: pd.DataFrame) -> None:
+        self._table = table
+        self._per_axis = len(edges) - 1
+        self._is_subsampled = self._per_axis > _MAX_CELLS_PER_AXIS
+        self.edges, self._indices = edges, np.arange(self._per_axis)
+        if self._is_subsampled:
+            self.edges = np.linspace(-1, 1, _MAX_CELLS_PER_AXIS + 1)
+            centres = (self.edges[1:] + self.edges[:-1]) / 2
+            self._indices = np.searchsorted(edges, centres, "right") - 1
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        """The column's values in the cells that are drawn, indexed [x₁, x₂]."""
+        values = self._table[column].to_numpy().reshape(self._per_axis, -1)
+        return values[self._indices[:, None], self._indices]
+
+    def square_map(
+        self, traces: list[Trace], elements: list[str], tooltip: Tooltip, *, title: str
+    ) -> Figure:
+        """The map of these SVG elements, with a tooltip on each cell unless it is subsampled."""
+        meta = {}
+        if not self._is_subsampled:
+            rows = [[name, values.ravel()] for name, values in tooltip.items()]
+            meta["grid"] = {"edges": self.edges.round(10), "rows": rows}
+            traces = [*traces, _hover_trace(self.edges, tooltip)]
+        return maps.square_map(traces, [svg.layer(elements)], title=title, meta=meta)
 
 
 def _three_digits(values: Floats) -> Floats:
@@ -89,16 +148,16 @@ def _three_digits(values: Floats) -> Floats:
     return np.rint(values * scale) / scale
 
 
-def _hover_trace(edges: Floats, tooltip: dict[str, NDArray[Any]]) -> Trace:
+def _hover_trace(edges: Floats, tooltip: Tooltip) -> Trace:
     """An invisible heatmap, which gives the dashboard's tooltips in a notebook.
 
-    ``tooltip`` has the two counts, the vote and the cost by name, as arrays indexed [x₁, x₂].
+    The ``tooltip`` has two numbers, then perhaps a text, and last another number.
     """
-    positives, negatives, vote, cost = (values.T for values in tooltip.values())
-    fields = ("customdata[0]", "customdata[1]", "text", "z:.3~g")
+    first, second, *text, last = (values.T for values in tooltip.values())
+    fields = ("customdata[0]", "customdata[1]", *["text"] * len(text), "z:.3~g")
     lines = (f"{name}: %{{{field}}}" for name, field in zip(tooltip, fields, strict=True))
     return {
-        "type": "heatmap", "meta": "hover", "x": edges, "y": edges, "z": cost, "text": vote,
-        "customdata": np.dstack([positives, negatives]), "opacity": 0, "showscale": False,
-        "hovertemplate": "<br>".join(lines) + "<extra></extra>",
+        "type": "heatmap", "meta": "hover", "x": edges, "y": edges, "z": last,
+        "text": text[0] if text else None, "customdata": np.dstack([first, second]),
+        "opacity": 0, "showscale": False, "hovertemplate": "<br>".join(lines) + "<extra></extra>",
     }  # fmt: skip

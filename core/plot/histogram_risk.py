@@ -38,6 +38,7 @@ def points_needed(
     Parameters
     ----------
     table : the result of `core.points_needed`, or any table with the columns n and excess_risk.
+        With the columns risk_q05 and risk_q95, from `core.risk_quantiles`, it gains a band.
     needed : the n to mark. By default it is the result's n, if the target was reached.
     excess_risk : the target. By default it is the result's, and for a table it is 0.01.
     sample : the size and the excess risk of one sample, to mark.
@@ -71,6 +72,13 @@ def points_needed(
         style.line(ends, [target, target], "", style.GREY, dash="dash", width=2, **style.NO_HOVER),
         style.line(n, risk, "mean over samples", style.TEAL, width=4, hovertemplate=tooltip),
     ]
+    if {"risk_q05", "risk_q95"} <= set(table.columns):
+        quantiles = numeric_columns(table, "risk_q05", "risk_q95")[:, np.argsort(columns[0])]
+        low, high = np.maximum(quantiles, 10 ** y_axis["range"][0])  # A quantile may be 0.
+        known = ~np.isnan(low) | np.isnan(low).all()
+        traces.insert(
+            0, style.band(n[known], low[known], high[known], "90% of samples", style.TEAL)
+        )
     labels = []
     if needed:
         traces.append(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from core import InputError
+from core import InputError, PlanarDistribution
 
 from ..model import controls
 from ..model.control_types import Text
@@ -35,3 +35,15 @@ GROWING_N = Sweep(controls.N, [n for n in controls.N.grid if 10 <= n <= 20_000])
 def slice_note(report: Any) -> str:
     """A sentence to append where ``report.P`` has d > 2, so that a rule's map is only a slice."""
     return "" if report.P.d == 2 else " The map is the slice where the other coordinates are 0."
+
+
+def cells_are_slow(P: PlanarDistribution, n: int, s: float, draft: bool) -> bool:
+    """Whether a frame of a histogram's cells may take over about 50 ms, by rough thresholds.
+
+    Each noise region, a steep power, a high d and a curved boundary make the integrals slower.
+    """
+    model = P.level_set
+    if not draft or model is None:
+        return True
+    complications = len(model.noise) + (model.beta > 4) + (P.d > 4) + (not model.boundary.is_affine)
+    return n * P.d > 50_000 or s < 0.04 or complications > 2

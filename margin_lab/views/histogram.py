@@ -11,7 +11,8 @@ import core
 from ..model import controls
 from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import count, figure
-from .common import GROWING_N, slice_note
+from .common import GROWING_N, cells_are_slow, slice_note
+from .many_samples import MANY_SAMPLES
 
 DRAFT_SIDES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0)
 """Multiples of one side, so that one set of integrals serves them all."""
@@ -125,18 +126,6 @@ def describe(report: CellsReport) -> str:
     )
 
 
-def is_slow(P: core.PlanarDistribution, n: int, s: float, draft: bool) -> bool:
-    """Whether a frame may take over about 50 ms, by rough thresholds.
-
-    Each noise region, a steep power, a high d and a curved boundary make the integrals slower.
-    """
-    model = P.level_set
-    if not draft or model is None:
-        return True
-    complications = len(model.noise) + (model.beta > 4) + (P.d > 4) + (not model.boundary.is_affine)
-    return n * P.d > 50_000 or s < 0.04 or complications > 2
-
-
 _FALLING_SIDES = np.unique(np.geomspace(start=0.03, stop=1, num=26).round(2))[::-1].tolist()
 
 CELLS = View(
@@ -152,12 +141,12 @@ CELLS = View(
     sweeps=(Sweep(controls.S, _FALLING_SIDES), GROWING_N),
     headline=Headline("excess risk", lambda report: report.excess_risk),
     drafts=({"draft": True},),
-    slow=is_slow,
+    slow=cells_are_slow,
 )
 
 TOPIC = Topic(
     slug="histogram",
     title="Histogram",
     blurb="A vote in every cell. How large should cells be?",
-    views=(CELLS,),
+    views=(CELLS, MANY_SAMPLES),
 )

@@ -13,8 +13,8 @@ from ..model.control_types import Choice
 from ..model.limits import SMALLEST_S
 from ..model.view import Headline, Sweep, Topic, View
 from ..model.words import count, figure, percent
-from .common import GROWING_N, slice_note
-from .histogram import FittedCells, above_one_note, is_slow, side_above_one
+from .common import GROWING_N, cells_are_slow, slice_note
+from .histogram import FittedCells, above_one_note, side_above_one
 
 SIDE = Choice(
     name="side",
@@ -61,7 +61,14 @@ def draft_curve(
         # Past the first n at which the finest candidate wins, finer sides would: stop there.
         last_coarser = int(np.flatnonzero(sides > candidates[-1]).max(initial=-1))
         curve = curve.iloc[: last_coarser + 2]
-    return curve, enough, sides[sizes == n][0]
+    # The band would slow a drag. Empty columns keep its place in the legend.
+    return curve.assign(risk_q05=np.nan, risk_q95=np.nan), enough, sides[sizes == n][0]
+
+
+def with_band(P: core.PlanarDistribution, curve: pd.DataFrame) -> pd.DataFrame:
+    """The curve, with the risks between which the middle 90% of samples lie."""
+    low, high = core.risk_quantiles(P, curve, levels=(0.05, 0.95))
+    return curve.assign(risk_q05=low, risk_q95=high)
 
 
 @lru_cache(maxsize=32)  # Moving n or the seed does not change it.
@@ -72,7 +79,7 @@ def full_curve(
     needed = core.points_needed(P, TARGET, s)
     curve = core.exact_learning_curve(P, SIZES, s)
     crossing = pd.DataFrame({"n": [needed.n], "s": needed.s, "excess_risk": needed.excess_risk})
-    return pd.concat([curve, crossing]), needed
+    return with_band(P, pd.concat([curve, crossing])), needed
 
 
 def overview(
@@ -84,7 +91,7 @@ def overview(
         curve, stopped_at, side_at_n = draft_curve(P, n, fixed_or_best)
     else:
         curve, needed = full_curve(P, fixed_or_best)
-        at_n = core.exact_learning_curve(P, [n], fixed_or_best)
+        at_n = with_band(P, core.exact_learning_curve(P, [n], fixed_or_best))
         curve = pd.concat([at_n, curve]).drop_duplicates("n").sort_values("n", ignore_index=True)
         side_at_n = at_n["s"].iloc[0]
         stopped_at = needed.n
@@ -185,7 +192,7 @@ OVERVIEW = View(
     needs_all_plots=True,
     headline=Headline("points needed for 1%", lambda report: report.points_needed),
     drafts=({"draft": True},),
-    slow=is_slow,
+    slow=cells_are_slow,
 )
 
 TOPIC = Topic(slug="", title="Margin Lab", blurb="", views=(OVERVIEW,))

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ... import _checks
-from ..._arrays import Floats
+from ..._arrays import Bools, Floats, Ints
 from ..._errors import InputError
 from ..._grid import Grid, plane_cells
 from ...distributions.planar import PlanarDistribution, check_planar
@@ -104,7 +104,7 @@ def cell_report(P: PlanarDistribution, rule: FittedHistogram) -> CellReport:
         "positives": positives,
         "negatives": negatives,
         "label": label,
-        "wrong": label * (positive - negative) < -_TIE_TOLERANCE * (positive + negative),
+        "wrong": is_wrong(label, positive, negative),
         "cost": cost,
     }
     return CellReport(
@@ -179,6 +179,11 @@ def split_risks(
             }
         )
     return pd.DataFrame(rows)
+
+
+def is_wrong(label: Ints | int, positive: Floats, negative: Floats) -> Bools:
+    """Whether the other label would cost less, in cells with the integrals a₊ and a₋."""
+    return label * (positive - negative) < -_TIE_TOLERANCE * (positive + negative)
 
 
 def _cells_and_negative_shares(

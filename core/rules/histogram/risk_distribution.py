@@ -39,8 +39,8 @@ _LARGE_N = 10**6
 """Above this n the grid alone decides whether samples are exact. Otherwise a larger n, with fewer
 uncertain cells, could return to the exact method and take longer."""
 
-_MAX_DRAWS = 5 * 10**8
-"""The most counts or points in one call. They take about half a minute."""
+_MAX_DRAWS, _MAX_DRAWS_FOR_QUANTILES = 5 * 10**8, 2 * 10**6
+"""The most counts or points for one n and s. They take about half a minute, and 0.2 s."""
 
 _BATCH_DRAWS = 2**16
 """Samples are drawn in batches of about this many counts or points, which fit the cache."""
@@ -109,8 +109,8 @@ def risk_quantiles(
     """Quantiles of the histogram rule's excess risk over samples, along a learning curve.
 
     Each comes from 1,000 samples, or from as many as put ten beyond it. For speed, the large-sample
-    approximation of `sample_risks` starts at 150 points in uncertain cells. A row takes a few
-    milliseconds, and a quantile is good to about a tenth of the risk's standard deviation.
+    approximation of `sample_risks` starts much sooner. At the default levels a row takes about
+    10 ms, and a quantile is good to about a tenth of the risk's standard deviation.
 
     Parameters
     ----------
@@ -155,7 +155,8 @@ def quantiles_of(cells: UncertainCells, levels: list[float], seed: int) -> Float
     """For each level, the least risk that at least this share of the drawn samples stay within."""
     tail = min(min(levels), 1 - max(levels))
     repeats = max(_MIN_REPEATS, math.ceil(_SAMPLES_BEYOND / tail))
-    risks = _draw(cells, repeats, seed, exact_draws=_EXACT_DRAWS_FOR_QUANTILES)
+    exact_draws = min(_EXACT_DRAWS_FOR_QUANTILES, _MAX_DRAWS_FOR_QUANTILES // repeats)
+    risks = _draw(cells, repeats, seed, exact_draws=exact_draws)
     return np.quantile(risks, levels, method="inverted_cdf")
 
 

@@ -52,7 +52,9 @@ class AsNGrows:
     true_risks: pd.DataFrame | None = None  # At fewer n.
     first_useful_n: float | None = None  # From here, a bound below 1 is proved.
     first_useful_s: float | None = None  # The side that proves it there.
-    risk_at_first_useful_n: float | None = None  # The true mean risk, if it can be computed.
+    # The quantile that it bounds there, and the mean risk, if they can be computed.
+    quantile_at_first_useful_n: float | None = None
+    risk_at_first_useful_n: float | None = None
     first_scheduled_n: float | None = None  # From here, the best allowed s is the balanced one.
     last_computed_n: float | None = None  # Where the true risks end. None if they span the chart.
     share_of_samples: float | None = None  # For which the bound holds: 1 − 2·exp(−τ), rounded down.
@@ -66,13 +68,14 @@ def as_n_grows(P: core.MarginDistribution, tau: float, constants: str) -> AsNGro
     first_useful_n = theorem.first_useful_n()
     true_risks = core.risks_under_bound(P, sizes_to_draw(theorem, count=14), tau)
     computed = true_risks.dropna(subset="excess_risk_at_s_n")
-    useful = computed.loc[computed["n"] >= first_useful_n, "excess_risk"]
+    useful = computed[computed["n"] >= first_useful_n]
     return AsNGrows(
         curve=theorem.against_n(sizes_to_draw(theorem, count=53)),
         true_risks=true_risks,
         first_useful_n=first_useful_n,
         first_useful_s=theorem.best_side(first_useful_n) if first_useful_n < math.inf else None,
-        risk_at_first_useful_n=useful.iloc[0] if len(useful) else None,
+        quantile_at_first_useful_n=useful["risk_quantile"].iloc[0] if len(useful) else None,
+        risk_at_first_useful_n=useful["excess_risk"].iloc[0] if len(useful) else None,
         first_scheduled_n=theorem.first_scheduled_n(),
         last_computed_n=computed["n"].max() if len(computed) < len(true_risks) else None,
         share_of_samples=math.floor(1e4 - 2e4 * math.exp(-tau)) / 1e4,
@@ -148,13 +151,17 @@ def _describe_rate(report: RateReport) -> str:
     return f"{rate}. Without the split, the proof gives −{report.rate_without_split:.3f}."
 
 
+def _risk_in_words(risk: float) -> str:
+    return figure(risk) if risk else "below 10⁻¹²"
+
+
 def _describe_bound(report: RateReport, first_useful_n: float) -> str:
     if report.first_useful_s is None:
         return "No n up to 10³⁰⁰ gives a proved bound below 1."
     text = f"The bound first drops below 1 at **n ≈ {figure(first_useful_n, digits=2)}**"
-    risk = report.risk_at_first_useful_n
-    if risk is not None:
-        text += f", where the true mean risk is {figure(risk) if risk else 'below 10⁻¹²'}"
+    quantile = report.quantile_at_first_useful_n
+    if quantile is not None:
+        text += f", where the quantile that it bounds is {_risk_in_words(quantile)}"
     start = report.first_scheduled_n
     if start is None or math.isinf(start):
         return f"{text}."
@@ -177,17 +184,23 @@ def _details(report: RateReport) -> str:
     )
     if report.share_of_samples is None:
         return general
-    here = f"The bound holds for at least {report.share_of_samples:.2%} of samples."
+    here = (
+        f"The bound holds for at least {report.share_of_samples:.2%} of samples, so it bounds that "
+        "quantile of the excess risk, and not the mean. The quantile is simulated, and the mean "
+        "is exact."
+    )
     if report.first_useful_s is not None:
-        here += f" It first drops below 1 with s ≈ {report.first_useful_s:.2g}."
+        here += f" The bound first drops below 1 with s ≈ {report.first_useful_s:.2g}."
+    if report.risk_at_first_useful_n is not None:
+        here += f" The true mean risk there is {_risk_in_words(report.risk_at_first_useful_n)}."
     if report.last_computed_n is not None:
         last = figure(report.last_computed_n, digits=2)
         here += f" The true risk is computed only up to n ≈ {last}."
     return (
         f"{here} {_describe_rate(report)}\n\n{general}\n\n"
-        "The solid bound and the solid true risk use the allowed s with the least bound. The "
+        "The solid bound and the solid true risks use the allowed s with the least bound. The "
         "dotted ones use the balanced $s_n$ of Theorem 3.6, which minimises (11) but may not be "
-        "allowed. For the true risk it is capped at 1. A triangle marks a true risk below 10⁻¹², "
+        "allowed. For the true risks it is capped at 1. A triangle marks a mean below 10⁻¹², "
         "which is too small to compute.\n\n"
         "On its way to (11) the proof rounds up (44), which can therefore drop below 1 sooner. "
         "The step “Balance r” draws it."

@@ -134,6 +134,21 @@ def test_wrong_empty_and_tied_cells_are_marked_and_told():
     assert hover.customdata[2, 5].tolist() == [plus[5 * 7 + 2], minus[5 * 7 + 2]]
 
 
+def test_a_cell_s_shade_is_the_one_whose_legend_holds_its_chance_of_a_wrong_vote():
+    table = core.wrong_vote_chances(LOPSIDED, n=600, s=0.25)
+    figure = core.plot.wrong_votes(LOPSIDED, table)
+    names = ["< 0.1%", "0.1–1%", "1–10%", "10–50%", "≥ 50%"]
+    percent = [0, 0.1, 1, 10, 50, 100]
+    for name, low, high in zip(names, percent[:-1], percent[1:], strict=True):
+        shaded = shows(
+            figure, table["x1"] + 0.1, table["x2"] + 0.1, named(figure, name).marker.color
+        )
+        assert shaded.tolist() == (100 * table["chance"]).between(low, high).tolist()
+    assert figure.layout.meta["grid"]["rows"][2][1] == pytest.approx(table["chance"], rel=0.006)
+    with pytest.raises(core.InputError, match="all rows"):
+        core.plot.wrong_votes(LOPSIDED, table[:-1])
+
+
 def test_a_leaf_is_hatched_where_the_other_label_costs_less():
     P = core.MarginDistribution(core.Corner((0.2, -0.3)))
     X = np.array([[-0.6, 0.5], [-0.4, 0.5], [0.8, 0.5]])

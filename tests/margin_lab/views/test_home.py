@@ -99,3 +99,13 @@ def test_a_best_s_that_is_1_only_by_the_papers_limit_says_so(page, view, query, 
     if named:
         at_one, above = (core.expected_excess_risk(report.P, 500, s) for s in (1, float(named[1])))
         assert above < at_one
+
+
+def test_the_band_holds_the_middle_nine_tenths_of_samples():
+    report = report_of("/?n=2000")
+    row = report.curve.set_index("n").loc[2000]
+    risks = core.sample_risks(report.P, 2000, row["s"], repeats=4000, seed=1)
+    assert np.mean(risks < 0.99 * row["risk_q05"]) < 0.07 < np.mean(risks < 1.2 * row["risk_q05"])
+    assert np.mean(risks > row["risk_q95"]) == pytest.approx(0.05, abs=0.02)
+    band = home.learning_curve(report).data[0]
+    assert band.y[band.x == 2000].tolist() == row[["risk_q05", "risk_q95"]].tolist()

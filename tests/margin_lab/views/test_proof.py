@@ -182,6 +182,12 @@ def test_the_first_useful_n_is_marked_and_the_true_risk_runs_under_the_proved_bo
         assert (marked["excess_risk"] < below.y).all()
         assert (below.y < marked["least_bound"]).all()
     assert report.risk_at_first_useful_n == true.y[true.x == report.first_useful_n][0]
+    (quantile,) = (one for one in figure.data if str(one.name).endswith("% quantile"))
+    assert float(quantile.name.partition("%")[0]) / 100 == pytest.approx(
+        table["level"][0], abs=0.01
+    )
+    assert not (quantile.y >= table["least_bound"]).any()
+    assert report.quantile_at_first_useful_n == quantile.y[true.x == report.first_useful_n][0]
     best = trace(sides, "best allowed s")
     assert f"s ≈ {best.y[best.x == report.first_useful_n][0]:.2g}." in details
     late = proved.x >= report.first_scheduled_n

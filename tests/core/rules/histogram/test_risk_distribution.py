@@ -13,12 +13,10 @@ CLEAN_HALVES = MarginDistribution(Line(slope=0, offset=0), gamma=0, contrast=1)
 TYPED = core.CustomDistribution.from_formula("0.5 + 0.4 * sin(3 * x1 + x2)")
 
 
-def fitted_risks(P, n, s, repeats):
+def fitted_reports(P, n, s, repeats):
     X, y = P.sample(n * repeats, seed=1)
     samples = zip(np.split(X, repeats), np.split(y, repeats), strict=True)
-    return np.array(
-        [core.cell_report(P, HistogramRule(s).fit(*one)).excess_risk for one in samples]
-    )
+    return [core.cell_report(P, HistogramRule(s).fit(*sample)) for sample in samples]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +30,8 @@ def fitted_risks(P, n, s, repeats):
     ],
 )
 def test_the_distribution_is_that_of_ordinary_fits(P, n, s):
-    fitted, drawn = fitted_risks(P, n, s, repeats=400), sample_risks(P, n, s, repeats=4000)
+    fitted = np.array([report.excess_risk for report in fitted_reports(P, n, s, repeats=400)])
+    drawn = sample_risks(P, n, s, repeats=4000)
     # Single precision makes equal risks equal, in whatever order their costs were added.
     assert ks_2samp(np.float32(fitted), np.float32(drawn), method="asymp").pvalue > 0.005
     assert drawn.std() == pytest.approx(fitted.std(), rel=0.12)
@@ -140,3 +139,31 @@ def test_bad_input_is_refused(change, message):
 def test_quantiles_refuse_bad_input(curve, levels):
     with pytest.raises(InputError):
         core.risk_quantiles(DEFAULT, curve, levels)
+
+
+@pytest.mark.parametrize("P", [DEFAULT, MarginDistribution(Circle(), alpha=0.5, d=3)])
+def test_chances_of_a_wrong_vote_are_the_shares_among_ordinary_fits(P):
+    table = core.wrong_vote_chances(P, n=100, s=0.45)
+    reports = fitted_reports(P, n=100, s=0.45, repeats=400)
+    wrong = sum(report.table["wrong"].to_numpy(int) for report in reports)
+    low, high = binom.interval(0.9999, len(reports), table["chance"])
+    assert ((low <= wrong) & (wrong <= high)).all()
+    points = np.mean([one.table["positives"] + one.table["negatives"] for one in reports], axis=0)
+    assert points == pytest.approx(table["expected_points"], abs=0.4)
+    exponent = table["expected_points"] * table["mean_label"] ** 2 / 2
+    assert (table["chance"] <= np.exp(-exponent)).all()  # As the page's Details say.
+
+
+def test_no_vote_is_wrong_where_both_labels_cost_the_same():
+    halved = core.wrong_vote_chances(MarginDistribution(Line(slope=0, offset=0)), n=9, s=2)
+    assert halved["chance"].tolist() == [0]
+
+
+@pytest.mark.parametrize("tau", [1, 3, 6])
+def test_the_bound_s_table_has_the_quantile_that_tau_names(tau):
+    P = MarginDistribution(gamma=2)
+    row = core.risks_under_bound(P, [20], tau).iloc[0]
+    risks = sample_risks(P, n=20, s=min(row["s_n"], 1), repeats=50_000, seed=1)
+    tail, quantile = 2 * np.exp(-tau), row["risk_quantile_at_s_n"]
+    assert np.mean(risks > 1.01 * quantile) <= 1.5 * tail
+    assert np.mean(risks >= 0.99 * quantile) >= tail / 1.5
