@@ -2,8 +2,8 @@
 
 A move is an arrow key on γ in Chromium, to a distribution that the server has not seen. It ends
 when every chart shows the new value. "Full" runs on until a draft has become the full frame.
-The peer is a Streamlit app with one two-point chart, and the two take turns. The last row drags a
-noise region with the mouse.
+The peer is a Streamlit app with one two-point chart, and the two take turns. The histogram page has
+a second row, for its pile of many samples. The last row drags a noise region with the mouse.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,8 +20,8 @@ from harness.browser import chromium, visitor, wait_for_chart, wait_until_idle, 
 from ._servers import MAIN_PAGES, dashboard, options_parser, two_points, wait_for_idle
 
 TARGET = 1.2
-MOST_MOVES = 12
-"""The peer's slider has no more steps for five pages."""
+MOST_MOVES = 10
+"""The peer's slider has no more steps for six rows."""
 
 _STOPWATCH = Path(__file__).with_name("_paint.js").read_text(encoding="utf-8")
 
@@ -89,6 +89,10 @@ def main() -> None:
             with opened(browser, f"{lab.url}/{address}") as page:
                 wait_for_idle(lab, options.idle_timeout)
                 row(name, options.moves, pressing(page), pressing(plain))
+        if "histogram" in options.pages:
+            address = "histogram?view=samples&gamma=0.5&contrast=0.89"
+            with opened(browser, f"{lab.url}/{address}") as page:
+                row("many samples", options.moves, pressing(page), pressing(plain))
         with opened(browser, f"{lab.url}/margins?noise=-0.55,0.62,0.35,0.6,4") as page:
             row("noise region", options.moves, dragging(page), pressing(plain, "ArrowLeft"))
 

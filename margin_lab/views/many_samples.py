@@ -283,6 +283,7 @@ def is_slow(
 MANY_SAMPLES = View(
     key="samples",
     title="Many samples",
+    question="What does it mean that a bound holds with high probability?",
     compute=many_samples,
     plots=(pile_of_risks, chance_map),
     sentence=describe,

@@ -31,9 +31,9 @@ _MAX_LISTED_GROUPS = 2**16
 """Up to this many groups of cells, each cell of the plane is integrated, as for a fitted rule. A
 finer grid takes the weighted table of the expected risk."""
 
-_EXACT_DRAWS, _EXACT_DRAWS_FOR_QUANTILES = 4000, 150
+_EXACT_DRAWS, _EXACT_DRAWS_FOR_QUANTILES = 1000, 150
 """A sample is drawn exactly if that takes at most this many counts or points. A thousand samples
-then take up to about 0.3 s, or 0.01 s for quantiles, which are wanted at many n."""
+then take up to about 0.07 s, or 0.01 s for quantiles, which are wanted at many n."""
 
 _LARGE_N = 10**6
 """Above this n the grid alone decides whether samples are exact. Otherwise a larger n, with fewer
@@ -60,8 +60,8 @@ def sample_risks(
     Only the label counts in the cells are drawn, so the cost does not grow with n. The risks have
     the distribution of those of `HistogramRule` fitted on ``P.sample(n)``, but a seed does not give
     the same samples. A large-sample approximation with the same mean and variance is drawn instead
-    if over 4,000 points fall in over 2,000 cells with an uncertain vote, or if n is above 10⁶ and
-    the grid has over 2,000 cells.
+    if over 1,000 points fall in over 500 cells with an uncertain vote, or if n is above 10⁶ and
+    the grid has over 500 cells.
 
     Parameters
     ----------
@@ -69,7 +69,7 @@ def sample_risks(
     n : the sample size, up to 10⁹.
     s : the side of a cell, up to 2.
     repeats : the number of samples, up to 10⁶. A call that would take over about half a minute is
-        refused at once, which cannot happen with 100,000 samples or fewer.
+        refused at once, which cannot happen with 500,000 samples or fewer.
     seed : the same seed gives the same risks.
 
     Returns

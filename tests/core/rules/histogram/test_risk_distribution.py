@@ -26,7 +26,7 @@ def fitted_reports(P, n, s, repeats):
         pytest.param(MarginDistribution(Circle(), alpha=0.5), 12, 0.6, id="by point"),
         pytest.param(MarginDistribution(d=3), 300, 0.7, id="by cell, d = 3"),
         pytest.param(MarginDistribution(d=5), 100, 0.7, id="by point, d = 5"),
-        pytest.param(MarginDistribution(d=3, gamma=0), 4500, 0.12, id="pooled"),
+        pytest.param(MarginDistribution(d=3, gamma=0), 1200, 0.19, id="pooled"),
     ],
 )
 def test_the_distribution_is_that_of_ordinary_fits(P, n, s):
@@ -94,7 +94,7 @@ def test_a_seed_fixes_the_risks():
 
 @pytest.mark.parametrize("P", [DEFAULT, MarginDistribution(Circle(), gamma=0.3, d=3)])
 def test_quantiles_along_a_curve_are_those_of_exact_draws(P):
-    curve = pd.DataFrame({"n": [10, 300, 3000, 10**5], "s": [1, 0.45, 0.3, 0.2]})
+    curve = pd.DataFrame({"n": [10, 300, 3000, 10**5], "s": [1, 0.45, 0.3, 0.29]})
     levels = [0.05, 0.5, 0.95]
     quantiles = core.risk_quantiles(P, curve, levels)
     for (n, s), column in zip(curve.to_numpy(), quantiles.T, strict=True):
@@ -123,7 +123,7 @@ def test_a_far_quantile_takes_more_samples():
         ({"s": 0}, "s must be"),
         ({"repeats": 0}, "repeats must be"),
         ({"seed": -1}, "seed must be"),
-        ({"n": 3000, "s": 0.02, "repeats": 10**6}, "Use at most 166,"),
+        ({"n": 900, "s": 0.02, "repeats": 10**6}, "Use at most 55"),
         ({"P": TYPED, "s": 1e-4}, "Use an s of at least"),
     ],
 )
