@@ -260,10 +260,8 @@ class PrunedTree(TreeClassifier):
         path, split_steps = trace_path(grown, strengths)
 
         leaf_and_label = 2 * leaves_of(grown, X[held_out]) + positive[held_out]
-        counts = np.bincount(leaf_and_label, weights[held_out], minlength=2 * len(grown)).reshape(
-            -1, 2
-        )
-        node_counts = summed_upwards(grown, counts[grown.is_leaf])
+        counts = np.bincount(leaf_and_label, weights[held_out], minlength=2 * len(grown))
+        node_counts = summed_upwards(grown, counts.reshape(-1, 2)[grown.is_leaf])
         negatives, positives = node_counts[:, 0], node_counts[:, 1]
         errors_as_leaf: Floats = np.where(grown.label > 0, negatives, positives)
         errors_at_step = sum_over_leaves(grown, split_steps, errors_as_leaf)
