@@ -4,24 +4,26 @@ import argparse
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from core import InputError
 
-from ..lessons import library
+from ..lessons import lecture, library
 from ..views import catalogue
-from . import pages
+from . import lecture_steps, pages
+from .lecture_file import LectureFile
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Write a link as one HTML file, and return 0. A failure exits with another status."""
     parser = argparse.ArgumentParser(
         prog="margin-lab-export",
-        description="Save a view of Margin Lab as one HTML file that needs no server.",
+        description="Save a view or a lecture of Margin Lab as one HTML file that needs no server.",
     )
     parser.add_argument(
         "link",
         help='a link, in quotes, such as "/histogram?gamma=2&show=s,n"; show= names up to two '
-        "sliders. /lessons gives the whole course",
+        "sliders. /lessons gives the whole course, and a lecture's link the lecture",
     )
     parser.add_argument(
         "--lessons", type=Path, metavar="FOLDER", help="add these lessons to the course"
@@ -52,6 +54,8 @@ def _html_file(address: str) -> bytes:
     An optional study is run only with show=none, since its rows rule out a slider.
     """
     page_name, query = catalogue.split(address)
+    if page_name == lecture_steps.PAGE:
+        return _lecture_file(address)
     page = pages.find(page_name)
     if problems := page.problems(query):
         raise InputError(" ".join(problems))
@@ -60,3 +64,14 @@ def _html_file(address: str) -> bytes:
     if study_key and (study_key.is_study or query.get("show") == "none"):
         return download.build(study_key.study().run())
     return download.build()
+
+
+def _lecture_file(address: str) -> bytes:
+    parts = urlsplit(address.strip())
+    file = LectureFile.of(lecture.read(parts.fragment), parts.netloc, finishes_studies=True)
+    problems = list(file.lecture.notices)
+    for number, followed in enumerate(file.steps, start=1):
+        problems += [f"Step {number}: {notice}" for notice in followed.step.notices]
+    if problems:
+        raise InputError(" ".join(problems))
+    return file.build()

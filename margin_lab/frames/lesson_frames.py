@@ -139,13 +139,16 @@ class Course:
     def frame_key(self) -> LessonKey:
         return LessonKey(self.lessons[0])
 
-    def build(self, rows: pd.DataFrame | None = None) -> bytes:
-        options = {
+    def options(self) -> dict[str, Any]:
+        """What the script is started with."""
+        return {
             "kind": "lessons",
             "lessons": [[lesson.key, lesson.title] for lesson in self.lessons],
             "frames": [documents.packed(LessonKey(lesson).frame()) for lesson in self.lessons],
         }
-        return documents.file_page(catalogue.LESSONS.title, options)
+
+    def build(self, rows: pd.DataFrame | None = None) -> bytes:
+        return documents.file_page(catalogue.LESSONS.title, self.options())
 
 
 class LessonPage:

@@ -28,6 +28,8 @@ from .specs import view_spec
 MAX_BYTES = {1: 10_000_000, 2: 25_000_000}
 """The limit on a file's size, by its number of sliders."""
 
+MAX_SLIDERS = max(MAX_BYTES)
+
 BUDGET_SECONDS = 25
 """Values are thinned so that making the frames takes about this much processor time."""
 
@@ -51,6 +53,27 @@ def view_file(
     them has no slider.
     """
     sliders = _sliders(link) if rows is None else []
+    room = MAX_BYTES[max(len(sliders), 1)] - len(documents.file_page("", {})) - _OPTIONS_BYTES
+    options = view_options(
+        topic, link, sliders, room=room, seconds=BUDGET_SECONDS, rows=rows, chunks=chunks
+    )
+    return documents.file_page(options["title"], options)
+
+
+def view_options(
+    topic: Topic,
+    link: Link,
+    sliders: list[Control],
+    *,
+    room: float = 0,
+    seconds: float = 0,
+    rows: pd.DataFrame | None = None,
+    chunks: int | None = None,
+) -> dict[str, Any]:
+    """What the script is started with, in about ``room`` bytes and ``seconds`` of work.
+
+    However little those are, it holds the link's own frame and the ends of the ``sliders``.
+    """
     names = [slider.name for slider in sliders]
 
     def frame_at(position: Position) -> Frame:
@@ -67,12 +90,11 @@ def view_file(
     # The frames at both ends of the sliders are always needed, so they serve as the measurement.
     ends = [tuple(values[end] for values in all_values) for end in (0, -1)]
     start = time.process_time()
-    packed = {position: documents.packed(frame_at(position)) for position in ends}
-    seconds_each = max((time.process_time() - start) / len(packed), 1e-3)
+    packed = {end: documents.packed(frame_at(end)) for end in set(ends) - {initial}}
+    seconds_each = max((time.process_time() - start) / max(len(packed), 1), 1e-3)
     packed[initial] = documents.packed(initial_frame)
     bytes_each = max(map(len, packed.values()))
-    room = MAX_BYTES[max(len(sliders), 1)] - len(documents.file_page("", {})) - _OPTIONS_BYTES
-    max_frames = min(room / bytes_each, BUDGET_SECONDS / seconds_each)
+    max_frames = min(room / bytes_each, seconds / seconds_each)
 
     while True:
         kept_values = _thinned(all_values, initial, max_frames)
@@ -84,16 +106,14 @@ def view_file(
             break
         max_frames *= _SHRINK_FACTOR
 
-    title = f"{topic.title}: {link.view.title}"
-    options = {
-        "title": title,
+    return {
+        "title": f"{topic.title}: {link.view.title}",
         "view": view_spec(link.view),
         "display": link.display,
         "source": f"/{topic.slug}?{links.encode(link.query())}",
         "sliders": list(map(_slider_spec, sliders, kept_values, all_values, initial)),
         "frames": [packed[position] for position in positions],
     }
-    return documents.file_page(title, options)
 
 
 def _without_instructions(frame: Frame) -> Frame:
@@ -102,18 +122,25 @@ def _without_instructions(frame: Frame) -> Frame:
     return {key: part for key, part in frame.items() if key != "tap_hint"} | texts
 
 
+def _usable_sliders(link: Link) -> dict[str, Control]:
+    used = link.view.used_controls(link.settings)
+    return {control.name: control for control in used if isinstance(control, _SLIDER_TYPES)}
+
+
+def offered_sliders(link: Link) -> list[Control]:
+    """The sliders among the controls that the stage offers for this link."""
+    usable = _usable_sliders(link)
+    main = [control.name for control in link.view.controls]
+    names = link.settings["show"] if "show" in link.display else main
+    return [usable[name] for name in names if name in usable]
+
+
 def _sliders(link: Link) -> list[Control]:
     """The controls that the link's ``show`` names, or else the view's first slider."""
-    view = link.view
-    usable: dict[str, Control] = {
-        control.name: control
-        for control in view.used_controls(link.settings)
-        if isinstance(control, _SLIDER_TYPES)
-    }
     if "show" not in link.display:
-        return [usable[control.name] for control in view.controls if control.name in usable][:1]
-    names = link.settings["show"]
-    if len(names) > 2 or not set(names) <= set(usable):
+        return offered_sliders(link)[:1]
+    usable, names = _usable_sliders(link), link.settings["show"]
+    if len(names) > MAX_SLIDERS or not set(names) <= set(usable):
         raise InputError(
             f"A file takes up to two sliders, and show= gives {', '.join(names)}. "
             f"This view has the sliders {', '.join(usable)}."

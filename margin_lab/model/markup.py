@@ -31,6 +31,11 @@ def html(markdown: str) -> str:
     return _WITHOUT_MATH.render(markdown)
 
 
+def escape(text: str) -> str:
+    """Plain text as Markdown that shows it unchanged."""
+    return re.sub(r"[\\`*_\[\]<&~]", r"\\\g<0>", text)
+
+
 def html_with_math(markdown: str) -> str:
     """Our own Markdown, with LaTeX between $ signs. A user's text must be in a code span."""
     return _WITH_MATH.render(markdown)

@@ -3,6 +3,8 @@
 - /frame/<page>?<link> gives a frame, as JSON.
 - /study/<page>?<link>&ticket=… runs a study and streams its frames (POST), or stops it (DELETE).
 - /take/<page>/<kind>?<link> gives a download.
+- /take/lecture/steps and /take/lecture/file give a lecture's steps, or its download. A lecture's
+  link is too long for an address, so it is the body of a POST.
 - /stage/<page> is a page for presenting, which needs no Streamlit session.
 - /stage/assets/…, /stage/qr and /stage/address give the script's files, a QR code, and the
   server's addresses on the local network.
@@ -31,7 +33,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from core import InputError
 
-from ..frames import documents, pages
+from ..frames import documents, drawing, lecture_steps, pages
+from ..frames.lecture_file import LectureFile
+from ..lessons import lecture
 from ..voting import codes, sockets
 from ..workers.partial_gzip import PartialGzip
 from ..workers.pool import PoolBusy
@@ -64,10 +68,13 @@ class Routes:
         routes = [
             Route(base + "/frame/{page:path}", self._frame),
             Route(base + "/study/{page:path}", self._study, methods=["POST", "DELETE"]),
+            Route(base + "/take/lecture/steps", self._lecture_steps, methods=["POST"]),
+            Route(base + "/take/lecture/file", self._lecture_file, methods=["POST"]),
             Route(base + "/take/{page:path}/{kind}", self._download),
             Route(base + "/stage/assets/{name:path}", self._asset),
             Route(base + "/stage/qr", self._qr_code),
             Route(base + "/stage/address", self._address),
+            Route(base + "/stage/lecture", self._lecture_stage),
             Route(base + "/stage/{page:path}", self._stage),
             Route(base + "/vote", self._new_room, methods=["POST"]),
             Route(base + "/vote", self._phone_page),
@@ -139,6 +146,20 @@ class Routes:
     async def _download(self, request: Request) -> Response:
         with _as_not_found():
             download = pages.download(**request.path_params, query=request.query_params)
+        return await self._send_file(request, download)
+
+    async def _lecture_steps(self, request: Request) -> Response:
+        read, host = await _read_lecture(request), request.headers["host"]
+        content = drawing.to_json(await asyncio.to_thread(lecture_steps.served, read, host))
+        return _response(request, PartialGzip.of(content), _JSON, _NO_STORE)
+
+    async def _lecture_file(self, request: Request) -> Response:
+        read, host = await _read_lecture(request), request.headers["host"]
+        return await self._send_file(request, await asyncio.to_thread(LectureFile.of, read, host))
+
+    async def _send_file(
+        self, request: Request, download: pages.AnyDownload | LectureFile
+    ) -> Response:
         content = await _unless_disconnected(request, self._service.download(download))
         headers = {"Content-Disposition": f'attachment; filename="{download.filename}"'}
         return _response(request, content, download.media_type, headers | _NO_STORE)
@@ -146,8 +167,10 @@ class Routes:
     async def _stage(self, request: Request) -> Response:
         with _as_not_found():
             page = pages.find(request.path_params["page"])
-        content = PartialGzip.of(documents.stage_page(page.topic.title, page.options()).encode())
-        return _response(request, content, "text/html", {"Cache-Control": "no-cache"})
+        return _stage_response(request, page.topic.title, page.options())
+
+    async def _lecture_stage(self, request: Request) -> Response:
+        return _stage_response(request, lecture_steps.TITLE, {"kind": "lecture"})
 
     async def _asset(self, request: Request) -> Response:
         name = request.path_params["name"]
@@ -217,6 +240,20 @@ def _read_link(request: Request) -> pages.FrameRequest:
     query = {name: text for name, text in request.query_params.items() if name != "ticket"}
     with _as_not_found():
         return pages.request(request.path_params["page"], query)
+
+
+async def _read_lecture(request: Request) -> lecture.Lecture:
+    body = b""
+    async for part in request.stream():
+        body += part
+        if len(body) > lecture.MAX_LINK_LENGTH:
+            break  # That is enough to have it refused.
+    return lecture.read(body.decode("ascii", errors="replace"))
+
+
+def _stage_response(request: Request, title: str, options: dict[str, Any]) -> Response:
+    content = PartialGzip.of(documents.stage_page(title, options).encode())
+    return _response(request, content, "text/html", {"Cache-Control": "no-cache"})
 
 
 @contextmanager

@@ -310,6 +310,76 @@ export interface LessonFrame extends FrameBase {
   lab?: string;
 }
 
+// Lectures: margin_lab/lessons/lecture.py and margin_lab/frames/lecture_steps.py.
+
+/** A part of a lecture's link. */
+export type Field = [name: string, value: string];
+
+/** A step as it is written. All its texts are plain text. */
+export interface Step {
+  link: string;
+  title: string;
+  question: string;
+  choices: string[];
+  /** The index of the right choice, if one is right. */
+  answer: number | null;
+  /** The fields that could not be read. They stay in the link. */
+  unused: Field[];
+}
+
+export interface FollowedStep {
+  step: Step;
+  notices: SafeHtml;
+  /** Where the step leads, or null if its link cannot be used. The query has every value. */
+  target: { page: string; query: string; title: string; hides_answer: boolean } | null;
+  /** In an exported file, what the step's page is started with. */
+  options?: Omit<ExportedViewOptions, "mode"> | Omit<ExportedLessonsOptions, "mode">;
+}
+
+export interface LectureHeading {
+  title: string;
+  unused: Field[];
+}
+
+export interface LectureSpec extends LectureHeading {
+  /** That of a shipped lecture, whose link holds nothing else. Otherwise it is empty. */
+  name: string;
+  notices: SafeHtml;
+  steps: FollowedStep[];
+  /** On the stage, the pages that the steps lead to, by name. That of the lessons has no spec. */
+  pages?: Record<string, { spec?: PageSpec }>;
+}
+
+/** What a lecture gives to the page of one step. */
+export interface StepHost {
+  title: string;
+  query: string;
+  /** The full frame of the query, if it was loaded ahead. */
+  frame?: Frame & LessonFrame;
+  /** Whether the answer is hidden at first. Later the lecture calls the page's `coverAnswer`. */
+  isCovered: boolean;
+  /** The user has revealed the answer on the page itself, or hidden it again. */
+  onCover(isCovered: boolean): void;
+  /** The user has changed the settings. */
+  onChange(query: string): void;
+  /** A lesson has arrived, with its own question. */
+  onQuestion(question: Omit<Question, "id"> | null): void;
+}
+
+/** A question on which the class can vote. */
+export interface Question {
+  /** The same after a reload, and another once the question is edited. It holds no answer. */
+  id: string;
+  text: string;
+  /** A lesson's question with its formatting. */
+  html?: SafeHtml;
+  choices: string[];
+  /** The index of the right choice, if one is right. */
+  answer: number | null;
+  /** The live picture, relative to the root. It shows the answer. */
+  link: string;
+}
+
 // What the script is started with: margin_lab/frames/documents.py and margin_lab/shell.
 
 /** The names of the served files, relative to stage/assets/. */
@@ -368,11 +438,22 @@ export interface ExportedViewOptions {
   frames: string[];
 }
 
-export type LessonsOptions =
-  | (ServedOptions & { kind: "lessons"; mode: "lab" | "stage" })
-  | { kind: "lessons"; mode: "file"; lessons: Option[]; frames: string[] };
+export interface ExportedLessonsOptions {
+  kind: "lessons";
+  mode: "file";
+  lessons: Option[];
+  frames: string[];
+}
 
-export type Options = LabOptions | StaticFrameOptions | ExportedViewOptions | LessonsOptions;
+export type LessonsOptions =
+  (ServedOptions & { kind: "lessons"; mode: "lab" | "stage" }) | ExportedLessonsOptions;
+
+export type LectureOptions =
+  | (ServedOptions & { kind: "lecture"; mode: "stage" })
+  | { kind: "lecture"; mode: "file"; lecture: LectureSpec };
+
+export type Options =
+  LabOptions | StaticFrameOptions | ExportedViewOptions | LessonsOptions | LectureOptions;
 
 /** What `mount` returns. */
 export interface Page {

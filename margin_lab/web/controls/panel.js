@@ -50,7 +50,7 @@ function boundWidget(control, lab) {
   return createWidget(control, binding, () => lab.penaltyStops);
 }
 
-/** The panel of one view. On the stage it holds only the controls that the link chose. */
+/** The panel of one view. On the stage it holds the presets, and the controls that the link chose. */
 export class Panel {
   #main = element("div.ml-stack");
   #rest = element("div.ml-stack");
@@ -70,7 +70,7 @@ export class Panel {
     this.#widgets = new Map(
       lab.offeredControls.map((name) => [name, boundWidget(spec.controls[name], lab)]),
     );
-    this.#presets = presetButtons(lab.isOnStage ? [] : view.presets, lab);
+    this.#presets = presetButtons(view.presets, lab);
     this.#formulaExamples = presetButtons(spec.formula_examples, lab);
     this.#playButtons = view.sweeps.map((sweep) => {
       const toggle = firstClickOnly(() => lab.player.toggle(sweep));
@@ -104,7 +104,7 @@ export class Panel {
     updateChildren(this.#main, main.map(nodeOf));
     updateChildren(this.#rest, rest.map(nodeOf));
     this.#more.hidden = !rest.length;
-    this.node.hidden = !names.length;
+    this.node.hidden = !names.length && !settings.view.presets.length;
     for (const widget of [...main, ...rest, this.#presets]) widget.sync();
     this.#syncPlayButtons();
     this.#stopComparing.hidden = isOnStage || !settings.isComparing;

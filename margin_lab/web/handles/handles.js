@@ -88,8 +88,8 @@ export class Handles {
 
   /** Whether a tap on the map adds a noise region. */
   get tapAddsRegion() {
-    const { settings, offeredControls } = this.#lab;
-    const isOffered = this.#map?.meta.map === "eta" && offeredControls.includes("noise");
+    const { settings, handledControls } = this.#lab;
+    const isOffered = this.#map?.meta.map === "eta" && handledControls.includes("noise");
     return isOffered && canAddRegion(settings);
   }
 
@@ -107,8 +107,8 @@ export class Handles {
   /** Show the handles of the present settings. */
   sync() {
     if (!this.#map) return;
-    const { settings, offeredControls } = this.#lab;
-    const handles = handlesOf(settings, offeredControls, this.#map.meta.tracks);
+    const { settings, handledControls } = this.#lab;
+    const handles = handlesOf(settings, handledControls, this.#map.meta.tracks);
     const views = handles.map((handle) => this.#updatedView(handle));
     this.#views = new Map(views.map((view) => [view.handle.id, view]));
     this.#placeRemoveButton(handles);

@@ -4,7 +4,7 @@ import { element } from "../common/dom.js";
 import { rangeInput } from "../controls/inputs.js";
 import { unpackFrame } from "../requests/packed_frames.js";
 
-/** @import { ExportedSlider, ExportedViewOptions, Frame } from "../types.js" */
+/** @import { ExportedSlider, ExportedViewOptions, Frame, StepHost } from "../types.js" */
 
 /** @param {string} text A slider's value. The only one that is no number is a penalty's "cv". */
 function formatValue(text) {
@@ -43,7 +43,7 @@ function createSlider(slider, onMove) {
 }
 
 export class ExportedView {
-  #frameView = new FrameView();
+  #frameView;
   #node;
   #packedFrames;
   #plot;
@@ -53,25 +53,33 @@ export class ExportedView {
   /**
    * @param {HTMLElement} node
    * @param {ExportedViewOptions} options
+   * @param {StepHost} [host] Given if the view is a step of a lecture.
    */
-  constructor(node, { title, view, display, source, sliders, frames }) {
+  constructor(node, { title, view, display, source, sliders, frames }, host) {
+    this.#frameView = new FrameView({ onReveal: () => host?.onCover(false) });
     this.#node = node;
     this.#packedFrames = frames;
     this.#plot = pickedPlot(view, display);
     this.#sliders = sliders.map((slider) => createSlider(slider, () => this.#show()));
     this.#caption = element("p.ml-note", { title: `In Margin Lab: ${source}` });
-    this.#frameView.coverAnswer(display.answers === "hide");
+    this.coverAnswer(host?.isCovered ?? display.answers === "hide");
 
     const { chartsNode, textNode } = this.#frameView;
     textNode.append(this.#caption);
     const controls = this.#sliders.map((slider) => slider.node);
     const panel = element("aside.ml-panel", { hidden: !controls.length }, controls);
     const main = element("div.ml-main", {}, chartsNode);
+    const heading = element("h1", {}, host?.title ?? title);
     node.append(
-      element("header.ml-head", {}, element("h1", {}, title)),
+      element("header.ml-head", {}, heading, host && element("nav.ml-tools")),
       element("div.ml-body", {}, main, textNode, element("div.ml-side", {}, panel)),
     );
     this.#show();
+  }
+
+  /** @param {boolean} isCovered */
+  coverAnswer(isCovered) {
+    this.#frameView.coverAnswer(isCovered);
   }
 
   close() {

@@ -10,6 +10,7 @@ import { Panel } from "../controls/panel.js";
 import { Player } from "../controls/player.js";
 import { StudyBar } from "../controls/study_bar.js";
 import { Handles } from "../handles/handles.js";
+import { listenToClicker } from "../lecture/clicker.js";
 import { FrameRequester } from "../requests/frame_requester.js";
 import { AddressBar } from "../state/address_bar.js";
 import { Settings } from "../state/settings.js";
@@ -18,7 +19,8 @@ import { ViewTabs } from "./view_tabs.js";
 
 /** @import { RowId } from "../handles/handle_geometry.js" */
 /** @import { Arrival } from "../requests/frame_requester.js" */
-/** @import { Display, Frame, LabOptions, PenaltyStops, Values, ViewSpec } from "../types.js" */
+/** @import { Display, Frame, LabOptions, PenaltyStops, StepHost } from "../types.js" */
+/** @import { Values, ViewSpec } from "../types.js" */
 
 const STUDY_PLACEHOLDER = "The picture builds up here as the fits finish.";
 
@@ -58,13 +60,20 @@ export class Lab {
   #tabs;
   /** @type {Toolbar} */
   #toolbar;
-  #addressBar;
+  /** @type {AddressBar | null} Null in a lecture, which owns the address and the keys. */
+  #addressBar = null;
+  /** @type {AbortController | null} */
+  #clicker = null;
+  #host;
 
   /**
    * @param {HTMLElement} node
    * @param {LabOptions} options
+   * @param {StepHost} [host] Given if the page is a step of a lecture.
    */
-  constructor(node, { mode, root, spec, lead }) {
+  constructor(node, { mode, root, spec, lead }, host) {
+    this.#host = host;
+    this.isStep = Boolean(host);
     this.node = node;
     this.isOnStage = mode === "stage";
     this.root = new URL(root, location.href);
@@ -81,6 +90,7 @@ export class Lab {
         if (tapped) this.change({ [tapped]: value }, { skipDrafts: true });
       },
       onDrawn: (charts) => this.handles.attach(charts),
+      onReveal: () => host?.onCover(false),
     });
     const connection = element("div.ml-connection", { role: "alert", hidden: true });
     /** @type {FrameRequester<Frame>} */
@@ -91,24 +101,28 @@ export class Lab {
     });
     this.#toolbar = new Toolbar(this);
     this.#tabs = new ViewTabs(spec, {
-      isOnStage: this.isOnStage,
+      isAlone: this.isStep || (this.isOnStage && !spec.numbered),
       onChoose: (view) => this.#openView(view),
-    });
-    this.#addressBar = new AddressBar({
-      currentQuery: () => (this.isOpeningLink ? null : this.#queryWith(this.display)),
-      onNavigate: () => this.#openAddress(),
     });
 
     const { chartsNode, textNode } = this.frameView;
     chartsNode.append(element("div.ml-working", { role: "status" }, "Working…"), connection);
     textNode.append(this.#tabs.onward);
-    this.#title.textContent = spec.title;
+    this.#title.textContent = host?.title ?? spec.title;
     const main = element("div.ml-main", {}, this.#notices, this.#studySlot, chartsNode);
     node.append(
       element("header.ml-head", {}, !lead && this.#title, this.#tabs.node, this.#toolbar.node),
       element("div.ml-body", {}, main, textNode, this.#panelSlot),
     );
     node.addEventListener("click", commitTypedText, { capture: true });
+    if (host) {
+      this.#openStep(host);
+      return;
+    }
+    this.#addressBar = new AddressBar({
+      currentQuery: () => (this.isOpeningLink ? null : this.#queryWith(this.display)),
+      onNavigate: () => this.#openAddress(),
+    });
     this.#openAddress();
   }
 
@@ -119,6 +133,11 @@ export class Lab {
     const shown = this.display.show?.split(",") ?? main;
     const formulas = shown.includes("boundary") ? ["eta", "density"] : [];
     return [...main, ...more].filter((name) => shown.includes(name) || formulas.includes(name));
+  }
+
+  /** The controls that may have handles on the map. A lecture's step keeps all of its own. */
+  get handledControls() {
+    return this.isStep ? this.applicableControls.map(({ name }) => name) : this.offeredControls;
   }
 
   /** The view's controls that have an effect under the present settings, offered or not. */
@@ -223,8 +242,14 @@ export class Lab {
     for (const resolve of this.#readyCallbacks.splice(0)) resolve();
   }
 
+  /** @param {boolean} isCovered */
+  coverAnswer(isCovered) {
+    this.frameView.coverAnswer(isCovered);
+  }
+
   close() {
-    this.#addressBar.close();
+    this.#addressBar?.close();
+    this.#clicker?.abort();
     this.player.stop();
     this.studyBar?.client.close();
     this.frames.close();
@@ -262,11 +287,21 @@ export class Lab {
   #openAddress() {
     this.player.stop();
     this.#toolbar.closeDialogs();
-    const query = this.#addressBar.read();
+    const query = this.#addressBar?.read() ?? "";
     this.isOpeningLink = query !== "" && query !== this.settings.query();
     if (this.isOpeningLink) return this.requestFrame(query);
     this.#buildControls();
     this.requestFrame();
+  }
+
+  /** @param {StepHost} host */
+  #openStep({ query, frame, isCovered }) {
+    this.isOpeningLink = true;
+    this.coverAnswer(isCovered);
+    // A study may have gone on since its frame was loaded.
+    const isCurrent = frame !== undefined && !frame.study;
+    if (!isCurrent) this.requestFrame(query, { skipDrafts: frame !== undefined });
+    if (frame) this.#receive(frame, { isNewest: true, isFull: isCurrent });
   }
 
   /** @param {ViewSpec} view */
@@ -286,7 +321,7 @@ export class Lab {
     this.selectedRow = null;
     this.penaltyStops = null;
     this.#tabs.show(view);
-    if (this.isOnStage && !spec.numbered) this.#title.textContent = view.title;
+    if (this.isOnStage && !this.isStep && !spec.numbered) this.#title.textContent = view.title;
     this.studyBar?.client.close();
     this.studyBar = view.has_study ? new StudyBar(this, this.#route("study")) : null;
     updateChildren(this.#studySlot, this.studyBar ? [this.studyBar.node] : []);
@@ -313,7 +348,8 @@ export class Lab {
     this.studyBar?.noteChange();
     this.requestFrame(this.settings.query(), options);
     this.#sync();
-    this.#addressBar.update();
+    this.#addressBar?.update();
+    this.#host?.onChange(this.#queryWith(this.display));
   }
 
   /**
@@ -321,14 +357,14 @@ export class Lab {
    * @param {Arrival} arrival
    */
   async #receive(frame, { isNewest, isFull }) {
-    if (frame.moved_to) return this.#addressBar.redirect(this.#pageAddress(frame.moved_to));
+    if (frame.moved_to) return this.#addressBar?.redirect(this.#pageAddress(frame.moved_to));
     const notices = frame.notices?.join("");
     if (isNewest && notices) showHtml(this.#notices, notices);
     if (isNewest && (this.isOpeningLink || notices)) this.#adoptLinkOf(frame);
     if (this.#viewOf(frame) !== this.settings.view) return;
     if (isNewest && isFull) this.studyBar?.noteFrame(frame);
     const wasDrawn = await this.draw(frame, { isFinal: isNewest && isFull });
-    if (wasDrawn && isNewest) this.#addressBar.update();
+    if (wasDrawn && isNewest) this.#addressBar?.update();
   }
 
   /**
@@ -339,7 +375,18 @@ export class Lab {
     if (this.isOpeningLink) this.display = frame.display ?? {};
     if (frame.link) this.settings.adoptLink(frame.link);
     this.isOpeningLink = false;
-    this.frameView.coverAnswer(this.display.answers === "hide");
+    if (!this.isStep) this.#coverAsLinked();
     this.#buildControls();
+  }
+
+  /** On the stage, a clicker reveals an answer that the link hides, and covers it again. */
+  #coverAsLinked() {
+    const hidesAnswer = this.display.answers === "hide";
+    this.coverAnswer(hidesAnswer);
+    if (!hidesAnswer || !this.isOnStage) return;
+    this.#clicker ??= listenToClicker({
+      onForward: () => this.coverAnswer(false),
+      onBack: () => this.coverAnswer(true),
+    });
   }
 }

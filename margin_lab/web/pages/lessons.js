@@ -6,24 +6,31 @@ import {
   element,
   firstClickOnly,
   LAB_LINK_TARGET,
+  plainText,
   showHtml,
   showText,
   updateChildren,
 } from "../common/dom.js";
 import { decodeQuery, encodeQuery } from "../common/query.js";
 import { optionElements } from "../controls/inputs.js";
+import { listenToClicker } from "../lecture/clicker.js";
+import { identified, placeVote } from "../lecture/question.js";
 import { FrameRequester } from "../requests/frame_requester.js";
 import { unpackFrame } from "../requests/packed_frames.js";
 import { readStored, writeStored } from "../state/storage.js";
 import { lessonToolbar } from "../tools/lesson_toolbar.js";
+import { VotePanel } from "../voting/vote_panel.js";
 
-/** @import { LessonFrame, LessonsOptions } from "../types.js" */
+/** @import { LessonFrame, LessonsOptions, Option, StepHost } from "../types.js" */
+
+/** Stands for a guess when the answer was revealed without one. No choice is empty. */
+const NO_GUESS = "";
 
 /**
  * A button that replaces the screen, on which the second click of a double click must not land.
  * @param {string} label
  * @param {() => unknown} action
- * @param {"" | ".ml-primary"} [classes]
+ * @param {"" | `.${string}`} [classes]
  */
 function navigationButton(label, action, classes = "") {
   return button(classes, label, firstClickOnly(action));
@@ -37,10 +44,14 @@ function scrollAncestorsToTop(node) {
 export class Lessons {
   /** @type {LessonFrame} */
   #frame = {};
+  /** @type {Option[]} The key and title of every lesson. */
+  #lessons = [];
   /** The key of the lesson on screen. */
   #key = "";
   /** Each is the text of a choice, so that an answer to a question since edited does not count. */
   #guesses = readStored("guesses") ?? {};
+  /** @type {string | null} The guess in a lecture's step, where earlier ones do not count. */
+  #guessInStep = null;
   /** Whether the student has gone back from the answer to the lesson's text. */
   #isReviewing = false;
   /** @type {HTMLElement | null} The term that was explained last. */
@@ -56,14 +67,20 @@ export class Lessons {
   #question = element("div.ml-prose");
   #buttons = element("div.ml-chips");
   #definition = element("div.ml-definition", { role: "note" });
+  /** @type {{ vote: VotePanel, clicker: AbortController } | null} Only on a stage of its own. */
+  #stage = null;
   #node;
   #options;
+  #host;
 
   /**
    * @param {HTMLElement} node
    * @param {LessonsOptions} options
+   * @param {StepHost} [host] Given if the lesson is a step of a lecture.
    */
-  constructor(node, options) {
+  constructor(node, options, host) {
+    this.#host = host;
+    if (host && !host.isCovered) this.#guessInStep = NO_GUESS;
     this.#node = node;
     this.#options = options;
     this.#menu.onchange = () => this.#open(this.#menu.value);
@@ -79,17 +96,20 @@ export class Lessons {
       const term = target instanceof Element && target.closest(".ml-term");
       if (term instanceof HTMLElement) this.#toggleDefinition(term);
     };
-    const header = element("header.ml-head", {}, element("h1", {}, "Lesson"), this.#menu);
+    const title = element("h1", {}, host?.title ?? "Lesson");
+    const header = element("header.ml-head", {}, title, !host && this.#menu);
     node.append(header, this.#notices, body);
     if (options.mode === "file") {
-      this.#open(decodeURIComponent(location.hash.slice(1)));
+      if (host) header.append(element("nav.ml-tools"));
+      this.#open(host ? "" : decodeURIComponent(location.hash.slice(1)));
       return;
     }
 
     const root = new URL(options.root, location.href);
     const isOnStage = options.mode === "stage";
     // The tools follow the menu, which is ahead of the picture while a frame is on its way.
-    header.append(lessonToolbar(node, { root, isOnStage, chosenLesson: () => this.#menu.value }));
+    const chosenLesson = () => this.#lessons.find(([key]) => key === this.#menu.value);
+    header.append(lessonToolbar(node, { root, isOnStage, isStep: Boolean(host), chosenLesson }));
     /** @type {FrameRequester<LessonFrame>} */
     const frames = new FrameRequester(new URL("frame/lessons", root).href, {
       countDrafts: () => 0,
@@ -97,12 +117,53 @@ export class Lessons {
       onConnection: (message) => showText(connection, message),
     });
     this.#server = { root, frames };
-    frames.request(encodeQuery(decodeQuery(location.search)));
+    if (host?.frame) this.#receive(host.frame);
+    else frames.request(host?.query ?? encodeQuery(decodeQuery(location.search)));
+    if (isOnStage && !host) this.#takeStage(root);
+  }
+
+  /** @param {boolean} isCovered */
+  coverAnswer(isCovered) {
+    if (isCovered === this.#hasGuessed) this.#setGuess(isCovered ? null : NO_GUESS);
   }
 
   close() {
+    this.#stage?.vote.close();
+    this.#stage?.clicker.abort();
     this.#server?.frames.close();
     this.#charts.close();
+  }
+
+  get #guess() {
+    return this.#host ? this.#guessInStep : (this.#guesses[this.#key] ?? null);
+  }
+
+  get #hasGuessed() {
+    const guess = this.#guess;
+    return guess === NO_GUESS || (this.#frame.choices ?? []).some((choice) => choice === guess);
+  }
+
+  /**
+   * Offer a vote, and let a clicker reveal each answer and move through the course.
+   * @param {URL} root
+   */
+  #takeStage(root) {
+    const vote = new VotePanel({ root, onReveal: () => this.coverAnswer(false) });
+    placeVote(this.#node, vote);
+    /** @param {-1 | 1} direction */
+    const move = (direction) => {
+      const key = this.#menu.options[this.#menu.selectedIndex + direction]?.value;
+      if (key === undefined) return;
+      if (direction > 0) this.#guesses[key] = null; // A rehearsal must not give the answer away.
+      writeStored("guesses", this.#guesses);
+      this.#open(key);
+    };
+    const onForward = () => {
+      if (this.#server?.frames.isPending) return;
+      if (this.#hasGuessed || this.#frame.refusal) move(1);
+      else this.coverAnswer(false);
+    };
+    this.#stage = { vote, clicker: listenToClicker({ onForward, onBack: () => move(-1) }) };
   }
 
   /** @param {string} key A lesson's key. An unknown one opens the first lesson. */
@@ -126,6 +187,7 @@ export class Lessons {
     this.#isReviewing = false;
     if (frame.link && frame.lessons) {
       this.#key = decodeQuery(frame.link).lesson;
+      this.#lessons = frame.lessons;
       this.#writeAddress(frame.link);
       const options = optionElements(
         frame.lessons.map(([key, title], index) => [key, `${index + 1}. ${title}`]),
@@ -134,34 +196,50 @@ export class Lessons {
       this.#menu.value = this.#key;
     }
     showHtml(this.#notices, frame.notices?.join(""));
+    this.#host?.onQuestion(this.#votedQuestion());
     return this.#draw();
   }
 
   /** @param {string} link The lesson's query. A file has its key in the fragment instead. */
   #writeAddress(link) {
-    if (location.pathname !== this.#path) return;
+    if (this.#host || location.pathname !== this.#path) return;
     const embedding = decodeQuery(location.search).embed ? "&embed=true" : "";
     const address = this.#server ? `?${link}${embedding}` : `#${encodeURIComponent(this.#key)}`;
     history.replaceState(history.state, "", address);
   }
 
   /** @param {string | null} choice Null takes the guess back. */
-  #guess(choice) {
-    this.#guesses[this.#key] = choice;
+  #setGuess(choice) {
     this.#isReviewing = false;
-    writeStored("guesses", this.#guesses);
+    if (this.#host) {
+      this.#guessInStep = choice;
+      this.#host.onCover(choice === null);
+    } else {
+      this.#guesses[this.#key] = choice;
+      writeStored("guesses", this.#guesses);
+    }
     this.#draw();
+  }
+
+  /** The question as a vote needs it, or null if the lesson cannot be shown. */
+  #votedQuestion() {
+    const { question: html, choices, answer = 0, lab } = this.#frame;
+    if (!html || !choices) return null;
+    return { text: plainText(html).trim(), html, choices, answer, link: `stage/${lab}` };
   }
 
   /** Show the lesson's question, or its answer if the student has guessed. */
   async #draw() {
     const frame = this.#frame;
     const { choices = [], answer = 0 } = frame;
-    const guess = this.#guesses[this.#key];
-    const hasGuessed = choices.some((choice) => choice === guess);
+    const guess = this.#guess;
+    const hasGuessed = this.#hasGuessed && choices.length > 0;
     const showsAnswer = hasGuessed && !this.#isReviewing;
-    const isRight = guess === choices[answer];
-    const verdict = `${isRight ? "✓ Right." : "Not quite."} The answer: ${choices[answer]}`;
+    const isRight = guess === choices[answer] || guess === NO_GUESS;
+    const judgement = guess === NO_GUESS ? "" : `${isRight ? "✓ Right." : "Not quite."} `;
+    const verdict = `${judgement}The answer: ${choices[answer]}`;
+    const question = this.#votedQuestion();
+    this.#stage?.vote.show(question && identified(question), { isRevealed: hasGuessed });
 
     this.#definition.remove();
     this.#node.classList.toggle("ml-revealed", showsAnswer);
@@ -172,7 +250,9 @@ export class Lessons {
     const buttons =
       hasGuessed || frame.refusal
         ? this.#buttonsAfterGuess()
-        : choices.map((choice) => navigationButton(choice, () => this.#guess(choice)));
+        : choices.map((choice) =>
+            navigationButton(choice, () => this.#setGuess(choice), ".ml-lettered"),
+          );
     updateChildren(this.#buttons, buttons);
     scrollAncestorsToTop(this.#node);
     if (showsAnswer) this.#verdict.focus({ preventScroll: true });
@@ -180,6 +260,7 @@ export class Lessons {
     await this.#charts.draw((showsAnswer ? frame.after : frame.before) ?? []);
     const isNewest = frame === this.#frame && !this.#server?.frames.isPending;
     if (isNewest) this.#node.dataset.state = "ready";
+    this.#node.dispatchEvent(new CustomEvent("ml-painted", { bubbles: true }));
   }
 
   #buttonsAfterGuess() {
@@ -187,10 +268,10 @@ export class Lessons {
     /** @type {HTMLElement[]} */
     const buttons = [];
     const next = this.#menu.options.item(this.#menu.selectedIndex + 1);
-    if (next) {
+    if (next && !this.#host) {
       buttons.push(navigationButton("Next lesson", () => this.#open(next.value), ".ml-primary"));
     }
-    if (this.#server && lab) {
+    if (this.#server && lab && !this.#host) {
       const href = new URL(lab, this.#server.root).href;
       buttons.push(element("a.ml-button", { href, target: LAB_LINK_TARGET }, "Try it in the lab"));
     }
@@ -201,7 +282,7 @@ export class Lessons {
       };
       buttons.push(
         navigationButton(this.#isReviewing ? "Back to the answer" : "Look back", toggleReview),
-        navigationButton("Ask again", () => this.#guess(null)),
+        navigationButton("Ask again", () => this.#setGuess(null)),
       );
     }
     if (source && !this.#isReviewing) {

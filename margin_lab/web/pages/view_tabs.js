@@ -15,12 +15,12 @@ export class ViewTabs {
 
   /**
    * @param {PageSpec} spec
-   * @param {{ isOnStage: boolean, onChoose: (view: ViewSpec) => void }} options The stage shows one
-   *   view alone, unless the views are steps.
+   * @param {{ isAlone: boolean, onChoose: (view: ViewSpec) => void }} options With `isAlone`, there
+   *   are no tabs.
    */
-  constructor(spec, { isOnStage, onChoose }) {
+  constructor(spec, { isAlone, onChoose }) {
     this.#spec = spec;
-    this.#showsTabs = spec.views.length > 1 && (!isOnStage || spec.numbered);
+    this.#showsTabs = spec.views.length > 1 && !isAlone;
     this.#onChoose = onChoose;
   }
 

@@ -1,11 +1,13 @@
 // The tab's session storage. A browser may refuse it, above all inside another site's iframe, and
 // the script then does without.
+/** @import { StepProgress } from "../lecture/progress.js" */
 /** @import { Values } from "../types.js" */
 
 /**
  * @typedef {object} Stored
  * @property {{ chosen: Values, kept: Values | null, views: Record<string, string> }} settings
  * @property {Record<string, string | null>} guesses The answer given in each lesson, by its key.
+ * @property {{ lecture: string, steps: Record<number, StepProgress> }} progress
  * @property {string} ticket The name by which the server knows this tab in a study.
  * @property {boolean} runsVote Whether this tab runs the browser's room for votes.
  */

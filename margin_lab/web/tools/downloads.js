@@ -28,16 +28,17 @@ export function explainFailure(error) {
  * @param {object} download
  * @param {string} download.label
  * @param {() => string | URL} download.address Called at each click.
+ * @param {() => string} [download.body] With it, the request is a POST.
  * @param {string} download.fileName
  * @param {HTMLElement} download.problem Where to say why it failed.
  */
-export function downloadButton({ label, address, fileName, problem }) {
+export function downloadButton({ label, address, body, fileName, problem }) {
   const node = button("", label, async () => {
     node.disabled = true;
     node.textContent = "Making it…";
     showText(problem, "");
     try {
-      const response = await request(address());
+      const response = await request(address(), body && { method: "POST", body: body() });
       const href = URL.createObjectURL(await transfer(response.blob()));
       saveFile(href, fileName);
       setTimeout(() => URL.revokeObjectURL(href), OBJECT_URL_LIFETIME_MS);

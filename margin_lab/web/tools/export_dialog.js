@@ -1,5 +1,6 @@
 // The dialogs of Export and Code: pictures, tables, an HTML file, and the Python behind a view.
 import { element } from "../common/dom.js";
+import { shortHash } from "../common/hash.js";
 import { decodeQuery } from "../common/query.js";
 import { checkboxes } from "../controls/inputs.js";
 import { request, transfer } from "../requests/http.js";
@@ -32,9 +33,7 @@ function baseFileName(spec, link) {
   const full = [spec.slug || "home", view, ...changed].join("_");
   const safe = full.replaceAll(/[^\w.=,-]+/g, "-");
   if (safe === full && full.length <= LONGEST_FILE_NAME) return full;
-  // The polynomial hash of Java's String.hashCode, modulo 2³².
-  const hash = [...link].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) >>> 0, 0);
-  return `${safe.slice(0, LONGEST_FILE_NAME - HASH_LENGTH)}_${hash.toString(36)}`;
+  return `${safe.slice(0, LONGEST_FILE_NAME - HASH_LENGTH)}_${shortHash(link)}`;
 }
 
 /**

@@ -5,6 +5,8 @@ import { openDialog } from "./dialog.js";
 import { downloadButton } from "./downloads.js";
 import { openPresentDialog, openShareDialog } from "./links.js";
 
+/** @import { Option } from "../types.js" */
+
 /**
  * @param {HTMLElement} parent
  * @param {URL} root
@@ -26,13 +28,17 @@ function openCourseDialog(parent, root) {
  * @param {object} options
  * @param {URL} options.root The server's base address.
  * @param {boolean} options.isOnStage
- * @param {() => string} options.chosenLesson Its key, which is empty until the first has arrived.
+ * @param {boolean} options.isStep Whether the lesson is in a lecture, which has its own Export.
+ * @param {() => Option | undefined} options.chosenLesson Its key and title, once it has arrived.
  */
-export function lessonToolbar(parent, { root, isOnStage, chosenLesson }) {
+export function lessonToolbar(parent, { root, isOnStage, isStep, chosenLesson }) {
   /** @param {string} path */
-  const linkTo = (path) => new URL(`${path}?${encodeQuery({ lesson: chosenLesson() })}`, root).href;
+  const linkTo = (path) =>
+    new URL(`${path}?${encodeQuery({ lesson: chosenLesson()?.[0] })}`, root).href;
   const stageLink = () => linkTo("stage/lessons");
   const share = () => openShareDialog(parent, root, { lab: linkTo("lessons"), stage: stageLink() });
+  const present = () =>
+    openPresentDialog(parent, root, { title: chosenLesson()?.[1] ?? "", stageLink });
   /**
    * @param {string} label
    * @param {() => unknown} open
@@ -40,7 +46,7 @@ export function lessonToolbar(parent, { root, isOnStage, chosenLesson }) {
   const tool = (label, open) => button(".ml-tool", label, () => chosenLesson() && open());
   return element("nav.ml-tools", { "aria-label": "Tools" }, [
     tool("Share", share),
-    !isOnStage && tool("Present", () => openPresentDialog(parent, stageLink)),
-    tool("Export", () => openCourseDialog(parent, root)),
+    !isOnStage && tool("Present", present),
+    !isStep && tool("Export", () => openCourseDialog(parent, root)),
   ]);
 }

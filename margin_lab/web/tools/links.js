@@ -2,6 +2,7 @@
 import { element } from "../common/dom.js";
 import { encodeQuery } from "../common/query.js";
 import { optionElements } from "../controls/inputs.js";
+import { addToLectureSection } from "../lecture/editor.js";
 import { copyableText, openDialog } from "./dialog.js";
 
 const LOCAL_HOSTNAME = /^(localhost|.+\.localhost|127\..+|0\.0\.0\.0|\[::1?\])$/;
@@ -98,23 +99,26 @@ export async function openShareDialog(parent, root, links) {
 /**
  * Open the Present dialog.
  * @param {HTMLElement} parent
- * @param {() => string} stageLink Called again whenever one of the `choices` changes.
+ * @param {URL} root The server's base address.
+ * @param {{ title: string, stageLink: () => string }} source What is on screen. Its link is asked
+ *   for again whenever one of the `choices` changes.
  * @param {HTMLElement[]} [choices] Form elements.
  */
-export function openPresentDialog(parent, stageLink, choices = []) {
+export function openPresentDialog(parent, root, source, choices = []) {
   const open = element("a.ml-button.ml-primary", { target: "_blank" }, "Open the stage");
   const embedding = element("div");
   const update = () => {
-    open.href = stageLink();
-    const source = open.href.replaceAll("&", "&amp;");
-    const iframe = `<iframe src="${source}" width="1280" height="720"></iframe>`;
+    open.href = source.stageLink();
+    const address = open.href.replaceAll("&", "&amp;");
+    const iframe = `<iframe src="${address}" width="1280" height="720"></iframe>`;
     embedding.replaceChildren(copyableText(iframe, { label: "The iframe" }));
   };
   const form = element("div.ml-stack", { onchange: update }, choices);
   const destination = isLocal(location.href)
     ? "a slide that you show on this computer"
     : "a slide or a course page";
-  const hint = element("p.ml-note", {}, `Or put it in ${destination}:`);
-  openDialog(parent, "Present", form, open, hint, embedding);
+  const hint = element("p.ml-note", {}, `You can also put it in ${destination}:`);
+  const lecture = addToLectureSection(parent, root, source);
+  openDialog(parent, "Present", form, open, lecture, hint, embedding);
   update();
 }

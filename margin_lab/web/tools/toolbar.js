@@ -53,7 +53,8 @@ function present(lab) {
       ...(answers.checked().length > 0 && { answers: "hide" }),
     });
   const heading = element("h3", {}, "Controls to show");
-  openPresentDialog(lab.node, stageLink, [heading, controls.node, picture, answers.node]);
+  const choices = [heading, controls.node, picture, answers.node];
+  openPresentDialog(lab.node, lab.root, { title: view.title, stageLink }, choices);
 }
 
 const TOOLS = { Share: share, Present: present, Export: openExportDialog, Code: openCodeDialog };
@@ -74,10 +75,10 @@ export class Toolbar {
         this.#pendingTool = TOOLS[name];
         this.sync();
       });
-    const tools = lab.isOnStage
-      ? [tool("Share"), tool("Export"), this.#labLink]
-      : [tool("Share"), tool("Present"), tool("Export"), tool("Code")];
-    this.node = element("nav.ml-tools", { "aria-label": "Tools" }, tools);
+    // A lecture has an Export of its own, and a link away from it would be a trap.
+    const onStage = lab.isStep ? [] : [tool("Export"), this.#labLink];
+    const others = lab.isOnStage ? onStage : [tool("Present"), tool("Export"), tool("Code")];
+    this.node = element("nav.ml-tools", { "aria-label": "Tools" }, tool("Share"), others);
   }
 
   /** A tool that is pressed before the server has read the page's link opens once it has. */
