@@ -8,6 +8,7 @@ difference gets every point as a row of its own, and its curve ends where those 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from inspect import Parameter, signature
 from numbers import Real
 from typing import Any
 
@@ -21,6 +22,7 @@ from .._arrays import Floats, Ints
 from .._errors import InputError
 from .._slopes import t_half_width
 from ..distributions.counts import cell_centres
+from .binary import BinaryClassifier
 from .constant import ConstantClassifier
 from .grid_sample import GridSample
 from .method import seed_parts, unfitted_copy
@@ -39,7 +41,8 @@ _TRIAL_CELLS, _TRIAL_POINTS_PER_CELL = 12, 16
 """The small sample. Its rows stand for many points each, so that the difference shows."""
 
 _TRIAL_DISAGREEMENT = 0.01
-"""On this share of the square the two fits may differ, as a solver's tolerance makes them."""
+"""The two fits' scores may differ by this share of their range, in root mean square. That allows
+for a solver's tolerance."""
 
 
 def estimator_curve(estimator: Any, param_grid: Mapping[str, Any] | None) -> SimulatedCurve:
@@ -79,14 +82,20 @@ class _EstimatorOnCounts:
     def fit(self, sample: GridSample, /, **parameters: Any) -> Any:
         # A table may have turned a candidate's 3 into 3.0, which the estimator would refuse.
         parameters = next((one for one in self.candidates if one == parameters), parameters)
-        return _fit(_configured(self.estimator, parameters), sample, self.separate_rows)
+        estimator = _configured(self.estimator, parameters)
+        try:
+            return _fit(estimator, sample, self.separate_rows)
+        except (
+            ValueError
+        ) as cause:  # That is how other libraries refuse a sample that is too small.
+            name = type(estimator).__name__
+            raise InputError(f"{name} failed on a sample of n = {sample.n}: {cause}") from cause
 
     def tune(self, P: Any, n: int, draw: DrawSample) -> Tuning:
         if self.separate_rows and n > _MAX_SEPARATE_ROWS:
             return Tuning(
-                why_not="This estimator learns another rule from a weight than from that many "
-                "separate points, so it needs a row for each point, and stops at "
-                f"n = {_MAX_SEPARATE_ROWS:,}."
+                why_not="This estimator does not treat a weight as that many separate points. It "
+                f"needs a row for each point, so its curve stops at n = {_MAX_SEPARATE_ROWS:,}."
             )
         cells = _MAX_CELLS if self.separate_rows else _FIRST_CELLS
         if len(self.candidates) == 1:
@@ -130,8 +139,18 @@ def _configured(estimator: Any, parameters: Mapping[str, Any]) -> Any:
 
 def _weight_arguments(estimator: Any) -> list[str]:
     """The arguments of ``fit`` that take the weights. A pipeline has one for each such step."""
+    if not hasattr(estimator, "fit"):  # A pipeline's step may be "passthrough".
+        return []
     if not isinstance(estimator, Pipeline):
-        return ["sample_weight"] if has_fit_parameter(estimator, "sample_weight") else []
+        # A search such as GridSearchCV passes any keyword on to the estimator inside it.
+        passes_on = hasattr(estimator, "estimator") and any(
+            one.kind is Parameter.VAR_KEYWORD
+            for one in signature(estimator.fit).parameters.values()
+        )
+        takes_weights = has_fit_parameter(estimator, "sample_weight") or (
+            passes_on and _weight_arguments(estimator.estimator)
+        )
+        return ["sample_weight"] if takes_weights else []
     if not _weight_arguments(estimator[-1]):
         return []
     return [f"{name}__{one}" for name, step in estimator.steps for one in _weight_arguments(step)]
@@ -153,7 +172,13 @@ def _fit(estimator: Any, sample: GridSample, separate_rows: bool) -> Any:
 
 
 def _treats_weights_as_points(estimator: Any) -> bool:
-    """Whether weighted rows and separate points give the same predictions, on a small sample."""
+    """Whether weighted rows and separate points give the same classifier, on a small sample."""
+    # Cross-validation may choose alike on this sample and not on others, so it is not put to the
+    # trial. A built-in tree is, since it does not use its cv when it is given a penalty.
+    names = estimator.get_params() if hasattr(estimator, "get_params") else ()
+    has_cv = any(name.rpartition("__")[2] == "cv" for name in names)
+    if has_cv and not isinstance(estimator, BinaryClassifier):
+        return False
     centres = cell_centres(_TRIAL_CELLS)
     x1, x2 = np.meshgrid(centres, centres, indexing="ij")
     eta = (1 + np.tanh(x2 - np.sin(3 * x1) / 2)) / 2  # Any noisy, curved boundary would serve.
@@ -161,7 +186,15 @@ def _treats_weights_as_points(estimator: Any) -> bool:
     sample = GridSample(positives=counts[0], negatives=counts[1], centres=centres)
     points = np.column_stack([x1.ravel(), x2.ravel()])
     weighted, separate = (
-        _fit(clone(estimator, safe=False), sample, separate_rows).predict(points)
+        _scores(_fit(clone(estimator, safe=False), sample, separate_rows), points)
         for separate_rows in (False, True)
     )
-    return bool(np.mean(weighted != separate) <= _TRIAL_DISAGREEMENT)
+    difference = np.sqrt(np.mean((weighted - separate) ** 2))
+    return bool(difference <= _TRIAL_DISAGREEMENT * np.ptp(separate))
+
+
+def _scores(classifier: Any, X: Floats) -> Floats:
+    """The finest output that a classifier has."""
+    methods = ("decision_function", "predict_proba", "predict")
+    name = next(name for name in methods if hasattr(classifier, name))
+    return np.asarray(getattr(classifier, name)(X), dtype=float)

@@ -159,11 +159,16 @@ def simulated_slopes(rows: pd.DataFrame) -> pd.DataFrame:
     -------
     The table of `race_slopes`, with a row for each ``method`` that has a risk at two sizes or more.
     The slope b fits risk ≈ c·n^(−b) over those sizes, and is not the limit. Its interval covers the
-    sampling error of the means.
+    sampling error of the means. A slope stops where its curve first ends, since any later sizes
+    that have a risk would be those that came out high.
     """
     columns = ["method", "n", "excess_risk", "std_error", "repeats"]
     check_columns("rows", rows, columns)
-    means = rows.loc[rows["excess_risk"].notna(), columns]
+    rows = rows[columns].sort_values("n", kind="stable", ignore_index=True)
+    has_risk = rows["excess_risk"].notna()
+    has_begun = has_risk.groupby(rows["method"]).cummax()
+    has_ended = (has_begun & ~has_risk).groupby(rows["method"]).cummax()
+    means = rows[has_risk & ~has_ended]
     risk, error = means["excess_risk"], means["std_error"]
     return race_slopes(
         means.assign(low=risk - error, high=risk + error, resolved=True, at_most=risk)

@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 
+from ... import _checks
 from ..._arrays import Floats
 from ..grid_sample import GridSample
 from .base import TreeClassifier
@@ -26,8 +27,9 @@ class GridTree(TreeClassifier):
 
     def fit(self, sample: GridSample) -> Self:
         """Grow as much of the tree as can outlast the penalty, and prune it."""
-        grown, strengths = _grow(sample, self.penalty)
-        is_split = strengths > self.penalty
+        penalty = _checks.number("penalty", self.penalty, low=0)
+        grown, strengths = _grow(sample, penalty)
+        is_split = strengths > penalty
         self.nodes_ = subtree(grown, is_split)
         self.strengths_ = np.where(is_split, strengths, 0)[kept_nodes(grown, is_split)]
         self.classes_ = np.array([-1, 1])
