@@ -55,6 +55,7 @@ from .studies.figure3_summary import figure3_decay, figure3_lines, figure3_means
 from .studies.floor import slalom_risks
 from .studies.greedy_optimal import greedy_optimal_study
 from .studies.learning_curve import exact_learning_curve, local_slopes
+from .studies.learnt_boundary import LearntBoundary, learnt_boundary
 from .studies.race import race
 from .studies.race_summary import race_means, race_ranking, race_slopes
 from .studies.regions import decision_regions
@@ -96,6 +97,7 @@ __all__ = [
     "HistogramGuide",
     "HistogramRule",
     "InputError",
+    "LearntBoundary",
     "LevelSetModel",
     "Line",
     "LinearPenalty",
@@ -158,6 +160,7 @@ __all__ = [
     "hardest_slalom",
     "held_out",
     "held_out_plane",
+    "learnt_boundary",
     "local_slopes",
     "margin_constants",
     "margin_masses",

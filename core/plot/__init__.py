@@ -18,6 +18,7 @@ from .held_out import held_out_errors, held_out_tree, held_out_variables
 from .held_out_plane import held_out_map
 from .histogram import cells, wrong_votes
 from .histogram_risk import points_needed, risk_against_s
+from .learnt_boundary import learnt_boundary
 from .margin_sets import margin_sets
 from .penalties import oracle, penalty_growth
 from .profiles import control_envelope, measured_tail, tail_profile
@@ -61,6 +62,7 @@ __all__ = [
     "held_out_map",
     "held_out_tree",
     "held_out_variables",
+    "learnt_boundary",
     "leaves",
     "margin_sets",
     "measured_tail",

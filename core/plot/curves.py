@@ -3,12 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .._arrays import Floats
 from ..rules.methods import RULES
 from ..studies.learning_curve import local_slopes
 from ..theory import symbols
@@ -38,6 +40,18 @@ _REFERENCE_RATES = {0.5: "n<sup>−1/2</sup>", 1.0: "1/n"}
 _REFERENCE_OFFSET = 3
 """Reference lines start at this multiple of the largest risk, clear of a curve with their slope."""
 
+_STANDARD_ERRORS = 2
+_BAND_OPACITY = 0.3
+_BAND_DEPTH = 10
+"""A band's lower edge may be 0, so the axis makes room for it only this factor below its curve."""
+
+_BAND_LEGEND = {
+    "x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "font": {"size": style.FONT_SIZE - 1},
+    "itemclick": False, "itemdoubleclick": False, "traceorder": "normal",
+    "bgcolor": "rgba(0,0,0,0)",
+}  # fmt: skip
+"""The bands have a legend of their own, in the corner that falling curves leave free."""
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Curve:
@@ -55,10 +69,36 @@ class _Curve:
         )
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Band:
+    """An area about a curve: of its samples' quantiles, or else of its mean's standard errors."""
+
+    n: Floats
+    risk: Floats
+    low: Floats
+    high: Floats
+    colour: str
+    is_of_samples: bool
+
+    def extent(self) -> Floats:
+        """The values that the axis should span."""
+        return np.append(self.low[self.low > self.risk / _BAND_DEPTH], self.high)
+
+    def trace(self, bottom: float) -> Trace:
+        low, high = np.maximum([self.low, self.high], bottom)
+        if not self.is_of_samples:
+            return style.band(self.n, low, high, "", self.colour, opacity=_BAND_OPACITY)
+        hatching = {"shape": "|", "size": 5, "solidity": 0.3, "fgcolor": self.colour}
+        area = style.band(self.n, low, high, "", self.colour, opacity=0)
+        return area | {"fillpattern": hatching | {"fgopacity": 0.8}}
+
+
 def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk") -> Figure:
     """Draw excess risk against n, on logarithmic axes.
 
-    A curve stops where its risk is NaN or 0, and a label there says which.
+    A curve stops where its risk is NaN or 0, and a label there says which. A column std_error adds
+    a plain band of two standard errors, which says how well the mean is known. The columns risk_q05
+    and risk_q95 add a hatched band, which holds the risks of 90% of samples.
 
     Parameters
     ----------
@@ -76,7 +116,8 @@ def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk"
     'histogram'
     """
     traces, labels = [], []
-    for one in _curves(table):
+    curves = _curves(table)
+    for one in curves:
         sizes, risk = one.rows["n"], one.rows["excess_risk"].to_numpy(float)
         traces.append(one.trace(sizes, np.where(risk > 0, risk, np.nan)) | _tooltip(one.rows))
         drawn = np.flatnonzero(risk > 0)
@@ -92,12 +133,16 @@ def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk"
         traces = lines + traces
         labels += line_labels
         risks = np.append(risks, top)
+    bands = [band for one in curves for band in _bands(one)]
+    y_axis = style.log_axis("true excess risk", np.hstack([risks, *map(_Band.extent, bands)]))
+    areas = [band.trace(bottom=10 ** y_axis["range"][0]) for band in bands]
     return style.fixed_margin_figure(
-        traces,
+        [*areas, *traces, *_band_legend(bands)],
         style.log_axis(symbols.N, n),
-        style.log_axis("true excess risk", risks),
+        y_axis,
         title=title,
         annotations=labels,
+        legend2=_BAND_LEGEND,
     )
 
 
@@ -162,6 +207,37 @@ def point_label(
     }
 
 
+def _bands(one: _Curve) -> list[_Band]:
+    """The bands that a curve's columns give, over the rows that are drawn."""
+    rows = one.rows[one.rows["excess_risk"] > 0]
+    n, risk = rows["n"].to_numpy(float), rows["excess_risk"].to_numpy(float)
+    band = partial(_Band, n=n, risk=risk, colour=one.colour)
+    bands = []
+    if len(rows) and {"risk_q05", "risk_q95"} <= set(rows.columns):
+        low, high = numeric_columns(rows, "risk_q05", "risk_q95")
+        bands.append(band(low=low, high=high, is_of_samples=True))
+    if len(rows) and "std_error" in rows:
+        margin = _STANDARD_ERRORS * np.nan_to_num(rows["std_error"].to_numpy(float))
+        bands.append(band(low=risk - margin, high=risk + margin, is_of_samples=False))
+    return bands
+
+
+def _band_legend(bands: list[_Band]) -> list[Trace]:
+    """An entry for each kind of band that is drawn."""
+    entries = []
+    if of_samples := next((band for band in bands if band.is_of_samples), None):
+        transparent = style.translucent(style.GREY, opacity=0)
+        entries.append(
+            style.legend_fill(
+                "90% of samples", transparent, hatch="|", hatch_colour=of_samples.colour
+            )
+        )
+    if not all(band.is_of_samples for band in bands):
+        plain = style.translucent(style.GREY, opacity=_BAND_OPACITY)
+        entries.append(style.legend_fill(f"± {_STANDARD_ERRORS} std. errors", plain))
+    return [entry | {"legend": "legend2"} for entry in entries]
+
+
 def _curves(table: Tables) -> list[_Curve]:
     """All the curves, sorted by n. They keep their methods' colours only if those all differ."""
     tables = dict(table) if isinstance(table, Mapping) and table else {"": table}
@@ -195,7 +271,9 @@ def _curves_of_table(name: str, table: pd.DataFrame) -> list[_Curve]:
             )
             for key, method in methods.items()
         ]
-    rule = name if name in RULES else _RULE_OF_PARAMETER.get(_tuning_column(table), "")
+    rule = (
+        name.lower() if name.lower() in RULES else _RULE_OF_PARAMETER.get(_tuning_column(table), "")
+    )
     colour = style.method_colour(rule) if rule else ""
     return [_Curve(name=name or rule or "excess risk", rows=table, colour=colour)]
 

@@ -41,6 +41,12 @@ class ExactCurve:
         bounded below.
     limit_slope : ``limit_slope(P)`` is the slope that the tuned curve tends to under a
         `MarginDistribution`, or None where that is not known.
+    predict : ``predict(P, row, points, seed)`` fits the rule on one sample, with the n and the
+        tuning of a row of the curve, and returns where it says +1. ``points`` has the shape
+        (maps, m, 2), and holds (x₁, x₂) on the slice where the other coordinates are 0. It may
+        refuse with an InputError. With None, `learnt_boundary` has no map of the rule.
+    quantiles : ``quantiles(P, curve, levels, seed)`` gives quantiles of the excess risk over
+        samples, as `risk_quantiles` does, or is None.
     """
 
     compute: Callable[..., pd.DataFrame]
@@ -50,10 +56,16 @@ class ExactCurve:
     fallback_guarantee: str | None = None
     dense_guarantee: str | None = None
     limit_slope: Callable[[Any], float | None] = _unknown_limit
+    predict: Callable[..., Any] | None = None
+    quantiles: Callable[..., Any] | None = None
 
     def __post_init__(self) -> None:
         check_function("compute(P, ns)", self.compute)
         check_function("limit_slope(P)", self.limit_slope)
+        if self.predict is not None:
+            check_function("predict(P, row, points, seed)", self.predict)
+        if self.quantiles is not None:
+            check_function("quantiles(P, curve, levels, seed)", self.quantiles)
         for option in self.options:
             _checks.one_of("Each of options", option, CURVE_OPTIONS)
         _checks.one_of("fallback_guarantee", self.fallback_guarantee, [None, *RATES])

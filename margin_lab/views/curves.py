@@ -1,4 +1,4 @@
-"""The page of learning curves: the exact view, the race and the decision regions."""
+"""The page of learning curves: every rule's curve, the race and the decision regions."""
 
 from dataclasses import replace
 
@@ -7,8 +7,10 @@ import core
 from ..model import controls, presets
 from ..model.control_types import Choice
 from ..model.view import Headline, Topic, View
-from .exact import declared_curves, exact_curves, risk_chart, slope_chart
-from .exact_text import describe, details
+from .exact import learning_curves
+from .exact_charts import as_power_of_ten, point_key, risk_chart, slopes_or_map
+from .exact_rules import SIZES, declared_curves, simulate, simulated_rules
+from .exact_text import describe, details, joined_phrases
 from .race import RACE
 from .regions import REGIONS
 
@@ -16,10 +18,23 @@ SCHEDULE = Choice(
     name="schedule",
     label="the histogram's s",
     help="The best s for each n, the slider's s throughout, or the s that the theorem prescribes, "
-    "with its real constants.",
+    "with its real constants. The last adds the theorem's bound, and the quantile that it bounds.",
     default="best",
-    options={"best": "the best s", "fixed": "a fixed s", "theorem": "the theorem's s"},
+    options={"best": "the best s", "fixed": "a fixed s", "theorem": "the theorem's s and bound"},
 )
+POINT = Choice(
+    name="point",
+    label="map",
+    help="The point of a curve at which the rule is fitted and drawn.",
+    default="none",
+    options={"none": "none"}
+    | {
+        point_key(rule, n): f"{curve.phrase} at n = {as_power_of_ten(n)}"
+        for rule, curve in declared_curves().items()
+        for n in SIZES
+    },
+)
+_EXACT_CURVES = len(declared_curves()) - len(simulated_rules())
 
 
 def why_no_theorem_side(P: core.PlanarDistribution, schedule: str) -> str:
@@ -39,28 +54,34 @@ def why_no_theorem_side(P: core.PlanarDistribution, schedule: str) -> str:
 
 EXACT = View(
     key="exact",
-    title="Exact curves",
+    title="Learning curves",
     question="How fast does each rule learn?",
-    compute=exact_curves,
-    plots=(risk_chart, slope_chart),
+    compute=learning_curves,
+    plots=(risk_chart, slopes_or_map),
     sentence=describe,
-    formula=r"No sampling: a rule's mean excess risk is $\int|2\eta-1|\,P(\text{the vote at }x"
-    r"\text{ is wrong})\,dP_X$.",
+    formula=r"A rule's mean excess risk is $\int|2\eta-1|\,P(\text{it is wrong at }x)\,dP_X$. "
+    "It is exact unless it has a band of standard errors.",
     controls=(
         controls.GAMMA,
         controls.ALPHA,
         controls.D,
         SCHEDULE,
         replace(controls.S, when={"schedule": ("fixed",)}),
+        replace(controls.TAU, when={"schedule": ("theorem",)}),
     ),
-    more_controls=(replace(controls.TAU, when={"schedule": ("theorem",)}),),
+    more_controls=(controls.SEED,),
+    tapped=POINT,
+    tap_hint="Tap a point to see the boundary that its rule learnt.",
+    tap_sets_both=True,
     presets=presets.NOISE[:3],
     headline=Headline(
         "the histogram's excess risk at n = 10⁹",
         lambda report: report.curve("histogram")["excess_risk"].iloc[-1],
     ),
-    drafts=tuple({"rules": ready} for ready in range(1, len(declared_curves()))),
+    drafts=tuple({"rules": ready} for ready in range(1, _EXACT_CURVES + 1)),
     slow=True,
+    study=simulate,
+    run_hint=f"Press Run to add {joined_phrases(simulated_rules())}, which must be simulated.",
     needs_all_plots=True,
     unavailable=why_no_theorem_side,
     details=details,
@@ -69,6 +90,6 @@ EXACT = View(
 TOPIC = Topic(
     slug="curves",
     title="Curves",
-    blurb=f"Exact risks to n = 10⁹, and a race of {len(core.METHODS)} methods.",
+    blurb=f"Learning curves to n = 10⁹, and a race of {len(core.METHODS)} methods.",
     views=(EXACT, RACE, REGIONS),
 )

@@ -1,9 +1,9 @@
-"""The exact learning curve of every rule that declares one: the report and its two charts."""
+"""The report of the view with every rule's learning curve, whether exact or simulated."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,41 +11,33 @@ import pandas as pd
 import core
 
 from .exact_causes import better_side_beyond_cap, grid_findings, window_against_cell
-
-SIZES = tuple(10**power for power in range(2, 10))
-
-SLOPE_DECADES = 3
-"""A quoted slope is the mean over this many powers of ten, at the end of its curve."""
+from .exact_rules import SIZES, declared_curves, simulated_tables
+from .exact_summary import Ranking, RuleSummary, last_common_n, rank, summarise
 
 
-class RuleSummary(NamedTuple):
-    """What is measured and what is proved of one rule. A number that does not apply is NaN.
+@dataclass(frozen=True)
+class Tapped:
+    """The point whose map is shown, with its row if it has one.
 
-    - family: the name that the rules with one guarantee share, such as "plug-in".
-    - slope: the mean over the curve's last powers of ten, up to last_n. NaN if the risk reaches 0.
-    - guarantee, and dense_guarantee, which needs a density bounded below. A fixed s has neither.
-    - why_no_guarantee: the assumption of the rule's own guarantee that fails, if one does.
-    - limit_slope: what the slope of the tuned curve tends to, in the margin family.
+    ``learnt`` is None if there is no map, and ``why_not`` then says why.
     """
 
     rule: str
-    family: str
-    slope: float
-    last_n: float
-    guarantee: float
-    dense_guarantee: float
-    why_no_guarantee: str
-    limit_slope: float
+    n: int
+    row: pd.Series | None = None
+    learnt: core.LearntBoundary | None = None
+    why_not: str = ""
 
 
 @dataclass(frozen=True)
 class Curves:
-    """The report of the exact view. A number that does not apply is None.
+    """The report of the learning curves. A number that does not apply is None.
 
     ``by_rule`` holds the curves that are ready, and ``summaries`` covers every rule, ready or not.
     ``curves`` and ``summary`` are the same as two tables, for Export and Code. With ``one_class``,
-    η never crosses ½. ``compared_n`` is the last n that all curves reach, once all are ready and
-    tuned.
+    η never crosses ½. ``compared_n`` is the last n that all curves reach, once the exact ones are
+    ready and tuned, and ``ranking`` and ``risk_ratio`` are from `rank` at that n.
+    ``share_of_samples`` is that for which the theorem's bound holds, rounded down.
 
     The other numbers are from `grid_findings`, `better_side_beyond_cap` and `window_against_cell`.
     """
@@ -59,6 +51,10 @@ class Curves:
     one_class: bool
     fixed_s: float | None
     compared_n: int | None
+    ranking: Ranking | None
+    risk_ratio: float | None
+    share_of_samples: float | None
+    tapped: Tapped | None
     cells_across: int | None = None
     approximation: float | None = None
     fitting_s: float | None = None
@@ -86,11 +82,6 @@ class Curves:
     plug_in_guarantee = property(lambda self: self.number("window", "guarantee"))
 
 
-def declared_curves() -> dict[str, core.ExactCurve]:
-    """The exact curves that the records declare, by the rule's key."""
-    return {key: rule.exact_curve for key, rule in core.RULES.items() if rule.exact_curve}
-
-
 @lru_cache(maxsize=48)
 def curve_with_slopes(P: core.PlanarDistribution, rule: str, **options: Any) -> pd.DataFrame:
     """One rule's curve, with the slope that leads to each row from the row before.
@@ -102,79 +93,93 @@ def curve_with_slopes(P: core.PlanarDistribution, rule: str, **options: Any) -> 
     return table.assign(slope=[np.nan, *core.local_slopes(table)])
 
 
-@lru_cache(maxsize=4)
-def rates_of(P: core.PlanarDistribution) -> tuple[dict[Any, float], dict[Any, str]]:
-    """By key: the exponent of each guarantee that applies to P, and why each other does not."""
-    if P.level_set is None:
-        return {}, {}
-    rates = core.guarantees(P)
-    rows = list(zip(rates["key"], rates["exponent"], rates["why_not"], strict=True))
-    exponents = {key: exponent for key, exponent, why_not in rows if not why_not}
-    return exponents, {key: why_not for key, _, why_not in rows}
-
-
 @lru_cache(maxsize=16)
-def known_limit(P: core.PlanarDistribution, limit_slope: Callable[[Any], float | None]) -> float:
-    """``limit_slope(P)``, or NaN. It is cached, since several rules and frames share it."""
-    limit = None if P.level_set is None else limit_slope(P)
-    return np.nan if limit is None else limit
+def curve_with_quantiles(
+    P: core.PlanarDistribution, rule: str, seed: int, share: float | None, **options: Any
+) -> pd.DataFrame:
+    """The curve, with the 5% and 95% quantiles of the risk if its record declares them.
 
-
-def summarise(
-    P: core.PlanarDistribution, rule: str, table: pd.DataFrame | None, schedule: str
-) -> RuleSummary:
-    """The summary of one rule. ``table`` is its curve, if that is ready."""
-    guarantee, declared = core.RULES[rule].guarantee, declared_curves()[rule]
-    exponents, reasons = rates_of(P)
-    follows_schedule = "s" in declared.options
-    if follows_schedule and schedule == "fixed":
-        exponents = {}
-    is_tuned = not follows_schedule or schedule == "best"
-    slope = last_n = np.nan
-    if table is not None and (known := ~np.isnan(table["excess_risk"].to_numpy())).any():
-        slope = table["slope"].to_numpy()[known][-SLOPE_DECADES:].mean()
-        last_n = np.array(SIZES)[known][-1]
-    fallback = exponents.get(declared.fallback_guarantee, np.nan)
-    return RuleSummary(
-        rule=rule,
-        family=(guarantee or rule).replace("_", "-"),
-        slope=slope,
-        last_n=last_n,
-        guarantee=exponents.get(guarantee, fallback),
-        dense_guarantee=exponents.get(declared.dense_guarantee, np.nan),
-        why_no_guarantee=reasons.get(guarantee, ""),
-        limit_slope=known_limit(P, declared.limit_slope) if is_tuned else np.nan,
+    With a ``share``, and if the rule takes the theorem's s, it also has that quantile, the
+    theorem's bound on it, and whether the conditions of the bound hold.
+    """
+    table, quantiles = curve_with_slopes(P, rule, **options), core.RULES[rule].exact_curve.quantiles
+    if quantiles is None:
+        return table
+    low, high = quantiles(P, table, levels=(0.05, 0.95), seed=seed)
+    table = table.assign(risk_q05=low, risk_q95=high)
+    if share is None or "s" not in options:
+        return table
+    theorem = core.HistogramBound(core.margin_constants(P), options["tau"])
+    points = list(zip(table["n"], table["s"], strict=True))
+    return table.assign(
+        bounded_quantile=quantiles(P, table, levels=[share], seed=seed)[0],
+        bound=[theorem.bound(n, s) for n, s in points],
+        is_proved=[all(theorem.conditions(n, s)) for n, s in points],
     )
 
 
-def last_common_n(tables: list[pd.DataFrame]) -> int | None:
-    """The largest n at which every one of the curves has a risk."""
-    known = np.all([table["excess_risk"].notna() for table in tables], axis=0)
-    return SIZES[np.flatnonzero(known)[-1]] if known.any() else None
+@lru_cache(maxsize=8)
+def fit_at(
+    P: core.PlanarDistribution, rule: str, row: tuple[tuple[str, Any], ...], seed: int
+) -> core.LearntBoundary:
+    """It is cached, since each picture of a running study shows it again."""
+    return core.learnt_boundary(P, dict(row), rule, seed=seed)
 
 
-def exact_curves(
-    P: core.PlanarDistribution, schedule: str, s: float, tau: float, rules: int | None = None
+def tapped_point(
+    P: core.PlanarDistribution, point: str, tables: dict[str, pd.DataFrame], seed: int | None
+) -> Tapped:
+    """Fit the rule at a point such as "tree_1e6". With no ``seed``, as in a draft, fit nothing."""
+    rule, _, size = point.rpartition("_")
+    n = int(float(size))
+    if seed is None:
+        return Tapped(rule, n, why_not="The map follows the curves.")
+    if rule not in tables or n not in tables[rule]["n"].tolist():
+        return Tapped(rule, n, why_not="This point has not been simulated yet.")
+    row = tables[rule].iloc[SIZES.index(n)]
+    if math.isnan(row["excess_risk"]):
+        return Tapped(rule, n, why_not="The curve has no point here, and Details says why.")
+    try:
+        return Tapped(rule, n, row, learnt=fit_at(P, rule, tuple(row.dropna().items()), seed))
+    except core.InputError as reason:
+        return Tapped(rule, n, row, why_not=f"There is no map. {reason}")
+
+
+def learning_curves(
+    P: core.PlanarDistribution,
+    schedule: str,
+    s: float,
+    tau: float,
+    point: str,
+    seed: int,
+    rows: pd.DataFrame | None = None,
+    rules: int | None = None,
 ) -> Curves:
-    """Compute the curves of the first ``rules`` rules, or of all.
+    """Compute the exact curves, and add the ``rows`` that `simulate` has given so far.
 
     ``schedule`` sets the histogram's cell side: "best", "theorem" at confidence ``tau``, or
-    "fixed" at ``s``.
+    "fixed" at ``s``. ``point`` names the point to map, or is "none". With a number of ``rules``,
+    only so many exact curves are computed, and nothing that draws a sample.
     """
     if not any(P.totals):
         raise core.InputError(
             "η is ½ everywhere, so every rule has an excess risk of 0 and there is no curve to "
             "draw. Choose an η that differs from ½ somewhere."
         )
-    declared = declared_curves()
+    is_draft = rules is not None
+    exact = [rule for rule in declared_curves() if core.RULES[rule].exact_curve]
     settings = {"s": s if schedule == "fixed" else schedule, "tau": tau}
+    has_bound = schedule == "theorem" and not is_draft
+    share = math.floor(1e4 * (1 - 2 * math.exp(-tau))) / 1e4 if has_bound else None
     tables = {}
-    for rule in list(declared)[:rules]:
-        options = {name: settings[name] for name in declared[rule].options if name in settings}
-        tables[rule] = curve_with_slopes(P, rule, **options)
-    summaries = {rule: summarise(P, rule, tables.get(rule), schedule) for rule in declared}
-    comparable = schedule == "best" and len(tables) == len(declared)
-    compared_n = last_common_n(list(tables.values())) if comparable else None
+    for rule in exact[:rules]:
+        taken = core.RULES[rule].exact_curve.options
+        options = {name: settings[name] for name in taken if name in settings}
+        if is_draft:
+            tables[rule] = curve_with_slopes(P, rule, **options)
+        else:
+            tables[rule] = curve_with_quantiles(P, rule, seed, share, **options)
+    is_comparable = schedule == "best" and len(tables) == len(exact)
 
     causes: dict[str, Any] = {}
     if "histogram" in tables:
@@ -183,9 +188,17 @@ def exact_curves(
             causes |= grid_findings(P, float(sides.iloc[-1]), is_best=schedule == "best")
         if schedule == "best":
             causes |= better_side_beyond_cap(P, tables["histogram"])
+    tables |= simulated_tables(rows)
+    compared_n = last_common_n(tables) if is_comparable else None
+    ranking = None if compared_n is None else rank(tables, compared_n)
     if compared_n is not None:
         row = SIZES.index(compared_n)
         causes |= window_against_cell(P, tables["histogram"].iloc[row], tables["window"].iloc[row])
+    summaries = {
+        rule: summarise(P, rule, tables.get(rule), schedule, compared_n)
+        for rule in declared_curves()
+    }
+    map_seed = None if is_draft else seed
     return Curves(
         P=P,
         schedule=schedule,
@@ -196,31 +209,9 @@ def exact_curves(
         one_class=not all(P.totals),
         fixed_s=s if schedule == "fixed" else None,
         compared_n=compared_n,
+        ranking=ranking,
+        risk_ratio=ranking and ranking.ratio,
+        share_of_samples=share,
+        tapped=None if point == "none" else tapped_point(P, point, tables, map_seed),
         **causes,
     )
-
-
-def legend_name(report: Curves, rule: str) -> str:
-    """The rule's key, and its schedule for s unless that is the best s."""
-    if report.schedule == "best" or "s" not in declared_curves()[rule].options:
-        return rule
-    if report.schedule == "theorem":
-        return f"{rule}, theorem's s"
-    return f"{rule}, s = {report.fixed_s:g}"
-
-
-def risk_chart(report: Curves) -> core.plot.Figure:
-    tables = {legend_name(report, rule): table for rule, table in report.by_rule.items()}
-    return core.plot.curve(tables, title="Exact mean excess risk")
-
-
-def slope_chart(report: Curves) -> core.plot.Figure:
-    # A level of None draws no line, and keeps its place, so that each line keeps its dashes.
-    levels: dict[str, float | None] = {}
-    for summary in report.summaries.values():
-        name = f"{summary.family} guarantee"
-        if levels.get(name) is None:
-            levels[name] = report.number(summary.rule, "guarantee")
-        if not np.isnan(summary.dense_guarantee):
-            levels[f"{summary.family} if dense"] = summary.dense_guarantee
-    return core.plot.curve_slopes(report.by_rule, levels, named=not any(levels.values()))

@@ -1,18 +1,16 @@
-"""The sentence and the details of the exact view.
+"""The sentence and the details of the learning curves.
 
-The sentence gives one finding, and then the slopes and their guarantees. Causes and qualifications
-are in the details.
+The sentence gives one finding. Causes and qualifications are in the details.
 """
 
 import math
 from collections.abc import Iterable
 
-from ..model.words import figure, power_of_ten
-from .exact import SIZES, SLOPE_DECADES, Curves, RuleSummary, declared_curves
-from .exact_causes import ZERO_RISK
-
-_CLEAR_LEAD = 1.02
-"""A rule wins only if the others' risks are this many times its own, as each risk has an error."""
+from ..model.words import figure
+from .exact import Curves
+from .exact_charts import LARGEST_BOUND_DRAWN, as_power_of_ten, points_at, short_name, two_places
+from .exact_rules import SIZES, declared_curves, simulated_rules
+from .exact_summary import SLOPE_DECADES, RuleSummary
 
 _ALIGNED_GAIN = 3
 """A grid is said to line up with the boundary from this ``alignment_gain`` on. It is a judgement:
@@ -32,25 +30,33 @@ def describe(report: Curves) -> str:
         if (report.curves["excess_risk"] > 0).any():
             return sentence
         return f"{sentence} No risk is large enough to measure and draw."
-    parts = [_finding(report), _slopes(report), _guarantees(report)]
-    if waiting := [rule for rule in declared_curves() if rule not in report.by_rule]:
-        parts.append(f"Still computing {_joined(map(_phrase, waiting))}…")
+    exact = [rule for rule in declared_curves() if rule not in simulated_rules()]
+    if waiting := [rule for rule in exact if rule not in report.by_rule]:
+        note = f"Still computing {joined_phrases(waiting)}…"
+    elif any(table["excess_risk"].isna().any() for table in report.by_rule.values()):
+        note = "Details says why a curve ends early."
     elif _rules_below_guarantee(report):
-        parts.append("Details explains a slope below its guarantee.")
-    return " ".join(filter(None, parts))
+        note = "Details explains a slope below its guarantee."
+    else:
+        return _finding(report)
+    return f"{_finding(report)} {note}"
 
 
 def details(report: Curves) -> str:
     """The paragraphs under Details."""
     paragraphs = [
+        *(_end_of_curve(report, rule) for rule in report.by_rule),
+        _about_the_map(report),
+        _about_bands(report),
+        _about_the_bound(report),
         _about_guarantees(report),
         _below_guarantee(report),
         _risks_compared(report),
+        _common_slopes(report),
         _why_the_window_wins(report),
         _histogram_grid(report),
         _capped_side(report),
         _limits(report),
-        *(_end_of_curve(report, rule) for rule in report.by_rule),
         "A slope b means that the risk falls like n to the power −b. Neighbours and the window "
         "are plug-in rules: they estimate η by the mean label in a ball, and each n gets its best "
         "k or h.",
@@ -62,19 +68,15 @@ def _phrase(rule: str) -> str:
     return declared_curves()[rule].phrase
 
 
-def _joined(items: Iterable[str]) -> str:
+def _joined(items: Iterable[str], conjunction: str = "and") -> str:
     """The items as "a, b and c"."""
     *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def _as_power_of_ten(n: float) -> str:
-    return power_of_ten(round(math.log10(n)))
-
-
-def _two_places(slope: float) -> str:
-    rounded = round(slope, 2) + 0.0  # Adding 0 turns −0 into 0.
-    return f"{rounded:.2f}".replace("-", "−")
+def joined_phrases(rules: Iterable[str], conjunction: str = "and") -> str:
+    """The rules as "the tree and the SVM"."""
+    return _joined(map(_phrase, rules), conjunction)
 
 
 def _ready_summaries(report: Curves) -> list[RuleSummary]:
@@ -99,75 +101,104 @@ def _finding(report: Curves) -> str:
             f"With s fixed at {report.fixed_s:g}, no n takes the histogram below its "
             f"approximation error, {figure(report.approximation)}."
         )
-    if report.schedule == "theorem":
-        return "The theorem's s suits its bound, not this distribution."
-    return _winner(report)
+    return _bound_against_quantile(report) or _lowest_curve(report) or _first_slope(report)
 
 
-def _winner(report: Curves) -> str:
-    """The family of rules, or else the one rule, that is clearly best at the last common n."""
-    if report.compared_n is None:
+def _bound_against_quantile(report: Curves) -> str:
+    if report.share_of_samples is None:
         return ""
-    rows = _ready_summaries(report)
-    n = report.compared_n
-    risks = {row.rule: max(_risk_at(report, row.rule, n), ZERO_RISK) for row in rows}
-    best = min(rows, key=lambda row: risks[row.rule])
-    at_n = f"at n = {_as_power_of_ten(n)}"
-    for winners in ([row for row in rows if row.family == best.family], [best]):
-        others = [row for row in rows if row not in winners]
-        highest = max(risks[row.rule] for row in winners)
-        if not others or any(risks[row.rule] < _CLEAR_LEAD * highest for row in others):
-            continue
-        if len(winners) > 1:
-            claim = f"The {best.family} rules win {at_n}"
-        else:
-            claim = f"The risk {at_n} is lowest for {_phrase(best.rule)}"
-        if all(best.guarantee < row.guarantee - _ROUNDING for row in others):  # False at a NaN.
-            kind = "guarantee" if math.isnan(best.dense_guarantee) else "general guarantee"
-            return f"{claim}, despite the lower {kind}."
+    last = report.curve("histogram").iloc[-1]
+    at_n, share = f"At n = {as_power_of_ten(last['n'])}", f"{100 * report.share_of_samples:g}%"
+    quantile = last["bounded_quantile"]
+    risk = f"at most about **{figure(quantile, 2)}**" if quantile else "too small to measure"
+    fact = f"{at_n} the histogram's risk is {risk} on {share} of samples."
+    if not last["is_proved"]:
+        return f"{fact} The theorem proves no bound on this quantile, as its conditions fail there."
+    return f"{fact} The theorem bounds this quantile by **{figure(last['bound'])}**."
+
+
+def _lowest_curve(report: Curves) -> str:
+    """Which curve is lowest at the last n that all reach, and how far above it the highest is."""
+    if report.ranking is None or report.compared_n is None:
+        return ""
+    lowest, highest, ratio = report.ranking
+    at_n = f"At n = {as_power_of_ten(report.compared_n)}"
+    if not highest:
+        return f"{at_n} the curves are too close to tell apart."
+    leaders = f"**{joined_phrases(lowest, 'or')}**"
+    if len(lowest) > 1:
+        leaders += " (too close to call)"
+    gap = f"at least **{figure(ratio, 2)} times** as high" if ratio else "higher"
+    claim = f"{at_n} the curve is lowest for {leaders}, and {gap} for {_phrase(highest)}"
+    rows = [report.summaries[rule] for rule in lowest]
+    # A comparison with NaN is false, so a guarantee that does not apply is never the lower one.
+    if not all(row.guarantee < report.summaries[highest].guarantee - _ROUNDING for row in rows):
         return f"{claim}."
-    return ""
+    is_general = any(not math.isnan(row.dense_guarantee) for row in rows)
+    return f"{claim}, despite its better {'general ' if is_general else ''}guarantee."
 
 
-def _slopes(report: Curves) -> str:
-    slopes = []
-    for row in _ready_summaries(report):
-        if math.isnan(row.slope):
-            slopes.append(f"none for {_phrase(row.rule)}")
-            continue
-        slope = f"**{_two_places(row.slope)}** for {_phrase(row.rule)}"
-        slopes.append(slope if row.last_n == SIZES[-1] else f"{slope} ({_span(row.last_n)})")
-    return f"Slopes from n = {_span(SIZES[-1])}: {_joined(slopes)}."
+def _first_slope(report: Curves) -> str:
+    """The finding while the curves cannot be compared."""
+    row = _ready_summaries(report)[0]
+    if math.isnan(row.slope):
+        return f"No slope can be measured for {_phrase(row.rule)}."
+    span = f"{as_power_of_ten(row.first_n)} to {as_power_of_ten(row.last_n)}"
+    return f"From n = {span} the slope is **{two_places(row.slope)}** for {_phrase(row.rule)}."
 
 
-def _span(last_n: float) -> str:
-    """The sizes over which a slope is averaged."""
-    return f"{_as_power_of_ten(last_n / 10**SLOPE_DECADES)} to {_as_power_of_ten(last_n)}"
+def _about_the_map(report: Curves) -> str:
+    if report.tapped is None or report.tapped.learnt is None:
+        return ""
+    text = (
+        "The map shows what the rule learnt from one sample, while the curve is a mean over "
+        "samples. The magnified part is chosen without looking at the sample."
+    )
+    if report.P.d > 2:
+        return f"{text} The map is the slice where the other coordinates are 0."
+    return f"{text} The sample is drawn as label counts in small cells."
 
 
-def _guarantees(report: Curves) -> str:
-    if report.P.level_set is None:
-        return "A typed η comes with no guarantee."
-    if all(math.isnan(row.guarantee) for row in report.summaries.values()):
-        return "No guarantee applies."
-    exponents = [
-        f"{row.family} none" if math.isnan(row.guarantee) else f"{row.family} {row.guarantee:.3f}"
-        for row in report.summaries.values()
-    ]
-    return f"Guaranteed: {', '.join(dict.fromkeys(exponents))}."
+def _about_bands(report: Curves) -> str:
+    sentences = []
+    if rules := [rule for rule, table in report.by_rule.items() if "risk_q05" in table]:
+        sentences.append(
+            f"The hatched band shows how samples differ for {joined_phrases(rules)}: it runs from "
+            "the 5% to the 95% quantile of the risk. The curve is the exact mean, which rare large "
+            "risks can lift above the band."
+        )
+    if rules := [rule for rule in simulated_rules() if rule in report.by_rule]:
+        sentences.append(
+            f"For {joined_phrases(rules)} the mean is simulated, with each n at its best tuning, "
+            "chosen on other samples. A plain band shows how well that mean is known: two standard "
+            "errors each way. A slope's ± is its 95% interval."
+        )
+    return " ".join(sentences)
+
+
+def _about_the_bound(report: Curves) -> str:
+    if report.share_of_samples is None:
+        return ""
+    return (
+        "Theorem 3.5 of [BS] bounds the histogram's risk on all but a share 2·exp(−τ) of samples, "
+        f"so it bounds the {100 * report.share_of_samples:g}% quantile. It is proved only where "
+        f"conditions (9) and (10) hold, and is not drawn above {LARGEST_BOUND_DRAWN:,}."
+    )
 
 
 def _about_guarantees(report: Curves) -> str:
     """What a guarantee means, why one does not apply, and the better ones for dense data."""
     if report.P.level_set is None:
-        return ""
+        return "A typed η comes with no guarantee."
     sentences = [
         "A guarantee covers the worst distribution with these exponents, up to a constant. It does "
-        "not say which rule is better on this one."
+        "not say which rule is better on this one, and is proved for its theorem's own tuning."
     ]
+    families = [row.family for row in report.summaries.values()]
     for row in report.summaries.values():
         if math.isnan(row.guarantee) and row.why_no_guarantee:
-            sentences.append(f"The {row.family} guarantee does not apply: {row.why_no_guarantee}.")
+            name = row.family if families.count(row.family) > 1 else short_name(row.rule)
+            sentences.append(f"The {name} guarantee does not apply: {row.why_no_guarantee}.")
         if not math.isnan(row.dense_guarantee):
             sentences.append(
                 f"For dense data, as here, the {row.family} guarantee is {row.dense_guarantee:.3f}."
@@ -176,10 +207,11 @@ def _about_guarantees(report: Curves) -> str:
 
 
 def _rules_below_guarantee(report: Curves) -> dict[str, tuple[float, float]]:
-    """The slope and the best guarantee of each rule whose slope is the lower of the two."""
+    """The slope and the best guarantee of each rule whose slope is clearly the lower."""
     below = {}
     for row in _ready_summaries(report):
-        unmet = [one for one in (row.guarantee, row.dense_guarantee) if one > 0 and row.slope < one]
+        guarantees = (row.guarantee, row.dense_guarantee)
+        unmet = [one for one in guarantees if one > 0 and row.slope + row.margin < one]
         if unmet:
             below[row.rule] = (row.slope, max(unmet))
     return below
@@ -187,33 +219,46 @@ def _rules_below_guarantee(report: Curves) -> dict[str, tuple[float, float]]:
 
 def _below_guarantee(report: Curves) -> str:
     """Name each rule whose slope is below its guarantee, with the slope of its whole curve."""
-    names, whole_slopes = [], []
+    sentences = []
     for rule, (slope, guarantee) in _rules_below_guarantee(report).items():
         rounding_hides_gap = round(slope, 2) >= round(guarantee, 3)
-        names.append(f"{_phrase(rule)} ({slope:.4f})" if rounding_hides_gap else _phrase(rule))
-        whole_slopes.append(_two_places(report.curve(rule)["slope"].mean()))
-    if not names:
-        return ""
-    first_n = _as_power_of_ten(SIZES[0])
-    if len(names) == 1:
-        return (
-            f"The slope for {names[0]} is below its guarantee, which bounds the risk only up to a "
-            f"constant. From n = {first_n} it averages {whole_slopes[0]}."
-        )
-    return (
-        f"The slopes for {_joined(names)} are below their guarantees, which bound the risk only up "
-        f"to a constant. From n = {first_n} they average {_joined(whole_slopes)}."
-    )
+        name = f"{_phrase(rule)} ({slope:.4f})" if rounding_hides_gap else _phrase(rule)
+        sentences.append(f"The slope for {name} is below its guarantee.")
+        if "slope" in report.curve(rule):
+            whole_slope = two_places(report.curve(rule)["slope"].mean())
+            sentences.append(f"From n = {as_power_of_ten(SIZES[0])} it averages {whole_slope}.")
+    if sentences:
+        sentences.append("A guarantee bounds the risk only up to a constant, so that can happen.")
+    return " ".join(sentences)
 
 
 def _risks_compared(report: Curves) -> str:
     if report.compared_n is None:
         return ""
-    risks = [
-        f"{_risk_in_words(_risk_at(report, rule, report.compared_n))} for {_phrase(rule)}"
-        for rule in report.by_rule
+    risks = []
+    for rule, row in points_at(report, report.compared_n).items():
+        risk = figure(row["excess_risk"])
+        if "std_error" in row:
+            risk = f"{figure(row['excess_risk'], 2)} (standard error {figure(row['std_error'], 1)})"
+        risks.append(f"{risk} for {_phrase(rule)}")
+    if not risks:
+        return ""
+    return f"At n = {as_power_of_ten(report.compared_n)} the risk is {_joined(risks)}."
+
+
+def _common_slopes(report: Curves) -> str:
+    """The slopes over one range of n, where the chart's are over different ones."""
+    rows = [row for row in _ready_summaries(report) if not math.isnan(row.common_slope)]
+    if report.compared_n is None or len({row.last_n for row in rows}) < 2:
+        return ""
+    first_n = max(report.compared_n / 10**SLOPE_DECADES, SIZES[0])
+    slopes = [
+        f"{two_places(row.common_slope, row.common_margin)} for {_phrase(row.rule)}"
+        for row in rows
+        if first_n in report.curve(row.rule).dropna(subset="excess_risk")["n"].tolist()
     ]
-    return f"At n = {_as_power_of_ten(report.compared_n)} the risk is {_joined(risks)}."
+    span = f"{as_power_of_ten(first_n)} to {as_power_of_ten(report.compared_n)}"
+    return f"Over one range, n = {span}, the slope is {_joined(slopes)}."
 
 
 def _why_the_window_wins(report: Curves) -> str:
@@ -259,7 +304,7 @@ def _capped_side(report: Curves) -> str:
         return ""
     at_one = _risk_in_words(_risk_at(report, "histogram", report.capped_n))
     return (
-        f"At n = {_as_power_of_ten(report.capped_n)} the best s is 1 only because [BS] stops "
+        f"At n = {as_power_of_ten(report.capped_n)} the best s is 1 only because [BS] stops "
         f"there: s = {report.uncapped_s:.3g} would give {figure(report.uncapped_risk)}, "
         f"against {at_one}."
     )
@@ -277,13 +322,20 @@ def _limits(report: Curves) -> str:
 
 
 def _end_of_curve(report: Curves, rule: str) -> str:
-    """Why the curve stops before the last n, if it does."""
+    """Why the curve lacks some of its points, if it does."""
     table = report.curve(rule)
     sentences = []
     risks = table["excess_risk"].tolist()
     if 0 in risks:
-        first_n = _as_power_of_ten(SIZES[risks.index(0)])
+        first_n = as_power_of_ten(SIZES[risks.index(0)])
         sentences.append(f"The risk for {_phrase(rule)} is too small to measure at n = {first_n}.")
-    if reason := next(filter(None, table.get("why_not", [])), ""):
-        sentences.append(f"The exact curve of {_phrase(rule)} ends: {reason.rstrip('.')}.")
+    reasons: dict[str, int] = {}
+    for n, reason in zip(table["n"], table.get("why_not", []), strict=False):
+        reasons.setdefault(reason, n)
+    reasons.pop("", None)
+    for reason, n in reasons.items():
+        sentences.append(
+            f"The curve of {_phrase(rule)} has no point at n = {as_power_of_ten(n)}. "
+            f"{reason[0].upper()}{reason[1:].rstrip('.')}."
+        )
     return " ".join(sentences)

@@ -178,7 +178,8 @@ def _title_height(title: str) -> int:
 
 def _legend_height(traces: Sequence[Trace], plot_width: int) -> int:
     """The height of the legend under a plot this wide. Plotly wraps it into equal columns."""
-    names = [one["name"] for one in traces if one.get("name") and one.get("showlegend", True)]
+    listed = [one for one in traces if one.get("showlegend", True) and "legend" not in one]
+    names = [one["name"] for one in listed if one.get("name")]
     widths = [
         _LEGEND_SYMBOL_WIDTH + _LEGEND_CHARACTER_WIDTH * len(re.sub("<.*?>", "", name))
         for name in names

@@ -9,6 +9,8 @@ from ..method import Method, fixed_factory
 from .estimators import HistogramRule, TrainValidateHistogram
 from .learning_curve import histogram_curve
 from .partitioning import PartitioningRule
+from .risk_distribution import risk_quantiles
+from .slice_votes import slice_votes
 
 _NEEDS_EXPONENTS = (
     "it takes s from α and γ, which this distribution does not declare; "
@@ -54,6 +56,8 @@ RECORDS = (
             options=("s", "tau", "among"),
             fallback_guarantee="histogram_no_control",
             limit_slope=family_slope,
+            predict=slice_votes,
+            quantiles=risk_quantiles,
         ),
         tuning="Not tuned on the data: it is told α and γ, and s shrinks at the theorem's rate, "
         "with constant 1.",

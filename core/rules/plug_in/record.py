@@ -8,6 +8,7 @@ from ..exact_curve import ExactCurve
 from ..method import Method, fixed_factory
 from .kernel_rule import KernelRule
 from .neighbour_rule import NeighbourRule
+from .slice_votes import slice_votes
 from .tuning import tuned_curve
 
 _KERNEL_COLOUR = "#d653a4"
@@ -47,6 +48,7 @@ RECORDS = (
             options=("metric",),
             dense_guarantee="plug_in_dense",
             limit_slope=_limit_slope,
+            predict=slice_votes,
         ),
         tuning="Estimates η from the k nearest points, and says +1 from ½ up. Picks k by the "
         "5-fold cross-validated squared error of η, then refits.",
@@ -65,6 +67,7 @@ RECORDS = (
             options=("metric",),
             dense_guarantee="plug_in_dense",
             limit_slope=_limit_slope,
+            predict=slice_votes,
         ),
         colour=_KERNEL_COLOUR,
         position=80,

@@ -27,6 +27,7 @@ ARGUMENTS = {
     "decision_regions": lambda: (P, 30, ["histogram"]),
     "figure3_decay": lambda: (figure3_rows(),),
     "figure3_lines": lambda: (figure3_rows(),),
+    "learnt_boundary": lambda: (P, core.exact_learning_curve(P, [100]).iloc[0]),
     "points_needed": lambda: (P, 0.05, 0.5),
     "race": lambda: (P, [30, 120], 2, ["histogram"]),
     "race_slopes": lambda: (race().run(),),
@@ -37,7 +38,7 @@ ARGUMENTS = {
 @pytest.mark.parametrize("name", sorted({*core.__all__} & {*core.plot.__all__}))
 def test_a_plot_takes_the_result_of_its_namesake(name):
     result = getattr(core, name)(*ARGUMENTS[name]())
-    leading = [P] if name == "decision_regions" else []  # Every map takes P first.
+    leading = [P] if name in ("decision_regions", "learnt_boundary") else []  # Maps take P first.
     figure = getattr(core.plot, name)(*leading, result)
     assert any(np.isfinite(np.array(trace.y, float)).any() for trace in figure.data)
 

@@ -22,7 +22,8 @@ def rows():
 
 
 def test_a_curve_of_means_has_every_method(rows):
-    drawn = core.plot.curve(core.race_means(rows), guides=False).data
+    figure = core.plot.curve(core.race_means(rows), guides=False)
+    drawn = figure.select_traces({"mode": "lines+markers"})
     for trace, key in zip(drawn, METHODS, strict=True):
         method, own = core.METHODS[key], rows[rows["method"] == key]
         assert (trace.name, trace.marker.color) == (method.name, method.colour)

@@ -50,6 +50,9 @@ def test_what_a_lesson_quotes_of_a_result_is_what_its_lab_says(key, monkeypatch)
     _, link = catalogue.follow(f"/{frame['lab']}")
     assert frame_key_of(f"/{frame['lab']}") == frame_key_of(lesson.after[-1])
     said = link.view.sentence(computed[lesson.after[-1]])
+    for plot in link.view.plots:  # A number may also be written on a chart.
+        traces = core.plot.style.parts(plot(computed[lesson.after[-1]]))["data"]
+        said += str([trace["text"] for trace in traces if trace.get("mode") == "text"])
     for found in prose.NUMBER.finditer(lesson.explanation):
         if found["scene"] == "after" and found["name"] in ("excess_risk", "histogram_guarantee"):
             value = quantities.value(found["name"], link, computed[lesson.after[-1]])

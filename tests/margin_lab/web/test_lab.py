@@ -160,6 +160,32 @@ def test_a_study_runs_on_a_click_stops_on_stop_and_is_kept(page, server_url):
     expect(page.locator(".ml-chart")).to_have_count(2)
 
 
+def test_simulated_curves_join_the_exact_ones_outlast_a_tap_and_go_with_their_distribution(
+    page, server_url
+):
+    bar, points = page.locator(".ml-study"), page.locator(".ml-hotspot")
+    simulated = page.get_by_role("button", name="tree, n = 10²")
+    open_chart(page, f"{server_url}/stage/curves?seed=904")
+    expect(bar).to_contain_text("Press Run to add the tree")
+    expect(points).to_have_count(24)
+    press(page, "Run")
+    simulated.press("Enter")
+    expect(page.locator(".ml-plot").last).to_contain_text("What the tree learnt at n = 10²")
+    assert in_address(page)["point"] == "tree_1e2"
+    expect(bar).to_have_attribute("data-study", "running")
+    page.get_by_role("button", name="Show the slopes").click()
+    expect(page.locator(".ml-plot").last).to_contain_text("Each slope")
+    expect(simulated).to_have_count(1)
+
+    type_in(page, "gamma", "1.5")
+    assert shown(page)["gamma"] == "1.5"
+    expect(points).to_have_count(24)
+    expect(bar).to_have_attribute("data-study", "idle")
+    type_in(page, "gamma", "1")
+    expect(simulated).to_have_count(1)
+    expect(bar.get_by_role("button", name="Go on")).to_be_enabled()
+
+
 def test_a_typed_eta_keeps_the_last_good_picture_and_goes_along(page, server_url):
     open_chart(page, f"{server_url}/margins")
     page.locator("select[name=boundary]").select_option("formula")

@@ -1,0 +1,57 @@
+"""The rules whose records declare a learning curve, and the study of the simulated ones."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+import core
+
+SIZES = tuple(10**power for power in range(2, 10))
+
+
+def declared_curves() -> dict[str, core.ExactCurve | core.SimulatedCurve]:
+    """By the rule's key: the exact curves, and then the simulated curves of the other rules."""
+    exact = {key: rule.exact_curve for key, rule in core.RULES.items() if rule.exact_curve}
+    others = {key: rule.simulated_curve for key, rule in core.RULES.items() if key not in exact}
+    return exact | {key: curve for key, curve in others.items() if curve}
+
+
+def simulated_rules() -> list[str]:
+    return [rule for rule in declared_curves() if not core.RULES[rule].exact_curve]
+
+
+def simulate(P: core.PlanarDistribution, seed: int) -> core.Study:
+    """A chunk for each point of the simulated curves, by rising n, so that they grow together."""
+    points = [(n, rule) for n in SIZES for rule in simulated_rules()]
+
+    def chunks_from(first: int) -> Iterator[pd.DataFrame]:
+        begun, endings = set(), {}
+        for n, rule in points[first:]:
+            if rule in endings:  # The search would only take long to run out again.
+                yield endings[rule].assign(n=n)
+                continue
+            row = core.simulated_learning_curve(P, [n], rule=rule, seed=seed).run()
+            if not row["why_not"].iloc[0]:
+                begun.add(rule)
+            elif rule in begun:
+                endings[rule] = row
+            yield row
+
+    return core.Study(lambda: chunks_from(0), length=len(points), resume=chunks_from)
+
+
+def simulated_tables(rows: pd.DataFrame | None) -> dict[str, pd.DataFrame]:
+    """The rows of `simulate` by rule. A curve that has ended stays so, also in a resumed study."""
+    tables = {}
+    for rule, own in [] if rows is None else rows.groupby("method", sort=False):
+        columns = ["n", "excess_risk", "std_error", "repeats", "cells", "why_not"]
+        table = own.reindex(columns=[*columns, *declared_curves()[rule].parameters])
+        table = table.reset_index(drop=True)
+        is_known = table["excess_risk"].notna()
+        has_ended = (is_known.cummax() & ~is_known).cummax()
+        if has_ended.any():
+            last_rows = table.index.where(~has_ended, has_ended.idxmax())
+            table = table.loc[last_rows].reset_index(drop=True).assign(n=table["n"])
+        table.insert(0, "rule", rule)
+        tables[rule] = table
+    return tables
