@@ -15,7 +15,7 @@ from ..distributions.counts import cell_centres
 from ..distributions.planar import PlanarDistribution, check_planar
 from ..integrals.derived_tables import derived_table
 from ..margins.pixel_tails import pixels_to_other_sign
-from . import maps, style, svg
+from . import maps, svg
 from .eta_plots import eta_images
 from .style import Figure
 
@@ -28,7 +28,8 @@ _TRACK_SHARES = np.linspace(0, 1, num=25) ** 2
 _NEARLY_GREATEST = 0.9
 """The track of ε may end wherever |2η − 1| has this share of its greatest value."""
 
-_BAND = svg.Fill("band Δ < t", "", hatch="\\", hatch_colour=style.VIOLET)
+# The violet is dark enough to show on the full blue of η.
+_BAND = svg.Fill("band Δ < t", "", hatch="\\", hatch_colour="#5230a8")
 _NEAR_HALF = svg.Fill("|2η − 1| < ε", "#8fd19a")
 
 

@@ -13,7 +13,7 @@ from .style import Figure
 _PALE_GREY = style.translucent(style.GREY, opacity=0.45)
 _PENALTY_STYLES: dict[str, dict[str, Any]] = {
     # The wide line is drawn first, under the two that it follows.
-    "minimum": {"name": "their lesser", "colour": _PALE_GREY, "width": 11, "legendrank": 2},
+    "minimum": {"name": "their minimum", "colour": _PALE_GREY, "width": 11, "legendrank": 2},
     "margin": {"name": "margin", "colour": style.VIOLET, "legendrank": 0},
     "vapnik": {"name": "no margin", "colour": style.PINK, "dash": "dash", "legendrank": 1},
     "linear": {"name": "linear", "colour": style.GOLD, "dash": "dot", "legendrank": 3},

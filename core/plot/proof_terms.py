@@ -17,7 +17,7 @@ SMALLEST_DRAWN_RISK = 1e-9
 """A logarithmic axis does not stretch down to a true risk below this."""
 
 _TERM_STYLES: dict[str, dict[str, Any]] = {
-    "approximation_term": {"name": "approx.", "colour": style.GOLD, "dash": "dashdot"},
+    "approximation_term": {"name": "approximation", "colour": style.GOLD, "dash": "dashdot"},
     "near_term": {"name": "near term", "colour": NEAR_COLOUR},
     "far_term": {"name": "far term", "colour": FAR_COLOUR, "dash": "dash"},
     "estimation_term": {"name": "estimation", "colour": style.PINK},

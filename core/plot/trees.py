@@ -178,7 +178,7 @@ def pruning_errors(
     return style.fixed_margin_figure(
         traces,
         style.log_axis("leaves", x_range),
-        style.axis("points misclassified", rangemode="tozero", tickformat=".3~%"),
+        style.axis("share misclassified", rangemode="tozero", tickformat=".3~%"),
         title=title,
         annotations=[style.vertical_line(leaves, "this tree", log=True)],
         margins=style.Margins(left=68, right=22),

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -40,6 +41,16 @@ def count(number: float, one: str, many: str = "") -> str:
 
 def leaf_count(number: float) -> str:
     return count(number, "leaf", "leaves")
+
+
+def listed(items: Iterable[str]) -> str:
+    """One or more items, as a sentence lists them.
+
+    >>> listed(["A"]), listed(["A", "B"]), listed(["A", "B", "C"])
+    ('A', 'A and B', 'A, B and C')
+    """
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def as_code(text: object, longest: int = 60) -> str:

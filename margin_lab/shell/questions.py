@@ -26,7 +26,7 @@ def draw(targets: LinkTargets) -> None:
     with st.container(key="questions"):
         for topic in catalogue.TOPICS:
             if queries := questions_of(topic):
-                with st.container(gap=None):
+                with st.container(gap="small"):
                     st.header(topic.title)
                     for question, query in queries.items():
                         link_to(targets[topic], question, query=query)

@@ -34,7 +34,7 @@ GROWING_N = Sweep(controls.N, [n for n in controls.N.grid if 10 <= n <= 20_000])
 
 def slice_note(report: Any) -> str:
     """A sentence to append where ``report.P`` has d > 2, so that a rule's map is only a slice."""
-    return "" if report.P.d == 2 else " The map is the slice where the other coordinates are 0."
+    return "" if report.P.d == 2 else " The map is the central slice."
 
 
 def cells_are_slow(P: PlanarDistribution, n: int, s: float, draft: bool) -> bool:

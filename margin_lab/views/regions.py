@@ -11,7 +11,7 @@ import core
 
 from ..model import controls
 from ..model.view import View
-from ..model.words import figure
+from ..model.words import figure, listed
 from .method_choice import (
     METHOD_CHOICE,
     method_table,
@@ -98,10 +98,10 @@ def _comparison(best: Any, others: list[Any]) -> str:
             tied.append(rule.name)
         else:
             too_close.append(rule.name)
-    names = f"{best.name}, level with {' and '.join(tied)}" if tied else best.name
+    names = f"{best.name}, level with {listed(tied)}" if tied else best.name
     text = f"On this sample, the lowest true excess risk is {_risk_in_words(best)}: {names}."
     if too_close:
-        text += f" The estimates are too rough to tell it from {' and '.join(too_close)}."
+        text += f" The estimates are too rough to tell it from {listed(too_close)}."
     worst = others[-1]
     if worst.name not in tied + too_close:
         text += f" The highest is {_risk_in_words(worst)}: {worst.name}."
@@ -115,7 +115,7 @@ def _describe_regions(report: Regions) -> str:
     else:
         sentence = f"On this sample, the true excess risk of {best.name} is {_risk_in_words(best)}."
     if report.P.d > 2:
-        sentence += " The rules' maps are slices, where the other coordinates are 0."
+        sentence += " The rules' maps are central slices."
     return sentence + omissions(report.methods, report.n)
 
 

@@ -98,8 +98,8 @@ def _measured_identities(report: ExponentsReport, found: core.MeasuredExponents)
             findings.append(f"**{symbol} ≈ {value:.2f}** {verb} {expression} {other}")
     text = f"Measured with no guarantee, {findings[0]}, and {findings[1]}."
     if found.critical_point:
-        return f"{text} {_lower_control_fails(found.critical_point)}"
-    if missing := [name for name, one in (("α", found.alpha), ("γ", found.gamma)) if one is None]:
+        text += f" {_lower_control_fails(found.critical_point)}"
+    elif missing := [name for name, one in (("α", found.alpha), ("γ", found.gamma)) if one is None]:
         text += f" No {' or '.join(missing)} can be read off."
     return f"{text} The distances measured are {_scales(found.summary.iloc[0])}."
 
@@ -149,10 +149,10 @@ def _control_lines(report: ExponentsReport) -> str:
 
 def details(report: ExponentsReport) -> str:
     paragraphs = [
-        f"The band has the mass {figure(report.band_mass)} and the weighted mass "
-        f"{figure(report.weighted_mass)}, which is the excess risk of getting all of it wrong. The "
-        f"mass below ε is {figure(report.mass_below_epsilon)}. Δ is the sup-norm distance to the "
-        "other class.",
+        f"The band has the mass {figure(report.band_mass, digits=2)} and the weighted mass "
+        f"{figure(report.weighted_mass, digits=2)}, which is the excess risk of getting all of it "
+        f"wrong. The mass below ε is {figure(report.mass_below_epsilon, digits=2)}. Δ is the "
+        "sup-norm distance to the other class.",
         r"Lower control is $\Delta^\gamma\le c_{LC}\,|2\eta-1|$, and upper control is "
         r"$|2\eta-1|\le c_{UC}\,\Delta^\gamma$.",
     ]

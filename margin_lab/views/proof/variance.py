@@ -63,8 +63,7 @@ def _describe(report: VarianceReport) -> str:
     if report.sample_ratio is not None:
         sample = f"this sample's wrong cells reach {figure(report.sample_ratio)}"
     return (
-        f"{lemma} The worst far cell reaches {figure(report.worst_ratio)}, and {sample}. So a "
-        "small risk forces a small variance, and at fixed r and s the fast rate 1/n."
+        f"{lemma} The worst far cell reaches {figure(report.worst_ratio)}, and {sample}."
         f"{slice_note(report)}"
     )
 
@@ -78,7 +77,8 @@ VARIANCE = View(
     sentence=_describe,
     formula=r"[BS] Lemma 3.4: far cells meet Massart's condition, "
     r"$|2\eta-1|\ge r^\gamma/c_{LC}$. So there the variance $P(f\neq f^*)$ is at most "
-    r"$c_{LC}/r^\gamma$ times the excess risk.",
+    r"$c_{LC}/r^\gamma$ times the excess risk. At fixed $r$ and $s$, that gives the fast rate "
+    r"$1/n$.",
     controls=(controls.R, controls.S, controls.GAMMA, controls.N, controls.SEED),
     initial_settings=SPLIT.initial_settings,
     headline=Headline("limit on variance ÷ excess risk", lambda report: report.limit),

@@ -76,10 +76,10 @@ def _describe_bars_past_the_floor(report: RankingReport) -> str:
     passing = table[table["applies"] & (table["exponent"] - TIE_TOLERANCE > report.floor)]
     restrictions = " or that ".join(RATES[key].restriction for key in passing["key"])
     if not restrictions:
-        return "A longer bar is a better guarantee, and need not be a better classifier."
+        return ""
     if len(passing) == 1:
-        return f"The bar beyond that limit assumes more: that {restrictions}."
-    return f"The bars beyond that limit assume more: that {restrictions}."
+        return f" The longer bar also assumes that {restrictions}."
+    return f" Longer bars also assume that {restrictions}."
 
 
 def _describe_without_lower_control(report: RankingReport) -> str:
@@ -94,12 +94,9 @@ def _describe_without_lower_control(report: RankingReport) -> str:
     minimax = report.minimax_plug_in_guarantee
     if not fallback["derived"]:
         return text + (", which matches the minimax plug-in rate." if minimax else ".")
-    reason = f"our family keeps β = {report.beta:.3g} while q falls to {report.q:.3g}"
-    if minimax is None:
-        return f"{text}. That is derived here, from a bound of [BS]: {reason}."
     return (
-        f"{text} (derived here). In [BS] it only matches the minimax plug-in rate, "
-        f"{minimax:.3f}, because there β falls with q. It is higher here because {reason}."
+        f"{text} (derived here), since our family keeps β = {report.beta:.3g} while q falls to "
+        f"{report.q:.3g}."
     )
 
 
@@ -107,9 +104,9 @@ def _describe(report: RankingReport) -> str:
     if report.guarantee_with_lower_control is not None:
         return _describe_without_lower_control(report)
     return (
-        f"The histogram rule is guaranteed the exponent **{report.histogram_guarantee:.3f}**: ten "
+        f"The histogram is guaranteed the exponent **{report.histogram_guarantee:.3f}**: ten "
         f"times the data divides its bound by {report.gain_from_tenfold_n:.2f}. Under its "
-        f"assumptions no rule can be guaranteed more than {report.floor:.3f} (derived here). "
+        f"assumptions no rule can be guaranteed more than {report.floor:.3f} (derived here)."
         f"{_describe_bars_past_the_floor(report)}"
     )
 
@@ -123,6 +120,17 @@ def _sources_table(report: RankingReport) -> str:
     return "\n".join(["| rule | exponent | needs | applies? | source |", "|---" * 5 + "|", *rows])
 
 
+def _details(report: RankingReport) -> str:
+    minimax = report.minimax_plug_in_guarantee
+    is_derived = report.table.set_index("key").loc["histogram_no_control", "derived"]
+    if report.guarantee_with_lower_control is None or minimax is None or not is_derived:
+        return _sources_table(report)
+    return (
+        f"In [BS], the histogram without lower control only matches the minimax plug-in rate, "
+        f"{minimax:.3f}, because there β falls with q.\n\n{_sources_table(report)}"
+    )
+
+
 RANKING = View(
     key="ranking",
     title="Ranking",
@@ -131,10 +139,11 @@ RANKING = View(
     plots=(ranked_bars, against_gamma),
     sentence=_describe,
     formula=RATE_FORMULA + r"Here $\beta=\alpha+\gamma$, $\kappa=(1+\gamma)\beta$, and "
-    r"$q=\alpha/\gamma$ unless critical noise lowers it.",
+    r"$q=\alpha/\gamma$ unless critical noise lowers it. A better guarantee need not mean a "
+    "better classifier.",
     controls=(controls.GAMMA, controls.ALPHA, controls.D, controls.BOUNDARY),
     presets=presets.NOISE[:3],
     headline=Headline("histogram's guarantee", lambda report: report.histogram_guarantee),
-    details=_sources_table,
+    details=_details,
     details_title="Formulas, assumptions and sources",
 )

@@ -13,6 +13,7 @@ from ...model import controls, presets
 from ...model.control_types import Several
 from ...model.presets import Preset
 from ...model.view import Headline, View
+from ...model.words import listed
 from .ranking import PUBLISHED, RATE_FORMULA, TIE_TOLERANCE
 
 COMPARED = Several(
@@ -89,16 +90,13 @@ def _describe(report: WinnersReport) -> str:
     first = next(iter(best.values()))
     if not report.lead:
         tied = [names[key] for key in best if best[key].exponent > first.exponent - TIE_TOLERANCE]
-        return f"{setting} {' and '.join(tied)} **tie** for first: {scores}."
+        return f"{setting} {listed(tied)} **tie** for first: {scores}."
     lead = f"{report.lead:.3f}" if report.lead >= 0.0005 else "less than a thousandth"
     sentence = f"{setting} **{names[first.method]}** leads by {lead}: {scores}."
     if restriction := RATES[first.key].restriction:
         sentence += f" The leader's guarantee assumes that {restriction}, which holds here."
     if first.derived and first.key == "histogram_no_control":
-        sentence += (
-            " In [BS] it only matches the minimax plug-in rate, because there β falls with q. "
-            "Our family keeps β while q falls."
-        )
+        sentence += " Unlike [BS], our family keeps β while q falls."
     return sentence
 
 
@@ -115,7 +113,7 @@ COMPARISONS = (
     _histogram_against("vs adaptive tree", "adaptive_tree"),
     _histogram_against("vs minimax", "plug_in_minimax"),
     Preset(
-        "no lower control (sets critical noise)",
+        "No lower control (adds critical noise)",
         {"rates": ("histogram_no_control", "plug_in_minimax"), "noise": (presets.CRITICAL,)},
     ),
     Preset("Remove the noise", {"noise": ()}),

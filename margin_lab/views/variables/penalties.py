@@ -16,7 +16,7 @@ from . import shared
 
 AGAINST = Choice(
     name="against",
-    label="second chart against",
+    label="the second chart varies",
     help="The first chart varies the leaves. The second varies this, at k leaves.",
     default="p",
     options={"p": symbols.P, "n": symbols.N},

@@ -44,7 +44,7 @@ def test_the_drawn_terms_of_the_guide_cross_where_the_sentence_says(alpha, gamma
     query = f"alpha={alpha}&gamma={gamma}&n=20000&s=0.1"
     for step, chart, rising, falling in (
         ("balance_r", 1, "near term", "far term"),
-        ("balance_s", 0, "approx.", "estimation"),
+        ("balance_s", 0, "approximation", "estimation"),
     ):
         _, sentence, figures = open_link(f"/proof?view={step}&{query}")
         up, down = (trace(figures[chart], name) for name in (rising, falling))
@@ -74,7 +74,9 @@ def test_what_a_balancing_step_describes_is_on_its_chart(query, constants):
         figure, balance = figures[chart], report.balance
         across, up = figure.layout.xaxis.range, figure.layout.yaxis.range
         assert across[0] < np.log10(balance.balanced) < across[1]
-        names = ("near term", "far term") if step == "balance_r" else ("approx.", "estimation")
+        names = (
+            ("near term", "far term") if step == "balance_r" else ("approximation", "estimation")
+        )
         for line in (trace(figure, name) for name in (*names, "their sum")):
             height = np.interp(np.log10(balance.balanced), np.log10(line.x), np.log10(line.y))
             assert up[0] < height < up[1]
@@ -135,7 +137,7 @@ def test_the_drawn_sum_has_all_three_terms_and_lies_above_the_true_risk(gamma, a
     for n, s in itertools.product((4, 200_000), (0.1, 0.9)):
         address = f"{REAL_BALANCE_R}&n={n}&s={s}&gamma={gamma}&alpha={alpha}"
         report, sentence, (_, figure) = open_link(address)
-        terms = [trace(figure, name).y for name in ("approx.", "near term", "far term")]
+        terms = [trace(figure, name).y for name in ("approximation", "near term", "far term")]
         total = trace(figure, "their sum")
         assert total.y == pytest.approx(sum(terms))
         assert total.y.min() > report.excess_risk
@@ -216,7 +218,7 @@ def test_theorems_decline_without_their_assumptions():
 def test_every_term_in_the_legend_is_on_the_chart(query):
     _, _, (_, figure) = open_link(f"{REAL_BALANCE_R}&{query}")
     low, high = 10.0 ** np.array(figure.layout.yaxis.range)
-    for name in ("approx.", "near term", "far term", "their sum"):
+    for name in ("approximation", "near term", "far term", "their sum"):
         assert any(low < height < high for height in trace(figure, name).y)
 
 

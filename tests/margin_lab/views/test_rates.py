@@ -36,9 +36,10 @@ def preset(name):
 
 def test_critical_noise_takes_the_guarantee_away_and_the_rest_is_explained():
     assert "**0.444**" in shown(rates.RANKING, noise=(presets.HARMLESS,))[1]
-    _, sentence, _ = shown(rates.RANKING, noise=CRITICAL)
-    for words in ("0.444 is lost", "**0.375**", "minimax plug-in rate, 0.333", "β = 2", "to 0.5"):
+    report, sentence, _ = shown(rates.RANKING, noise=CRITICAL)
+    for words in ("0.444 is lost", "**0.375**", "β = 2", "to 0.5"):
         assert words in sentence
+    assert "minimax plug-in rate, 0.333" in rates.RANKING.details(report)
     # With β = γ(q + 1), as in [BS], the two rates are one.
     matched = core.rate_exponents(alpha=0.5, gamma=1, d=2)["histogram_no_control"]
     assert matched == pytest.approx(core.rate_exponents(1, 1, 2, q=0.5)["plug_in_minimax"])
@@ -108,7 +109,7 @@ def test_the_map_of_winners_names_its_boundary_and_what_the_tree_assumes(values,
         ("vs uniform tree", 1, 4 / 9, "tree", 1 / 2),
         ("vs adaptive tree", 1, 4 / 9, "tree", 2 / 5),
         ("vs minimax", 1, 4 / 9, "plug_in", 2 / 5),
-        ("no lower control", 1, 3 / 8, "plug_in", 1 / 3),
+        ("No lower control", 1, 3 / 8, "plug_in", 1 / 3),
     ],
 )
 def test_comparisons_of_section_4(name, alpha, own, rival, exponent):
@@ -116,7 +117,7 @@ def test_comparisons_of_section_4(name, alpha, own, rival, exponent):
     assert report.here.loc[0, ["histogram", rival]].tolist() == pytest.approx([own, exponent])
     assert report.lead == pytest.approx(abs(own - exponent))
     assert ("**Histogram** leads" in sentence) == (own > exponent)
-    assert report.lower_control == (name != "no lower control") == ("derived" not in sentence)
+    assert report.lower_control == (name != "No lower control") == ("derived" not in sentence)
 
 
 def test_a_preset_changes_the_distribution_only_if_its_name_says_so():
@@ -161,6 +162,11 @@ def test_the_colour_under_the_star_is_the_legends_and_the_sentences(chosen):
 )
 def test_a_tie_names_only_those_who_share_first_place(gamma, level):
     assert f", {level} **tie** for first" in shown(rates.WINNERS, gamma=gamma)[1]
+
+
+def test_three_that_tie_are_listed_with_a_comma():
+    sentence = shown(rates.WINNERS, rates=("svm", "plug_in_minimax", "adaptive_tree"))[1]
+    assert re.search(r"d = 2, [\w-]+, [\w-]+ and [\w-]+ \*\*tie\*\*", sentence)
 
 
 def test_a_new_family_keeps_its_own_name(monkeypatch):
