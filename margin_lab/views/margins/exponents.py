@@ -83,11 +83,11 @@ def power_laws(report: ExponentsReport) -> core.plot.Figure:
 
 
 def power_laws_or_control(report: ExponentsReport) -> core.plot.Figure:
-    if report.profile == "tails":
-        return power_laws(report)
-    if report.on_grid is not None:
+    if report.constants:
+        return core.plot.control_envelope(report.envelope, report.constants)
+    if report.profile == "control" and report.on_grid:
         return core.plot.measured_tail(report.on_grid, "gamma")
-    return core.plot.control_envelope(report.envelope, report.constants)
+    return power_laws(report)
 
 
 _RISING_LEVELS = np.unique(np.geomspace(start=1, stop=100, num=20).round() / 100).tolist()

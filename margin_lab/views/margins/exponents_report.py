@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ def exponents_of(P: core.PlanarDistribution) -> Exponents:
         tails = [core.margin_profile(P, kind) for kind in ("margin", "margin_noise", "noise")]
         measured = [*(tail.measured for tail in tails), None]
         declared = [P.alpha, P.beta, P.q, P.gamma]
-        more = {"gap": tails[-1].gap, "caveat": tails[-1].caveat}
+        more: dict[str, Any] = {"gap": tails[-1].gap, "caveat": tails[-1].caveat}
     else:
         found = core.measure_exponents(P)
         measured, declared = [found.alpha, found.beta, found.q, found.gamma], [None] * 4
