@@ -35,7 +35,8 @@ def test_no_number_of_the_sentence_stays_on_a_chart(address):
     report = report_of(address)
     settings = {f"{value:,}" for _, value in key.values if isinstance(value, int | float)}
     in_labels = {"0", "1", "2"}  # As in "y = +1" and "|2η − 1|".
-    answers = set(NUMBER.findall(key.view.sentence(report))) - settings - in_labels
+    sentence = re.sub(r"\(\d+\)", "", key.view.sentence(report))  # Without equations' numbers.
+    answers = set(NUMBER.findall(sentence)) - settings - in_labels
     for chart in drawing.drawn(key.view, report)["charts"]:
         hidden = covered(chart)
         if hidden["data"]:
