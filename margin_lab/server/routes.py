@@ -106,6 +106,7 @@ class Routes:
         return await response(scope, receive, send)
 
     async def _frame(self, request: Request) -> Response:
+        await self._server.rooms.priority.give_way()
         link = _read_link(request)
         frame_key = link.frame_key
         can_redirect = _CAN_REDIRECT in request.headers

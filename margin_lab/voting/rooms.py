@@ -8,6 +8,7 @@ from core import InputError
 
 from . import codes, limits
 from .fair_share import Origin, over_their_share
+from .priority import BallotPriority
 from .room import Member, Room
 
 _SWEEP_SECONDS = 60
@@ -22,6 +23,7 @@ class Rooms:
     def __init__(self) -> None:
         self.server_id = secrets.token_hex(8)
         """By this a lecturer's browser notices that a proxy now sends its phones elsewhere."""
+        self.priority = BallotPriority()
         self._rooms: dict[str, Room] = {}
 
     async def admit_lecturer(self, code: str, key: str, lecturer: Member) -> Room:

@@ -131,6 +131,7 @@ async def _follow_phone(rooms: Rooms, phone: _Connection, greeting: Message) -> 
         if message.get("ballot"):
             round_id = messages.identifier(message.get("round"))
             room.vote(token, round_id, messages.ballot(message["ballot"]))
+            rooms.priority.note_ballot()
 
     try:
         await phone.converse(greeting, handle, lambda: room.phone_view(token))

@@ -72,7 +72,7 @@ export class Invitation {
   #qrCode(link) {
     const src = new URL(`stage/qr?${encodeQuery({ text: link })}`, this.#root).href;
     const image = element("img.ml-join-qr", { alt: "A QR code that joins the vote", src });
-    const retry = () => image.isConnected && image.setAttribute("src", src);
+    const retry = () => image.parentNode && image.setAttribute("src", src);
     image.onerror = () => setTimeout(retry, QR_RETRY_MS);
     return image;
   }

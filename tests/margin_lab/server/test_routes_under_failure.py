@@ -8,6 +8,7 @@ import pytest
 
 from margin_lab.server.routes import Routes
 from margin_lab.server.service import Service
+from margin_lab.voting.rooms import Rooms
 from margin_lab.workers.pool import PoolBusy
 from margin_lab.workers.pools import Capacity
 from margin_lab.workers.process import WorkerTimeout
@@ -29,7 +30,8 @@ async def ask(service, path, query="", method="GET", leaves=None):
     async def send(message):
         sent.append(message)
 
-    routes = Routes(None, SimpleNamespace(service=service, rooms=None, base_path="", build_id="1"))
+    server = SimpleNamespace(service=service, rooms=Rooms(), base_path="", build_id="1")
+    routes = Routes(None, server)
     request = {"method": method, "path": path, "query_string": query.encode(), "headers": []}
     await routes({"type": "http", **request}, receive, send)
     return sent

@@ -86,6 +86,27 @@ def test_an_idle_room_is_forgotten_though_its_tabs_are_open(rooms):
         rooms.admit_phone(idle.code, Member(HALL))
 
 
+@pytest.mark.parametrize(("ballots_arrive", "frames_ahead"), [(False, 50), (True, 1)])
+def test_frames_give_way_only_while_ballots_arrive(rooms, ballots_arrive, frames_ahead):
+    served = []
+
+    async def frame():
+        await rooms.priority.give_way()
+        served.append("frame")
+
+    async def ballot():
+        await asyncio.sleep(0)
+        served.append("ballot")
+
+    async def all_at_once():
+        await asyncio.gather(*(frame() for _ in range(50)), ballot())
+
+    if ballots_arrive:
+        rooms.priority.note_ballot()
+    asyncio.run(all_at_once())
+    assert (served.index("ballot"), len(served)) == (frames_ahead, 51)
+
+
 def test_the_guide_states_every_limit():
     guide = (ROOT / "docs" / "voting.md").read_text(encoding="utf-8")
     for name, limit in vars(limits).items():
