@@ -3,6 +3,7 @@
 They share one name, as under Compose.
 """
 
+import asyncio
 import time
 from contextlib import aclosing
 from urllib.parse import urlsplit
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from deploy.healthcheck import is_healthy
-from harness import nginx
+from harness import nginx, voting
 from harness.browser import open_chart, visitor, wait_for_chart, wait_until_ready
 from harness.server import free_port, serve
 from tests.deploy.test_routes import LONG_STUDY
@@ -79,6 +80,27 @@ def test_stop_reaches_its_study(url, visiting):
             return [line async for line in stream][-1]["study"]["state"]
 
     assert visiting(url, scenario) == "stopped"
+
+
+def test_rooms_are_spread_over_both_servers_and_their_phones_follow(url, visiting):
+    async def server_of_a_new_room(student):
+        code, key = await voting.new_room(url)
+        vote = voting.new_round()
+        async with voting.lecturer(url, code, key, round=vote) as projector:
+            for _ in range(3):
+                async with voting.phone(url, code) as phone:
+                    assert phone.received[0]["round"]["id"] == vote["id"]
+        routed_to = await (await student.get(f"vote/{code}/server")).json()
+        assert routed_to["server"] == projector.received[0]["server"]
+        return routed_to["server"]
+
+    async def scenario(student):
+        servers = set()
+        async with asyncio.timeout(60):
+            while len(servers) < 2:
+                servers.add(await server_of_a_new_room(student))
+
+    visiting(url, scenario)
 
 
 def test_every_upload_reaches_the_server_of_its_session(url, page):

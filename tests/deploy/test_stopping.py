@@ -13,6 +13,7 @@ import psutil
 import pytest
 import streamlit as st
 
+from harness import voting
 from harness.server import LAUNCHER, ROOT, serve
 from margin_lab.server import server as server_module
 from margin_lab.workers.fork_server import CAN_FORK
@@ -51,20 +52,26 @@ def assert_all_end(processes):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM.")
-def test_sigterm_ends_an_open_study_and_leaves_no_process_behind(slim_machine, visiting):
+def test_sigterm_ends_an_open_study_and_vote_and_leaves_no_process_behind(slim_machine, visiting):
     async def terminate_during_a_study(visitor):
-        async with aclosing(
-            visitor.study("variables?view=figure3&figure3_size=full", "a")
-        ) as lines:
+        code, key = await voting.new_room(server.url)
+        async with (
+            voting.lecturer(server.url, code, key, round=voting.new_round()),
+            voting.phone(server.url, code) as phone,
+            aclosing(visitor.study("variables?view=figure3&figure3_size=full", "a")) as lines,
+        ):
             while not (await anext(lines)).get("charts"):
                 pass
             processes = server.processes()
+            phone.socket.transport.pause_reading()  # As if its screen were locked.
             server.process.terminate()
-            return processes, [line async for line in lines][-1]["study"]
+            last = [line async for line in lines][-1]["study"]
+            assert await asyncio.to_thread(server.process.wait, 120) == 0
+            phone.socket.transport.abort()
+            return processes, last
 
     with serve(command=LAUNCHER, env=slim_machine) as server:
         processes, last = visiting(server.url, terminate_during_a_study)
-        assert server.process.wait(120) == 0
         assert_all_end(processes)
         assert last["state"] == "stopped"
         assert "shutting down" in last["note"]
