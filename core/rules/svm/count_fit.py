@@ -22,20 +22,24 @@ _FEW_POINTS, _MANY_POINTS = 150, 500
 _STAGES = ((250, _FEW_POINTS), (600, _MANY_POINTS), (2000, 2 * _MANY_POINTS))
 """The solvers take turns, with rising limits: on ADMM's steps so far, and on the working set."""
 
+_TOLERANCE, _NARROW_TOLERANCE, _NARROW_WIDTH = 1e-3, 3e-3, 0.15
+"""With a narrow kernel f varies more from sample to sample, so a looser tolerance serves."""
+
 _SPARSE_COUNT, _COARSE_CELLS = 0.25, 64
 """ADMM is slow on a grid with more than 64 cells along a side and under ¼ of a point in each."""
 
 
 def fit_counts(
-    sample: GridSample, width: float, C: float, tolerance: float = 3e-3
+    sample: GridSample, width: float, C: float, tolerance: float | None = None
 ) -> KernelExpansion:
     """The SVM with the kernel exp(−‖x − x′‖²/(2·width²)) and the cost ``C`` of each point's loss.
 
-    ``tolerance`` is ADMM's, for f as a share of its root mean square. At the default, the error
-    of f is a few per cent of its variation from sample to sample.
+    ``tolerance`` is that of `ADMM.run`. The default moves a mean risk by a few per cent at most.
     """
     width = _checks.number("width", width, low=0, ends="(]")
     cost = _checks.number("C", C, low=0, ends="(]")
+    if tolerance is None:
+        tolerance = _NARROW_TOLERANCE if width < _NARROW_WIDTH else _TOLERANCE
     zeros = np.zeros(sample.positives.shape)
     if not (sample.positives.any() and sample.negatives.any()):
         label = -1.0 if sample.negatives.any() else 1.0

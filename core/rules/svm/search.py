@@ -28,6 +28,13 @@ _ROUNDING_NOISE_SHARE, _FEW_MISPLACED_POINTS = 0.1, 3
 """Rounding moves points across the boundary. The errors that this adds should be at most a tenth
 of the Bayes risk, or else at most 3 in the whole sample."""
 
+_CELLS_PER_FOURTH_ROOT = 3.5
+"""Rounding shifts even a smooth f by about the square of a cell's side, and chance shifts it by
+about 1/√n. So every grid has at least 3.5·n^¼ cells along a side. The factor is empirical."""
+
+_SEARCH_TOLERANCE = 4e-3
+"""The solver's tolerance while candidates are compared. It moves a risk by up to about 10%."""
+
 _POLYNOMIAL_LEVEL = 5
 """σ = 5.7, at which the kernel is close to its polynomial limit."""
 
@@ -46,9 +53,9 @@ _HOPELESS_RATIO = 5
 _LAG_ALLOWANCE = 0.07
 """A rival is dropped if it lags by 7% on half the samples, by 21% on a quarter, and so on."""
 
-_REFINEMENT_GAIN = 1.05
-"""A candidate that needs a grid twice as fine must be better by this factor. Along the flat valley
-the search would otherwise drift to grids that cost more and gain nothing."""
+_LEAST_GAIN, _REFINEMENT_GAIN = 1.03, 1.05
+"""A rival must be better by the first factor, and by the second for each doubling of its grid. The
+search would otherwise drift along the flat valley, at a cost and for no gain."""
 
 _LARGE_N = 10**7
 """From here on the search may need the finest grid, so its samples are drawn on that."""
@@ -115,8 +122,8 @@ class _Trials:
     def beats(self, rival: Candidate, best: Candidate) -> bool:
         """Whether the mean risk of ``rival`` is lower. One that lags far is dropped early."""
         most = self._most_samples(rival, best)
-        gain = _REFINEMENT_GAIN ** math.log2(self._cells(rival) / self._cells(best))
-        targets = self._risks_of(best, most) / gain
+        doublings = math.log2(self._cells(rival) / self._cells(best))
+        targets = self._risks_of(best, most) / (_LEAST_GAIN * _REFINEMENT_GAIN**doublings)
         for samples in (2**power for power in range(most.bit_length())):
             # The best so far may have been lucky on the first few samples.
             target = max(targets[:samples].mean(), targets.mean())
@@ -145,7 +152,7 @@ class _Trials:
         known = self._risks.setdefault(candidate, [])
         for index in range(len(known), samples):
             sample = self._sample(index, self._cells(candidate))
-            fitted = fit_counts(sample, candidate.width, candidate.cost)
+            fitted = fit_counts(sample, candidate.width, candidate.cost, _SEARCH_TOLERANCE)
             if not fitted.converged:
                 self.unconverged.add(candidate)
             known.append(true_risk(self._P, fitted, sample.seed))
@@ -162,15 +169,15 @@ class _Trials:
 
 
 def _coarsest_grid(P: Distribution, n: int) -> int | None:
-    """The first grid whose rounding adds little to the noise, or None if it always outweighs it."""
+    """The first grid whose rounding does little harm, or None if it always outweighs the noise."""
     probabilities, bayes_risk = label_probabilities(P, SEARCH_CELLS), P.bayes_risk()
     harmless = max(_ROUNDING_NOISE_SHARE * bayes_risk, _FEW_MISPLACED_POINTS / n)
     for cells in GRIDS[:-1]:
         merged = probabilities.reshape(2, cells, -1, cells, SEARCH_CELLS // cells).sum(axis=(2, 4))
         added_errors = merged.min(axis=0).sum() - bayes_risk
-        if added_errors <= harmless:
+        if added_errors <= harmless and cells >= _CELLS_PER_FOURTH_ROOT * n**0.25:
             return cells
-    return SEARCH_CELLS if added_errors <= bayes_risk else None
+    return SEARCH_CELLS if added_errors <= max(harmless, bayes_risk) else None
 
 
 def _polynomial_candidates(n: int) -> list[Candidate]:

@@ -18,7 +18,7 @@ from ...integrals.lattice.scan_lines import scan_line_nodes
 from .expansion import KernelExpansion, one_blas_thread
 
 _NODES = 2**13
-"""On each side of the boundary. One risk is then right to about 1%, and a mean to better."""
+"""On each side of the boundary. One risk is then right to 1 to 3%, and a mean to about 1%."""
 
 _UNDECLARED_BETA = 1.0
 """Without declared exponents the nodes are graded for a jump of η, whose errors are thinnest."""
