@@ -85,7 +85,7 @@ def _pixels_per_axis(P: PlanarDistribution) -> int:
     return round(axis_length / pixel_side)
 
 
-def pixels_to_other_sign(signal: Floats) -> Ints:
+def pixels_to_other_sign(signal: np.ndarray) -> Ints:
     """Each pixel's chessboard distance to the nearest one of the other sign. Both must occur."""
     distance = distance_transform_cdt(signal <= 0, metric="chessboard")
     on_positive_side = distance_transform_cdt(signal >= 0, metric="chessboard")

@@ -57,7 +57,7 @@ def _identities(report: ExponentsReport) -> str:
             q = f"Tsybakov's **q = {figure(P.q)} is below {ratio}**"
             text = f"{cause}, and {q}. Still, {beta}."
         else:
-            text = f"{cause}. Its patch is too small to lower q = {ratio}, and {beta}."
+            text = f"{cause}. Its patch shrinks fast enough to keep q = {ratio}, and {beta}."
         return text + _slow_convergence(report, P.q)
     if report.gap:
         return (
