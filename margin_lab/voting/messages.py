@@ -71,7 +71,7 @@ def identifier(value: Any) -> str:
 
 
 def ballot(value: Any) -> Ballot:
-    if len(_of_type(list, value)) != len(Ballot._fields):
+    if len(_of_type(list, value)) != 2:
         raise InputError(_UNREADABLE)
     choice, sequence = value
     return Ballot(_index(choice, limits.MAX_CHOICES), _index(sequence, _MAX_SEQUENCE))
