@@ -10,7 +10,7 @@ from ..model import controls, links
 from ..model.control_types import Control
 from ..model.view import Topic
 from . import curves, histogram, home, margins, near_far, proof, rates, theorems, trees, variables
-from .moved import new_address
+from .moved import new_address, without_retired
 
 AnyPage = TypeVar("AnyPage")
 
@@ -65,7 +65,7 @@ def find(page: str) -> Topic:
 
 def read(topic: Topic, query: Mapping[str, str]) -> links.Link:
     """The view and the settings that a query selects on this page."""
-    return links.read(topic, query, KNOWN)
+    return links.read(topic, without_retired(query), KNOWN)
 
 
 def split(address: str) -> tuple[str, dict[str, str]]:

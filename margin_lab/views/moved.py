@@ -90,6 +90,22 @@ MOVES = {
 }
 """By the old page's slug and the old view's key."""
 
+_RETIRED_VALUES = {
+    "bound_constants": ("one", "real"),
+    "profile": ("margin", "margin_noise", "noise"),
+}
+"""Settings that only those views read. A stored lesson may give them to any other view."""
+
+
+def without_retired(query: Mapping[str, str]) -> dict[str, str]:
+    """The query without the settings that no view reads any more, which would give a notice."""
+    return {
+        name: text
+        for name, text in query.items()
+        if text.strip().lower()
+        not in _RETIRED_VALUES.get(name.strip().lower().removeprefix(PINNED), ())
+    }
+
 
 def new_address(page: str, query: Mapping[str, str]) -> tuple[str, dict[str, str]] | None:
     """The page and the query to which an address has moved, or None if it has not."""

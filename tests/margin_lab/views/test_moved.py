@@ -27,6 +27,11 @@ def test_each_move_leads_from_a_view_that_is_gone_to_one_that_exists():
         assert (topic.slug, link.view.key, link.notices) == (move.page, move.view, [])
 
 
+def test_a_setting_of_a_removed_view_is_still_ignored_by_the_others():
+    _, link = catalogue.follow("/theorems?view=assumptions&bound_constants=real&profile=noise")
+    assert link.notices == []
+
+
 @pytest.mark.parametrize("address", OLD_NUMBERS)
 def test_a_stored_lesson_opens_whole_and_shows_the_same_numbers(address):
     numbers = OLD_NUMBERS[address]
