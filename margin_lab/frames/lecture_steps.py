@@ -90,14 +90,15 @@ def follow(step: Step, host: str) -> FollowedStep:
 
 
 def _split(link: str, host: str) -> tuple[str, dict[str, str]]:
-    try:
-        parts = urlsplit(link.strip())
-    except ValueError:
-        parts = None
-    if parts is None or ((parts.scheme or parts.netloc) and parts.netloc != (host or None)):
-        raise InputError("A step can only lead to this lab. Start its link at the / of its path.")
     if not link.strip():
         raise InputError("Its link is empty.")
+    try:
+        parts = urlsplit(link.strip())
+        is_ours = parts.netloc == host if parts.netloc else not parts.scheme
+    except ValueError:  # A malformed host.
+        is_ours = False
+    if not is_ours:
+        raise InputError("A step can only lead to this lab. Start its link at the / of its path.")
     return catalogue.split(link)
 
 

@@ -128,10 +128,12 @@ def _usable_sliders(link: Link) -> dict[str, Control]:
 
 
 def offered_sliders(link: Link) -> list[Control]:
-    """The sliders among the controls that the stage offers for this link."""
+    """The sliders among the controls that the stage offers for this link, in their order."""
     usable = _usable_sliders(link)
-    main = [control.name for control in link.view.controls]
-    names = link.settings["show"] if "show" in link.display else main
+    names = [control.name for control in link.view.controls]
+    if "show" in link.display:
+        names += [control.name for control in link.view.hidden_controls]
+        names = [name for name in names if name in link.settings["show"]]
     return [usable[name] for name in names if name in usable]
 
 
