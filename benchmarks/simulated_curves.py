@@ -41,6 +41,7 @@ class Benchmark(NamedTuple):
 BENCHMARKS = (
     Benchmark("tree", last_power=9, peer=DecisionTreeClassifier(), peer_n=10**6, target=1, aim=0.2),
     Benchmark("svm", last_power=6, peer=SVC(), peer_n=20_000, target=4, aim=1),
+    Benchmark("svm", last_power=9, peer=SVC(), peer_n=20_000, target=4, aim=1),
 )
 CASES = {
     "line": MarginDistribution(),

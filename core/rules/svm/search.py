@@ -19,10 +19,11 @@ from .candidates import GREATEST_TOTAL_COST, GRIDS, SEARCH_CELLS, Candidate
 from .count_fit import fit_counts
 from .true_risk import true_risk
 
-_REPEATS = dict(zip(GRIDS, (64, 48, 24, 12, 6), strict=True))
+_REPEATS = dict(zip(GRIDS, (160, 48, 24, 12, 6), strict=True))
 _SEARCH_SAMPLES = dict(zip(GRIDS, (16, 8, 4, 2, 2), strict=True))
 """On each grid, the samples that are averaged, and the most on which two candidates are compared.
-Fine grids are slow, but they serve large n, where the risks scatter little."""
+Fine grids are slow, but they serve large n, where the risks scatter little. At small n a rare bad
+fit can carry much of the mean."""
 
 _ROUNDING_NOISE_SHARE, _FEW_MISPLACED_POINTS = 0.1, 3
 """Rounding moves points across the boundary. The errors that this adds should be at most a tenth
