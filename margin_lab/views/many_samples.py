@@ -177,7 +177,7 @@ def pile_of_risks(report: SamplesReport) -> core.plot.Figure:
         "marker": {"color": style.translucent(style.TEAL, opacity=0.45)},
         "hovertemplate": "near %{x:.3~g}: %{y} of the samples<extra></extra>",
     }
-    tooltip = {"hovertemplate": "%{x:.3~g}"}
+    tooltip: style.Trace = {"hovertemplate": "%{x:.3~g}"}
     name = f"{share_as_percent(report)} quantile"
     traces = [
         bars,

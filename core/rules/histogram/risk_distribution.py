@@ -42,7 +42,7 @@ uncertain cells, could return to the exact method and take longer."""
 _MAX_DRAWS, _MAX_DRAWS_FOR_QUANTILES = 5 * 10**8, 2 * 10**6
 """The most counts or points for one n and s. They take about half a minute, and 0.2 s."""
 
-_BATCH_DRAWS = 2**16
+_BATCH_DRAWS = 2**14
 """Samples are drawn in batches of about this many counts or points, which fit the cache."""
 
 _MIN_REPEATS, _SAMPLES_BEYOND = 1000, 10

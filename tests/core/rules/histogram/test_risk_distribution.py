@@ -23,6 +23,7 @@ def fitted_reports(P, n, s, repeats):
     ("P", "n", "s"),
     [
         pytest.param(DEFAULT, 200, 0.45, id="by cell"),
+        pytest.param(MarginDistribution(gamma=3), 1000, 0.45, id="by cell, many points"),
         pytest.param(MarginDistribution(Circle(), alpha=0.5), 12, 0.6, id="by point"),
         pytest.param(MarginDistribution(d=3), 300, 0.7, id="by cell, d = 3"),
         pytest.param(MarginDistribution(d=5), 100, 0.7, id="by point, d = 5"),
