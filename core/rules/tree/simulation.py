@@ -112,9 +112,12 @@ def _agreement(tree: GridTree, signal: SummedAreaTable, penalties: Floats) -> Fl
     as_leaf = nodes.label * signal.over(boxes)[0]
     splits = np.flatnonzero(~nodes.is_leaf)
     gains = as_leaf[nodes.left[splits]] + as_leaf[nodes.right[splits]] - as_leaf[splits]
+    # A split adds its gain at each penalty that is below its strength.
     penalties_outlasted = np.searchsorted(penalties, tree.strengths_[splits])
-    gains_lost = np.bincount(penalties_outlasted, weights=gains, minlength=len(penalties) + 1)
-    return as_leaf[0] + gains_lost[::-1].cumsum()[::-1][1:]
+    gains_by_strength = np.bincount(
+        penalties_outlasted, weights=gains, minlength=len(penalties) + 1
+    )
+    return as_leaf[0] + gains_by_strength[::-1].cumsum()[::-1][1:]
 
 
 def _signal(P: Any, cells: int) -> Floats:
@@ -134,14 +137,15 @@ def rounding_error(P: Any, cells: int) -> float:
 
 
 def _rounding_errors(P: Any) -> dict[int, float]:
-    """`rounding_error` for each grid.
+    """`rounding_error` for each of `_GRIDS`.
 
     Blocks of 2, 4 and 8 of the finest cells, at every position, give what each coarser grid adds.
     These additions form a geometric series, whose earlier terms sum to the finest grid's own error.
     """
     signal = _signal(P, _FINEST)
     # Single precision is enough, since nothing is subtracted from these, and it is twice as quick.
-    costs = np.pad(np.float32([signal, -signal]).clip(min=0), [(0, 0), (7, 7), (7, 7)])
+    costs = np.array([signal, -signal], np.float32).clip(min=0)
+    costs = np.pad(costs, [(0, 0), (7, 7), (7, 7)])  # A block of 8 may overhang the square by 7.
     added = {_FINEST: 0.0}
     for side in (2, 4, 8):
         half = side // 2

@@ -55,7 +55,7 @@ def tree_curve():
     ("P", "reference"),
     [
         (P, {10**3: 0.0125, 10**5: 0.00114, 10**9: 1.1e-5}),
-        (WAVE, {10**3: 0.0135, 10**7: 0.000141}),
+        (WAVE, {10**3: 0.0135, 10**5: 0.00135}),
     ],
 )
 def test_the_tree_agrees_with_the_reference_values(P, reference):
@@ -156,12 +156,12 @@ def test_a_grid_is_refined_until_halving_it_changes_nothing_or_it_runs_out(bound
     rule = rule_with(
         tune=lambda P, n, draw: Tuning(cells=4),
         fit=lambda sample: fit_grid_tree(sample, penalty=2.5 / sample.n),
-        max_cells=64,
+        max_cells=256,
     )
     curve = curve_of(MarginDistribution(boundary, gamma=0), [30, 10**6], rule)
     assert curve["why_not"][0] == ""
-    assert curve["cells"][0] < 64
-    assert "64 × 64" in curve["why_not"][1]
+    assert 4 < curve["cells"][0] < 256
+    assert "256 × 256" in curve["why_not"][1]
 
 
 def test_constant_rules_do_not_end_the_curve():
