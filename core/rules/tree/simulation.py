@@ -26,8 +26,8 @@ class _Grid(NamedTuple):
 
 
 _GRIDS = {
-    128: _Grid(enough_up_to=1000, largest_n=1000, tuning_samples=16, averaged_samples=32),
-    256: _Grid(enough_up_to=30_000, largest_n=30_000, tuning_samples=8, averaged_samples=16),
+    128: _Grid(enough_up_to=1000, largest_n=1000, tuning_samples=32, averaged_samples=32),
+    256: _Grid(enough_up_to=30_000, largest_n=30_000, tuning_samples=16, averaged_samples=16),
     512: _Grid(enough_up_to=300_000, largest_n=MAX_N, tuning_samples=4, averaged_samples=12),
     1024: _Grid(enough_up_to=MAX_N, largest_n=MAX_N, tuning_samples=2, averaged_samples=6),
 }
@@ -90,8 +90,10 @@ def _best_penalty(P: Any, n: int, draw: DrawSample, cells: int) -> tuple[float, 
     table = SummedAreaTable.from_cells((edges, edges), signal[None])
     samples = [draw(index, cells) for index in range(_GRIDS[cells].tuning_samples)]
     best_agreement = np.abs(signal).sum()
+    # A penalty of ½ leaves only the root, so none far above that is offered.
+    prices = _LEAF_PRICES[: _LEAF_PRICES.searchsorted(n) + 2]
     for least_price in (_FIRST_PRICE, 0):
-        penalties = _LEAF_PRICES[least_price <= _LEAF_PRICES] / n
+        penalties = prices[prices >= least_price] / n
         trees = (fit_grid_tree(sample, penalties[0]) for sample in samples)
         agreements = np.array([_agreement(tree, table, penalties) for tree in trees])
         risks = (best_agreement - agreements) / 2 + rounding_error(P, cells)

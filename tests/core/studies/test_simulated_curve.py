@@ -167,7 +167,9 @@ def test_a_grid_is_refined_until_halving_it_changes_nothing_or_it_runs_out(bound
 def test_constant_rules_do_not_end_the_curve():
     no_signal = core.CustomDistribution.from_formula("0.5")
     assert curve_of(no_signal, [1, 100])["excess_risk"].tolist() == [0, 0]
-    assert curve_of(P, [1])["why_not"][0] == ""
+    tiny = curve_of(P, [1, 2])
+    assert (tiny["why_not"] == "").all()
+    assert (tiny["penalty"] < 2).all()
 
 
 def test_an_estimator_gets_its_best_parameters_and_its_exact_risk():
