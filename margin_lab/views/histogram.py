@@ -113,16 +113,23 @@ def _describe_best_s(report: CellsReport) -> str:
     risk = (
         f"of {figure(report.best_mean_risk)}" if report.best_mean_risk else "too small to measure"
     )
-    best = f"The best s on the slider is **{report.best_s:g}**, with a mean excess risk {risk}."
-    return best + above_one_note(report.better_s_above_one)
+    return f"The best s on the slider is **{report.best_s:g}**, with a mean excess risk {risk}."
 
 
 def describe(report: CellsReport) -> str:
     return (
         f"Excess risk **{figure(report.excess_risk)}** = {figure(report.approximation)} from "
         f"square cells (approximation) + {figure(report.estimation)} from wrong votes "
-        f"(estimation). Of the {count(report.cell_count, 'cell')} drawn: {report.wrong_cells:,} "
-        f"wrong, {report.empty_cells:,} empty.{slice_note(report)} {_describe_best_s(report)}"
+        f"(estimation). Of {count(report.cell_count, 'cell')} drawn: {report.wrong_cells:,} "
+        f"wrong, {report.empty_cells:,} empty. {_describe_best_s(report)}"
+    )
+
+
+def details(report: CellsReport) -> str:
+    return (
+        "A vote is wrong if the other label would cost less in its cell. Empty and tied cells say "
+        f"+1.{slice_note(report)} The best s has the least mean excess risk over all samples of "
+        f"this size.{above_one_note(report.better_s_above_one)}"
     )
 
 
@@ -142,6 +149,7 @@ CELLS = View(
     headline=Headline("excess risk", lambda report: report.excess_risk),
     drafts=({"draft": True},),
     slow=cells_are_slow,
+    details=details,
 )
 
 TOPIC = Topic(

@@ -141,8 +141,8 @@ def _describe_points_needed(report: OverviewReport) -> str:
     target = f"{100 * report.target:g}%"
     if report.side_choice == "fixed" and report.approximation > report.target:
         return (
-            f"**No number of points** brings it to {target}: square cells of this side cost "
-            f"{_as_percent(report.approximation)} even when every vote is right."
+            f"**No number of points** brings it to {target}: cells this large cost at least "
+            f"{_as_percent(report.approximation)}."
         )
     if report.search_stopped_at_n is None:
         return f"The points needed for {target} are still being counted…"
@@ -168,10 +168,18 @@ def _describe_side(report: OverviewReport) -> str:
 
 def describe(report: OverviewReport) -> str:
     return (
-        f"The best possible rule errs on {_as_percent(report.bayes_risk)} of new points. A vote in "
-        f"each cell, learnt from these {report.n:,}, errs on a further "
-        f"**{_as_percent(report.excess_risk)}**: its excess risk. "
-        f"{_describe_points_needed(report)} {_describe_side(report)}{slice_note(report)}"
+        f"The best possible rule errs on {_as_percent(report.bayes_risk)} of new points. The "
+        f"histogram, learnt from these {report.n:,}, errs on a further "
+        f"**{_as_percent(report.excess_risk)}**: its excess risk. {_describe_points_needed(report)}"
+    )
+
+
+def details(report: OverviewReport) -> str:
+    return (
+        "The histogram takes a majority vote in each cell. "
+        f"{_describe_side(report)}{slice_note(report)}\n\n"
+        "The band runs from the 5% to the 95% quantile of the excess risk over samples. Where "
+        "nearly all samples give the same votes, it shrinks to a line."
     )
 
 
@@ -193,6 +201,7 @@ OVERVIEW = View(
     headline=Headline("points needed for 1%", lambda report: report.points_needed),
     drafts=({"draft": True},),
     slow=cells_are_slow,
+    details=details,
 )
 
 TOPIC = Topic(slug="", title="Margin Lab", blurb="", views=(OVERVIEW,))

@@ -35,7 +35,7 @@ def test_the_risk_and_the_empty_cells(d):
     in_slice = (np.abs(report.X[:, 2:]) < 0.2).all(axis=1)
     counts = np.histogram2d(*report.X[in_slice, :2].T, bins=5, range=[(-1, 1)] * 2)[0]
     assert f"{np.sum(counts == 0)} empty" in sentence
-    assert ("slice" in sentence) == (d > 2)
+    assert ("slice" in histogram.details(report)) == (d > 2)
 
 
 def test_the_corner_s_fitting_side_is_marked_and_named():
@@ -67,6 +67,7 @@ def test_the_curve_stays_as_s_moves_and_a_draft_lies_on_it():
 def test_a_grid_that_fits_has_no_risk_to_quote():
     report = report_of("/histogram?line_slope=0&line_offset=0&gamma=0&n=2000")
     assert "is **1**, with a mean excess risk too small to measure" in histogram.describe(report)
+    assert len(histogram.describe(report).split()) <= 40
 
 
 def test_only_the_draft_of_a_small_sample_is_light():

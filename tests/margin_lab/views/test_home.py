@@ -21,7 +21,7 @@ def test_the_sentence_by_simulation_and_in_one_unit():
         for k in (0.95, 1.05)
     ]
     assert risks[0]["excess_risk"].min() > 0.01 > risks[1]["excess_risk"].min()
-    assert not re.search(r"\b0\.\d+(?![\d%])", sentence.partition("s = ")[0])
+    assert not re.search(r"\b0\.\d+(?![\d%])", sentence)
     assert f"{points:,.0f} points" in home.learning_curve(report).layout.annotations[0].text
 
 
@@ -54,7 +54,9 @@ def test_a_link_that_gives_s_keeps_it():
     ],
 )
 def test_the_other_cases(query, words):
-    assert words in home.describe(report_of(f"/?{query}"))
+    report = report_of(f"/?{query}")
+    assert words in home.describe(report) + home.details(report)
+    assert len(home.describe(report).split()) <= 40
 
 
 @pytest.mark.parametrize(
@@ -94,7 +96,7 @@ def test_a_draft_that_cannot_tell_says_no_number():
 )
 def test_a_best_s_that_is_1_only_by_the_papers_limit_says_so(page, view, query, limited):
     report = report_of(f"{page}?n=500&{query}")
-    named = re.search(r"stops there: s = ([\d.]+) would do better", view.describe(report))
+    named = re.search(r"stops there: s = ([\d.]+) would do better", view.details(report))
     assert bool(named) == limited
     if named:
         at_one, above = (core.expected_excess_risk(report.P, 500, s) for s in (1, float(named[1])))
