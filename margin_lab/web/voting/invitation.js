@@ -7,6 +7,14 @@ import { spacedCode } from "./names.js";
 
 const QR_RETRY_MS = 2000;
 
+/**
+ * An address whose line breaks come before its path. Phones assume HTTPS, so that is left out.
+ * @param {URL} address
+ */
+function addressToType({ origin, pathname }) {
+  return [origin.replace("https://", ""), element("wbr"), pathname];
+}
+
 export class Invitation {
   /** Chooses among the addresses of a computer that has several. */
   hostMenu = element("label.ml-row.ml-note", { hidden: true }, "Phones join at");
@@ -58,8 +66,8 @@ export class Invitation {
     }
     address.hostname = this.#host.value;
     const words = element("p.ml-join-words", {}, [
-      element("span.ml-join-hint", {}, "Scan the code, or open"),
-      element("span.ml-join-address", {}, address.href.replace(/^https:\/\//, "")),
+      element("span.ml-join-hint", {}, "Scan the QR code, or open"),
+      element("span.ml-join-address", {}, addressToType(address)),
       element("span.ml-join-hint", {}, "and type"),
       shortCode,
       isLocal(this.#root) &&

@@ -27,6 +27,8 @@ export class LecturerRoom {
   server = "";
   /** @type {RoomSocket<LecturerView> | null} */
   #socket = null;
+  /** Stored as the mark of the tab that runs the room. */
+  #tab = randomId();
   #isSaveDue = false;
   #listening = new AbortController();
   #routeCheck = setInterval(() => this.#checkRoute(), ROUTE_CHECK_MS);
@@ -132,7 +134,7 @@ export class LecturerRoom {
     this.#disconnect();
     this.record = record;
     writeStored("runsVote", true);
-    writeLocal(this.#name("tab"), randomId());
+    writeLocal(this.#name("tab"), this.#tab);
     if (isExpired(record)) this.problem = "This room has ended.";
     else this.#connect(record);
   }
@@ -189,6 +191,11 @@ export class LecturerRoom {
    * @param {boolean} isFinal
    */
   #lose(record, reason, isFinal) {
+    // A page that Back has restored was not listening when another tab took over.
+    if ((readLocal(this.#name("tab")) ?? this.#tab) !== this.#tab) {
+      this.#release();
+      return;
+    }
     if (isFinal) this.#disconnect();
     const newest = record.rounds.at(-1);
     if (isFinal && newest && !newest.isAccepted) {

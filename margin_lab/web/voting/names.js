@@ -1,11 +1,6 @@
-// How choices, codes and random identifiers are written.
+// How room codes and random identifiers are written.
 
 export const CODE_LENGTH = 8;
-
-/** @param {number} choice Counts from 0. */
-export function letterOf(choice) {
-  return String.fromCharCode("A".charCodeAt(0) + choice);
-}
 
 /** @param {string} code */
 export function spacedCode(code) {

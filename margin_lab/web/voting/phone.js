@@ -1,7 +1,8 @@
 // The page on which a phone joins a room and votes. It is served apart from the rest of the script.
 import { button, element, showPressed, showText } from "../common/dom.js";
+import { choiceLetter } from "../lecture/link.js";
 import { readLocal, watchLocal, writeLocal } from "./local_store.js";
-import { CODE_LENGTH, letterOf, randomId, spacedCode } from "./names.js";
+import { CODE_LENGTH, randomId, spacedCode } from "./names.js";
 import { jittered, RoomSocket } from "./room_socket.js";
 import { safeMarkup } from "./safe_markup.js";
 
@@ -62,17 +63,17 @@ function isCode(text) {
  */
 function statusOf({ is_open, solution }, counted, unconfirmed) {
   if (is_open) {
-    if (unconfirmed) return `Sending ${letterOf(unconfirmed[0])}…`;
+    if (unconfirmed) return `Sending ${choiceLetter(unconfirmed[0])}…`;
     if (!counted) return "Choose one.";
-    return `Your vote for ${letterOf(counted[0])} is counted. You can change it until the close.`;
+    return `Your vote for ${choiceLetter(counted[0])} is counted. You can change it until the close.`;
   }
-  let own = counted ? `You voted ${letterOf(counted[0])}.` : "You did not vote.";
+  let own = counted ? `You voted ${choiceLetter(counted[0])}.` : "You did not vote.";
   if (unconfirmed && !counted) own = "Your vote did not arrive in time.";
   else if (unconfirmed && unconfirmed[0] !== counted?.[0]) own += " Your change came too late.";
   const answer = solution?.answer ?? null;
   if (answer === null) return `The vote is closed. ${own}`;
-  const verdict = counted?.[0] === answer ? "✓ Right. " : "";
-  return `${verdict}The answer is ${letterOf(answer)}. ${own}`;
+  const solved = `The answer is ${choiceLetter(answer)}.`;
+  return counted?.[0] === answer && !unconfirmed ? `✓ Right. ${solved}` : `${solved} ${own}`;
 }
 
 class Phone {
@@ -145,7 +146,7 @@ class Phone {
     this.#form.hidden = true;
     showText(this.#connection, "");
     clearTimeout(this.#lookAgain);
-    if (!view.has_lecturer) {
+    if (!view.has_lecturer && !document.hidden) {
       this.#lookAgain = setTimeout(() => this.#socket.reconnect(), jittered(LOOK_AGAIN_MS));
     }
     this.#sendUnconfirmed();
@@ -196,7 +197,7 @@ class Phone {
     const status = (round.is_open && refusal) || statusOf(round, ballot, this.#unconfirmed);
     if (status !== this.#status.textContent) showText(this.#status, status);
     // Joined as text, so that no link can lead away from this server.
-    this.#link.href = `${this.#root}${round.solution?.link.replace(/^\/+/, "") ?? ""}`;
+    this.#link.href = `${this.#root}${round.solution?.link ?? ""}`;
     this.#link.hidden = !round.solution?.link;
     this.#fit();
   }
@@ -208,7 +209,7 @@ class Phone {
     this.#question.hidden = false;
     this.#buttons = choices.map((label, choice) => {
       const node = button("", "", () => this.#choose(choice));
-      node.append(element("b", {}, letterOf(choice)), element("span", {}, label));
+      node.append(element("b", {}, choiceLetter(choice)), element("span", {}, label));
       return node;
     });
     this.#choices.replaceChildren(...this.#buttons);

@@ -1,5 +1,6 @@
 // The lecturer's record of a room: its key, and every vote with its tally.
-import { letterOf, randomId } from "./names.js";
+import { choiceLetter } from "../lecture/link.js";
+import { randomId } from "./names.js";
 
 /** @import { Question } from "../types.js" */
 /** @import { Ballots, RoomRecord, Round } from "./types.js" */
@@ -23,7 +24,7 @@ export function isExpired(record) {
 export function addRound({ rounds }, { id, text, html = "", choices }) {
   for (const round of rounds) round.state.is_open = false;
   // The server reports the ballots of two rounds, and the counts are enough for the older ones.
-  for (const round of rounds.slice(0, -1)) round.ballots = null;
+  for (const round of rounds.filter((one) => one.isAccepted).slice(0, -1)) round.ballots = null;
   rounds.push({
     state: { id: randomId(), question: { text, html, choices }, is_open: true, solution: null },
     questionId: id,
@@ -83,7 +84,7 @@ export function talliesAsCsv(rounds) {
         questionIndex + 1,
         csvText(question.text),
         voteIndex + 1,
-        letterOf(choice),
+        choiceLetter(choice),
         csvText(label),
         counts[choice],
         answer === null ? "" : choice === answer,

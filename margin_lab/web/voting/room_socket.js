@@ -8,6 +8,8 @@ const OPENING_TIMEOUT_MS = 15_000;
 const HEARTBEAT_MS = 15_000;
 const FIRST_RETRY_MS = 300;
 const LONGEST_RETRY_MS = 4000;
+/** A tab that was left open after the lecture tries this seldom, until it is looked at again. */
+const FORGOTTEN_RETRY_MS = 60_000;
 const NO_CONNECTION = "No connection. Trying again…";
 
 /**
@@ -93,7 +95,8 @@ export class RoomSocket {
   /** @param {string} reason */
   #lose(reason, isFinal = false) {
     this.#hangUp();
-    const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+    const longest = document.hidden ? FORGOTTEN_RETRY_MS : LONGEST_RETRY_MS;
+    const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, longest);
     if (isFinal) this.close();
     else this.#after(jittered(pause), () => this.reconnect());
     this.#handlers.onLost(reason, isFinal);

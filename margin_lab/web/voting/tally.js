@@ -1,6 +1,6 @@
 // The tallies of a question as bars, with its votes side by side.
 import { element } from "../common/dom.js";
-import { letterOf } from "./names.js";
+import { choiceLetter } from "../lecture/link.js";
 import { totalOf } from "./room_record.js";
 
 /** @import { Round } from "./types.js" */
@@ -15,8 +15,9 @@ function bar(round, choice) {
   const percent = count && (100 * count) / totalOf(round);
   const fill = element("span.ml-bar");
   fill.style.width = `${percent}%`;
-  const share = count && percent < 0.5 ? "<1" : Math.round(percent);
-  return element("td", {}, fill, element("b", {}, String(count)), ` ${share}%`);
+  const share = percent < 0.5 ? "<1" : Math.round(percent);
+  const label = count > 0 && element("small", {}, ` (${share}%)`);
+  return element("td", {}, fill, element("b", {}, String(count)), label);
 }
 
 /**
@@ -29,7 +30,7 @@ export function tallyTable(rounds, answer) {
   const titles = shown.map((round) => element("th", {}, `Vote ${rounds.indexOf(round) + 1}`));
   const rows = shown[0].counts.map((_, choice) => {
     const isRight = choice === answer;
-    const letter = element("th", { scope: "row" }, letterOf(choice), isRight && "✓");
+    const letter = element("th", { scope: "row" }, choiceLetter(choice), isRight && "✓");
     const bars = shown.map((round) => bar(round, choice));
     return element("tr", { className: isRight ? "ml-right" : "" }, letter, bars);
   });

@@ -117,7 +117,7 @@ export class VotePanel {
     const question = this.#question;
     if (!question || this.#isOpening) return;
     const needsRoom = !this.#room.record || this.#room.hasEnded;
-    this.#failure = this.#isRevealed ? "The answer is showing. Cover it to open a vote." : "";
+    this.#failure = this.#isRevealed ? "The answer is showing. Hide it again to open a vote." : "";
     if (needsRoom && !this.#failure) {
       this.#isOpening = true;
       try {
