@@ -19,13 +19,8 @@ def hinge_step(state: Array, step: float) -> None:
     ``state`` has a column for each cell. Its rows are the weights of the labels +1 and −1, f, v,
     and 2z − v. The last two are overwritten. ``step`` is the reciprocal of ADMM's penalty.
     """
-    positives, negatives, fitted, iterate, reflected = (
-        state[0],
-        state[1],
-        state[2],
-        state[3],
-        state[4],
-    )
+    positives, negatives = state[0], state[1]
+    fitted, iterate, reflected = state[2], state[3], state[4]
     one, half = float32(1), float32(0.5)
     for cell in range(len(iterate)):
         v = iterate[cell]
