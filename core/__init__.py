@@ -40,6 +40,7 @@ from .rules.histogram.wrong_votes import wrong_vote_chances
 from .rules.method import Method
 from .rules.methods import METHODS, RULES
 from .rules.plug_in import neighbour_risk, window_risk
+from .rules.plug_in.window_rule import WindowRule
 from .rules.risk import Risk, excess_risk
 from .rules.simulated_curve import SimulatedCurve, Tuning
 from .rules.tree.node_report import node_report
@@ -59,6 +60,7 @@ from .studies.learnt_boundary import LearntBoundary, learnt_boundary
 from .studies.race import race
 from .studies.race_summary import race_means, race_ranking, race_slopes
 from .studies.regions import decision_regions
+from .studies.rule_curves import learning_curves, measured_slopes
 from .studies.sample_size import PointsNeeded, points_needed
 from .studies.simulated_curve import simulated_fit, simulated_learning_curve, simulated_slopes
 from .studies.study import Study
@@ -133,6 +135,7 @@ __all__ = [
     "TwoShiftDesign",
     "VapnikPenalty",
     "Wave",
+    "WindowRule",
     "approximation_error",
     "better_side_above_one",
     "bridge_means",
@@ -160,12 +163,14 @@ __all__ = [
     "hardest_slalom",
     "held_out",
     "held_out_plane",
+    "learning_curves",
     "learnt_boundary",
     "local_slopes",
     "margin_constants",
     "margin_masses",
     "margin_profile",
     "measure_exponents",
+    "measured_slopes",
     "minimax_floor",
     "near_far_split",
     "neighbour_risk",

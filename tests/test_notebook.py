@@ -12,6 +12,7 @@ CLAIMS = """
 assert core.race_ranking(rows)["method"].tolist()[::3] == ["quadratic", "straight line"]
 slopes = core.race_slopes(rows).set_index("method")["slope"]
 assert abs(slopes["straight line"]) < 0.15 < slopes.drop("straight line").min()
+assert (table["slope"] > table["guarantee"]).sum() == table["guarantee"].count() == 5
 print(core.__file__)
 """
 
@@ -24,7 +25,7 @@ def run_notebook(folder, env):
     NotebookClient(notebook, timeout=300).execute(cwd=str(folder), env=os.environ | own | env)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     shown = [one for one in outputs if "application/vnd.plotly.v1+json" in one.get("data", ())]
-    assert len(shown) == 4
+    assert len(shown) == 5
     assert not [one.text for one in outputs if one.get("name") == "stderr"]
     return Path(outputs[-1].text.strip())
 

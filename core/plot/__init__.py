@@ -28,6 +28,7 @@ from .rate_grids import best_guarantees, winners
 from .rates import ranking
 from .region_maps import decision_regions
 from .rules import rule
+from .slopes import measured_slopes
 from .split import risk_on_parts, split_map
 from .style import Figure
 from .tree_drawing import tree
@@ -65,6 +66,7 @@ __all__ = [
     "learnt_boundary",
     "leaves",
     "margin_sets",
+    "measured_slopes",
     "measured_tail",
     "oracle",
     "penalty_growth",

@@ -7,7 +7,9 @@ import pandas as pd
 from ..rules.methods import METHODS
 from . import style
 
-_BUILT_IN_SYMBOLS = ("square", "cross", "triangle-up", "diamond", "circle", "triangle-down", "x")
+_BUILT_IN_SYMBOLS = (
+    "square", "cross", "triangle-up", "diamond", "circle", "triangle-down", "x", "triangle-right",
+)  # fmt: skip
 _SYMBOL_OF_COLOUR = {
     method.colour: symbol
     for method, symbol in zip(METHODS.values(), _BUILT_IN_SYMBOLS, strict=False)

@@ -3,6 +3,8 @@
 A slope is that of the least-squares line of log mean risk on log n. Two methods are compared by the
 ratio of their mean risks on the same samples. Both get an approximate 95% Student's t interval,
 with a standard error from the delta method. See docs/methods.md.
+
+A race over named distributions is summarised for each of them by itself.
 """
 
 from typing import NamedTuple
@@ -13,6 +15,8 @@ import pandas as pd
 from .._columns import check_columns, check_distinct
 from .._errors import InputError
 from .._slopes import fit_power, t_half_width
+from .method_columns import METHOD_COLUMNS
+from .named_distributions import for_each_name, has_names
 
 _EQUIVALENCE_RATIO = 1.25
 """Two methods are level if the interval of their ratio lies between 1/1.25 and 1.25.
@@ -28,7 +32,6 @@ _UPPER_BOUND_ERRORS = 2
 
 _RISK_COLUMNS = ["method", "n", "excess_risk"]
 _SUMMARY_COLUMNS = ["repeats", "std_error", "low", "high", "resolved", "at_most"]
-_STYLE_COLUMNS = ["name", "colour"]
 
 _SLOPE_TYPES = {
     "method": "str",
@@ -67,15 +70,17 @@ def race_means(rows: pd.DataFrame) -> pd.DataFrame:
     - ``resolved``: False where an estimated risk is too small for its test points. The standard
       error of the integration is then over a third of the mean.
     - ``at_most``: the mean plus two standard errors of the integration.
-    - ``name``, ``colour`` and ``distribution``, if the rows have them.
+    - The columns that describe the method and the distribution, if the rows have them.
     """
+    if has_names(rows):
+        return for_each_name(race_means, rows)
     if not (isinstance(rows, pd.DataFrame) and rows.empty):
         check_columns("rows", rows, _RISK_COLUMNS)
-        _check_not_pooled(rows)
+        check_not_pooled(rows)
     if _are_means(rows):
         check_columns("rows", rows, [*_RISK_COLUMNS, *_SUMMARY_COLUMNS])
         return rows.sort_values("n", kind="stable", ignore_index=True)
-    labels = [name for name in (*_STYLE_COLUMNS, "distribution") if name in rows]
+    labels = [name for name in (*METHOD_COLUMNS, "distribution") if name in rows]
     rows = rows.reindex(columns=[*_RISK_COLUMNS, "std_error", *labels])
     try:
         rows = rows.astype({"n": "int64", "excess_risk": "float64", "std_error": "float64"})
@@ -105,9 +110,9 @@ def _sample_keys(rows: pd.DataFrame) -> list[str]:
     return [name for name in ("repeat", "sample_seed") if name in rows]
 
 
-def _check_not_pooled(rows: pd.DataFrame) -> None:
+def check_not_pooled(rows: pd.DataFrame) -> None:
     """Refuse rows that have one method on two distributions, or twice on one sample."""
-    remedy = "Summarise each race by itself, or give the method another name in each."
+    remedy = "Summarise each by itself, or run one study over a dict of distributions."
     if "distribution" in rows:
         counts = rows.groupby("method")["distribution"].nunique()
         if counts.max() > 1:
@@ -139,8 +144,10 @@ def race_slopes(rows: pd.DataFrame) -> pd.DataFrame:
     -------
     A DataFrame with a row for each ``method``: its ``slope``, a 95% interval from ``low`` to
     ``high``, and the number of ``sizes`` from ``n_min`` to ``n_max`` that it is fitted on. It
-    keeps ``name`` and ``colour``, if the rows have them.
+    keeps the columns that describe the method, such as ``guarantee``, if the rows have them.
     """
+    if has_names(rows):
+        return for_each_name(race_slopes, rows)
     means = race_means(rows)
     has_repeat_numbers = "repeat" in rows and pd.api.types.is_integer_dtype(rows["repeat"])
     if len(means) == len(rows) > 1 and not (has_repeat_numbers or _are_means(rows)):
@@ -151,13 +158,13 @@ def race_slopes(rows: pd.DataFrame) -> pd.DataFrame:
     means = means[means["repeats"] > 1]
     resolved_so_far = means.groupby("method")["resolved"].cummin()
     usable = means[resolved_so_far & (means["excess_risk"] > 0)]
-    style = [name for name in _STYLE_COLUMNS if name in means]
+    kept = [name for name in METHOD_COLUMNS if name in means]
     slopes = []
     for method, curve in usable.groupby("method", sort=False):
         if len(curve) > 1:
             sizes = (curve["n"].min(), curve["n"].max(), len(curve))
-            slopes.append((method, *_slope(curve), *sizes, *(curve[one].iloc[0] for one in style)))
-    return pd.DataFrame(slopes, columns=[*_SLOPE_TYPES, *style]).astype(_SLOPE_TYPES)
+            slopes.append((method, *_slope(curve), *sizes, *(curve[one].iloc[0] for one in kept)))
+    return pd.DataFrame(slopes, columns=[*_SLOPE_TYPES, *kept]).astype(_SLOPE_TYPES)
 
 
 def _slope(curve: pd.DataFrame) -> _Estimate:
@@ -174,7 +181,7 @@ def race_ranking(rows: pd.DataFrame) -> pd.DataFrame:
 
     Parameters
     ----------
-    rows : the rows of `race`, on one distribution.
+    rows : the rows of `race`, on one distribution or on several named ones.
 
     Returns
     -------
@@ -191,6 +198,8 @@ def race_ranking(rows: pd.DataFrame) -> pd.DataFrame:
     A first that is not ``resolved`` counts with its ``at_most``. Risks are skewed, so with few
     samples the interval covers the true ratio 90 to 95% of the time.
     """
+    if has_names(rows):
+        return for_each_name(race_ranking, rows)
     means = race_means(rows)
     if _are_means(rows):
         raise InputError("A ranking compares sample by sample. Give the rows of race, not means.")

@@ -27,7 +27,7 @@ GREEN = "#3f9e4d"
 PINK = "#d653a4"
 GOLD = "#b8901c"
 
-_RULE_OF_FAMILY = {"plug_in": "kernel"}
+_RULE_OF_FAMILY = {"plug_in": "window"}
 """A family of rates that is not itself a rule takes the colour of a rule that belongs to it."""
 
 

@@ -12,8 +12,8 @@ docs/methods.md. Read the modules in this order:
 - `parameters`, `local_search`, `screening` and `global_search`: the best k or h at one n.
 - `tuning`: the learning curve.
 
-`neighbour_rule` and `kernel_rule` are the estimators, which are fitted to a sample. `slalom_risk`
-treats the moving window on the slalom family.
+`neighbour_rule`, `window_rule` and `kernel_rule` are the estimators, which are fitted to a sample.
+`slalom_risk` treats the moving window on the slalom family.
 """
 
 from .risks import neighbour_risk, window_risk

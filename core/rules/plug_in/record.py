@@ -10,9 +10,7 @@ from .kernel_rule import KernelRule
 from .neighbour_rule import NeighbourRule
 from .slice_votes import slice_votes
 from .tuning import tuned_curve
-
-_KERNEL_COLOUR = "#d653a4"
-"""The moving window is the kernel rule with a flat kernel, so the two share a colour."""
+from .window_rule import WindowRule
 
 
 def _limit_slope(P: MarginDistribution) -> float | None:
@@ -32,7 +30,7 @@ RECORDS = (
         guarantee="plug_in",
         tuning="Estimates η by a Gaussian-weighted mean of the labels, and says +1 from ½ up. "
         "Picks the bandwidth by the 5-fold cross-validated squared error of η, then refits.",
-        colour=_KERNEL_COLOUR,
+        colour="#e8684f",
         position=50,
     ),
     Method(
@@ -58,7 +56,8 @@ RECORDS = (
     Method(
         key="window",
         name="Moving-window plug-in",
-        factory=None,
+        factory=fixed_factory(WindowRule()),
+        largest_n=4_000,
         guarantee="plug_in",
         exact_curve=ExactCurve(
             compute=partial(tuned_curve, rule="window"),
@@ -69,7 +68,9 @@ RECORDS = (
             limit_slope=_limit_slope,
             predict=slice_votes,
         ),
-        colour=_KERNEL_COLOUR,
+        tuning="Estimates η from the points within the distance h, and says +1 from ½ up or if "
+        "there are none. Picks h by the 5-fold cross-validated squared error of η, then refits.",
+        colour="#d653a4",
         position=80,
     ),
 )

@@ -28,6 +28,7 @@ ARGUMENTS = {
     "figure3_decay": lambda: (figure3_rows(),),
     "figure3_lines": lambda: (figure3_rows(),),
     "learnt_boundary": lambda: (P, core.exact_learning_curve(P, [100]).iloc[0]),
+    "measured_slopes": lambda: (core.learning_curves({1: P}, [10, 30], ["histogram"]).run(),),
     "points_needed": lambda: (P, 0.05, 0.5),
     "race": lambda: (P, [30, 120], 2, ["histogram"]),
     "race_slopes": lambda: (race().run(),),

@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import core
+from core import window_risk
 from core.distributions.boundaries import Circle
 from core.distributions.margin import MarginDistribution
 from core.rules.cross_validation import random_folds, rms_radius
@@ -15,13 +16,14 @@ from core.rules.histogram.estimators import HistogramRule
 from core.rules.histogram.partitioning import PartitioningRule
 from core.rules.plug_in.kernel_rule import KernelRule
 from core.rules.plug_in.neighbour_rule import NeighbourRule
+from core.rules.plug_in.window_rule import WindowRule
 from core.rules.svm.estimator import WIDTHS, GaussianSVM
 
 P = MarginDistribution(Circle(0.7), width=0.3)
 X, y = P.sample(200, 1)
 QUERIES = P.sample(300, 2)[0]
 FOLDS = random_folds(200, 5, 0)
-RULES = [KernelRule, NeighbourRule, PartitioningRule, GaussianSVM]
+RULES = [WindowRule, KernelRule, NeighbourRule, PartitioningRule, GaussianSVM]
 
 
 def squared_error(estimate):
@@ -35,7 +37,13 @@ def squared_error(estimate):
 
 @pytest.mark.parametrize(
     "rule",
-    [KernelRule(), NeighbourRule(), PartitioningRule(outside="clip"), GaussianSVM(cv=2)],
+    [
+        WindowRule(),
+        KernelRule(),
+        NeighbourRule(),
+        PartitioningRule(outside="clip"),
+        GaussianSVM(cv=2),
+    ],
     ids=str,
 )
 def test_scikit_learn_conventions(rule):
@@ -52,6 +60,33 @@ def test_kernel_rule_is_nadaraya_watson():
 
     assert rule.cv_loss_.min() == pytest.approx(squared_error(eta))
     assert (rule.predict(QUERIES) > 0).tolist() == [eta(X, y > 0, x) >= 0.5 for x in QUERIES]
+
+
+@pytest.mark.parametrize(("metric", "order"), [("euclidean", 2), ("chebyshev", np.inf)])
+def test_window_rule_is_the_mean_label_within_h(metric, order):
+    rule = WindowRule(metric=metric).fit(X, y)
+
+    def eta(known, positive, x, h=rule.h_):
+        inside = np.linalg.norm(known - x, ord=order, axis=1) <= h
+        return positive[inside].mean() if inside.any() else 0.5
+
+    assert rule.cv_loss_.min() == pytest.approx(squared_error(eta))
+    smallest = rule.candidates_[-1]
+    assert rule.cv_loss_[-1] == pytest.approx(squared_error(lambda *at: eta(*at, h=smallest)))
+    assert (rule.predict(QUERIES) > 0).tolist() == [eta(X, y > 0, x) >= 0.5 for x in QUERIES]
+
+
+@pytest.mark.parametrize("h", [0.15, 0.5])
+def test_window_rule_has_the_exact_mean_risk_where_ties_and_empty_windows_matter(h):
+    Q = MarginDistribution(Circle(0.4))  # The classes differ in mass, so the tie's label counts.
+    queries = Q.sample(200 * 300, seed=1000)[0].reshape(200, 300, 2)
+    risks = []
+    for seed, points in enumerate(queries):
+        signal = 2 * Q.eta(points) - 1
+        predicted = WindowRule(h).fit(*Q.sample(30, seed)).predict(points)
+        risks.append(np.mean(np.abs(signal) * (predicted * signal < 0)))
+    error = np.std(risks) / np.sqrt(len(risks))
+    assert np.mean(risks) == pytest.approx(window_risk(Q, 30, h), abs=3.5 * error)
 
 
 def test_neighbour_rule_is_scikit_learns():

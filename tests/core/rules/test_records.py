@@ -11,8 +11,7 @@ P = core.MarginDistribution()
 
 
 def test_a_rule_with_no_estimator_has_a_curve_and_cannot_race():
-    window = core.RULES["window"]
-    assert [key for key in core.RULES if key not in core.METHODS] == [window.key]
+    window = replace(core.RULES["window"], factory=None)
     for call in (lambda: core.race(P, methods=[window]), lambda: window.fit(P, 10, 0)):
         with pytest.raises(core.InputError, match="no estimator"):
             call()

@@ -71,4 +71,4 @@ def test_code_gives_a_script_that_builds_the_same_figure(monkeypatch):
 
 def test_core_plot_does_not_grow():
     """A new chart belongs beside its view. Raise this number only for a plot of general use."""
-    assert len({*core.plot.__all__} - {"Figure", "style"}) <= 48
+    assert len({*core.plot.__all__} - {"Figure", "style"}) <= 49
