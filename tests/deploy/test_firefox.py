@@ -1,4 +1,4 @@
-"""What a class does most, in Firefox: sliders, handles and a study."""
+"""What a class does most, in Firefox: sliders, handles, a study and a vote."""
 
 from urllib.parse import parse_qsl
 
@@ -6,6 +6,7 @@ import pytest
 
 from harness import firefox
 from tests.margin_lab.web.driving import sentence_of
+from tests.margin_lab.web.test_voting import asking
 
 GAMMA = "input[type=range][name=gamma]"
 
@@ -61,3 +62,14 @@ def test_a_study_streams_to_its_end(tab, server_url):
     tab.release()
     assert tab.value("!!document.querySelector('[data-study=finished]')")
     assert tab.value("document.querySelectorAll('.scatterlayer .trace').length")
+
+
+def test_a_vote_is_counted_and_outlasts_a_reload(tab, server_url):
+    is_counted = "document.querySelector('[role=status]').textContent.includes('for A is counted')"
+    with asking(server_url) as address:
+        tab.open(address)
+        tab.hold(".ml-phone-choices button")
+        tab.release()
+        assert tab.value(is_counted)
+        tab.open(address)
+        assert tab.value(is_counted)
