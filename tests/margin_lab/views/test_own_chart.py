@@ -70,5 +70,7 @@ def test_code_gives_a_script_that_builds_the_same_figure(monkeypatch):
 
 
 def test_core_plot_does_not_grow():
-    """A new chart belongs beside its view. Raise this number only for a plot of general use."""
-    assert len({*core.plot.__all__} - {"Figure", "style"}) <= 49
+    """A new chart belongs beside its view. Raise this number only for a plot of general use,
+    or for a map of the square: Code shows only public calls, and a map's image layers are private.
+    """
+    assert len({*core.plot.__all__} - {"Figure", "style"}) <= 52
