@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 import pytest
 
 import core
-from margin_lab.frames.lesson_frames import LessonKey
+from margin_lab.frames.lesson_keys import LessonKey
 from margin_lab.lessons import lesson, library, quantities
 from margin_lab.model import limits
 from margin_lab.views import catalogue
@@ -100,13 +100,16 @@ def test_the_guide_to_lessons_lists_ours_and_its_example_is_true():
     assert all(f"| `{one.key}` |" in guide for one in library.current().lessons)
     (example,) = examples("docs/lessons.md", "toml")
     said = LessonKey(lesson.read("example", example.encode())).frame()["explanation"]
-    before, after = map(int, re.findall(r"\d+", said))
+    before, after = map(int, re.findall(r" (\d+)", said))
     assert before < after
 
 
 def test_every_number_that_the_lesson_format_promises_is_there():
-    rows = re.findall(r"(?m)^\| `(/.*?)` \| (.*) \|", text("docs/lessons.md"))
+    rows = re.findall(r"(?m)^\| `(/.*?)` \|(.*)\|(.*)\|", text("docs/lessons.md"))
     assert len(rows) > 5
-    for address, names in rows:
-        offered = quantities.offered(catalogue.follow(address)[1])
-        assert set(re.findall(r"`(\w+)`", names)) <= set(offered), address
+    for address, *columns in rows:
+        link = catalogue.follow(address)[1]
+        first, second = (set(re.findall(r"`(\w+)`", column)) for column in columns)
+        assert first <= set(quantities.offered(link)), address
+        later = quantities.results(link.view, format=2).keys() - quantities.results(link.view)
+        assert second == later, address

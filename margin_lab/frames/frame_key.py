@@ -100,6 +100,11 @@ class FrameKey:
             return False  # It will be refused at once.
 
     @property
+    def kind(self) -> tuple[str, ...]:
+        """Frames of one kind take about equally long."""
+        return self.page, self.view_key
+
+    @property
     def is_refinement(self) -> bool:
         """Whether it follows a first draft, which is then on screen already."""
         return bool(self.view.drafts) and self.draft != 0

@@ -14,7 +14,8 @@ from ..views import catalogue
 from . import documents, drawing, lecture_steps, standalone
 from .frame_key import FrameKey
 from .lecture_steps import FollowedStep, Target
-from .lesson_frames import Course, LessonKey
+from .lesson_frames import Course
+from .lesson_keys import LessonKey
 
 MAX_BYTES = 25_000_000
 

@@ -11,7 +11,7 @@ from ..model import links, markup
 from ..model.words import as_code
 from ..views import catalogue
 from . import pages
-from .lesson_frames import LessonKey
+from .lesson_keys import LessonKey
 
 PAGE = "lecture"
 """Its name in addresses, as in /stage/lecture."""

@@ -9,10 +9,11 @@ from ..model.view import Topic
 from ..views import catalogue
 from ..views.moved import new_address
 from .frame_key import FrameKey
-from .lesson_frames import Course, LessonKey, LessonPage
+from .lesson_frames import Course, LessonPage
+from .lesson_keys import AnyLessonKey
 from .view_page import Download, ViewPage
 
-AnyFrameKey = FrameKey | LessonKey
+AnyFrameKey = FrameKey | AnyLessonKey
 AnyDownload = Download | Course
 
 _DRAFT_INDICES = {str(index): index for index in range(10)}

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ..model import markup
 
-PAPERS = (
-    "**[BS]** is Blaschzyk and Steinwart, *Improved classification rates under refined margin "
-    "conditions*, arXiv:1610.09109.\n\n"
-    "**[GM]** is Gey and Mary-Huard, *Risk bounds for embedded variable selection in "
-    "classification trees*, arXiv:1108.0757."
-)
+PAPERS = {
+    "[BS]": "**[BS]** is Blaschzyk and Steinwart, *Improved classification rates under refined "
+    "margin conditions*, arXiv:1610.09109.",
+    "[GM]": "**[GM]** is Gey and Mary-Huard, *Risk bounds for embedded variable selection in "
+    "classification trees*, arXiv:1108.0757.",
+}
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,11 @@ def card(entry: Entry) -> str:
     return f"<p><b>{symbol}{escape(entry.name)}</b></p>{markup.html(entry.meaning)}{footnote}"
 
 
+def meaning(term: str) -> str:
+    """What opens under a key of `TERMS` or of `PAPERS`, as HTML."""
+    return markup.html(PAPERS[term]) if term in PAPERS else card(TERMS[term])
+
+
 def page() -> str:
     """The whole glossary as HTML."""
     sections = (
@@ -62,4 +67,5 @@ def page() -> str:
         + "</div>"
         for title, entries in SECTIONS.items()
     )
-    return f'<div class="glossary">{"".join(sections)}{markup.html(PAPERS)}</div>'
+    papers = "".join(map(meaning, PAPERS))
+    return f'<div class="glossary">{"".join(sections)}{papers}</div>'

@@ -1,27 +1,33 @@
 """The record of a lesson, and its reader. docs/lessons.md describes the file."""
 
 import re
-import tomllib
-from collections.abc import Iterable
-from dataclasses import dataclass
-from difflib import get_close_matches
-from typing import Any
-
-from core import InputError
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from ..model.words import as_code
-from ..views import catalogue
-from . import glossary, prose, quantities
+from . import exercise, prose, scenes, toml_file
+from .exercise import Exercise
+from .toml_file import Mistake, Table
 
-FORMAT = 1
-MAX_BYTES = 100_000
+FORMATS = (1, 2)
+MAX_EXERCISES = 5
+_MAX_WARNINGS = 5
+"""Of one text. More would only hide those of the other texts."""
 
-_REQUIRED_KEYS = (
-    "format", "title", "before", "after", "text", "question", "choices", "answer", "explanation",
-)  # fmt: skip
-_KEYS = (*_REQUIRED_KEYS, "source")
-PROSE = ("text", "question", "explanation")
-"""The keys whose text may hold markup."""
+_ALWAYS = ("format", "title", "before", "text")
+_PREDICTION = ("after", "question", "choices", "answer", "explanation")
+"""Format 2 takes all of these keys, or none."""
+_SINCE_FORMAT_2 = ("chapter", "statement", "exercise")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statement:
+    """A formal statement, which is folded away under its title."""
+
+    title: str
+    text: str
+    source: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,158 +35,148 @@ class Lesson:
     """A page shows ``before`` with the text and the question, then ``after`` with the explanation.
 
     Each of these two scenes is one or two links. The numbers in the prose, and "Try it in the lab",
-    use a scene's last link. ``answer`` is an index into ``choices``.
+    use a scene's last link. ``answer`` is an index into ``choices``. A lesson without a question
+    has no ``after``. ``warnings`` are mistakes with which a file of format 1 has always opened.
     """
 
     key: str
+    format: int
     title: str
     before: tuple[str, ...]
-    after: tuple[str, ...]
     text: str
-    question: str
-    choices: tuple[str, ...]
-    answer: int
-    explanation: str
+    after: tuple[str, ...] = ()
+    question: str = ""
+    choices: tuple[str, ...] = ()
+    answer: int = 0
+    explanation: str = ""
     source: str = ""
+    chapter: str = ""
+    statements: tuple[Statement, ...] = ()
+    exercises: tuple[Exercise, ...] = ()
+    warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
-
-class _InvalidValue(Exception):
-    """A mistake under one ``key`` of the file. ``cause`` explains it, in Markdown.
-
-    ``excerpt`` is the part of the value that is wrong, by which its line can be found.
-    """
-
-    def __init__(self, key: str, cause: str, *, excerpt: str = "") -> None:
-        self.key = key
-        self.cause = cause
-        self.excerpt = excerpt
+    @property
+    def scenes(self) -> dict[str, tuple[str, ...]]:
+        """The links of each scene that it has, in order."""
+        return {"before": self.before} | ({"after": self.after} if self.after else {})
 
 
 def read(key: str, content: bytes) -> Lesson:
     """A lesson from its file. An InputError gives the line and the cause, in Markdown."""
-    if len(content) > MAX_BYTES:
-        raise InputError(f"it is over {MAX_BYTES // 1000} kB. Split it into several lessons.")
-    try:
-        source = content.decode("utf-8-sig")
-        values = {name.lower(): value for name, value in tomllib.loads(source).items()}
-        return _validate(key, values)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line}: the file is not UTF-8. Save it again as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        cause, _, position = str(error).rstrip(")").rpartition(" (at ")
-        position = position.replace("end of document", f"line {len(source.splitlines())}")
-        raise InputError(
-            f"{position}: this is not TOML: {as_code(cause)}. Text needs straight quotes, and "
-            "three of them on each side if it runs over several lines."
-        ) from None
-    except _InvalidValue as error:
-        raise InputError(f"line {_line_number(error, source)}: {error.cause}") from None
-
-
-def _line_number(error: _InvalidValue, source: str) -> int:
-    """The line of the error's excerpt, or else of its key. A missing key is on the last line."""
-    key = re.search(rf"(?im)^[ \t\[\"']*{re.escape(error.key)}\b", source)
-    if key:
-        offset = max(key.start(), source.find(error.excerpt, key.start()))
-    else:
-        offset = len(source.rstrip())
-    return source.count("\n", 0, offset) + 1
-
-
-def _suggestion(word: str, known: Iterable[str]) -> str:
-    """A question to append that names the closest known word, if one is close."""
-    closest = get_close_matches(word, list(known), n=1)
-    return f" Did you mean `{closest[0]}`?" if closest else ""
-
-
-def _validate(key: str, values: dict[str, Any]) -> Lesson:
-    """The lesson with these values of a TOML file. The first mistake raises `_InvalidValue`."""
-    _check_keys(values)
-    texts = {name: _text(name, values[name]) for name in ("title", *PROSE)}
-    scenes = {name: _links(name, values[name]) for name in ("before", "after")}
-    choices = tuple(_text("choices", choice) for choice in _as_list(values["choices"]))
-    folded_choices = [choice.casefold() for choice in choices]
-    if len(set(folded_choices)) < len(choices) or not 2 <= len(choices) <= 6:
-        cause = '`choices` must list 2 to 6 different answers, as in ["a", "b"].'
-        raise _InvalidValue("choices", cause)
-    answer = _text("answer", values["answer"]).casefold()
-    if answer not in folded_choices:
-        cause = "`answer` must repeat the right one of the choices, word for word."
-        raise _InvalidValue("answer", cause)
-    for name in PROSE:
-        _check_terms(name, texts[name])
-        _check_numbers(name, texts[name], scenes)
-    return Lesson(
+    table = toml_file.read(content)
+    format = _check_keys(table)
+    warnings = list(islice(toml_file.swallowed_commands(table.source), _MAX_WARNINGS))
+    if warnings and format > 1:
+        raise warnings[0]
+    lesson = Lesson(
         key=key,
-        title=texts["title"],
-        before=scenes["before"],
-        after=scenes["after"],
-        text=texts["text"],
-        question=texts["question"],
-        choices=choices,
-        answer=folded_choices.index(answer),
-        explanation=texts["explanation"],
-        source=_text("source", values["source"]) if values.get("source") else "",
+        format=format,
+        title=table.text("title"),
+        before=scenes.read(table, "before", format),
+        text=table.text("text"),
+        source=table.optional_text("source"),
+        chapter=table.optional_text("chapter"),
+    )
+    if "after" in table.values:
+        lesson = _with_prediction(lesson, table)
+    for name, scene in (("text", lesson.before), ("question", ()), ("explanation", lesson.after)):
+        warnings += _check_prose(lesson, table, name, beside=scene)
+    if format > 1:
+        _check_plain(table, "title", "chapter", "choices", "source")
+    return replace(
+        lesson,
+        statements=tuple(_statements(lesson, table)),
+        exercises=_exercises(lesson, table),
+        warnings=tuple(map(str, warnings)),
     )
 
 
-def _check_keys(values: dict[str, Any]) -> None:
-    """Refuse another format, an unknown key and a missing key, in that order."""
-    if str(values.get("format", FORMAT)) != str(FORMAT):
-        cause = f"this release reads format {FORMAT}, and the file is {as_code(values['format'])}."
-        raise _InvalidValue("format", f"{cause} A later format needs a later Margin Lab.")
-    for name in values:
-        if name not in _KEYS:
-            raise _InvalidValue(name, f"a lesson has no {as_code(name)}.{_suggestion(name, _KEYS)}")
-    for name in _REQUIRED_KEYS:
-        if name not in values:
-            example = f"`format = {FORMAT}`" if name == "format" else f"a line for `{name}`"
-            raise _InvalidValue(name, f"the file ends without `{name}`. Add {example}.")
+def _check_keys(table: Table) -> int:
+    """Refuse another format, an unknown key and a missing key, in that order. Give the format."""
+    written = table.values.get("format", FORMATS[-1])
+    if not isinstance(written, int | str) or str(written) not in map(str, FORMATS):
+        cause = "this release reads formats 1 and 2. A later format needs a later Margin Lab."
+        raise table.mistake("format", cause)
+    format = int(written)
+    if format == 1:
+        for key in table.values.keys() & set(_SINCE_FORMAT_2):
+            raise table.mistake(key, f"`{key}` needs `format = 2`.")
+    has_question = format == 1 or any(key in table.values for key in _PREDICTION)
+    required = (*_ALWAYS, *_PREDICTION) if has_question else _ALWAYS
+    table.check_keys(required=required, optional=(*_PREDICTION, "source", *_SINCE_FORMAT_2))
+    return format
 
 
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+def _with_prediction(lesson: Lesson, table: Table) -> Lesson:
+    choices = table.texts("choices")
+    folded_choices = [choice.casefold() for choice in choices]
+    if len(set(folded_choices)) < len(choices) or not 2 <= len(choices) <= 6:
+        cause = '`choices` must list 2 to 6 different answers, as in ["a", "b"].'
+        raise table.mistake("choices", cause)
+    answer = table.text("answer").casefold()
+    if answer not in folded_choices:
+        cause = "`answer` must repeat the right one of the choices, word for word."
+        raise table.mistake("answer", cause)
+    return replace(
+        lesson,
+        after=scenes.read(table, "after", lesson.format),
+        question=table.text("question"),
+        choices=choices,
+        answer=folded_choices.index(answer),
+        explanation=table.text("explanation"),
+    )
 
 
-def _text(name: str, value: Any) -> str:
-    """The value of the key ``name`` as text that is not blank. A number is accepted too."""
-    is_text_or_number = isinstance(value, str | int | float) and not isinstance(value, bool)
-    if not is_text_or_number or not str(value).strip():
-        raise _InvalidValue(name, f"`{name}` must be some text in quotes.")
-    return str(value).strip()
+def _check_prose(
+    lesson: Lesson, table: Table, key: str, *, beside: tuple[str, ...] = ()
+) -> list[Mistake]:
+    """Raise a mistake in a text that stands ``beside`` some links, or give it as a warning."""
+    offered = {
+        scene: scenes.follow(addresses[-1]).numbers(lesson.format)
+        for scene, addresses in lesson.scenes.items()
+    }
+    pictures = sum(len(scenes.follow(address).plot_indices) for address in beside)
+    flaws = prose.flaws(table.optional_text(key), offered, lesson.format, pictures=pictures)
+    warnings: list[Mistake] = []
+    for flaw in flaws:
+        if lesson.format > 1 or not flaw.is_new:
+            raise table.mistake(key, flaw.cause, excerpt=flaw.excerpt)
+        if len(warnings) < _MAX_WARNINGS:
+            warnings.append(table.mistake(key, flaw.cause, excerpt=flaw.excerpt))
+    return warnings
 
 
-def _links(name: str, value: Any) -> tuple[str, ...]:
-    """The one or two links of a scene. Each must open a view with no setting refused."""
-    links = tuple(_text(name, link) for link in _as_list(value))
-    if len(links) not in (1, 2):
-        raise _InvalidValue(name, f"`{name}` must be a link, or a list of two.")
-    for address in links:
-        try:
-            _, link = catalogue.follow(address)
-        except InputError as error:
-            raise _InvalidValue(name, as_code(error, longest=250), excerpt=address) from None
-        if link.notices:
-            raise _InvalidValue(name, link.notices[0].cause, excerpt=address)
-    return links
+def _check_plain(table: Table, *keys: str) -> None:
+    """Refuse markup where it would be shown as it is written."""
+    for key in keys:
+        for text in table.texts(key) if table.values.get(key) else ():
+            markup = re.search(r"\$[^$]+\$|\[\[", text) or prose.ANY_NUMBER.search(text)
+            if markup:
+                cause = f"`{key}` is plain text, so it cannot have {as_code(markup[0])}."
+                raise table.mistake(key, cause, excerpt=markup[0])
 
 
-def _check_terms(name: str, text: str) -> None:
-    """Refuse a [[term]] that is not in the glossary."""
-    for match in prose.TERM.finditer(text):
-        term = prose.term_of(match)
-        if term not in glossary.TERMS:
-            cause = f"{as_code(term)} is not in the glossary.{_suggestion(term, glossary.TERMS)}"
-            raise _InvalidValue(name, cause, excerpt=match[0])
+def _statements(lesson: Lesson, file: Table) -> Iterator[Statement]:
+    for table in file.tables("statement", "a statement"):
+        table.check_keys(required=("title", "text"), optional=("source",))
+        _check_plain(table, "title", "source")
+        text = table.text("text")
+        _check_prose(lesson, table, "text")
+        yield Statement(title=table.text("title"), text=text, source=table.optional_text("source"))
 
 
-def _check_numbers(name: str, text: str, scenes: dict[str, tuple[str, ...]]) -> None:
-    """Refuse a {scene.number} that the scene's last link does not offer."""
-    for match in prose.NUMBER.finditer(text):
-        _, link = catalogue.follow(scenes[match["scene"].lower()][-1])
-        offered = quantities.offered(link)
-        if match["name"].lower() not in offered:
-            listed = ", ".join(f"`{number}`" for number in offered)
-            cause = f"that link has no number {as_code(match['name'])}. It has {listed}."
-            raise _InvalidValue(name, cause, excerpt=match[0])
+def _exercises(lesson: Lesson, file: Table) -> tuple[Exercise, ...]:
+    tables = list(file.tables("exercise", "an exercise"))
+    if len(tables) > MAX_EXERCISES:
+        cause = f"a lesson can have {MAX_EXERCISES} exercises. Split it in two."
+        raise Mistake(file.source, tables[MAX_EXERCISES].start, cause)
+    for table in tables:
+        _check_plain(table, "title")
+    return tuple(
+        exercise.read(
+            table,
+            default_title=f"Exercise {number}" if len(tables) > 1 else "Exercise",
+            default_link=(lesson.after or lesson.before)[-1],
+        )
+        for number, table in enumerate(tables, start=1)
+    )

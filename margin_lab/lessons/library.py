@@ -9,7 +9,7 @@ from pathlib import Path
 from core import InputError
 
 from ..model.words import as_code
-from . import lesson
+from . import lesson, toml_file
 from .lesson import Lesson
 
 FOLDER_VARIABLE = "MARGIN_LAB_LESSONS"
@@ -65,7 +65,7 @@ def _load(files: tuple[tuple[Path, int], ...]) -> Library:
             if len(lessons) == MAX_LESSONS:
                 raise InputError(f"a server takes {MAX_LESSONS} lessons. Remove some.")
             with path.open("rb") as file:
-                lessons[key] = lesson.read(key, file.read(lesson.MAX_BYTES + 1))
+                lessons[key] = lesson.read(key, file.read(toml_file.MAX_BYTES + 1))
         except OSError as error:
             problems.append(f"{as_code(path.name)} cannot be read: {error.strerror}.")
         except InputError as cause:

@@ -8,11 +8,16 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 
+def with_corrected_spacing(latex: str) -> str:
+    """LaTeX with two corrections to the spacing that a browser would give its MathML."""
+    spaced_log = re.sub(r"\\log (?=\w)", r"\\log\\,", latex)
+    plain_bar = r"(?<!\\)(?<!\\left)(?<!\\right)\|"  # The bars of |x| are no operators.
+    return re.sub(plain_bar, r"\\text{|}", spaced_log)
+
+
 @lru_cache(maxsize=256)
 def _mathml(latex: str) -> str:
-    """LaTeX as MathML, with two corrections to the spacing that a browser would give it."""
-    spaced_log = re.sub(r"\\log (?=\w)", r"\\log\\,", latex)
-    return convert(spaced_log.replace("|", r"\text{|}"))  # The bars of |x| are no operators.
+    return convert(with_corrected_spacing(latex))
 
 
 def _parser() -> MarkdownIt:

@@ -60,8 +60,7 @@ class Service:
 
         async def compute() -> PartialGzip:
             if not batches and not frame_key.slow:
-                assert isinstance(frame_key, FrameKey)
-                return await self.pools.run_light(build, kind=(frame_key.page, frame_key.view_key))
+                return await self.pools.run_light(build, kind=frame_key.kind)
             if frame_key.is_refinement:
                 return await self.pools.run_refinement(build)
             return await self.pools.slow.run(build)

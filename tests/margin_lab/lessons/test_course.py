@@ -6,21 +6,19 @@ import numpy as np
 import pytest
 
 import core
-from margin_lab.frames import lesson_frames
+from margin_lab.frames.lesson_keys import LessonKey
+from margin_lab.frames.lesson_pictures import LinkedView
 from margin_lab.lessons import glossary, library, prose, quantities
 from margin_lab.model import words
 from margin_lab.views import catalogue
-from tests.margin_lab.views.every import frame_key_of, report_of
+from tests.margin_lab.views.every import frame_key_of
 
 LESSONS = {lesson.key: lesson for lesson in library.current().lessons}
 
 
 def report(address):
     """A study is run whole."""
-    frame_key = frame_key_of(address)
-    return (
-        frame_key.reports(frame_key.study().run())[0] if frame_key.is_study else report_of(address)
-    )
+    return LinkedView.at(address).report
 
 
 def scenes(key):
@@ -39,11 +37,10 @@ def test_the_course_loads_whole_and_keeps_its_released_addresses():
 
 
 @pytest.mark.parametrize("key", LESSONS)
-def test_what_a_lesson_quotes_of_a_result_is_what_its_lab_says(key, monkeypatch):
+def test_what_a_lesson_quotes_of_a_result_is_what_its_lab_says(key):
     lesson = LESSONS[key]
     computed = {address: report(address) for address in (*lesson.before, *lesson.after)}
-    monkeypatch.setattr(lesson_frames._Scene, "report", property(lambda s: computed[s.address]))
-    frame = lesson_frames.LessonKey(lesson).frame()
+    frame = LessonKey(lesson).frame()
     assert 1 <= len(frame["before"]) <= 2
     assert 1 <= len(frame["after"]) <= 3
     assert not re.search(r"[{}]|\[\[|\bnan\b", frame["text"] + frame["explanation"])

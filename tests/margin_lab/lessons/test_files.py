@@ -9,7 +9,7 @@ import pytest
 
 import core
 from margin_lab.frames import pages
-from margin_lab.frames.lesson_frames import LessonKey
+from margin_lab.frames.lesson_keys import LessonKey
 from margin_lab.lessons import lesson, library
 from tests.paths import ROOT
 
@@ -62,7 +62,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [
-        ("format = 1\n", "format = 2\n", 2, "needs a later Margin Lab"),
+        ("format = 1\n", "format = 3\n", 2, "needs a later Margin Lab"),
         ("format = 1\n", "\n", 15, "Add `format = 1`"),
         ('"Noise on a circle"', "“Noise”", 3, "straight quotes"),
         ('"Noise on a circle"', '""', 3, "must be some text"),
@@ -138,9 +138,10 @@ def test_a_folder_adds_its_lessons_and_one_bad_file_spoils_no_other(tmp_path, mo
     assert edited.head != first.head
 
 
-def test_a_lesson_that_cannot_be_drawn_says_why():
+def test_a_long_study_is_refused_before_anyone_opens_it():
     long = KEPT.replace(
         'before = "/histogram?', 'before = "/variables?view=figure3&figure3_size=full&'
     )
     long = long.replace("{before.", "{after.")
-    assert "too long for a lesson" in LessonKey(read(long)).frame()["refusal"]
+    with pytest.raises(core.InputError, match=r"line 4: .*too long for a lesson"):
+        read(long)

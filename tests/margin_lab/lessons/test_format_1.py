@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from margin_lab.frames.lesson_frames import LessonKey
+from margin_lab.frames.lesson_keys import LessonKey
 from margin_lab.lessons import lesson
 from tests.paths import ROOT
 
@@ -14,7 +14,7 @@ FILES = [FOLDER / "format_1.toml", *sorted(FOLDER.glob("format_1_course/*.toml")
 
 
 def outline(path):
-    """A frame's words and the names in its charts, and then the sum of each series that is drawn."""
+    """A frame's words and the names in its charts, and the sum of each series that is drawn."""
     frame = json.loads(LessonKey(lesson.read("own", path.read_bytes())).build())
     words, sums = frame | {"terms": list(frame["terms"])}, []
     for scene in ("before", "after"):

@@ -7,7 +7,7 @@ import pytest
 
 from harness.browser import open_chart
 from margin_lab.frames import export_command, pages
-from margin_lab.frames.lesson_frames import LessonKey
+from margin_lab.frames.lesson_keys import LessonKey
 from margin_lab.lessons import lesson
 from margin_lab.model.words import figure
 from margin_lab.views import catalogue
