@@ -86,11 +86,9 @@ class _Band:
 
     def trace(self, bottom: float) -> Trace:
         low, high = np.maximum([self.low, self.high], bottom)
-        if not self.is_of_samples:
-            return style.band(self.n, low, high, "", self.colour, opacity=_BAND_OPACITY)
-        hatching = {"shape": "|", "size": 5, "solidity": 0.3, "fgcolor": self.colour}
-        area = style.band(self.n, low, high, "", self.colour, opacity=0)
-        return area | {"fillpattern": hatching | {"fgopacity": 0.8}}
+        if self.is_of_samples:
+            return style.hatched_band(self.n, low, high, "", self.colour)
+        return style.band(self.n, low, high, "", self.colour, opacity=_BAND_OPACITY)
 
 
 def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk") -> Figure:

@@ -9,7 +9,7 @@ from ..model.control_types import Choice
 from ..model.view import Headline, Topic, View
 from .exact import learning_curves
 from .exact_charts import as_power_of_ten, point_key, risk_chart, slopes_or_map
-from .exact_rules import SIZES, declared_curves, simulate, simulated_rules
+from .exact_rules import SIZES, declared_curves, exact_rules, simulate, simulated_rules
 from .exact_text import describe, details, joined_phrases
 from .race import RACE
 from .regions import REGIONS
@@ -34,7 +34,6 @@ POINT = Choice(
         for n in SIZES
     },
 )
-_EXACT_CURVES = len(declared_curves()) - len(simulated_rules())
 
 
 def why_no_theorem_side(P: core.PlanarDistribution, schedule: str) -> str:
@@ -78,7 +77,7 @@ EXACT = View(
         "the histogram's excess risk at n = 10⁹",
         lambda report: report.curve("histogram")["excess_risk"].iloc[-1],
     ),
-    drafts=tuple({"rules": ready} for ready in range(1, _EXACT_CURVES + 1)),
+    drafts=tuple({"rules": ready} for ready in range(1, len(exact_rules()) + 1)),
     slow=True,
     study=simulate,
     run_hint=f"Press Run to add {joined_phrases(simulated_rules())}, which must be simulated.",

@@ -11,7 +11,7 @@ import pandas as pd
 import core
 
 from .exact_causes import better_side_beyond_cap, grid_findings, window_against_cell
-from .exact_rules import SIZES, declared_curves, simulated_tables
+from .exact_rules import SIZES, declared_curves, exact_rules, simulated_tables
 from .exact_summary import Ranking, RuleSummary, last_common_n, rank, summarise
 
 
@@ -135,7 +135,7 @@ def tapped_point(
     if seed is None:
         return Tapped(rule, n, why_not="The map follows the curves.")
     if rule not in tables or n not in tables[rule]["n"].tolist():
-        return Tapped(rule, n, why_not="This point has not been simulated yet.")
+        return Tapped(rule, n, why_not="This point has not been simulated.")
     row = tables[rule].iloc[SIZES.index(n)]
     if math.isnan(row["excess_risk"]):
         return Tapped(rule, n, why_not="The curve has no point here, and Details says why.")
@@ -167,19 +167,18 @@ def learning_curves(
             "draw. Choose an η that differs from ½ somewhere."
         )
     is_draft = rules is not None
-    exact = [rule for rule in declared_curves() if core.RULES[rule].exact_curve]
     settings = {"s": s if schedule == "fixed" else schedule, "tau": tau}
     has_bound = schedule == "theorem" and not is_draft
     share = math.floor(1e4 * (1 - 2 * math.exp(-tau))) / 1e4 if has_bound else None
     tables = {}
-    for rule in exact[:rules]:
+    for rule in exact_rules()[:rules]:
         taken = core.RULES[rule].exact_curve.options
         options = {name: settings[name] for name in taken if name in settings}
         if is_draft:
             tables[rule] = curve_with_slopes(P, rule, **options)
         else:
             tables[rule] = curve_with_quantiles(P, rule, seed, share, **options)
-    is_comparable = schedule == "best" and len(tables) == len(exact)
+    is_comparable = schedule == "best" and len(tables) == len(exact_rules())
 
     causes: dict[str, Any] = {}
     if "histogram" in tables:

@@ -13,13 +13,16 @@ from core.plot import style
 from ..model.words import figure, power_of_ten
 from .exact import Curves, Tapped
 from .exact_rules import SIZES, declared_curves, simulated_rules
-from .exact_summary import RuleSummary
+from .exact_summary import RuleSummary, rows_at
 
 LARGEST_BOUND_DRAWN = 1000
 """A risk is at most 1, so a far larger bound would only squash the curves."""
 
 TAP_HALF_WIDTH, TAP_HALF_HEIGHT = 0.4, 0.06
 """A point answers a tap within so many powers of ten, and this share of the chart's height."""
+
+BUTTON_ROOM = 16
+"""The pixels that a map's buttons need beyond its x labels, where its legend takes two rows."""
 
 CHARACTERS_IN_A_LINE = 40
 """So many fit across a chart on a phone."""
@@ -47,7 +50,7 @@ def legend_name(report: Curves, rule: str) -> str:
     if report.schedule == "best" or not exact or "s" not in exact.options:
         return short_name(rule)
     if report.schedule == "theorem":
-        return f"{rule} at sₙ"
+        return f"{rule}, sₙ"
     return f"{rule}, s = {report.fixed_s:g}"
 
 
@@ -65,25 +68,27 @@ def bound_parts(table: pd.DataFrame, share: float) -> tuple[list[style.Trace], l
     """The theorem's bound, dotted where it is not proved, and the quantile that it bounds."""
     n, quantile = table["n"], table["bounded_quantile"]
     bound = table["bound"].where(table["bound"] <= LARGEST_BOUND_DRAWN)
-    name = f"{100 * share:g}% quantile"
+    quantile, is_proved = quantile.where(quantile > 0), table["is_proved"]
     traces = [
-        style.line(
-            n, quantile.where(quantile > 0), name, style.ALERT, dash="dash", legend="legend2"
-        ),
+        style.line(n, quantile, "", style.ALERT, dash="dash"),
         style.line(n, bound, "", style.ALERT, dash="dot"),
-        style.markers(n, bound.where(table["is_proved"]), "", style.ALERT, mode="lines+markers"),
+        style.markers(n, bound.where(is_proved), "", style.ALERT, mode="lines+markers"),
     ]
     labels = []
-    for text, rows, end in (
-        ("bound, not proved", bound.notna() & ~table["is_proved"], 0),
-        ("proved", bound.notna() & table["is_proved"], -1),
+    for text, heights, end in (
+        ("bound, not proved", bound.where(~is_proved).dropna(), 0),
+        ("proved", bound.where(is_proved).dropna(), -1),
+        (f"{100 * share:g}% quantile", quantile.dropna(), -1),
     ):
-        if rows.any():
-            size, height = n[rows].iloc[end], bound[rows].iloc[end]
+        if len(heights):
+            size = n[heights.index[end]]
+            is_on_the_left = size > n.median()
+            # The lines fall to the right, so a label on the left must clear the point before.
+            height = heights.iloc[-2:].max() if end else heights.iloc[0]
             labels.append({
                 "text": text, "font": {"size": style.FONT_SIZE, "color": style.ALERT},
-                "x": math.log10(size), "xanchor": "right" if size > n.median() else "left",
-                "y": math.log10(height), "yanchor": "bottom", "yshift": 4, "showarrow": False,
+                "x": math.log10(size), "xanchor": "right" if is_on_the_left else "left",
+                "y": math.log10(height), "yanchor": "bottom", "yshift": 9, "showarrow": False,
             })  # fmt: skip
     return traces, labels
 
@@ -102,9 +107,7 @@ def tooltip(report: Curves, rule: str, row: pd.Series) -> str:
 
 def points_at(report: Curves, n: int) -> dict[str, pd.Series]:
     """The rows that are drawn at n, by rule."""
-    index = SIZES.index(n)
-    rows = {rule: one.iloc[index] for rule, one in report.by_rule.items() if index < len(one)}
-    return {rule: row for rule, row in rows.items() if row["excess_risk"] > 0}
+    return {rule: row for rule, row in rows_at(report.by_rule, n).items() if row["excess_risk"]}
 
 
 def point_key(rule: str, n: int) -> str:
@@ -134,7 +137,7 @@ def map_buttons(report: Curves, tapped: Tapped) -> list[dict[str, Any]]:
     if tapped.rule in rules and len(rules) > 1:
         following = rules[(rules.index(tapped.rule) + 1) % len(rules)]
         buttons.append(("next rule", "Map the next rule at this n", point_key(following, tapped.n)))
-    heights = (-1.26, -1.04) if tapped.learnt else (-0.95, -0.8)
+    heights = (-1.23, -1.03) if tapped.learnt else (-0.95, -0.8)
     return [
         {"key": label, "label": label, "text": text, "value": value, "box": [*sides, *heights]}
         for (label, text, value), sides in zip(
@@ -170,7 +173,7 @@ def risk_chart(report: Curves) -> core.plot.Figure:
 def why_no_slope(report: Curves, rule: str) -> str:
     table = report.by_rule.get(rule)
     if table is None:
-        return "not simulated yet" if rule in simulated_rules() else "still computing"
+        return "not simulated" if rule in simulated_rules() else "still computing"
     if (table["excess_risk"] == 0).any():
         return "no slope, as its risk nears 0"
     if table["excess_risk"].isna().all():
@@ -211,7 +214,7 @@ def slope_chart(report: Curves) -> core.plot.Figure:
             note = f"n = {as_power_of_ten(summary.first_n)} to {as_power_of_ten(summary.last_n)}"
             note += ", no guarantee" if math.isnan(summary.guarantee) else ""
         label = f"<b>{short_name(summary.rule)}</b>, {note}"
-        labels.append(style.row_label(label, row, font_size=style.FONT_SIZE, gap=10))
+        labels.append(style.row_label(label, row, font_size=style.FONT_SIZE - 1, gap=11))
     traces.append(style.legend_marker("measured", style.GREY, size=12))
     if report.summary["guarantee"].notna().any():
         traces.append(style.legend_marker("guaranteed", style.GREY, symbol="line-ns-open", size=14))
@@ -244,5 +247,6 @@ def slopes_or_map(report: Curves) -> core.plot.Figure:
         title += f"<br>{', '.join(filter(None, notes))}"
         drawn = core.plot.learnt_boundary(report.P, tapped.learnt, title=title)
     parts = style.parts(drawn)
-    meta = {"spots": map_buttons(report, tapped)}
-    return style.from_dict(parts | {"layout": parts["layout"] | {"meta": meta}})
+    layout = parts["layout"] | {"meta": {"spots": map_buttons(report, tapped)}}
+    layout["margin"] = layout["margin"] | {"b": layout["margin"]["b"] + BUTTON_ROOM}
+    return style.from_dict(parts | {"layout": layout})

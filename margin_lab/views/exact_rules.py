@@ -16,6 +16,10 @@ def declared_curves() -> dict[str, core.ExactCurve | core.SimulatedCurve]:
     return exact | {key: curve for key, curve in others.items() if curve}
 
 
+def exact_rules() -> list[str]:
+    return [key for key, rule in core.RULES.items() if rule.exact_curve]
+
+
 def simulated_rules() -> list[str]:
     return [rule for rule in declared_curves() if not core.RULES[rule].exact_curve]
 

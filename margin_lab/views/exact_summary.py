@@ -139,22 +139,28 @@ def last_common_n(tables: dict[str, pd.DataFrame]) -> int | None:
     return max(common, default=None)
 
 
+def rows_at(tables: dict[str, pd.DataFrame], n: int) -> dict[str, pd.Series]:
+    """The row at n of each curve that has a risk there, by rule."""
+    index = SIZES.index(n)
+    rows = {rule: table.iloc[index] for rule, table in tables.items() if index < len(table)}
+    return {rule: row for rule, row in rows.items() if pd.notna(row["excess_risk"])}
+
+
 def risk_interval(row: pd.Series) -> tuple[float, float]:
     """Where a row's true mean risk lies: Student's 95% interval, or an exact risk's tolerance."""
     risk = row["excess_risk"]
     margin = EXACT_RTOL * risk
     if "std_error" in row:
+        if not risk:  # A few samples without an error set no bound on the mean.
+            return 0.0, math.inf
         margin = max(margin, stats.t.ppf(0.975, df=row["repeats"] - 1) * row["std_error"])
     return risk - margin, max(risk + margin, ZERO_RISK)
 
 
 def rank(tables: dict[str, pd.DataFrame], n: int) -> Ranking:
     """One risk is clearly below another if their intervals do not meet."""
-    index = SIZES.index(n)
-    rows = {rule: table.iloc[index] for rule, table in tables.items() if index < len(table)}
-    intervals = {
-        rule: risk_interval(row) for rule, row in rows.items() if pd.notna(row["excess_risk"])
-    }
+    rows = rows_at(tables, n)
+    intervals = {rule: risk_interval(row) for rule, row in rows.items()}
     ceiling = min(high for _, high in intervals.values())
     lowest = [rule for rule, (low, _) in intervals.items() if low <= ceiling]
     others = [rule for rule in intervals if rule not in lowest]

@@ -6,11 +6,11 @@ The sentence gives one finding. Causes and qualifications are in the details.
 import math
 from collections.abc import Iterable
 
-from ..model.words import figure
+from ..model.words import figure, listed
 from .exact import Curves
-from .exact_charts import LARGEST_BOUND_DRAWN, as_power_of_ten, points_at, short_name, two_places
-from .exact_rules import SIZES, declared_curves, simulated_rules
-from .exact_summary import SLOPE_DECADES, RuleSummary
+from .exact_charts import LARGEST_BOUND_DRAWN, as_power_of_ten, short_name, two_places
+from .exact_rules import SIZES, declared_curves, exact_rules, simulated_rules
+from .exact_summary import SLOPE_DECADES, RuleSummary, rows_at
 
 _ALIGNED_GAIN = 3
 """A grid is said to line up with the boundary from this ``alignment_gain`` on. It is a judgement:
@@ -30,8 +30,7 @@ def describe(report: Curves) -> str:
         if (report.curves["excess_risk"] > 0).any():
             return sentence
         return f"{sentence} No risk is large enough to measure and draw."
-    exact = [rule for rule in declared_curves() if rule not in simulated_rules()]
-    if waiting := [rule for rule in exact if rule not in report.by_rule]:
+    if waiting := [rule for rule in exact_rules() if rule not in report.by_rule]:
         note = f"Still computing {joined_phrases(waiting)}…"
     elif any(table["excess_risk"].isna().any() for table in report.by_rule.values()):
         note = "Details says why a curve ends early."
@@ -68,15 +67,9 @@ def _phrase(rule: str) -> str:
     return declared_curves()[rule].phrase
 
 
-def _joined(items: Iterable[str], conjunction: str = "and") -> str:
-    """The items as "a, b and c"."""
-    *others, last = items
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
-
-
-def joined_phrases(rules: Iterable[str], conjunction: str = "and") -> str:
+def joined_phrases(rules: Iterable[str]) -> str:
     """The rules as "the tree and the SVM"."""
-    return _joined(map(_phrase, rules), conjunction)
+    return listed(map(_phrase, rules))
 
 
 def _ready_summaries(report: Curves) -> list[RuleSummary]:
@@ -122,14 +115,17 @@ def _lowest_curve(report: Curves) -> str:
     if report.ranking is None or report.compared_n is None:
         return ""
     lowest, highest, ratio = report.ranking
-    at_n = f"At n = {as_power_of_ten(report.compared_n)}"
+    has_every_rule = len(rows_at(report.by_rule, report.compared_n)) == len(report.summaries)
+    opening = "At" if has_every_rule else "Of the rules drawn, at"
+    at_n = f"{opening} n = {as_power_of_ten(report.compared_n)}"
     if not highest:
-        return f"{at_n} the curves are too close to tell apart."
-    leaders = f"**{joined_phrases(lowest, 'or')}**"
-    if len(lowest) > 1:
-        leaders += " (too close to call)"
-    gap = f"at least **{figure(ratio, 2)} times** as high" if ratio else "higher"
-    claim = f"{at_n} the curve is lowest for {leaders}, and {gap} for {_phrase(highest)}"
+        return f"{at_n} the risks are too close to tell apart."
+    tie = ", too close to call" if len(lowest) > 1 else ""
+    gap = f"at least **{figure(ratio, 2)} times** as large" if ratio else "larger"
+    claim = (
+        f"{at_n} the risk is lowest for **{joined_phrases(lowest)}**{tie}. "
+        f"It is {gap} for {_phrase(highest)}"
+    )
     rows = [report.summaries[rule] for rule in lowest]
     # A comparison with NaN is false, so a guarantee that does not apply is never the lower one.
     if not all(row.guarantee < report.summaries[highest].guarantee - _ROUNDING for row in rows):
@@ -236,14 +232,12 @@ def _risks_compared(report: Curves) -> str:
     if report.compared_n is None:
         return ""
     risks = []
-    for rule, row in points_at(report, report.compared_n).items():
-        risk = figure(row["excess_risk"])
-        if "std_error" in row:
+    for rule, row in rows_at(report.by_rule, report.compared_n).items():
+        risk = _risk_in_words(row["excess_risk"])
+        if row.get("std_error"):
             risk = f"{figure(row['excess_risk'], 2)} (standard error {figure(row['std_error'], 1)})"
         risks.append(f"{risk} for {_phrase(rule)}")
-    if not risks:
-        return ""
-    return f"At n = {as_power_of_ten(report.compared_n)} the risk is {_joined(risks)}."
+    return f"At n = {as_power_of_ten(report.compared_n)} the risk is {listed(risks)}."
 
 
 def _common_slopes(report: Curves) -> str:
@@ -258,7 +252,7 @@ def _common_slopes(report: Curves) -> str:
         if first_n in report.curve(row.rule).dropna(subset="excess_risk")["n"].tolist()
     ]
     span = f"{as_power_of_ten(first_n)} to {as_power_of_ten(report.compared_n)}"
-    return f"Over one range, n = {span}, the slope is {_joined(slopes)}."
+    return f"Over one range, n = {span}, the slope is {listed(slopes)}."
 
 
 def _why_the_window_wins(report: Curves) -> str:
@@ -317,7 +311,7 @@ def _limits(report: Curves) -> str:
             rules_by_limit.setdefault(f"{row.limit_slope:.3f}", []).append(_phrase(row.rule))
     if not rules_by_limit:
         return ""
-    limits = [f"{limit} for {_joined(rules)}" for limit, rules in rules_by_limit.items()]
+    limits = [f"{limit} for {listed(rules)}" for limit, rules in rules_by_limit.items()]
     return f"Derived here: in this family the slope tends to {', and to '.join(limits)}."
 
 

@@ -78,6 +78,12 @@ def band(
     return polygon(np.append(x, x[::-1]), np.append(low, high[::-1]), name, colour, opacity=opacity)
 
 
+def hatched_band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str) -> Trace:
+    """A `band` of quantiles over samples. Its hatching tells it from one of standard errors."""
+    hatching = {"shape": "|", "size": 5, "solidity": 0.3, "fgcolor": colour, "fgopacity": 0.8}
+    return band(x, low, high, name, colour, opacity=0) | {"fillpattern": hatching}
+
+
 def error_bars(lengths: ArrayLike, colour: str) -> dict[str, Any]:
     """A trace's ``error_x`` or ``error_y``. A length of NaN, as from one sample, gets no bar."""
     known = np.nan_to_num(np.asarray(lengths, dtype=float))

@@ -71,14 +71,15 @@ def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
     histogram, _, window = (report.curve(rule)["excess_risk"].iloc[-1] for rule in RULES)
     assert 0.9 * histogram / window < report.risk_ratio < histogram / window
     assert sentence == (
-        f"At n = 10⁹ the curve is lowest for **the window**, and at least **{report.risk_ratio:g} "
-        "times** as high for the histogram, despite its better general guarantee."
+        "Of the rules drawn, at n = 10⁹ the risk is lowest for **the window**. It is at least "
+        f"**{report.risk_ratio:g} times** as large for the histogram, despite its better general "
+        "guarantee."
     )
     details = exact_text.details(report)
     rows = slope_rows(report)
     assert rows["histogram"] == ["n = 10⁶ to 10⁹", "0.50", "0.444"]
     assert rows["neighbours"] == rows["window"] == ["n = 10⁶ to 10⁹", "0.60", "0.333"]
-    assert rows["tree"] == ["not simulated yet"]
+    assert rows["tree"] == ["not simulated"]
     assert "For dense data, as here, the plug-in guarantee is 0.500." in details
     assert "tends to 0.500 for the histogram, and to 0.600 for neighbours and the window" in details
     h, s = report.curve("window")["h"].iloc[-1], report.curve("histogram")["s"].iloc[-1]
@@ -214,16 +215,16 @@ def test_a_gap_that_rounding_hides_is_shown_to_more_places():
     [
         (
             (3e-4, 1e-4, 2e-4),
-            "**neighbours**, and at least **2.9 times** as high for the histogram,",
+            "**neighbours**. It is at least **2.9 times** as large for the histogram,",
         ),
         (
             (1e-4, 2e-4, 3e-4),
-            "**the histogram**, and at least **2.9 times** as high for the window.",
+            "**the histogram**. It is at least **2.9 times** as large for the window.",
         ),
-        ((1e-4, 1.005e-4, 3e-4), "**the histogram or neighbours** (too close to call), and at"),
-        ((1e-4, 1.05e-4, 1.06e-4), "**the histogram**, and higher for the window."),
-        ((0, 1e-4, 2e-4), "**the histogram**, and higher for the window."),
-        ((0, 1e-13, 2e-13), "the curves are too close to tell apart."),
+        ((1e-4, 1.005e-4, 3e-4), "**the histogram and neighbours**, too close to call. It is at"),
+        ((1e-4, 1.05e-4, 1.06e-4), "**the histogram**. It is larger for the window."),
+        ((0, 1e-4, 2e-4), "**the histogram**. It is larger for the window."),
+        ((0, 1e-13, 2e-13), "the risks are too close to tell apart."),
     ],
 )
 def test_a_winner_is_named_only_where_it_is_clearly_ahead(risks, finding):
@@ -285,9 +286,9 @@ def test_an_eta_that_never_crosses_one_half_is_said_to_have_no_boundary(eta):
 @pytest.mark.parametrize(
     ("share_of_window", "relative_error", "leaders"),
     [
-        (0.8, 0.01, "**the tree**,"),
-        (0.8, 0.15, "**the window or the tree** (too close to call),"),
-        (1.3, 0.05, "**the window**,"),
+        (0.8, 0.01, "**the tree**."),
+        (0.8, 0.15, "**the window and the tree**, too close to call."),
+        (1.3, 0.05, "**the window**."),
     ],
 )
 def test_a_simulated_curve_leads_only_beyond_its_errors(share_of_window, relative_error, leaders):
@@ -297,7 +298,7 @@ def test_a_simulated_curve_leads_only_beyond_its_errors(share_of_window, relativ
     )
     report = with_rows("/curves", rows)
     sentence, details = exact_text.describe(report), exact_text.details(report)
-    assert sentence.startswith(f"At n = 10⁶ the curve is lowest for {leaders}")
+    assert f"at n = 10⁶ the risk is lowest for {leaders}" in sentence
     assert "despite" not in sentence or "tree" not in leaders  # The tree has no guarantee here.
     assert len(sentence.replace("n = ", "n=").split()) <= 40
     assert "the tree has no point at n = 10⁷. The grid runs out." in details
@@ -308,6 +309,11 @@ def test_a_simulated_curve_leads_only_beyond_its_errors(share_of_window, relativ
     assert 1.96 * error < report.summaries["tree"].margin < 2.3 * error
     first, last = report.curve("window")["excess_risk"][[1, 4]]
     assert f"{np.log10(first / last) / 3:.2f} for the window and {slope} for the tree" in details
+
+
+def test_samples_without_an_error_do_not_prove_that_a_rule_is_the_best():
+    report = with_rows("/curves", made_up_rows(at_a_million=0))
+    assert "**the window and the tree**, too close to call" in exact_text.describe(report)
 
 
 def test_the_two_kinds_of_band_hold_what_they_name_and_look_different():
@@ -406,7 +412,7 @@ def test_a_tap_on_each_point_leads_to_that_point():
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("point=tree_1e3", "not been simulated yet"),
+        ("point=tree_1e3", "not been simulated"),
         ("point=window_1e9&gamma=0", "no point here"),
         ("point=window_1e9&d=3", "at most 100,000"),
     ],
