@@ -38,13 +38,14 @@ def learnt_boundary(
     centre, half_side = np.array(learnt.centre), learnt.half_side
     corner = _emptiest_corner(whole, learnt.labels, signal, centre, half_side)
 
-    x, y = (coordinates.copy() for coordinates in _dense_outline(P))
+    x, y = _dense_outline(P)
     x[_within(np.column_stack([x, y]), corner, _INSET_HALF_SIDE)] = np.nan
-    in_inset = corner + _INSET_HALF_SIDE * whole
-    contours = contour_generator(*in_inset.T, part_signal.T, line_type="ChunkCombinedNan")
+    inset_x, inset_y = (corner + _INSET_HALF_SIDE * whole).T
+    contours = contour_generator(inset_x, inset_y, part_signal.T, line_type="ChunkCombinedNan")
     inset_lines = [np.asarray(one) for one in contours.lines(0)[0] if one is not None]
     nearest_on_inset = centre.clip(corner - _INSET_HALF_SIDE, corner + _INSET_HALF_SIDE)
     nearest_on_part = nearest_on_inset.clip(centre - half_side, centre + half_side)
+    link_x, link_y = np.column_stack([nearest_on_part, nearest_on_inset])
     traces = [
         *(fill.legend_entry() for fill in (maps.PREDICTS_POSITIVE, maps.PREDICTS_NEGATIVE, _WRONG)),
         *_thin_line(x, y),
@@ -52,8 +53,7 @@ def learnt_boundary(
         style.legend_line("boundary", style.INK, width=1.5),
         _frame(centre, half_side),
         _frame(corner, _INSET_HALF_SIDE),
-        style.line(*np.column_stack([nearest_on_part, nearest_on_inset]), "", style.INK, width=2.5)
-        | style.NO_HOVER,
+        style.line(link_x, link_y, "", style.INK, width=2.5, **style.NO_HOVER),
     ]
     (left, bottom), (right, top) = corner - _INSET_HALF_SIDE, corner + _INSET_HALF_SIDE
     images = [
@@ -97,7 +97,7 @@ def _emptiest_corner(
     def hidden(corner: Floats) -> tuple[float, int]:
         gaps = np.abs(corner - centre) - _INSET_HALF_SIDE - half_side
         overlap = np.prod(-gaps.clip(max=0))
-        return overlap, np.count_nonzero(is_edge & _within(points, corner, _INSET_HALF_SIDE))
+        return overlap, int(np.sum(is_edge & _within(points, corner, _INSET_HALF_SIDE)))
 
     corners = (1 - _INSET_HALF_SIDE) * np.array(list(itertools.product((1, -1), (-1, 1))))
     return min(corners, key=hidden)
@@ -107,7 +107,7 @@ def _dense_outline(P: PlanarDistribution) -> tuple[Floats, Floats]:
     """The boundary with vertices close enough together for the inset to cut it off cleanly."""
     x, y = P.outline()
     if len(x) < 2:
-        return x, y
+        return x.copy(), y.copy()
     steps_per_unit = 200  # Under a pixel apart on a page.
     steps = np.ceil(steps_per_unit * np.nan_to_num(np.hypot(np.diff(x), np.diff(y)))).clip(min=1)
     position = np.append(0, steps.cumsum())

@@ -10,6 +10,7 @@ import pandas as pd
 from .. import _checks
 from .._arrays import Floats, Ints
 from .._errors import InputError
+from ..distributions.boundary import Boundary
 from ..distributions.planar import PlanarDistribution, check_planar
 from ..integrals.rectangles import Rectangles
 from ..rules.methods import RULES
@@ -126,7 +127,8 @@ def _magnified_part(P: PlanarDistribution, risk: float) -> tuple[tuple[float, fl
     beyond_middle = in_longest.cumsum() - in_longest.sum() / 2
     k = int(np.argmax(beyond_middle > 0))
     middle = vertices[k + 1] - steps[k] * beyond_middle[k] / lengths[k]
-    if P.level_set and (corners := P.level_set.boundary.declared_corners):
+    boundary = P.level_set and P.level_set.boundary
+    if isinstance(boundary, Boundary) and (corners := boundary.declared_corners):
         middle = np.array(corners[0])
 
     # The cost of being wrong in a band of each thickness, if all of it is like its middle.

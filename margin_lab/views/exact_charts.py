@@ -12,11 +12,14 @@ from core.plot import style
 
 from ..model.words import figure, power_of_ten
 from .exact import Curves, Tapped
-from .exact_rules import SIZES, declared_curves, simulated_rules
+from .exact_rules import SIZES, declared_curves, simulated_curves
 from .exact_summary import RuleSummary, rows_at
 
 LARGEST_BOUND_DRAWN = 1000
 """A risk is at most 1, so a far larger bound would only squash the curves."""
+
+QUANTILE_LABEL_N = 10**5
+"""The quantile is named here, since at smaller n the other curves crowd it."""
 
 TAP_HALF_WIDTH, TAP_HALF_HEIGHT = 0.4, 0.06
 """A point answers a tap within so many powers of ten, and this share of the chart's height."""
@@ -56,7 +59,7 @@ def legend_name(report: Curves, rule: str) -> str:
 
 def tuning_in_words(rule: str, row: pd.Series) -> str:
     exact = core.RULES[rule].exact_curve
-    names = [exact.parameter] if exact else core.RULES[rule].simulated_curve.parameters
+    names = [exact.parameter] if exact else simulated_curves()[rule].parameters
     return ", ".join(f"{name} = {figure(row[name])}" for name in names if name)
 
 
@@ -74,21 +77,19 @@ def bound_parts(table: pd.DataFrame, share: float) -> tuple[list[style.Trace], l
         style.line(n, bound, "", style.ALERT, dash="dot"),
         style.markers(n, bound.where(is_proved), "", style.ALERT, mode="lines+markers"),
     ]
+    # The lines fall to the right, so there is room to the upper right and to the lower left.
     labels = []
-    for text, heights, end in (
-        ("bound, not proved", bound.where(~is_proved).dropna(), 0),
-        ("proved", bound.where(is_proved).dropna(), -1),
-        (f"{100 * share:g}% quantile", quantile.dropna(), -1),
+    for text, heights, is_above in (
+        ("bound, not proved", bound.where(~is_proved).dropna(), True),
+        (f"{100 * share:g}% quantile", quantile[n >= QUANTILE_LABEL_N].dropna(), True),
+        ("proved", bound.where(is_proved).dropna().tail(1), False),
     ):
         if len(heights):
-            size = n[heights.index[end]]
-            is_on_the_left = size > n.median()
-            # The lines fall to the right, so a label on the left must clear the point before.
-            height = heights.iloc[-2:].max() if end else heights.iloc[0]
+            x, y = np.log10([n[heights.index[0]], heights.iloc[0]])
             labels.append({
                 "text": text, "font": {"size": style.FONT_SIZE, "color": style.ALERT},
-                "x": math.log10(size), "xanchor": "right" if is_on_the_left else "left",
-                "y": math.log10(height), "yanchor": "bottom", "yshift": 9, "showarrow": False,
+                "x": x, "xanchor": "left" if is_above else "right", "showarrow": False,
+                "y": y, "yanchor": "bottom" if is_above else "top",
             })  # fmt: skip
     return traces, labels
 
@@ -173,7 +174,7 @@ def risk_chart(report: Curves) -> core.plot.Figure:
 def why_no_slope(report: Curves, rule: str) -> str:
     table = report.by_rule.get(rule)
     if table is None:
-        return "not simulated" if rule in simulated_rules() else "still computing"
+        return "not simulated" if rule in simulated_curves() else "still computing"
     if (table["excess_risk"] == 0).any():
         return "no slope, as its risk nears 0"
     if table["excess_risk"].isna().all():

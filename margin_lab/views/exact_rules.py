@@ -9,27 +9,28 @@ import core
 SIZES = tuple(10**power for power in range(2, 10))
 
 
+def exact_curves() -> dict[str, core.ExactCurve]:
+    return {key: rule.exact_curve for key, rule in core.RULES.items() if rule.exact_curve}
+
+
+def simulated_curves() -> dict[str, core.SimulatedCurve]:
+    """Those of the rules that have no exact curve."""
+    others = {key: rule for key, rule in core.RULES.items() if not rule.exact_curve}
+    return {key: rule.simulated_curve for key, rule in others.items() if rule.simulated_curve}
+
+
 def declared_curves() -> dict[str, core.ExactCurve | core.SimulatedCurve]:
-    """By the rule's key: the exact curves, and then the simulated curves of the other rules."""
-    exact = {key: rule.exact_curve for key, rule in core.RULES.items() if rule.exact_curve}
-    others = {key: rule.simulated_curve for key, rule in core.RULES.items() if key not in exact}
-    return exact | {key: curve for key, curve in others.items() if curve}
-
-
-def exact_rules() -> list[str]:
-    return [key for key, rule in core.RULES.items() if rule.exact_curve]
-
-
-def simulated_rules() -> list[str]:
-    return [rule for rule in declared_curves() if not core.RULES[rule].exact_curve]
+    """All the curves by their rules' keys, with the exact ones first."""
+    return {**exact_curves(), **simulated_curves()}
 
 
 def simulate(P: core.PlanarDistribution, seed: int) -> core.Study:
     """A chunk for each point of the simulated curves, by rising n, so that they grow together."""
-    points = [(n, rule) for n in SIZES for rule in simulated_rules()]
+    points = [(n, rule) for n in SIZES for rule in simulated_curves()]
 
     def chunks_from(first: int) -> Iterator[pd.DataFrame]:
-        begun, endings = set(), {}
+        begun = set()
+        endings: dict[str, pd.DataFrame] = {}
         for n, rule in points[first:]:
             if rule in endings:  # The search would only take long to run out again.
                 yield endings[rule].assign(n=n)
@@ -49,7 +50,7 @@ def simulated_tables(rows: pd.DataFrame | None) -> dict[str, pd.DataFrame]:
     tables = {}
     for rule, own in [] if rows is None else rows.groupby("method", sort=False):
         columns = ["n", "excess_risk", "std_error", "repeats", "cells", "why_not"]
-        table = own.reindex(columns=[*columns, *declared_curves()[rule].parameters])
+        table = own.reindex(columns=[*columns, *simulated_curves()[rule].parameters])
         table = table.reset_index(drop=True)
         is_known = table["excess_risk"].notna()
         has_ended = (is_known.cummax() & ~is_known).cummax()

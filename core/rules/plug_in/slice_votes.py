@@ -48,7 +48,7 @@ def _from_counts(
     highest = np.minimum(points.max(axis=1) + radius, 1)
     lines = np.linspace(lowest, highest, _CELLS + 1)
     edges = [np.union1d(lines[..., axis], [-1, 1]) for axis in (0, 1)]
-    counts = draw_counts(grid_integrals(P, *edges), n, np.random.default_rng(seed))
+    counts = draw_counts(grid_integrals(P, edges[0], edges[1]), n, np.random.default_rng(seed))
     cumulated = np.pad(np.moveaxis(counts, 0, -1).cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
     x1, x2 = ((one[1:] + one[:-1]) / 2 for one in edges)
     centres = np.ascontiguousarray(points.reshape(-1, 2))

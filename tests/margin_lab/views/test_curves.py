@@ -1,5 +1,6 @@
 """What the exact view says and draws. Each cause that it gives is checked by another road."""
 
+import io
 import itertools
 import re
 from dataclasses import replace
@@ -438,5 +439,6 @@ def test_the_files_hold_the_simulated_curves_only_as_far_as_the_picture_does():
     assert np.array_equal(names["report"].tapped.learnt.labels.ravel(), labels)
     numbers = pages.download("curves", "numbers", query)
     assert numbers.needs_rows
-    assert "std_error" in numbers.build(rows).decode()
+    table = pd.read_csv(io.BytesIO(numbers.build(rows))).query("table == 'curves'")
+    assert table["std_error"].dropna().tolist() == pytest.approx(rows["std_error"].tolist())
     assert b'"sliders":[]' in pages.download("curves", "file", query).build(rows)
