@@ -77,7 +77,7 @@ def points_needed(
         low, high = np.maximum(quantiles, 10 ** y_axis["range"][0])  # A quantile may be 0.
         known = ~np.isnan(low) | np.isnan(low).all()
         traces.insert(
-            0, style.band(n[known], low[known], high[known], "90% of samples", style.TEAL)
+            0, style.hatched_band(n[known], low[known], high[known], "90% of samples", style.TEAL)
         )
     labels = []
     if needed:

@@ -9,7 +9,7 @@ from ..model.control_types import Choice
 from ..model.view import Headline, Topic, View
 from .exact import learning_curves
 from .exact_charts import as_power_of_ten, point_key, risk_chart, slopes_or_map
-from .exact_rules import SIZES, declared_curves, exact_curves, simulate, simulated_curves
+from .exact_rules import SIZES, declared_curves, exact_rules, simulate, simulated_rules
 from .exact_text import describe, details, joined_phrases
 from .race import RACE
 from .regions import REGIONS
@@ -77,10 +77,10 @@ EXACT = View(
         "the histogram's excess risk at n = 10⁹",
         lambda report: report.curve("histogram")["excess_risk"].iloc[-1],
     ),
-    drafts=tuple({"rules": ready} for ready in range(1, len(exact_curves()) + 1)),
+    drafts=tuple({"rules": ready} for ready in range(1, len(exact_rules()) + 1)),
     slow=True,
     study=simulate,
-    run_hint=f"Press Run to add {joined_phrases(simulated_curves())}, which must be simulated.",
+    run_hint=f"Press Run to add {joined_phrases(simulated_rules())}, which must be simulated.",
     needs_all_plots=True,
     unavailable=why_no_theorem_side,
     details=details,

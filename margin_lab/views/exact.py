@@ -11,7 +11,7 @@ import pandas as pd
 import core
 
 from .exact_causes import better_side_beyond_cap, grid_findings, window_against_cell
-from .exact_rules import SIZES, declared_curves, exact_curves, simulated_tables
+from .exact_rules import SIZES, declared_curves, exact_rules, simulated_tables
 from .exact_summary import Ranking, RuleSummary, last_common_n, rank, summarise
 
 
@@ -102,7 +102,7 @@ def curve_with_quantiles(
     With a ``share``, and if the rule takes the theorem's s, it also has that quantile, the
     theorem's bound on it, and whether the conditions of the bound hold.
     """
-    table, quantiles = curve_with_slopes(P, rule, **options), exact_curves()[rule].quantiles
+    table, quantiles = curve_with_slopes(P, rule, **options), exact_rules()[rule].quantiles
     if quantiles is None:
         return table
     low, high = quantiles(P, table, levels=(0.05, 0.95), seed=seed)
@@ -171,13 +171,13 @@ def learning_curves(
     has_bound = schedule == "theorem" and not is_draft
     share = math.floor(1e4 * (1 - 2 * math.exp(-tau))) / 1e4 if has_bound else None
     tables = {}
-    for rule, curve in list(exact_curves().items())[:rules]:
+    for rule, curve in list(exact_rules().items())[:rules]:
         options = {name: settings[name] for name in curve.options if name in settings}
         if is_draft:
             tables[rule] = curve_with_slopes(P, rule, **options)
         else:
             tables[rule] = curve_with_quantiles(P, rule, seed, share, **options)
-    is_comparable = schedule == "best" and len(tables) == len(exact_curves())
+    is_comparable = schedule == "best" and len(tables) == len(exact_rules())
 
     causes: dict[str, Any] = {}
     if "histogram" in tables:

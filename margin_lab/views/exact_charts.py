@@ -12,7 +12,7 @@ from core.plot import style
 
 from ..model.words import figure, power_of_ten
 from .exact import Curves, Tapped
-from .exact_rules import SIZES, declared_curves, simulated_curves
+from .exact_rules import SIZES, declared_curves, simulated_rules
 from .exact_summary import RuleSummary, rows_at
 
 LARGEST_BOUND_DRAWN = 1000
@@ -59,7 +59,7 @@ def legend_name(report: Curves, rule: str) -> str:
 
 def tuning_in_words(rule: str, row: pd.Series) -> str:
     exact = core.RULES[rule].exact_curve
-    names = [exact.parameter] if exact else simulated_curves()[rule].parameters
+    names = [exact.parameter] if exact else simulated_rules()[rule].parameters
     return ", ".join(f"{name} = {figure(row[name])}" for name in names if name)
 
 
@@ -174,7 +174,7 @@ def risk_chart(report: Curves) -> core.plot.Figure:
 def why_no_slope(report: Curves, rule: str) -> str:
     table = report.by_rule.get(rule)
     if table is None:
-        return "not simulated" if rule in simulated_curves() else "still computing"
+        return "not simulated" if rule in simulated_rules() else "still computing"
     if (table["excess_risk"] == 0).any():
         return "no slope, as its risk nears 0"
     if table["excess_risk"].isna().all():

@@ -9,24 +9,25 @@ import core
 SIZES = tuple(10**power for power in range(2, 10))
 
 
-def exact_curves() -> dict[str, core.ExactCurve]:
+def exact_rules() -> dict[str, core.ExactCurve]:
+    """The keys of the rules that have an exact curve, each with that curve."""
     return {key: rule.exact_curve for key, rule in core.RULES.items() if rule.exact_curve}
 
 
-def simulated_curves() -> dict[str, core.SimulatedCurve]:
-    """Those of the rules that have no exact curve."""
+def simulated_rules() -> dict[str, core.SimulatedCurve]:
+    """The same for the rules that have only a simulated curve."""
     others = {key: rule for key, rule in core.RULES.items() if not rule.exact_curve}
     return {key: rule.simulated_curve for key, rule in others.items() if rule.simulated_curve}
 
 
 def declared_curves() -> dict[str, core.ExactCurve | core.SimulatedCurve]:
     """All the curves by their rules' keys, with the exact ones first."""
-    return {**exact_curves(), **simulated_curves()}
+    return {**exact_rules(), **simulated_rules()}
 
 
 def simulate(P: core.PlanarDistribution, seed: int) -> core.Study:
     """A chunk for each point of the simulated curves, by rising n, so that they grow together."""
-    points = [(n, rule) for n in SIZES for rule in simulated_curves()]
+    points = [(n, rule) for n in SIZES for rule in simulated_rules()]
 
     def chunks_from(first: int) -> Iterator[pd.DataFrame]:
         begun = set()
@@ -50,7 +51,7 @@ def simulated_tables(rows: pd.DataFrame | None) -> dict[str, pd.DataFrame]:
     tables = {}
     for rule, own in [] if rows is None else rows.groupby("method", sort=False):
         columns = ["n", "excess_risk", "std_error", "repeats", "cells", "why_not"]
-        table = own.reindex(columns=[*columns, *simulated_curves()[rule].parameters])
+        table = own.reindex(columns=[*columns, *simulated_rules()[rule].parameters])
         table = table.reset_index(drop=True)
         is_known = table["excess_risk"].notna()
         has_ended = (is_known.cummax() & ~is_known).cummax()

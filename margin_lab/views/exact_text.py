@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from ..model.words import figure, listed
 from .exact import Curves
 from .exact_charts import LARGEST_BOUND_DRAWN, as_power_of_ten, short_name, two_places
-from .exact_rules import SIZES, declared_curves, exact_curves, simulated_curves
+from .exact_rules import SIZES, declared_curves, exact_rules, simulated_rules
 from .exact_summary import SLOPE_DECADES, RuleSummary, rows_at
 
 _ALIGNED_GAIN = 3
@@ -30,7 +30,7 @@ def describe(report: Curves) -> str:
         if (report.curves["excess_risk"] > 0).any():
             return sentence
         return f"{sentence} No risk is large enough to measure and draw."
-    if waiting := [rule for rule in exact_curves() if rule not in report.by_rule]:
+    if waiting := [rule for rule in exact_rules() if rule not in report.by_rule]:
         note = f"Still computing {joined_phrases(waiting)}…"
     elif any(table["excess_risk"].isna().any() for table in report.by_rule.values()):
         note = "Details says why a curve ends early."
@@ -163,7 +163,7 @@ def _about_bands(report: Curves) -> str:
             "the 5% to the 95% quantile of the risk. The curve is the exact mean, which rare large "
             "risks can lift above the band."
         )
-    if rules := [rule for rule in simulated_curves() if rule in report.by_rule]:
+    if rules := [rule for rule in simulated_rules() if rule in report.by_rule]:
         sentences.append(
             f"For {joined_phrases(rules)} the mean is simulated, with each n at its best tuning, "
             "chosen on other samples. A plain band shows how well that mean is known: two standard "
