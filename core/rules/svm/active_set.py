@@ -40,7 +40,7 @@ def solve_by_active_set(
     """
     counts = np.array([sample.positives, sample.negatives])
     is_negative, i, j = np.nonzero(counts)
-    labels, bounds = 1.0 - 2 * is_negative, cost * counts[is_negative, i, j]
+    labels, bounds = np.where(is_negative, -1.0, 1.0), cost * counts[is_negative, i, j]
     gram = axis_kernel(sample.centres, sample.centres, width)
 
     margins = labels * guess[i, j]

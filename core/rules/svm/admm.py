@@ -41,7 +41,7 @@ class ADMM:
 
         eigenvalues, _ = _spectrum(tuple(sample.centres), width)
         largest_effects = self._cell_cost * eigenvalues[0] * eigenvalues
-        rank = np.count_nonzero(largest_effects > _NEGLIGIBLE_EFFECT)
+        rank = int(np.count_nonzero(largest_effects > _NEGLIGIBLE_EFFECT))
         eigenvalues, self._basis = _basis(tuple(sample.centres), width, max(rank, 1))
         self._eigenvalues = np.outer(eigenvalues, eigenvalues).ravel()
         sums = self._basis.sum(axis=0)

@@ -41,7 +41,7 @@ def true_risk(P: Distribution, classifier: KernelExpansion, seed: int = 0) -> fl
     nodes = _lattice(P) if isinstance(P, PlanarDistribution) else None
     if nodes is None:
         points, weights = P.weighted_points(8 * _NODES, seed)
-        nodes = _as_rows(*points.T, weights)
+        nodes = _as_rows(points[:, 0], points[:, 1], weights)
     steps = max(_FEWEST_STEPS, math.ceil(2 * _STEPS_PER_WIDTH / classifier.width))
     with one_blas_thread():
         values = classifier.on_grid(np.arange(-1, steps + 2) * (2 / steps) - 1)
