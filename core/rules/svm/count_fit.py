@@ -22,9 +22,6 @@ _FEW_POINTS, _MANY_POINTS = 150, 500
 _STAGES = ((250, _FEW_POINTS), (600, _MANY_POINTS), (2000, 2 * _MANY_POINTS))
 """The solvers take turns, with rising limits: on ADMM's steps so far, and on the working set."""
 
-_TOLERANCE, _NARROW_TOLERANCE, _NARROW_WIDTH = 1e-3, 3e-3, 0.15
-"""With a narrow kernel f varies more from sample to sample, so a looser tolerance serves."""
-
 _SPARSE_COUNT, _COARSE_CELLS = 0.25, 64
 """ADMM is slow on a grid with more than 64 cells along a side and under ¼ of a point in each."""
 
@@ -39,7 +36,7 @@ def fit_counts(
     width = _checks.number("width", width, low=0, ends="(]")
     cost = _checks.number("C", C, low=0, ends="(]")
     if tolerance is None:
-        tolerance = _NARROW_TOLERANCE if width < _NARROW_WIDTH else _TOLERANCE
+        tolerance = _default_tolerance(width, sample.n)
     zeros = np.zeros(sample.positives.shape)
     if not (sample.positives.any() and sample.negatives.any()):
         label = -1.0 if sample.negatives.any() else 1.0
@@ -67,3 +64,13 @@ def fit_counts(
             if exact := exactly(admm.expansion().on_grid(sample.centres), max_points):
                 return exact
         return admm.expansion()
+
+
+def _default_tolerance(width: float, n: int) -> float:
+    """A small share of f's variation from sample to sample. The numbers are empirical.
+
+    That variation is large for a narrow kernel. For a wide one it falls like 1/√n.
+    """
+    if width > 1:
+        return float(np.clip(0.3 / n**0.5, 1e-4, 1e-3))
+    return 3e-3 if width < 0.15 else 1e-3
