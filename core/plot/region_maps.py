@@ -130,7 +130,8 @@ def _panel_grid(
     panels: list[_Panel], slots: int, boundary: list[Trace], half_width: float
 ) -> Figure:
     """The panels in a nearly square grid with ``slots`` places, each under the boundary."""
-    columns = math.ceil(math.sqrt(slots))
+    # Five or six maps stay in two columns, since the titles of three would overlap on a phone.
+    columns = min(slots, max(2, round(math.sqrt(slots))))
     rows = math.ceil(slots / columns)
     title_height = min(_PANEL_TITLE_HEIGHT, 0.4 / rows)
     legend = {entry["name"]: entry for panel in panels for entry in panel.legend}
