@@ -82,7 +82,7 @@ def bound_parts(table: pd.DataFrame, share: float) -> tuple[list[style.Trace], l
     for text, heights, is_above in (
         ("bound, not proved", bound.where(~is_proved).dropna(), True),
         (f"{100 * share:g}% quantile", quantile[n >= QUANTILE_LABEL_N].dropna(), True),
-        ("proved", bound.where(is_proved).dropna().tail(1), False),
+        ("bound", bound.where(is_proved).dropna().tail(1), False),
     ):
         if len(heights):
             x, y = np.log10([n[heights.index[0]], heights.iloc[0]])
