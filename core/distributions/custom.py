@@ -16,7 +16,7 @@ from .formula import Formula
 from .planar import DEFINING_METHODS, PlanarDistribution
 from .printing import abbreviate
 from .sampling import MAX_BATCH, SPARE_PROPOSALS, add_uniform_columns, labelled_sample, sobol_points
-from .user_field import UserField, field_of
+from .user_field import UserField, shared_field
 from .user_functions import PlaneFunction, refuse_further_columns
 
 _MAX_PROPOSALS_PER_POINT, _GRACE_POINTS = 200, 100
@@ -50,7 +50,9 @@ class CustomDistribution(PlanarDistribution):
     0.2
     """
 
-    _field: UserField
+    _eta: PlaneFunction
+    _density: PlaneFunction | None
+    _own_field: UserField | None
 
     def __init__(
         self, eta: PlaneFunction, density: PlaneFunction | None = None, d: int = 2
@@ -98,11 +100,21 @@ class CustomDistribution(PlanarDistribution):
 
     def __getstate__(self) -> _State:
         """Pickle the functions and d, and none of the tables."""
-        return self._field.eta, self._field.density, self.d
+        return self._eta, self._density, self.d
 
     def __setstate__(self, state: _State) -> None:
         eta, density, d = state
-        vars(self).update(_field=field_of(eta, density), d=d)
+        are_formulas = isinstance(eta, Formula) and isinstance(density, Formula | None)
+        own_field = None if are_formulas else UserField(eta, density)
+        vars(self).update(_eta=eta, _density=density, _own_field=own_field, d=d)
+
+    @property
+    def _field(self) -> UserField:
+        """The tables. Python functions cannot be compared, so their distribution holds its own.
+
+        One of formulas holds none, and so stays small when it is kept as the key of a cache.
+        """
+        return self._own_field or shared_field(self._eta, self._density)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in ("d", *DEFINING_METHODS):
@@ -220,7 +232,7 @@ class CustomDistribution(PlanarDistribution):
 
     def _propose(self, u: Floats, v: Floats) -> tuple[Floats, Floats, Floats]:
         """Map pairs of numbers in [0, 1) to x₁, x₂ and the probability of accepting the point."""
-        if self._field.density is None:
+        if self._density is None:
             return 2 * u - 1, 2 * v - 1, np.ones(len(u))
         x1, x2, height = self._field.envelope.propose(u, v)
         return x1, x2, self._field.unnormalised_density(x1, x2) / height

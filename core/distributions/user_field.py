@@ -16,6 +16,10 @@ from .peaks import refuse_narrow_peaks
 from .rejection_sampling import Envelope
 from .user_functions import MAX_DENSITY, PlaneFunction, call, checked_density, checked_signal
 
+KEPT_FIELDS = 4
+"""The pairs of formulas whose tables a process keeps. Each takes about 8 MB, and a lesson with two
+scenes, each a comparison, needs four."""
+
 _MESH_SIZE = 256
 """Cells along an axis of the mesh. A finer mesh sees thinner features, and takes longer."""
 
@@ -65,7 +69,9 @@ class UserField:
         elif self.density is not None:
             _check_peaks(self.density, self.size)
         _refuse_no_mass(mesh)
-        return MeshIntegrator(self, mesh, self.size), mesh.nodes[1].copy()
+        # Given this object itself, it would close a cycle that only the garbage collector frees.
+        without_tables = UserField(self.eta, self.density)
+        return MeshIntegrator(without_tables, mesh, self.size), mesh.nodes[1].copy()
 
     @property
     def integrator(self) -> MeshIntegrator:
@@ -104,18 +110,9 @@ class UserField:
         return Envelope(mesh, without_eta.unnormalised_density)
 
 
-def field_of(eta: PlaneFunction, density: PlaneFunction | None) -> UserField:
-    """Return the field of these functions. Equal formulas share one, with its tables.
-
-    So neither a change of d nor a task that arrives at a worker builds the tables again. Python
-    functions cannot be compared, and get a new field each time.
-    """
-    if isinstance(eta, Formula) and isinstance(density, Formula | None):
-        return _field_of_formulas(eta, density)
-    return UserField(eta, density)
-
-
-_field_of_formulas = derived_table(keep=2)(UserField)
+shared_field = derived_table(keep=KEPT_FIELDS)(UserField)
+"""The field of two formulas, so that neither a change of d nor a task that arrives at a worker
+builds the tables again."""
 
 
 def _check_peaks(density: PlaneFunction, size: int) -> None:
