@@ -4,6 +4,7 @@ A frame is the JSON that the browser draws: charts, a sentence and details. It i
 of its key, and for a study of its rows too, so any worker can build it and any cache can keep it.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,7 +12,7 @@ import pandas as pd
 
 import core
 
-from ..model import captions, markup
+from ..model import captions, controls, markup
 from ..model.control_types import Settings
 from ..model.links import Link
 from ..model.view import Topic, View, call, parameters
@@ -21,6 +22,8 @@ from .drawing import Frame
 
 Values = tuple[tuple[str, Any], ...]
 """The settings that a view uses, as pairs of name and value, which can be hashed."""
+
+_DISTRIBUTION_NAMES = frozenset(control.name for control in controls.DISTRIBUTION)
 
 _NEEDS_EXPONENTS = (
     "This view rests on the exponents α and γ, and a typed η declares none: they can only be "
@@ -61,8 +64,8 @@ class FrameKey:
         view = link.view
 
         def used(settings: Settings) -> Values:
-            controls = view.used_controls(settings)
-            return tuple((control.name, settings[control.name]) for control in controls)
+            names = (control.name for control in view.used_controls(settings))
+            return tuple((name, settings[name]) for name in names)
 
         return cls(
             page=topic.slug,
@@ -89,7 +92,7 @@ class FrameKey:
         The server's own process asks this, so it must integrate nothing. A typed η is integrated
         when it is built, so it counts as slow without being built.
         """
-        if ("boundary", "formula") in (*self.values, *(self.pinned or ())):
+        if self._has_typed_eta:
             return True
         slow = self.view.slow
         if isinstance(slow, bool):
@@ -100,14 +103,18 @@ class FrameKey:
             return False  # It will be refused at once.
 
     @property
-    def kind(self) -> tuple[str, ...]:
+    def kind(self) -> Hashable:
         """Frames of one kind take about equally long."""
-        return self.page, self.view_key
+        return self.page, self.view_key, self.draft, self._has_typed_eta
 
     @property
-    def is_refinement(self) -> bool:
-        """Whether it follows a first draft, which is then on screen already."""
-        return bool(self.view.drafts) and self.draft != 0
+    def affinity(self) -> Hashable:
+        """Frames of one distribution reuse its tables, and the work of one another's drafts."""
+        return hash(tuple(pair for pair in self.values if pair[0] in _DISTRIBUTION_NAMES))
+
+    @property
+    def _has_typed_eta(self) -> bool:
+        return ("boundary", "formula") in (*self.values, *(self.pinned or ()))
 
     @property
     def _draft_arguments(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ file has other keys. web/types.d.ts describes the frames.
 """
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -41,12 +41,13 @@ class _Key:
         return True
 
     @property
-    def is_refinement(self) -> bool:
-        return False
+    def kind(self) -> Hashable:
+        return "lessons", self.lesson.key
 
     @property
-    def kind(self) -> tuple[str, ...]:
-        return "lessons", self.lesson.key
+    def affinity(self) -> Hashable:
+        """A lesson's frames mostly show the same distributions."""
+        return self.lesson.key
 
     def content(self) -> Frame:
         """The frame. An InputError says why there is none."""
@@ -103,8 +104,8 @@ class SceneKey(_Key):
         return any(key.slow or key.is_study or key.chunks for key in keys)
 
     @property
-    def is_refinement(self) -> bool:
-        return self.draft != 0 and any(view.link.view.drafts for view in self._own_views)
+    def kind(self) -> Hashable:
+        return "lessons", self.lesson.key, self.draft
 
     def number(self, scene: str, name: str) -> float | str | None:
         """A number that has no value is a mistake only at the lesson's own settings."""

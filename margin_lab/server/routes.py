@@ -1,6 +1,7 @@
 """The addresses that the browser's script calls. They are answered before Streamlit sees them.
 
-- /frame/<page>?<link> gives a frame, as JSON.
+- /frame/<page>?<link> gives a frame, as JSON. A request with the header X-Margin-Lab-Waited may get
+  status 202 and the seconds that it has been queued, and is then repeated with those in the header.
 - /study/<page>?<link>&ticket=… runs a study and streams its frames (POST), or stops it (DELETE).
 - /take/<page>/<kind>?<link> gives a download.
 - /take/lecture/steps and /take/lecture/file give a lecture's steps, or its download. A lecture's
@@ -16,6 +17,7 @@ An error is answered as JSON, with a message that is fit for the page.
 """
 
 import asyncio
+import re
 import secrets
 import zlib
 from collections.abc import Coroutine, Iterator
@@ -42,7 +44,7 @@ from ..workers.pool import PoolBusy
 from ..workers.process import WorkerError
 from . import network
 from .server import Server
-from .service import closing_keys
+from .service import StillQueued, closing_keys
 
 Result = TypeVar("Result")
 
@@ -52,6 +54,7 @@ _NO_STORE = {"Cache-Control": "no-store"}
 _NO_SNIFF = {"X-Content-Type-Options": "nosniff"}
 _CAN_REDIRECT = "x-margin-lab-first-stop"
 """deploy/nginx.conf sends this header where it will follow an X-Accel-Redirect in the answer."""
+_WAITED = "x-margin-lab-waited"
 
 
 class Routes:
@@ -93,6 +96,8 @@ class Routes:
             return await self._router(scope, receive, send)
         except ClientDisconnect:
             return None
+        except StillQueued as queued:
+            response = JSONResponse({"waited": round(queued.waited, 3)}, HTTPStatus.ACCEPTED)
         except PoolBusy:
             retry = {"Retry-After": "1"}
             response = JSONResponse({"busy": True}, HTTPStatus.SERVICE_UNAVAILABLE, retry)
@@ -110,11 +115,12 @@ class Routes:
         link = _read_link(request)
         frame_key = link.frame_key
         can_redirect = _CAN_REDIRECT in request.headers
+        waited = _read_waited(request)
         if study_key := pages.as_study(frame_key):
             if can_redirect:  # Another replica may hold this page's studies.
                 return Response(headers={"X-Accel-Redirect": "@studies"})
-            work = self._service.study_frame(study_key)
-            frame, status = await _unless_disconnected(request, work)
+            study_work = self._service.study_frame(study_key, waited=waited)
+            frame, status = await _unless_disconnected(request, study_work)
             ending = closing_keys(link.head | {"study": status})
             return _response(request, frame, _JSON, _NO_STORE, ending)
 
@@ -129,7 +135,8 @@ class Routes:
             # While nginx fills its cache it hides a client's leaving, which should stop slow work.
             if can_redirect and frame_key.slow:
                 return Response(headers={"X-Accel-Redirect": "@uncached"})
-            body = await _unless_disconnected(request, self._service.frame(frame_key))
+            work = self._service.frame(frame_key, waited=waited)
+            body = await _unless_disconnected(request, work)
         return _response(request, body, _JSON, headers, ending)
 
     async def _study(self, request: Request) -> Response:
@@ -241,6 +248,12 @@ def _read_link(request: Request) -> pages.FrameRequest:
     query = {name: text for name, text in request.query_params.items() if name != "ticket"}
     with _as_not_found():
         return pages.request(request.path_params["page"], query)
+
+
+def _read_waited(request: Request) -> float | None:
+    """The seconds for which the page has waited for its frame, if it gives a number of them."""
+    text = request.headers.get(_WAITED, "")
+    return float(text) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", text) else None
 
 
 async def _read_lecture(request: Request) -> lecture.Lecture:

@@ -6,7 +6,8 @@ with `closing_keys`, so links that differ only in their notices or spelling shar
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Sequence
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -22,6 +23,7 @@ from ..frames.frame_key import FrameKey
 from ..frames.lecture_file import LectureFile
 from ..frames.pages import AnyDownload, AnyFrameKey
 from ..frames.view_page import Download
+from ..workers.fair_queue import Job
 from ..workers.partial_gzip import PartialGzip
 from ..workers.pool import PoolBusy
 from ..workers.pools import Capacity, WorkerPools
@@ -33,6 +35,15 @@ _WARM_UP_PAGES = ("histogram", "trees", "margins")
 _HEARTBEAT_SECONDS = 15
 """A stream is never silent for longer, or a proxy might close it."""
 _RETRY_SECONDS = 1
+_NOTICE_SECONDS = 1
+"""A page is told after this long that its frame is still queued."""
+
+
+class StillQueued(Exception):
+    """A frame has not had its turn after ``waited`` seconds in all. Ask again, with that number."""
+
+    def __init__(self, waited: float) -> None:
+        self.waited = waited
 
 
 def closing_keys(keys: dict[str, Any]) -> bytes:
@@ -50,30 +61,53 @@ class Service:
     def cached_frame(self, frame_key: AnyFrameKey) -> PartialGzip | None:
         return self.pools.results.cached(frame_key)
 
-    async def frame(self, frame_key: AnyFrameKey, run: StudyRun | None = None) -> PartialGzip:
-        """The open frame. For a study, it shows the rows that ``run`` has now."""
+    async def frame(
+        self, frame_key: AnyFrameKey, run: StudyRun | None = None, *, waited: float | None = None
+    ) -> PartialGzip:
+        """The open frame. For a study, it shows the rows that ``run`` has now.
+
+        A caller who says how many seconds it has ``waited`` for this frame keeps its place in the
+        queue, and gets StillQueued in place of a long silence.
+        """
         batches = run.batches if run else ()
         if run and run.chunks_done:
             assert isinstance(frame_key, FrameKey)
             frame_key = replace(frame_key, chunks=run.chunks_done)
         build = partial(_build_open_frame, frame_key, batches)
+        job = Job(
+            key=frame_key,
+            kind=frame_key.kind,
+            affinity=frame_key.affinity,
+            since=time.monotonic() - (waited or 0),
+        )
+        run_in_pool = self.pools.slow.run if batches or frame_key.slow else self.pools.run_light
+        result = self.pools.results.get(frame_key, partial(run_in_pool, build, job))
+        return await (result if waited is None else self._unless_queued(job, result))
 
-        async def compute() -> PartialGzip:
-            if not batches and not frame_key.slow:
-                return await self.pools.run_light(build, kind=frame_key.kind)
-            if frame_key.is_refinement:
-                return await self.pools.run_refinement(build)
-            return await self.pools.slow.run(build)
+    async def _unless_queued(
+        self, job: Job, result: Coroutine[Any, Any, PartialGzip]
+    ) -> PartialGzip:
+        """The result, or StillQueued. A computation that has started is never given up."""
+        task = asyncio.create_task(result)
+        try:
+            while True:
+                await asyncio.wait([task], timeout=_NOTICE_SECONDS)
+                if task.done():
+                    return task.result()
+                if self.pools.is_behind_others(job):
+                    raise StillQueued(waited=time.monotonic() - job.since)
+        finally:
+            task.cancel()
 
-        return await self.pools.results.get(frame_key, compute)
-
-    async def study_frame(self, frame_key: FrameKey) -> tuple[PartialGzip, dict[str, Any]]:
+    async def study_frame(
+        self, frame_key: FrameKey, *, waited: float | None = None
+    ) -> tuple[PartialGzip, dict[str, Any]]:
         """The open frame of a study's kept rows, and its status when it had just those rows."""
         run = self.pools.studies.find(frame_key.study_key)
         if run.state != "finished" and not self._lazy:
             self.pools.long_running.grow(at_least=1)  # So that it is ready when Run is pressed.
         status = self._status(run)
-        return await self.frame(frame_key, run), status
+        return await self.frame(frame_key, run, waited=waited), status
 
     async def download(self, download: AnyDownload | LectureFile) -> PartialGzip:
         """The file. That of a study holds as many chunks as its key names, or all that are done."""
@@ -92,8 +126,8 @@ class Service:
 
     async def qr_code(self, text: str) -> PartialGzip:
         build = partial(_build_compressed, partial(documents.qr, text))
-        compute = partial(self.pools.run_light, build, kind="qr")
-        return await self.pools.results.get(("qr", text), compute)
+        job = Job(key=("qr", text), kind="qr")
+        return await self.pools.results.get(job.key, partial(self.pools.run_light, build, job))
 
     async def stream_study(
         self, frame_key: FrameKey, head: dict[str, Any], ticket: str

@@ -37,13 +37,14 @@ def slice_note(report: Any) -> str:
     return "" if report.P.d == 2 else " The map is the central slice."
 
 
-def cells_are_slow(P: PlanarDistribution, n: int, s: float, draft: bool) -> bool:
-    """Whether a frame of a histogram's cells may take over about 50 ms, by rough thresholds.
+def cells_are_slow(P: PlanarDistribution, n: int, s: float) -> bool:
+    """Whether a draft of a histogram's cells may take over about 50 ms, by rough thresholds.
 
     Each noise region, a steep power, a high d and a curved boundary make the integrals slower.
+    The mean risk at every s adds up to 80 ms, but it is asked for only once after each drag.
     """
     model = P.level_set
-    if not draft or model is None:
+    if model is None:
         return True
     complications = len(model.noise) + (model.beta > 4) + (P.d > 4) + (not model.boundary.is_affine)
     return n * P.d > 50_000 or s < 0.04 or complications > 2

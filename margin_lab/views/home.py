@@ -200,7 +200,7 @@ OVERVIEW = View(
     needs_all_plots=True,
     headline=Headline("points needed for 1%", lambda report: report.points_needed),
     drafts=({"draft": True},),
-    slow=cells_are_slow,
+    slow=lambda P, n, s, draft: not draft or cells_are_slow(P, n, s),
     details=details,
 )
 

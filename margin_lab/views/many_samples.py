@@ -277,7 +277,7 @@ def is_slow(
     n *= n_times
     takes_more_samples = 1 - 2 * math.exp(-tau) > HIGHEST_LEVEL_IN_PILE
     counts = 2 * math.ceil(2 / s) ** P.d
-    return cells_are_slow(P, n, s, draft) or takes_more_samples or min(n, counts) > 500
+    return not draft or cells_are_slow(P, n, s) or takes_more_samples or min(n, counts) > 500
 
 
 MANY_SAMPLES = View(

@@ -6,19 +6,23 @@ time, and starts and ends workers as the load changes. It is used from one event
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+import math
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
+from .fair_queue import FairQueue, Job
 from .process import WorkerDied, WorkerError, WorkerProcess
 
 Result = TypeVar("Result")
-_Queue = list[asyncio.Future[WorkerProcess]]
-"""A future for each waiting call, in order of arrival. Its result is the worker that it gets."""
 
 _PREPARE_SECONDS = 120
 """The processor time that a new worker may take to prepare, which can include compiling."""
+_REMEMBERED_AFFINITIES = 16
+"""A worker is taken to have cached the work of this many of its last calls, as the views do."""
 
 
 class PoolBusy(Exception):
@@ -32,13 +36,15 @@ class PoolLimits:
     Parameters
     ----------
     max_workers, max_queue
-        How many calls may run at once, and how many may wait in each of the two queues.
+        How many calls may run at once, and how many may wait of each kind.
     cpu_seconds
         The processor time that one call may take.
     min_workers, idle_seconds
         So many workers stay ready. Others start on demand, and end after this long without work.
-    low_priority
-        Whether the workers yield the processor to other programs.
+    congested_seconds
+        Once a call has waited this long, newer ones of its kind may pass it. See `fair_queue`.
+    niceness
+        How readily the workers yield the processor to other programs, from 0 to 19.
     max_bytes
         A worker that a call leaves larger than this ends, which gives its memory back.
     """
@@ -48,7 +54,8 @@ class PoolLimits:
     cpu_seconds: float
     min_workers: int = 0
     idle_seconds: float = 300
-    low_priority: bool = True
+    congested_seconds: float = math.inf
+    niceness: int = 10
     max_bytes: int = 500 * 2**20
 
 
@@ -66,42 +73,53 @@ class WorkerPool:
         self.closed = False
         self._prepare = prepare
         self._start_process = start_process
-        self._processes: set[WorkerProcess] = set()  # Those that are still preparing, too.
+        # Those that are still preparing too, each with the affinities of its last calls.
+        self._processes: dict[WorkerProcess, deque[Hashable]] = {}
         self._prepared_count = 0
         self._idle: dict[WorkerProcess, asyncio.TimerHandle] = {}  # Each with its idle timer.
         self._starting: set[asyncio.Task[None]] = set()
-        self._queue: _Queue = []
-        self._deferred_queue: _Queue = []
+        # Each waiting call has a future, whose result is the worker that it gets.
+        self._queue: FairQueue[asyncio.Future[WorkerProcess]]
+        self._queue = FairQueue(congested_seconds=limits.congested_seconds)
 
     @property
     def waiting(self) -> int:
         """The number of calls that wait for a worker."""
-        return len(self._queue) + len(self._deferred_queue)
+        return len(self._queue)
 
     @property
     def working(self) -> int:
         """The number of workers that are in use."""
         return self._prepared_count - len(self._idle)
 
-    async def run(self, function: Callable[[], Result], *, deferred: bool = False) -> Result:
-        """Call a picklable function in a worker. A ``deferred`` call lets all others go first.
+    def is_behind_others(self, job: Job) -> bool:
+        """Whether the job waits because all workers are in use, and not for one to start."""
+        return self.working >= self.limits.max_workers and self._queue.holds(job)
+
+    async def run(self, function: Callable[[], Result], job: Job | None = None) -> Result:
+        """Call a picklable function in a worker, when it is the turn of its ``job``.
 
         Raises PoolBusy, a WorkerError, or the function's own InputError.
         """
         # One retry, since the worker may have died while idle, through no fault of this call.
         with suppress(WorkerDied):
-            async with self.worker(deferred=deferred) as process:
+            async with self.worker(job) as process:
                 return await process.call(function, self.limits.cpu_seconds)
-        async with self.worker(deferred=deferred) as process:
+        async with self.worker(job) as process:
             return await process.call(function, self.limits.cpu_seconds)
 
     @asynccontextmanager
-    async def worker(self, *, deferred: bool = False) -> AsyncIterator[WorkerProcess]:
+    async def worker(self, job: Job | None = None) -> AsyncIterator[WorkerProcess]:
         """Wait for a worker, and keep it for the whole block."""
-        process = await self._acquire(self._deferred_queue if deferred else self._queue)
+        job = job or Job()
+        process = await self._acquire(job)
+        if job.affinity is not None:
+            self._processes[process].append(job.affinity)
+        start = time.monotonic()
         try:
             yield process
         finally:
+            self._queue.charge(job.kind, time.monotonic() - start)
             self._release(process)
 
     def grow(self, *, at_least: int = 0) -> None:
@@ -132,27 +150,33 @@ class WorkerPool:
         endings = [process.wait_ended() for process in self._processes]
         await asyncio.gather(*self._starting, *endings, return_exceptions=True)
 
-    async def _acquire(self, queue: _Queue) -> WorkerProcess:
-        """An idle worker, or else the one that this call gets after waiting in ``queue``."""
+    async def _acquire(self, job: Job) -> WorkerProcess:
+        """An idle worker, or else the one that this call gets after waiting."""
         while self._idle:
-            process, timer = self._idle.popitem()  # The last one used has the warmest caches.
-            timer.cancel()
+            # Among equals, the last one used has the warmest caches.
+            process = max(
+                reversed(self._idle), key=lambda idle: job.affinity in self._processes[idle]
+            )
+            self._idle.pop(process).cancel()
             if process.alive:
                 return process
             self._retire(process)
-        if self.closed or len(queue) >= self.limits.max_queue:
+        if self.closed or self._queue.count(job.kind) >= self.limits.max_queue:
             raise PoolBusy
         waiter = asyncio.get_running_loop().create_future()
-        queue.append(waiter)
+        self._queue.add(waiter, job)
         self.grow()
         try:
             return await waiter
         except asyncio.CancelledError:
-            if waiter in queue:
-                queue.remove(waiter)
-            elif not waiter.cancelled() and not waiter.exception():
+            self._queue.discard(waiter, job)
+            if not waiter.cancelled() and not waiter.exception():
                 self._release(waiter.result())  # It got a worker just before it was cancelled.
             raise
+
+    def _cached_only_elsewhere(self, process: WorkerProcess) -> set[Hashable]:
+        """The affinities whose work this worker would have to repeat, and another would not."""
+        return set().union(*self._processes.values()).difference(self._processes[process])
 
     def _release(self, process: WorkerProcess) -> None:
         if not process.alive or process.resident_bytes() > self.limits.max_bytes:
@@ -162,8 +186,8 @@ class WorkerPool:
 
     def _assign(self, process: WorkerProcess) -> None:
         """Give a free worker to the next waiting call. If there is none, it becomes idle."""
-        while queue := self._queue or self._deferred_queue:
-            waiter = queue.pop(0)
+        while self._queue:
+            waiter = self._queue.pop(time.monotonic(), avoid=self._cached_only_elsewhere(process))
             if not waiter.done():
                 waiter.set_result(process)
                 return
@@ -178,7 +202,7 @@ class WorkerPool:
     def _retire(self, process: WorkerProcess) -> None:
         """End a prepared worker, and start another if one is needed."""
         process.kill()
-        self._processes.discard(process)
+        self._processes.pop(process, None)
         self._prepared_count -= 1
         self.grow()
 
@@ -186,15 +210,15 @@ class WorkerPool:
         process = None
         try:
             process = await self._start_process()
-            self._processes.add(process)
-            if self.limits.low_priority:
-                process.lower_priority()
+            self._processes[process] = deque(maxlen=_REMEMBERED_AFFINITIES)
+            if self.limits.niceness:
+                process.lower_priority(self.limits.niceness)
             await process.call(self._prepare, _PREPARE_SECONDS)
         except Exception:
             logging.getLogger("margin_lab").exception("A worker could not start.")
             if process:
                 process.kill()
-                self._processes.discard(process)
+                self._processes.pop(process, None)
             if not self._prepared_count and len(self._starting) == 1:  # No other worker will come.
                 self._fail_waiting_calls(WorkerError)
         else:
@@ -204,8 +228,7 @@ class WorkerPool:
             self._starting.discard(asyncio.current_task())
 
     def _fail_waiting_calls(self, error: type[Exception]) -> None:
-        for queue in (self._queue, self._deferred_queue):
-            while queue:
-                waiter = queue.pop()
-                if not waiter.done():
-                    waiter.set_exception(error())
+        while self._queue:
+            waiter = self._queue.pop(time.monotonic())
+            if not waiter.done():
+                waiter.set_exception(error())

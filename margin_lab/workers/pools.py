@@ -4,22 +4,21 @@ docs/deployment.md lists the pools and their limits for those who host a server.
 """
 
 import asyncio
-import math
 import os
-import time
-from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 import joblib
 import psutil
+from cachetools import LRUCache
 
 from core import InputError
 
+from .fair_queue import Job
 from .fork_server import CAN_FORK, ForkServer
 from .partial_gzip import PartialGzip
-from .pool import PoolBusy, PoolLimits, WorkerPool
+from .pool import PoolLimits, WorkerPool
 from .process import WorkerProcess, WorkerTimeout
 from .result_cache import ResultCache
 from .studies import StudyManager
@@ -29,10 +28,11 @@ Result = TypeVar("Result")
 _MB = 2**20
 _BYTES_PER_CORE = 800 * _MB
 """The memory allowed for one core's workers of all kinds."""
-_CONGESTION_SECONDS = 3
-"""The server counts as congested for this long after a light frame has found others waiting."""
-_POLL_SECONDS = 0.005
-_MAX_REFINEMENTS_PER_CORE = 200
+_CONGESTED_SECONDS = 1
+"""A frame that has waited this long may well be out of date before it is drawn."""
+_SLOW_NICENESS = 5
+"""On a core that they share, Linux then gives a slow frame a quarter of the time against a light
+one, and three quarters against a study."""
 
 
 @dataclass(frozen=True)
@@ -84,10 +84,16 @@ class WorkerPools:
             min_workers=min(ready_cores, 4),
             max_queue=100 * cores,
             cpu_seconds=0.25,
-            low_priority=False,
+            congested_seconds=_CONGESTED_SECONDS,
+            niceness=0,
         )
         self.slow = pool(
-            max_workers=cores, min_workers=min(ready_cores, 2), max_queue=50 * cores, cpu_seconds=20
+            max_workers=cores,
+            min_workers=min(ready_cores, 2),
+            max_queue=100 * cores,
+            cpu_seconds=20,
+            congested_seconds=_CONGESTED_SECONDS,
+            niceness=_SLOW_NICENESS,
         )
         self.files = pool(max_workers=half_cores, max_queue=10, cpu_seconds=120, idle_seconds=60)
         self.long_running = pool(max_workers=cores, max_queue=100, cpu_seconds=120)
@@ -106,57 +112,21 @@ class WorkerPools:
             self.long_running, max_bytes=64 * _MB, max_seconds=600, grace_seconds=10
         )
 
-        self._timed_out_kinds: set[Hashable] = set()
-        self._congested_at = -math.inf
-        self._refinement_slots = asyncio.Semaphore(cores)
-        self._congested_refinement_slots = asyncio.Semaphore(half_cores)
-        self._refinement_count = 0
-        self._max_refinements = _MAX_REFINEMENTS_PER_CORE * cores
+        # A page that is told to wait asks again, and should not try the light pool each time.
+        self._timed_out: LRUCache[Hashable, bool] = LRUCache(maxsize=100 * cores)
 
-    async def run_light(self, function: Callable[[], Result], kind: Hashable) -> Result:
-        """Run what should be quick. If it times out, it starts again in the slow pool.
+    async def run_light(self, function: Callable[[], Result], job: Job) -> Result:
+        """Run what should be quick. If it times out, it starts again in the slow pool."""
+        if job.key not in self._timed_out:
+            try:
+                return await self.light.run(function, job)
+            except WorkerTimeout:
+                self._timed_out[job.key] = True
+        return await self.slow.run(function, job)
 
-        Later calls of its ``kind`` then let all others go first, until one of them is quick again.
-        """
-        if self.light.waiting:
-            self._congested_at = time.monotonic()
-        try:
-            result = await self.light.run(function, deferred=kind in self._timed_out_kinds)
-        except WorkerTimeout:
-            self._timed_out_kinds.add(kind)
-            return await self.slow.run(function)
-        self._timed_out_kinds.discard(kind)
-        return result
-
-    async def run_refinement(self, function: Callable[[], Result]) -> Result:
-        """Run what improves a picture that is on screen already. All other slow work goes first.
-
-        Refinements wait here, and not in the pool's queue, so that each checks for congestion just
-        before it starts.
-        """
-        if self._refinement_count >= self._max_refinements:
-            raise PoolBusy
-        self._refinement_count += 1
-        try:
-            async with self._refinement_slots, self._throttle():
-                return await self.slow.run(function, deferred=True)
-        finally:
-            self._refinement_count -= 1
-
-    @asynccontextmanager
-    async def _throttle(self) -> AsyncIterator[None]:
-        """Under congestion, use half the cores, and start when under half the light pool works.
-
-        A low priority alone is not enough: measured with a full class, it doubled the light frames'
-        longer waits.
-        """
-        if time.monotonic() - self._congested_at >= _CONGESTION_SECONDS:
-            yield
-            return
-        async with self._congested_refinement_slots:
-            while self.light.working >= self.light.limits.max_workers / 2:
-                await asyncio.sleep(_POLL_SECONDS)
-            yield
+    def is_behind_others(self, job: Job) -> bool:
+        """Whether this frame waits for other work to end."""
+        return self.light.is_behind_others(job) or self.slow.is_behind_others(job)
 
     async def open(self) -> None:
         """Wait for the first light workers, and start the first slow ones."""

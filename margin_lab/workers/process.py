@@ -28,9 +28,6 @@ _MAX_STOP_SECONDS = 5.0
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-# Windows has classes of priority, and other systems a niceness. The idle class is not used, since
-# in it a study gets no time at all on a busy machine.
-_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
 def python_command(module: str) -> list[str]:
@@ -124,9 +121,11 @@ class WorkerProcess:
     def alive(self) -> bool:
         return not (self._calls.is_closing() or self._replies.at_eof())
 
-    def lower_priority(self) -> None:
+    def lower_priority(self, niceness: int) -> None:
+        # Windows has classes of priority, and other systems a niceness. The idle class is not used,
+        # since in it a study gets no time at all on a busy machine.
         with suppress(psutil.Error, OSError):  # Some sandboxes allow no change of priority.
-            self._process.nice(_LOW_PRIORITY)
+            self._process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness))
 
     def resident_bytes(self) -> int:
         with suppress(psutil.Error):

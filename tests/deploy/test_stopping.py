@@ -112,7 +112,7 @@ from margin_lab.workers.fork_server import ForkServer
 from margin_lab.workers.process import WorkerProcess
 call = functools.partial(mark_and_spin, {str(tmp_path / "busy")!r})
 start_process = ForkServer(bool).fork if {forked} else WorkerProcess.spawn
-limits = PoolLimits(max_workers=1, max_queue=1, cpu_seconds=1000, low_priority=False)
+limits = PoolLimits(max_workers=1, max_queue=1, cpu_seconds=1000, niceness=0)
 asyncio.run(WorkerPool(limits, start_process=start_process).run(call))
 """
     with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT) as server:

@@ -5,6 +5,9 @@
 // follows a drag. Once the settings have been unchanged for DEBOUNCE_MS, a request that is out of
 // date is aborted, and the remaining drafts and the full frame are requested in turn.
 //
+// A server that has no worker free says so after a second. The user is told, and the request is
+// repeated at once with the time that it has waited, which keeps its place in the queue.
+//
 // A network failure is retried with exponential backoff, for as long as it lasts. Any other error
 // ends the work on those settings, and is reported.
 import { NetworkError, Refusal, request, transfer } from "./http.js";
@@ -16,6 +19,10 @@ export const DEBOUNCE_MS = 150;
 export const TIMEOUT_MS = 45_000;
 export const FIRST_BACKOFF_MS = 250;
 export const LONGEST_BACKOFF_MS = 3000;
+export const QUEUED_MESSAGE = "The server is busy. Your picture is waiting for its turn.";
+
+const WAITED_HEADER = "X-Margin-Lab-Waited";
+const STILL_QUEUED = 202;
 
 /**
  * The next frame to fetch.
@@ -23,6 +30,7 @@ export const LONGEST_BACKOFF_MS = 3000;
  * @property {string} query The settings.
  * @property {number} stage How many frames of these settings have arrived so far.
  * @property {boolean} skipDrafts
+ * @property {number} [waited] The seconds for which the server has queued this frame so far.
  */
 
 /**
@@ -93,6 +101,7 @@ export class FrameRequester {
   cancel() {
     this.#target = null;
     this.#abort();
+    this.#handlers.onConnection("");
   }
 
   close() {
@@ -123,6 +132,11 @@ export class FrameRequester {
     if (answer instanceof NetworkError) return this.#retryLater(answer);
 
     this.#failuresInARow = 0;
+    if (typeof answer === "number") {
+      target.waited = answer;
+      this.#handlers.onConnection(QUEUED_MESSAGE);
+      return this.#resume();
+    }
     this.#handlers.onConnection("");
     const isNewest = target === this.#target;
     const isFull =
@@ -136,14 +150,19 @@ export class FrameRequester {
 
   /**
    * @param {string} query
-   * @param {{ controller: AbortController }} inFlight
-   * @returns {Promise<F | NetworkError>} A refusal comes as a frame, since it is shown like one.
+   * @param {{ target: Target, controller: AbortController }} inFlight
+   * @returns {Promise<F | NetworkError | number>} A refusal comes as a frame, since it is shown
+   *   like one. A number is the seconds for which the frame has been queued.
    */
-  async #fetch(query, { controller }) {
+  async #fetch(query, { target, controller }) {
     const timeout = setTimeout(() => controller.abort(), TIMEOUT_MS);
     try {
-      const response = await request(`${this.#address}?${query}`, { signal: controller.signal });
-      return await transfer(response.json());
+      const response = await request(`${this.#address}?${query}`, {
+        headers: { [WAITED_HEADER]: String(target.waited ?? 0) },
+        signal: controller.signal,
+      });
+      const body = await transfer(response.json());
+      return response.status === STILL_QUEUED ? body.waited : body;
     } catch (error) {
       if (error instanceof Refusal) return /** @type {F} */ ({ refusal: error.message });
       if (error instanceof NetworkError) return error;

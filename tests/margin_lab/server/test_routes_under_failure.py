@@ -2,13 +2,16 @@
 
 import asyncio
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
+from margin_lab.server import service as service_module
 from margin_lab.server.routes import Routes
 from margin_lab.server.service import Service
 from margin_lab.voting.rooms import Rooms
+from margin_lab.workers.partial_gzip import PartialGzip
 from margin_lab.workers.pool import PoolBusy
 from margin_lab.workers.pools import Capacity
 from margin_lab.workers.process import WorkerTimeout
@@ -19,7 +22,7 @@ def service():
     return Service(Capacity(cores=1, lazy=True))
 
 
-async def ask(service, path, query="", method="GET", leaves=None):
+async def ask(service, path, query="", method="GET", leaves=None, headers=()):
     """The messages of the response. The client hangs up once ``leaves`` is set."""
     sent = []
 
@@ -32,7 +35,7 @@ async def ask(service, path, query="", method="GET", leaves=None):
 
     server = SimpleNamespace(service=service, rooms=Rooms(), base_path="", build_id="1")
     routes = Routes(None, server)
-    request = {"method": method, "path": path, "query_string": query.encode(), "headers": []}
+    request = {"method": method, "path": path, "query_string": query.encode(), "headers": headers}
     await routes({"type": "http", **request}, receive, send)
     return sent
 
@@ -74,6 +77,43 @@ def test_two_spellings_share_one_computation_which_ends_when_both_leave(run, ser
     service.pools.light.run = service.pools.slow.run = forever
     assert run(scenario()) == [[], []]
     assert calls == [1]
+
+
+@pytest.mark.parametrize("query", ["draft=0", ""])  # The second frame can hold a study.
+def test_a_queued_page_is_told_so_and_keeps_its_place(run, service, monkeypatch, until, query):
+    monkeypatch.setattr(service_module, "_NOTICE_SECONDS", 0.01)
+    slow = service.pools.slow
+    slow.limits = replace(slow.limits, max_workers=0)  # So that no worker is ever free.
+
+    async def scenario():
+        start, content = await ask(
+            service, "/frame/curves", query, headers=[(b"x-margin-lab-waited", b"100.5")]
+        )
+        assert start["status"] == 202
+        assert dict(start["headers"])[b"cache-control"] == b"no-store"
+        assert 100.5 < json.loads(content["body"])["waited"] < 200
+        await until(lambda: not slow.waiting)
+
+        # A script that knows nothing of the header just waits, as does one that garbles it.
+        for headers in ([], [(b"x-margin-lab-waited", b"nan")]):
+            leaves = asyncio.Event()
+            asyncio.get_running_loop().call_later(0.1, leaves.set)
+            assert await ask(service, "/frame/curves", query, leaves=leaves, headers=headers) == []
+
+    run(scenario())
+
+
+def test_a_frame_that_is_being_computed_is_not_reported_as_queued(run, service, monkeypatch):
+    monkeypatch.setattr(service_module, "_NOTICE_SECONDS", 0.001)
+
+    async def take_long(*_):
+        await asyncio.sleep(0.05)
+        return PartialGzip.of(b'{"charts":[]')
+
+    service.pools.slow.run = take_long
+    headers = [(b"x-margin-lab-waited", b"0")]
+    start, _ = run(ask(service, "/frame/curves", "draft=0", headers=headers))
+    assert start["status"] == 200
 
 
 def test_a_closed_stream_no_longer_counts_as_a_listener(run, service):

@@ -70,7 +70,7 @@ def test_a_grid_that_fits_has_no_risk_to_quote():
     assert len(histogram.describe(report).split()) <= 40
 
 
-def test_only_the_draft_of_a_small_sample_is_light():
+def test_only_the_frames_of_a_small_sample_are_light():
     assert not frame_key_of("/histogram", 0).slow
-    assert frame_key_of("/histogram").slow
+    assert not frame_key_of("/histogram").slow
     assert frame_key_of("/histogram?n=200000", 0).slow

@@ -4,7 +4,6 @@ import asyncio
 import os
 import runpy
 import sys
-import time
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -15,6 +14,7 @@ import pytest
 import core
 from harness.server import ROOT
 from margin_lab.workers import tables
+from margin_lab.workers.fair_queue import Job
 from margin_lab.workers.fork_server import CAN_FORK, ForkServer
 from margin_lab.workers.pool import PoolBusy, PoolLimits, WorkerPool
 from margin_lab.workers.pools import Capacity, WorkerPools
@@ -33,7 +33,7 @@ def pool_of(run, start_process):
     pools = []
 
     def make(prepare=bool, **limits):
-        usual = PoolLimits(max_workers=1, max_queue=10, cpu_seconds=60, low_priority=False)
+        usual = PoolLimits(max_workers=1, max_queue=10, cpu_seconds=60, niceness=0)
         pools.append(
             WorkerPool(replace(usual, **limits), prepare=prepare, start_process=start_process)
         )
@@ -78,8 +78,8 @@ def test_calls_run_side_by_side_then_wait_in_order_and_then_are_refused(
 ):
     pool, ended = pool_of(max_workers=2, max_queue=2), []
 
-    async def call(name, gate, deferred=False):
-        worker = await pool.run(partial(work.wait_for_file, tmp_path / gate), deferred=deferred)
+    async def call(name, gate, kind=None):
+        worker = await pool.run(partial(work.wait_for_file, tmp_path / gate), Job(kind=kind))
         ended.append(name)
         return worker
 
@@ -87,7 +87,8 @@ def test_calls_run_side_by_side_then_wait_in_order_and_then_are_refused(
         running = [asyncio.create_task(call(name, name)) for name in "ab"]
         await asyncio.sleep(0)
         await until(lambda: not pool.waiting)
-        queued = [asyncio.create_task(call(name, "a", name == "last")) for name in ("last", 1, 2)]
+        queued = [asyncio.create_task(call(name, "a")) for name in (1, 2)]
+        queued.append(asyncio.create_task(call("of another kind", "a", kind="unserved")))
         await asyncio.sleep(0)
         with pytest.raises(PoolBusy):
             await call(3, "a")
@@ -97,7 +98,7 @@ def test_calls_run_side_by_side_then_wait_in_order_and_then_are_refused(
         return await asyncio.gather(*running)
 
     assert len(set(run(scenario()))) == 2
-    assert ended == ["a", 1, 2, "last", "b"]
+    assert ended == ["a", "of another kind", 1, 2, "b"]
 
 
 def test_cancelled_work_stops_or_never_starts_and_the_worker_stays(run, pool_of, until, tmp_path):
@@ -169,7 +170,7 @@ def test_memory_is_given_back_by_a_large_worker_and_by_an_idle_one(run, pool_of,
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's scheduling class.")
 def test_background_work_is_nice_but_not_in_the_idle_class(run, pool_of):
-    worker = run(pool_of(low_priority=True).run(os.getpid))
+    worker = run(pool_of(niceness=10).run(os.getpid))
     assert psutil.Process(worker).nice() >= 10
     assert os.sched_getscheduler(worker) == os.sched_getscheduler(0)
 
@@ -197,7 +198,7 @@ def test_background_work_runs_where_priority_cannot_be_set(run, pool_of, monkeyp
         raise psutil.AccessDenied
 
     monkeypatch.setattr(psutil.Process, "nice", refuse)
-    assert run(pool_of(low_priority=True).run(partial(pow, 2, 3))) == 8
+    assert run(pool_of(niceness=10).run(partial(pow, 2, 3))) == 8
 
 
 def test_light_work_passes_full_pools_and_moves_over_if_it_turns_out_slow(
@@ -207,52 +208,45 @@ def test_light_work_passes_full_pools_and_moves_over_if_it_turns_out_slow(
         others = (pools.slow, pools.files, pools.tables, pools.long_running)
         held = [pool.run(partial(work.wait_for_file, tmp_path / "go")) for pool in others]
         blocked = asyncio.gather(*held)
-        light = await pools.run_light(os.getpid, "light")
+        light = await pools.run_light(os.getpid, Job())
         await until(lambda: not any(pool.waiting for pool in others))
-        slow = asyncio.create_task(pools.run_light(partial(work.spin, 0.5), "slow"))
+        slow = asyncio.create_task(pools.run_light(partial(work.spin, 0.5), Job(key="slow")))
         await until(lambda: pools.slow.waiting)
-        assert await pools.run_light(os.getpid, "light") == light
+        assert await pools.run_light(os.getpid, Job()) == light
         assert not slow.done()
         (tmp_path / "go").touch()
         assert await slow == (await blocked)[0] != light
+        assert await pools.run_light(os.getpid, Job(key="slow")) == await slow
 
     run(scenario())
 
 
-def test_under_congestion_a_refinement_waits_for_free_light_workers(run, pools, until, tmp_path):
-    async def scenario():
-        worker = await pools.run_refinement(os.getpid)
-        held = partial(work.wait_for_file, tmp_path / "go")
-        await pools.run_light(os.getpid, "light")
-        congestion = asyncio.gather(*(pools.run_light(held, "light") for _ in range(3)))
-        await until(lambda: pools.light.waiting == 2)
-        refined = asyncio.create_task(pools.run_refinement(os.getpid))
-        await asyncio.sleep(0)
-        assert pools.slow.working == 0
-        assert await pools.slow.run(os.getpid) == worker  # It holds no worker meanwhile.
-        assert not refined.done()
-        (tmp_path / "go").touch()
-        await congestion
-        assert await refined == worker
-
-    run(scenario())
-
-
-def test_200_refinements_a_core_may_wait_and_other_slow_work_passes_them(
-    run, pools, until, tmp_path
+def test_a_call_returns_to_the_worker_that_has_its_work_unless_that_one_is_busy(
+    run, pool_of, until, tmp_path
 ):
+    pool = pool_of(max_workers=2, min_workers=2)
+
+    def held(gate, affinity):
+        call = partial(work.wait_for_file, tmp_path / gate)
+        return asyncio.create_task(pool.run(call, Job(affinity=affinity)))
+
     async def scenario():
-        held = partial(work.wait_for_file, tmp_path / "go")
-        first = asyncio.create_task(pools.run_refinement(held))
-        await until(lambda: pools.slow.working)
-        rest = asyncio.gather(*(pools.run_refinement(time.monotonic) for _ in range(199)))
-        slow = asyncio.create_task(pools.slow.run(time.monotonic))
-        await asyncio.sleep(0)
-        with pytest.raises(PoolBusy):
-            await pools.run_refinement(held)
-        (tmp_path / "go").touch()
-        await first
-        assert await slow < min(await rest)
+        await pool.ready()
+        (tmp_path / "open").touch()
+        a, b = await asyncio.gather(held("open", "a"), held("open", "b"))
+        assert [await held("open", name) for name in "abba"] == [a, b, b, a]
+
+        busy_a, busy_b = held("a", "a"), held("b", "b")
+        for_a, for_b = held("open", "a"), held("b again", "b")
+        await until(lambda: pool.waiting == 2)
+        (tmp_path / "b").touch()
+        await busy_b
+        await until(lambda: pool.waiting == 1)
+        assert not for_a.done()
+        (tmp_path / "b again").touch()
+        assert await for_b == await for_a == b
+        (tmp_path / "a").touch()
+        assert await busy_a == a != b
 
     run(scenario())
 

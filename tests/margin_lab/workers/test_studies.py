@@ -20,11 +20,7 @@ RACE = partial(core.race, core.MarginDistribution(), [30, 60], repeats=2, method
 
 @pytest.fixture(scope="module")
 def pool(run):
-    yield (
-        pool := WorkerPool(
-            PoolLimits(max_workers=1, max_queue=2, cpu_seconds=60, low_priority=False)
-        )
-    )
+    yield (pool := WorkerPool(PoolLimits(max_workers=1, max_queue=2, cpu_seconds=60, niceness=0)))
     run(pool.close())
 
 

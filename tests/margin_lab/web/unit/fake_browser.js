@@ -21,8 +21,9 @@ class FakeRequest {
    * @param {RequestInit} options
    * @param {{ resolve: (response: Response) => void, reject: (error: Error) => void }} promise
    */
-  constructor(address, { method = "GET", signal }, { resolve, reject }) {
+  constructor(address, { method = "GET", headers, signal }, { resolve, reject }) {
     this.method = method;
+    this.headers = new Headers(headers);
     this.query = address.slice(address.indexOf("?") + 1);
     this.#resolve = resolve;
     this.#reject = reject;

@@ -5,6 +5,7 @@ import {
   FIRST_BACKOFF_MS,
   FrameRequester,
   LONGEST_BACKOFF_MS,
+  QUEUED_MESSAGE,
   TIMEOUT_MS,
 } from "#web/requests/frame_requester.js";
 import { FakeBrowser, flush } from "./fake_browser.js";
@@ -60,6 +61,26 @@ test("later drafts and the full frame wait until the settings stop changing", as
     [false, false, true],
   );
   assert.ok(!frames.isPending);
+});
+
+test("a queued frame is announced, and asked for again with the time that it has waited", async () => {
+  const { browser, frames, shown, connection, answer, queries } = setUp();
+  frames.request("n=1");
+  await browser.advance(DEBOUNCE_MS);
+  await browser.lastRequest.answer({ waited: 1.5 }, 202);
+  assert.equal(connection.message, QUEUED_MESSAGE);
+  assert.deepEqual(shown, []);
+  await answer();
+  assert.equal(connection.message, "");
+  await browser.lastRequest.answer({ waited: 1 }, 202);
+  frames.request("n=2");
+  assert.deepEqual(queries(), ["n=1&draft=0", "n=1&draft=0", "n=1", "n=1", "n=2&draft=0"]);
+  assert.deepEqual(
+    browser.requests.map(({ headers }) => headers.get("X-Margin-Lab-Waited")),
+    ["0", "1.5", "0", "1", "0"],
+  );
+  frames.cancel();
+  assert.equal(connection.message, "");
 });
 
 test("a drag shows the frame in flight, and then skips to the newest settings", async () => {
