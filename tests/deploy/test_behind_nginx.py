@@ -49,7 +49,7 @@ def test_frames_are_spread_over_both_servers_and_come_again_from_the_cache(url, 
 
 
 def test_a_slow_frame_is_computed_outside_the_cache_and_then_enters_it(url, get):
-    (first, body), (second, again) = (get(url, "frame/histogram?gamma=3") for _ in range(2))
+    (first, body), (second, again) = (get(url, "frame/histogram?s=0.03") for _ in range(2))
     assert (first.headers.get("X-Cache"), second.headers.get("X-Cache")) == (None, "MISS")
     assert '"charts"' in body
     assert again == body
