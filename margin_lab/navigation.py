@@ -49,6 +49,7 @@ def _draw(topic: Topic, targets: LinkTargets) -> None:
             _draw_home(targets)
         elif topic is catalogue.GLOSSARY:
             st.title(topic.title)
+            stage.draw_glossary_search()
             st.html(glossary.page())
         elif topic is catalogue.QUESTIONS:
             st.title(topic.title)

@@ -12,9 +12,9 @@ from ..lessons.lecture import Lecture
 from ..model import markup
 from ..views import catalogue
 from . import documents, drawing, lecture_steps, standalone
+from .course_file import Course
 from .frame_key import FrameKey
 from .lecture_steps import FollowedStep, Target
-from .lesson_frames import Course
 from .lesson_keys import LessonKey
 
 MAX_BYTES = 25_000_000
@@ -76,7 +76,7 @@ class LectureFile:
         """What the script starts the step's page with. With too little room, it has no slider."""
         frame_key = target.frame_key
         if isinstance(frame_key, LessonKey):
-            return Course((frame_key.lesson,)).options()
+            return Course((frame_key.lesson,)).options(room=room, seconds=seconds)
         topic, link = catalogue.follow(f"/{target.page}?{target.query}")
         if frame_key.is_study:
             rows, chunks = _run(frame_key, None if self.finishes_studies else seconds)

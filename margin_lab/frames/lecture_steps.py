@@ -11,6 +11,7 @@ from ..model import links, markup
 from ..model.words import as_code
 from ..views import catalogue
 from . import pages
+from .frame_key import FrameKey
 from .lesson_keys import LessonKey
 
 PAGE = "lecture"
@@ -24,7 +25,7 @@ class Target:
 
     page: str
     query: str
-    frame_key: pages.AnyFrameKey
+    frame_key: FrameKey | LessonKey
     title: str
     hides_answer: bool
 
@@ -55,6 +56,8 @@ def follow(step: Step, host: str) -> FollowedStep:
         name, given = _split(step.link, host)
         page = pages.find(name)
         head, frame_key = page.read(given, None)
+        if not isinstance(frame_key, FrameKey | LessonKey):
+            raise InputError("That lesson is not ready yet.")
         full = dict(parse_qsl(head["link"], keep_blank_values=True))
         for selector in given.keys() & full.keys() & {"view", "lesson"}:
             if given[selector].strip().lower() != full[selector]:
@@ -67,9 +70,9 @@ def follow(step: Step, host: str) -> FollowedStep:
     full |= head.get("display", {})
     has_question = bool(step.question or step.choices)
     if isinstance(frame_key, LessonKey):
-        title, hides_answer = frame_key.lesson.title, True
+        title, hides_answer = frame_key.lesson.title, bool(frame_key.lesson.after)
         if has_question:
-            notice = "A lesson asks its own question, so the step's question is not used."
+            notice = "Only a lesson's own question is asked, so the step's is not used."
             step = replace(step, notices=(*step.notices, notice))
     else:
         title, hides_answer = frame_key.view.title, has_question or full.get("answers") == "hide"

@@ -7,7 +7,6 @@ file has other keys. web/types.d.ts describes the frames.
 import logging
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -59,9 +58,13 @@ class _Key:
         except InputError as error:
             return {"refusal": self._refusal(error)}
 
+    def log(self, mistake: str) -> None:
+        """Tell the teacher of a mistake that shows only once the lesson is computed."""
+        logger = logging.getLogger("margin_lab")
+        logger.warning("The lesson %r has a mistake: %s", self.lesson.key, mistake)
+
     def _refusal(self, error: InputError) -> str:
-        """A mistake that shows only once the lesson is computed is also logged for its teacher."""
-        logging.getLogger("margin_lab").warning("Lesson %r: %s", self.lesson.key, error)
+        self.log(str(error))
         return f"The lesson “{self.lesson.title}” cannot be shown. {error}"
 
     def build(self, rows: pd.DataFrame | None = None) -> bytes:
@@ -92,7 +95,7 @@ class SceneKey(_Key):
             views.append(LinkedView.at(address, changes, self.draft))
         return views
 
-    @cached_property
+    @property
     def _own_views(self) -> list[LinkedView]:
         return self.views(self.scene)
 
@@ -112,7 +115,7 @@ class SceneKey(_Key):
         value = self.views(scene)[-1].number(name, self.lesson.format)
         if value is None and self.draft is not None:
             return "…"
-        return "undefined" if value is None and self.moved else value
+        return "not defined" if value is None and self.moved else value
 
     def html(self, text: str) -> str:
         return prose.html(text, self.number, self.lesson.format)
@@ -209,14 +212,28 @@ class VariantKey(_Key):
 
     def described(self, variant: variants.Variant) -> Frame:
         exercise = self.lesson.exercises[self.index]
-        return asdict(variant) | {"within": str(exercise.tolerance), "uses_lab": exercise.uses_lab}
+        described = asdict(variant)
+        described["lab"] = described.pop("link")  # The server adds the frame's own link.
+        return described | {"within": str(exercise.tolerance), "uses_lab": exercise.uses_lab}
 
     def _refusal(self, error: InputError) -> str:
-        super()._refusal(error)
+        self.log(str(error))
         return "This exercise is not ready yet."
 
 
-AnyLessonKey = LessonKey | SceneKey | VariantKey
+@dataclass(frozen=True)
+class BrokenLessonKey:
+    """The frame at the address of any file that was left out. It tells a student no details."""
+
+    slow = False
+    is_refinement = False
+    kind = ("lessons",)
+
+    def build(self, rows: pd.DataFrame | None = None) -> bytes:
+        return drawing.to_json({"refusal": "This lesson is not ready yet. Choose another above."})
+
+
+AnyLessonKey = LessonKey | SceneKey | VariantKey | BrokenLessonKey
 
 
 def part_of(lesson: Lesson, query: Mapping[str, str], draft: int | None) -> SceneKey | VariantKey:

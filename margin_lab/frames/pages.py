@@ -8,8 +8,9 @@ from ..model import links
 from ..model.view import Topic
 from ..views import catalogue
 from ..views.moved import new_address
+from .course_file import Course
 from .frame_key import FrameKey
-from .lesson_frames import Course, LessonPage
+from .lesson_frames import LessonPage
 from .lesson_keys import AnyLessonKey
 from .view_page import Download, ViewPage
 

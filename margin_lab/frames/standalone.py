@@ -7,6 +7,7 @@ size and time, and the sliders' values are then thinned to fit both budgets.
 import itertools
 import math
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,7 @@ import pandas as pd
 from core import InputError
 
 from ..model import links
-from ..model.control_types import Control, GridNumber, Number, TreePenalty
+from ..model.control_types import Control, GridNumber, Number, Seed, Settings, TreePenalty
 from ..model.instructions import without_instructions
 from ..model.links import Link
 from ..model.view import Topic
@@ -33,11 +34,13 @@ MAX_SLIDERS = max(MAX_BYTES)
 BUDGET_SECONDS = 25
 """Values are thinned so that making the frames takes about this much processor time."""
 
-_OPTIONS_BYTES = 100_000
+OPTIONS_BYTES = 100_000
 """Room for all that a file holds besides its frames and the empty page."""
 _SHRINK_FACTOR = 0.8
 """If the frames turn out too large, their number is multiplied by this and they are tried again."""
-_SLIDER_TYPES = (Number, GridNumber, TreePenalty)
+SLIDER_TYPES = (Number, GridNumber, TreePenalty)
+_SEEDS = 5
+"""How many samples a lesson's "New sample" goes through."""
 _TEXT_KEYS = ("sentence", "formula", "details", "unavailable", "refusal")
 
 Position = tuple[Any, ...]
@@ -53,7 +56,7 @@ def view_file(
     them has no slider.
     """
     sliders = _sliders(link) if rows is None else []
-    room = MAX_BYTES[max(len(sliders), 1)] - len(documents.file_page("", {})) - _OPTIONS_BYTES
+    room = MAX_BYTES[max(len(sliders), 1)] - len(documents.file_page("", {})) - OPTIONS_BYTES
     options = view_options(
         topic, link, sliders, room=room, seconds=BUDGET_SECONDS, rows=rows, chunks=chunks
     )
@@ -85,7 +88,27 @@ def view_options(
     initial_frame = frame_at(initial)
     if not initial_frame.get("charts"):
         FrameKey.of(topic, link).reports(rows)  # Raises the reason.
-    all_values = [_slider_values(slider, link, initial_frame) for slider in sliders]
+    return {
+        "title": f"{topic.title}: {link.view.title}",
+        "view": view_spec(link.view),
+        "display": link.display,
+        "source": f"/{topic.slug}?{links.encode(link.query())}",
+        **frames_along(sliders, link.settings, initial_frame, frame_at, room=room, seconds=seconds),
+    }
+
+
+def frames_along(
+    sliders: Sequence[Control],
+    settings: Settings,
+    initial_frame: Frame,
+    frame_at: Callable[[Position], Frame],
+    *,
+    room: float,
+    seconds: float,
+) -> dict[str, Any]:
+    """The sliders, thinned to ``room`` and ``seconds``, and a packed frame for each position."""
+    initial = tuple(settings[slider.name] for slider in sliders)
+    all_values = [_slider_values(slider, settings, initial_frame) for slider in sliders]
 
     # The frames at both ends of the sliders are always needed, so they serve as the measurement.
     ends = [tuple(values[end] for values in all_values) for end in (0, -1)]
@@ -107,10 +130,6 @@ def view_options(
         max_frames *= _SHRINK_FACTOR
 
     return {
-        "title": f"{topic.title}: {link.view.title}",
-        "view": view_spec(link.view),
-        "display": link.display,
-        "source": f"/{topic.slug}?{links.encode(link.query())}",
         "sliders": list(map(_slider_spec, sliders, kept_values, all_values, initial)),
         "frames": [packed[position] for position in positions],
     }
@@ -124,7 +143,7 @@ def _without_instructions(frame: Frame) -> Frame:
 
 def _usable_sliders(link: Link) -> dict[str, Control]:
     used = link.view.used_controls(link.settings)
-    return {control.name: control for control in used if isinstance(control, _SLIDER_TYPES)}
+    return {control.name: control for control in used if isinstance(control, SLIDER_TYPES)}
 
 
 def offered_sliders(link: Link) -> list[Control]:
@@ -150,9 +169,11 @@ def _sliders(link: Link) -> list[Control]:
     return [usable[name] for name in names]
 
 
-def _slider_values(slider: Control, link: Link, initial_frame: Frame) -> list[Any]:
+def _slider_values(slider: Control, settings: Settings, initial_frame: Frame) -> list[Any]:
     """Every value of a slider in order, with the link's own among them."""
-    initial = link.settings[slider.name]
+    initial = settings[slider.name]
+    if isinstance(slider, Seed):
+        return [(initial + step) % Seed.COUNT for step in range(_SEEDS)]
     if isinstance(slider, Number | GridNumber):
         return sorted({*slider.grid, initial})
     stops = initial_frame["stops"]

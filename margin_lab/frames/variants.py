@@ -41,29 +41,35 @@ class Variant:
 
 
 def draw(lesson: Lesson, exercise: Exercise, *, count: int, seed: int) -> list[Variant]:
-    """``count`` variants. They repeat only once the search finds no more that differ.
+    """The first ``count`` of the `distinct` variants, which repeat if there are fewer."""
+    return list(itertools.islice(itertools.cycle(distinct(lesson, exercise, seed=seed)), count))
+
+
+def distinct(lesson: Lesson, exercise: Exercise, *, seed: int) -> Iterator[Variant]:
+    """The good variants, in an order that the seed sets. An InputError says why there is none.
 
     A variant is drawn again if a number in it is undefined, or if a trivial guess would be right:
-    0, ½, 1, a number that the question gives, or the answer at the lesson's own settings. With the
-    same seed, more variants begin with the same ones. An InputError says why there is none.
+    0, ½, 1, a number that the question gives, or the answer at the lesson's own settings.
     """
-    found: list[Variant] = []
+    has_found = False
     reasons: list[str] = []
     for settings in _shuffled(lesson, exercise, seed):
         try:
-            found.append(_variant(lesson, exercise, settings))
-            reasons.clear()
+            variant = _variant(lesson, exercise, settings)
         except InputError as reason:
             values = ", ".join(f"{name} = {value:g}" for name, value in settings.items())
             reasons.append(f"At {values}: {reason}")
-        if len(found) >= count or len(reasons) == MAX_REDRAWS:
-            break
-    if not found:
+            if len(reasons) == MAX_REDRAWS:
+                break
+        else:
+            has_found = True
+            reasons.clear()
+            yield variant
+    if not has_found:
         raise InputError(
             f"“{exercise.title}” has no good variant among the {len(reasons)} that were tried. "
             f"{reasons[0]} Change its ranges, or narrow its tolerance."
         )
-    return list(itertools.islice(itertools.cycle(found), count))
 
 
 def _shuffled(lesson: Lesson, exercise: Exercise, seed: int) -> Iterator[dict[str, float]]:

@@ -1,6 +1,8 @@
 """The product's symbols and terms, in plain words and in each paper. The entries are in TOML."""
 
+import re
 import tomllib
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -59,13 +61,20 @@ def meaning(term: str) -> str:
     return markup.html(PAPERS[term]) if term in PAPERS else card(TERMS[term])
 
 
+def _section(entry: Entry) -> str:
+    """A search also finds its other names, and its Greek letters as they are spelled: "gamma"."""
+    greek = re.findall("[Α-ω]", entry.symbol)
+    spelled = [unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA") for letter in greek]
+    return (
+        f'<section data-also="{escape(" ".join([*entry.also, *spelled]))}">{card(entry)}</section>'
+    )
+
+
 def page() -> str:
     """The whole glossary as HTML."""
     sections = (
-        f"<h2>{escape(title)}</h2><div>"
-        + "".join(f"<section>{card(entry)}</section>" for entry in entries)
-        + "</div>"
+        f"<h2>{escape(title)}</h2><div>" + "".join(map(_section, entries)) + "</div>"
         for title, entries in SECTIONS.items()
     )
-    papers = "".join(map(meaning, PAPERS))
-    return f'<div class="glossary">{"".join(sections)}{papers}</div>'
+    papers = "".join(f"<section>{meaning(paper)}</section>" for paper in PAPERS)
+    return f'<div class="glossary">{"".join(sections)}<h2>The papers</h2><div>{papers}</div></div>'

@@ -161,8 +161,8 @@ def flaws(
     for match in ANY_NUMBER.finditer(text):
         scene, name = match["scene"].lower(), match["name"].lower()
         if scene not in offered:
-            starts = " or ".join(f"`{{{one}.`" for one in offered)
-            remedy = f"Here a number starts with {starts}."
+            starts = " or ".join(f"`{one}`" for one in offered)
+            remedy = f"Here the word before the dot must be {starts}."
             if scene == "picture" and format > 1:
                 remedy = "The place of a picture needs a line of its own."
             yield Flaw(f"{as_code(match[0])} is not a number. {remedy}", excerpt=match[0])

@@ -36,6 +36,12 @@ def html(markdown: str) -> str:
     return _WITHOUT_MATH.render(markdown)
 
 
+def plain_text(markdown: str) -> str:
+    """One paragraph for a terminal, without its markup."""
+    (line,) = _WITHOUT_MATH.parseInline(markdown)
+    return "".join(token.content for token in line.children or ())
+
+
 def escape(text: str) -> str:
     """Plain text as Markdown that shows it unchanged."""
     return re.sub(r"[\\`*_\[\]<&~]", r"\\\g<0>", text)

@@ -6,6 +6,7 @@
 - /take/<page>/<kind>?<link> gives a download.
 - /take/lecture/steps and /take/lecture/file give a lecture's steps, or its download. A lecture's
   link is too long for an address, so it is the body of a POST.
+- /take/lessons/mistakes gives a teacher's mistakes, but only to a browser on this machine.
 - /stage/<page> is a page for presenting, which needs no Streamlit session.
 - /stage/assets/…, /stage/qr and /stage/address give the script's files, a QR code, and the
   server's addresses on the local network.
@@ -42,7 +43,7 @@ from ..voting import codes, sockets
 from ..workers.partial_gzip import PartialGzip
 from ..workers.pool import PoolBusy
 from ..workers.process import WorkerError
-from . import network
+from . import lesson_mistakes, network
 from .server import Server
 from .service import StillQueued, closing_keys
 
@@ -73,6 +74,7 @@ class Routes:
             Route(base + "/study/{page:path}", self._study, methods=["POST", "DELETE"]),
             Route(base + "/take/lecture/steps", self._lecture_steps, methods=["POST"]),
             Route(base + "/take/lecture/file", self._lecture_file, methods=["POST"]),
+            Route(base + "/take/lessons/mistakes", self._lesson_mistakes),
             Route(base + "/take/{page:path}/{kind}", self._download),
             Route(base + "/stage/assets/{name:path}", self._asset),
             Route(base + "/stage/qr", self._qr_code),
@@ -155,6 +157,13 @@ class Routes:
         with _as_not_found():
             download = pages.download(**request.path_params, query=request.query_params)
         return await self._send_file(request, download)
+
+    async def _lesson_mistakes(self, request: Request) -> Response:
+        mistakes = []
+        if network.is_at_this_machine(request):
+            work = lesson_mistakes.find(self._service, computes="computed" in request.query_params)
+            mistakes = await _unless_disconnected(request, work)
+        return JSONResponse(mistakes, headers=_NO_STORE | _NO_SNIFF)
 
     async def _lecture_steps(self, request: Request) -> Response:
         read, host = await _read_lecture(request), request.headers["host"]

@@ -15,6 +15,7 @@ from typing import Any
 
 import core
 
+from ..lessons import library
 from ..voting.rooms import Rooms
 from ..workers import tables
 from ..workers.pools import Capacity
@@ -64,6 +65,7 @@ class Server:
         pools = self.service.pools
         print(f"Starting Margin Lab, build {self.build_id}.", flush=True)
         network.allow_many_connections()
+        library.current()  # This logs the mistakes in a teacher's lessons.
         forgetting = asyncio.create_task(self.rooms.keep_forgetting_idle())
         try:
             _close_on_signal(pools.close)

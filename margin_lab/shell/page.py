@@ -16,7 +16,9 @@ from ..views.catalogue import HOME, MENU
 LinkTargets = Mapping[Topic, st.Page | str]
 """What a link to each topic points at: a registered page, or the path of a script."""
 
-_STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+_PACKAGE = Path(__file__).parents[1]
+_SHEETS = (_PACKAGE / "shell" / "style.css", _PACKAGE / "web" / "styles" / "glossary.css")
+_STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
 
 
 @contextmanager

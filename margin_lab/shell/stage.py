@@ -14,6 +14,11 @@ def draw(page_name: str, *, has_own_title: bool = False) -> None:
     _mount(f"stage_{page.topic.slug}", **page.options(), lead=has_own_title)
 
 
+def draw_glossary_search() -> None:
+    """Mount the box that searches the glossary, which the page draws by itself."""
+    _mount("glossary_search", kind="glossary")
+
+
 def show_frame(frame: Mapping[str, Any], *, file_stem: str, key: str) -> str | None:
     """Mount the script for a frame that is already computed, such as that of an uploaded table.
 

@@ -9,10 +9,12 @@
 // handles/   the handles on the map
 // tools/     Share, Present, Export and Code
 // lecture/   a list of steps, with its editor and the clicker
+// lessons/   a lesson's controls, exercises and menu, and the glossary's search
 // pages/     the kinds of page, which put the rest together
 import { drawChartsAfter } from "./charts/chart_group.js";
 import { element } from "./common/dom.js";
 import { Lecture } from "./lecture/lecture.js";
+import { glossarySearch } from "./lessons/glossary.js";
 import { ExportedView } from "./pages/exported_view.js";
 import { Lab } from "./pages/lab.js";
 import { Lessons } from "./pages/lessons.js";
@@ -33,6 +35,11 @@ export function mount(parent, options, plotlyLoaded) {
   drawChartsAfter(plotlyLoaded);
   const node = element(`div.ml.ml-in-${options.mode}`, { "data-state": "working" });
   parent.replaceChildren(node);
+  if (options.kind === "glossary") {
+    node.append(glossarySearch(document));
+    node.dataset.state = "ready";
+    return { close() {} };
+  }
   if (options.kind === "lecture") return new Lecture(node, options);
   if (options.kind === "lessons") return new Lessons(node, options);
   if (options.mode === "file") return new ExportedView(node, options);

@@ -231,6 +231,8 @@ export interface ChartData extends Figure {
   cover?: { data?: object[]; layout: Partial<Layout> };
   /** In a comparison: whether the chart shows setting A alone. */
   kept?: boolean;
+  /** In a lesson of format 2: which of its scene's pictures this is, counted from 1. */
+  picture?: number;
   /** In a comparison: the plot's title without its numbers. */
   name?: string;
   /** In a comparison: the settings in words, if the chart shows only one of the two. */
@@ -291,9 +293,59 @@ export interface Frame extends FrameBase {
 /** A line of a running study's stream. It holds a picture only if there are new results. */
 export type StudyUpdate = Frame & { study: StudyStatus };
 
-export interface LessonFrame extends FrameBase {
+// Lessons: margin_lab/frames/lesson_keys.py and course_file.py.
+
+export interface LessonMenu {
   /** The key and title of every lesson. */
-  lessons?: Option[];
+  lessons: Option[];
+  /** The chapter of each, or "". */
+  chapters: string[];
+}
+
+export type SceneName = "before" | "after";
+
+export interface Statement {
+  title: string;
+  html: SafeHtml;
+}
+
+/** The controls of a scene. */
+export interface LiveScene {
+  /** Its one view has only the keys that `Settings` reads, and `drafts`. */
+  spec: PageSpec;
+  /** Those that have a widget. */
+  shown: string[];
+  /** Those and the ones that their handles set. */
+  movable: string[];
+  stops: PenaltyStops | null;
+}
+
+/** A scene at the student's settings. */
+export interface SceneFrame extends FrameBase {
+  html?: SafeHtml;
+  charts?: ChartData[];
+  lab?: string;
+  /** Only the lesson's last scene has them. */
+  statements?: Statement[];
+  stops?: PenaltyStops;
+}
+
+/** An exercise with one set of numbers. */
+export interface Variant extends FrameBase {
+  question?: SafeHtml;
+  solution?: SafeHtml;
+  answer?: number;
+  written_answer?: SafeHtml;
+  /** The greatest distance of a right answer, and the same in words, such as "2%". */
+  tolerance?: number;
+  within?: string;
+  /** Its view, as a link relative to the root, and whether the question needs that. */
+  lab?: string;
+  uses_lab?: boolean;
+}
+
+/** A lesson without a question has no `question`, `choices`, `answer`, `explanation` or `after`. */
+export interface LessonFrame extends FrameBase, Partial<LessonMenu> {
   text?: SafeHtml;
   question?: SafeHtml;
   explanation?: SafeHtml;
@@ -308,6 +360,13 @@ export interface LessonFrame extends FrameBase {
   after?: ChartData[];
   /** The lesson's last setting, as a link relative to the root. */
   lab?: string;
+  /** Format 1 has none of the keys from here on. */
+  format?: number;
+  source_html?: SafeHtml;
+  statements?: Statement[];
+  /** Their titles. */
+  exercises?: string[];
+  live?: Partial<Record<SceneName, LiveScene>>;
 }
 
 // Lectures: margin_lab/lessons/lecture.py and margin_lab/frames/lecture_steps.py.
@@ -425,7 +484,13 @@ export interface ExportedSlider {
   of: number;
 }
 
-export interface ExportedViewOptions {
+export interface ExportedFrames {
+  sliders: ExportedSlider[];
+  /** A packed frame for each combination of slider values. The last slider varies fastest. */
+  frames: string[];
+}
+
+export interface ExportedViewOptions extends ExportedFrames {
   kind?: undefined;
   mode: "file";
   title: string;
@@ -433,16 +498,20 @@ export interface ExportedViewOptions {
   display: Display;
   /** The link from which the file was made. */
   source: string;
-  sliders: ExportedSlider[];
-  /** A packed `Frame` for each combination of slider values. The last slider varies fastest. */
-  frames: string[];
 }
 
-export interface ExportedLessonsOptions {
+export interface ExportedLessonParts extends Partial<Record<SceneName, ExportedFrames>> {
+  /** For each exercise, a packed `{ variants: Variant[] }`. */
+  variants?: string[];
+}
+
+export interface ExportedLessonsOptions extends LessonMenu {
   kind: "lessons";
   mode: "file";
-  lessons: Option[];
+  /** A packed `LessonFrame` for each lesson, and the rest of it. */
   frames: string[];
+  parts: ExportedLessonParts[];
+  glossary?: SafeHtml;
 }
 
 export type LessonsOptions =
@@ -453,7 +522,12 @@ export type LectureOptions =
   | { kind: "lecture"; mode: "file"; lecture: LectureSpec };
 
 export type Options =
-  LabOptions | StaticFrameOptions | ExportedViewOptions | LessonsOptions | LectureOptions;
+  | LabOptions
+  | StaticFrameOptions
+  | ExportedViewOptions
+  | LessonsOptions
+  | LectureOptions
+  | (ServedOptions & { kind: "glossary"; mode: "lab" });
 
 /** What `mount` returns. */
 export interface Page {
@@ -464,6 +538,19 @@ export interface Page {
 }
 
 // The browser.
+
+/** What widgets and handles need of the page, or the lesson's scene, that owns the settings. */
+export type SettingsOwner = Pick<
+  import("./pages/lab.js").Lab,
+  | "settings"
+  | "handles"
+  | "handledControls"
+  | "penaltyStops"
+  | "selectedRow"
+  | "editedRows"
+  | "change"
+  | "selectRow"
+>;
 
 /** The element that a selector such as "button.ml-chip" describes. */
 export type ElementOf<Selector extends string> = Selector extends `${infer Tag}.${string}`

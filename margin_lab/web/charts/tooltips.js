@@ -133,7 +133,7 @@ export class Tooltips {
    */
   #moveBeside(highlight) {
     const target = highlight.getBoundingClientRect();
-    const bounds = this.#container.getBoundingClientRect();
+    const bounds = (this.node.offsetParent ?? this.#container).getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height } = this.node;
     const centred = target.left + (target.width - width) / 2 - bounds.left;
     const above = target.top - bounds.top - height - GAP_PX;

@@ -4,7 +4,7 @@ import { rowsEditor } from "./rows_editor.js";
 import { createWidget } from "./widgets.js";
 
 /** @import { Lab } from "../pages/lab.js" */
-/** @import { Control, Preset } from "../types.js" */
+/** @import { Control, Preset, SettingsOwner } from "../types.js" */
 /** @import { Widget } from "./widgets.js" */
 
 /** The room that is left above a widget when the panel scrolls to it. */
@@ -37,10 +37,10 @@ function presetButtons(presets, lab) {
 
 /**
  * @param {Control} control
- * @param {Lab} lab
+ * @param {SettingsOwner} lab
  * @returns {Widget}
  */
-function boundWidget(control, lab) {
+export function boundWidget(control, lab) {
   if (control.kind === "Rows") return rowsEditor(control, lab);
   const binding = {
     get: () => lab.settings.value(control.name),

@@ -7,8 +7,7 @@ import { formatRows } from "../state/settings.js";
 import { numberBox } from "./inputs.js";
 import { slider } from "./widgets.js";
 
-/** @import { Lab } from "../pages/lab.js" */
-/** @import { RowsControl } from "../types.js" */
+/** @import { RowsControl, SettingsOwner } from "../types.js" */
 /** @import { Binding } from "./inputs.js" */
 /** @import { Widget } from "./widgets.js" */
 
@@ -19,7 +18,7 @@ const ADDED_REGIONS = { firstX: 0.55, spacing: 0.25, y: -0.6 };
 
 /**
  * @param {RowsControl} control
- * @param {Lab} lab
+ * @param {SettingsOwner} lab
  * @returns {Widget}
  */
 export function rowsEditor(control, lab) {

@@ -6,8 +6,7 @@ import { handlesOf } from "./handle_geometry.js";
 import { addRegion, canAddRegion, crossSectionThrough } from "./noise_regions.js";
 
 /** @import { Chart } from "../charts/chart.js" */
-/** @import { Lab } from "../pages/lab.js" */
-/** @import { Point } from "../types.js" */
+/** @import { Point, SettingsOwner } from "../types.js" */
 /** @import { Handle } from "./handle_geometry.js" */
 
 /**
@@ -81,7 +80,7 @@ export class Handles {
   #map;
   #lab;
 
-  /** @param {Lab} lab */
+  /** @param {SettingsOwner} lab */
   constructor(lab) {
     this.#lab = lab;
   }

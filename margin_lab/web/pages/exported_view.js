@@ -1,6 +1,6 @@
 // A view in an exported HTML file, which holds a frame for each combination of its sliders' values.
 import { FrameView, pickedPlot } from "../charts/frame_view.js";
-import { element } from "../common/dom.js";
+import { button, element } from "../common/dom.js";
 import { rangeInput } from "../controls/inputs.js";
 import { unpackFrame } from "../requests/packed_frames.js";
 
@@ -18,7 +18,7 @@ function formatValue(text) {
  * @param {() => void} onMove
  * @returns The slider's element, its number of values, and the position of the chosen one.
  */
-function createSlider(slider, onMove) {
+export function exportedSlider(slider, onMove) {
   const count = slider.values.length;
   const output = element("output");
   const range = rangeInput(slider, (position) => {
@@ -26,12 +26,21 @@ function createSlider(slider, onMove) {
     onMove();
   });
   const thinned = `Thinned to ${count} of its ${slider.of} values, to keep this file small.`;
+  const isSeed = slider.name === "seed";
+  const nextSample = () => {
+    moveTo((state.position + 1) % count);
+    onMove();
+  };
+  const label = isSeed
+    ? button(".ml-wide", "New sample", nextSample)
+    : element("span.ml-label", {}, slider.label);
+  /** @type {HTMLElement} */
   const node = element("div.ml-control", {}, [
-    element("div.ml-heading", {}, element("span.ml-label", {}, slider.label), output),
-    range.input,
-    count < slider.of && element("p.ml-note", {}, thinned),
+    element("div.ml-heading", {}, label, !isSeed && output),
+    !isSeed && range.input,
+    !isSeed && count < slider.of && element("p.ml-note", {}, thinned),
   ]);
-  const state = { node, count, position: slider.place };
+  const state = { node, count, position: slider.place, reset: () => moveTo(slider.place) };
   /** @param {number} position */
   const moveTo = (position) => {
     state.position = position;
@@ -40,6 +49,14 @@ function createSlider(slider, onMove) {
   };
   moveTo(slider.place);
   return state;
+}
+
+/**
+ * The index of the frame that these sliders choose, in row-major order.
+ * @param {{ count: number, position: number }[]} sliders
+ */
+export function frameIndex(sliders) {
+  return sliders.reduce((index, { count, position }) => index * count + position, 0);
 }
 
 export class ExportedView {
@@ -60,7 +77,7 @@ export class ExportedView {
     this.#node = node;
     this.#packedFrames = frames;
     this.#plot = pickedPlot(view, display);
-    this.#sliders = sliders.map((slider) => createSlider(slider, () => this.#show()));
+    this.#sliders = sliders.map((slider) => exportedSlider(slider, () => this.#show()));
     this.#caption = element("p.ml-note", { title: `In Margin Lab: ${source}` });
     this.coverAnswer(host?.isCovered ?? display.answers === "hide");
 
@@ -86,17 +103,12 @@ export class ExportedView {
     this.#frameView.close();
   }
 
-  /** The index of the frame that the sliders choose, in row-major order. */
-  get #frameIndex() {
-    return this.#sliders.reduce((index, { count, position }) => index * count + position, 0);
-  }
-
   async #show() {
     this.#node.dataset.state = "working";
-    const index = this.#frameIndex;
+    const index = frameIndex(this.#sliders);
     /** @type {Frame} */
     const frame = await unpackFrame(this.#packedFrames[index]);
-    if (index !== this.#frameIndex) return;
+    if (index !== frameIndex(this.#sliders)) return;
     if (!(await this.#frameView.show(frame, { plot: this.#plot }))) return;
     const settings = frame.settings?.join("; ");
     this.#caption.textContent = settings ? `Made with Margin Lab. ${settings}.` : "";

@@ -1,5 +1,5 @@
 // The lessons, in the lab, on the stage or in an exported file. The student reads a text, predicts
-// the effect of a change, and then sees the answer with its explanation.
+// the effect of a change, and then sees the answer with its explanation. These are its two scenes.
 import { ChartGroup } from "../charts/chart_group.js";
 import {
   button,
@@ -12,16 +12,28 @@ import {
   updateChildren,
 } from "../common/dom.js";
 import { decodeQuery, encodeQuery } from "../common/query.js";
-import { optionElements } from "../controls/inputs.js";
 import { listenToClicker } from "../lecture/clicker.js";
 import { identified, placeVote } from "../lecture/question.js";
+import { Further } from "../lessons/further.js";
+import { openGlossary } from "../lessons/glossary.js";
+import { ExportedParts, ServedParts } from "../lessons/lesson_parts.js";
+import { menuEntries } from "../lessons/menu.js";
+import { Mistakes } from "../lessons/mistakes.js";
+import { orderForPhone } from "../lessons/phone_order.js";
 import { FrameRequester } from "../requests/frame_requester.js";
 import { unpackFrame } from "../requests/packed_frames.js";
 import { readStored, writeStored } from "../state/storage.js";
 import { lessonToolbar } from "../tools/lesson_toolbar.js";
 import { VotePanel } from "../voting/vote_panel.js";
 
-/** @import { LessonFrame, LessonsOptions, Option, StepHost } from "../types.js" */
+/** @import { ExportedControls, SceneControls } from "../lessons/scene_controls.js" */
+/** @import { LessonFrame, LessonsOptions, Option, SceneFrame } from "../types.js" */
+/** @import { SceneName, StepHost } from "../types.js" */
+
+/**
+ * A scene as it is on screen, with its controls if it has any.
+ * @typedef {{ frame: SceneFrame, controls?: SceneControls | ExportedControls }} Scene
+ */
 
 /** Stands for a guess when the answer was revealed without one. No choice is empty. */
 const NO_GUESS = "";
@@ -59,7 +71,23 @@ export class Lessons {
   /** @type {{ root: URL, frames: FrameRequester<LessonFrame> } | null} Null in an exported file. */
   #server = null;
   #path = location.pathname;
-  #charts = new ChartGroup();
+  #listeners = new AbortController();
+  /** @type {Record<SceneName, Scene>} */
+  #scenes = { before: { frame: {} }, after: { frame: {} } };
+  /** @type {ServedParts | ExportedParts | null} */
+  #parts = null;
+  /** @type {Further | null} */
+  #further = null;
+  #charts = new ChartGroup({
+    onDrawn: (charts) => {
+      this.#scene.controls?.attach(charts);
+      orderForPhone(this.#prose, charts);
+    },
+  });
+  #mistakes = new Mistakes();
+  #connection = element("div.ml-connection", { role: "alert", hidden: true });
+  #refusal = element("p.ml-refusal", { role: "alert", hidden: true });
+  #body;
   #menu = element("select", { "aria-label": "Lesson" });
   #notices = element("div.ml-notices", { role: "alert", hidden: true });
   #verdict = element("p.ml-verdict", { role: "status", tabIndex: -1, hidden: true });
@@ -84,24 +112,23 @@ export class Lessons {
     this.#node = node;
     this.#options = options;
     this.#menu.onchange = () => this.#open(this.#menu.value);
-    const connection = element("div.ml-connection", { role: "alert", hidden: true });
     const working = element("div.ml-working", { role: "status" }, "Working…");
-    const body = element("div.ml-lesson", {}, [
+    this.#body = element("div.ml-lesson", {}, [
       this.#verdict,
       this.#prose,
-      element("div.ml-view", {}, this.#charts.node, working, connection),
+      element("div.ml-view", {}, this.#charts.node, working, this.#connection, this.#refusal),
       element("div.ml-question", {}, this.#question, this.#buttons),
     ]);
-    body.onclick = ({ target }) => {
-      const term = target instanceof Element && target.closest(".ml-term");
-      if (term instanceof HTMLElement) this.#toggleDefinition(term);
-    };
+    this.#listen();
     const title = element("h1", {}, host?.title ?? "Lesson");
     const header = element("header.ml-head", {}, title, !host && this.#menu);
-    node.append(header, this.#notices, body);
+    node.append(header, this.#notices, this.#mistakes.node, this.#body);
     if (options.mode === "file") {
-      if (host) header.append(element("nav.ml-tools"));
-      this.#open(host ? "" : decodeURIComponent(location.hash.slice(1)));
+      const { glossary } = options;
+      const tool = glossary && button(".ml-tool", "Glossary", () => openGlossary(node, glossary));
+      header.append(element("nav.ml-tools", {}, tool));
+      if (host) this.#open("");
+      else this.#followAddress();
       return;
     }
 
@@ -114,16 +141,19 @@ export class Lessons {
     const frames = new FrameRequester(new URL("frame/lessons", root).href, {
       countDrafts: () => 0,
       onFrame: (frame, { isNewest }) => isNewest && this.#receive(frame),
-      onConnection: (message) => showText(connection, message),
+      onConnection: (message) => showText(this.#connection, message),
     });
     this.#server = { root, frames };
     if (host?.frame) this.#receive(host.frame);
-    else frames.request(host?.query ?? encodeQuery(decodeQuery(location.search)));
+    else if (host) frames.request(host.query);
+    else this.#followAddress();
+    if (!host) this.#mistakes.load(root);
     if (isOnStage && !host) this.#takeStage(root);
   }
 
   /** @param {boolean} isCovered */
   coverAnswer(isCovered) {
+    if (this.#frame.text && !this.#frame.choices) return;
     if (isCovered === this.#hasGuessed) this.#setGuess(isCovered ? null : NO_GUESS);
   }
 
@@ -131,7 +161,17 @@ export class Lessons {
     this.#stage?.vote.close();
     this.#stage?.clicker.abort();
     this.#server?.frames.close();
+    this.#listeners.abort();
+    this.#closeParts();
     this.#charts.close();
+  }
+
+  get #showsAnswer() {
+    return this.#hasGuessed && Boolean(this.#frame.choices) && !this.#isReviewing;
+  }
+
+  get #scene() {
+    return this.#scenes[this.#showsAnswer ? "after" : "before"];
   }
 
   get #guess() {
@@ -141,6 +181,20 @@ export class Lessons {
   get #hasGuessed() {
     const guess = this.#guess;
     return guess === NO_GUESS || (this.#frame.choices ?? []).some((choice) => choice === guess);
+  }
+
+  #listen() {
+    const options = { signal: this.#listeners.signal };
+    /** @param {Event} event */
+    const explain = ({ target }) => {
+      const term = target instanceof Element && target.closest(".ml-term");
+      if (term instanceof HTMLElement) this.#toggleDefinition(term);
+    };
+    this.#node.addEventListener("click", explain, options);
+    // On a phone the charts have no box of their own, whose size could be observed.
+    addEventListener("resize", () => this.#charts.draw(this.#scene.frame.charts ?? []), options);
+    const goBack = () => !this.#host && location.pathname === this.#path && this.#followAddress();
+    addEventListener("popstate", goBack, options);
   }
 
   /**
@@ -160,52 +214,109 @@ export class Lessons {
     };
     const onForward = () => {
       if (this.#server?.frames.isPending) return;
-      if (this.#hasGuessed || this.#frame.refusal) move(1);
+      if (this.#hasGuessed || !this.#frame.choices) move(1);
       else this.coverAnswer(false);
     };
     this.#stage = { vote, clicker: listenToClicker({ onForward, onBack: () => move(-1) }) };
   }
 
-  /** @param {string} key A lesson's key. An unknown one opens the first lesson. */
-  async #open(key) {
+  /** Open the lesson that the address names. A file has its key in the fragment. */
+  #followAddress() {
+    this.#node.dataset.state = "working";
+    if (this.#server) this.#server.frames.request(encodeQuery(decodeQuery(location.search)));
+    else this.#unpack(decodeQuery(`key=${location.hash.slice(1)}`).key);
+  }
+
+  /** @param {string} key The lesson that the user has chosen. Back returns to the present one. */
+  #open(key) {
     this.#node.dataset.state = "working";
     this.#menu.value = key;
-    if (this.#options.mode !== "file") {
-      this.#server?.frames.request(encodeQuery({ lesson: key }));
-      return;
-    }
-    const { lessons, frames } = this.#options;
+    this.#writeAddress(key, "pushState");
+    if (this.#server) this.#server.frames.request(encodeQuery({ lesson: key }));
+    else this.#unpack(key);
+  }
+
+  /** @param {string} key An unknown one opens the file's first lesson. */
+  async #unpack(key) {
+    if (this.#options.mode !== "file") return;
+    const { lessons, chapters, frames, parts } = this.#options;
     const keys = lessons.map(([listed]) => listed);
     const index = Math.max(0, keys.indexOf(key));
     const frame = await unpackFrame(frames[index]);
-    await this.#receive({ ...frame, link: encodeQuery({ lesson: keys[index] }), lessons });
+    this.#parts = new ExportedParts(parts[index]);
+    await this.#receive({
+      ...frame,
+      link: encodeQuery({ lesson: keys[index] }),
+      lessons,
+      chapters,
+    });
   }
 
   /** @param {LessonFrame} frame */
   #receive(frame) {
     this.#frame = frame;
     this.#isReviewing = false;
-    if (frame.link && frame.lessons) {
-      this.#key = decodeQuery(frame.link).lesson;
-      this.#lessons = frame.lessons;
-      this.#writeAddress(frame.link);
-      const options = optionElements(
-        frame.lessons.map(([key, title], index) => [key, `${index + 1}. ${title}`]),
-      );
-      this.#menu.replaceChildren(...options);
+    const { link, lessons, chapters = [], notices = [] } = frame;
+    if (link && lessons) {
+      this.#key = decodeQuery(link).lesson;
+      this.#lessons = lessons;
+      // An address with a mistake stays, so that a reload opens its lesson once there is one.
+      if (!notices.length) this.#writeAddress(this.#key, "replaceState");
+      this.#menu.replaceChildren(...menuEntries({ lessons, chapters }));
       this.#menu.value = this.#key;
     }
-    showHtml(this.#notices, frame.notices?.join(""));
+    showHtml(this.#notices, notices.join(""));
+    // A class sees the stage, so there only a lesson that cannot be shown has its mistakes listed.
+    const onStage = frame.refusal ? this.#key : "";
+    this.#mistakes.show(this.#options.mode === "stage" ? onStage : null);
+    this.#closeParts();
+    if (this.#server) {
+      const onConnection = (message = "") => showText(this.#connection, message);
+      this.#parts = new ServedParts(this.#server.root, this.#key, onConnection);
+    }
+    this.#scenes = { before: this.#newScene("before"), after: this.#newScene("after") };
     this.#host?.onQuestion(this.#votedQuestion());
     return this.#draw();
   }
 
-  /** @param {string} link The lesson's query. A file has its key in the fragment instead. */
-  #writeAddress(link) {
+  /**
+   * A scene at the lesson's own settings.
+   * @param {SceneName} name
+   */
+  #newScene(name) {
+    const { text, explanation, lab, live, [name]: charts } = this.#frame;
+    /** @type {Scene} */
+    const scene = { frame: { html: name === "before" ? text : explanation, charts, lab } };
+    const onMove = () => {
+      this.#node.dataset.state = "working";
+    };
+    /** @param {SceneFrame} frame A refusal is shown over the last good picture. */
+    const onFrame = (frame) => {
+      scene.frame = frame.refusal ? { ...scene.frame, refusal: frame.refusal } : frame;
+      return scene === this.#scene && this.#drawScene();
+    };
+    if (live?.[name]) scene.controls = this.#parts?.controls(name, live[name], { onMove, onFrame });
+    return scene;
+  }
+
+  #closeParts() {
+    for (const { controls } of Object.values(this.#scenes)) controls?.close();
+    this.#further?.close();
+    this.#further = null;
+  }
+
+  /**
+   * @param {string} lesson
+   * @param {"pushState" | "replaceState"} method
+   */
+  #writeAddress(lesson, method) {
     if (this.#host || location.pathname !== this.#path) return;
     const embedding = decodeQuery(location.search).embed ? "&embed=true" : "";
-    const address = this.#server ? `?${link}${embedding}` : `#${encodeURIComponent(this.#key)}`;
-    history.replaceState(history.state, "", address);
+    const query = `?${encodeQuery({ lesson })}${embedding}`;
+    const address = this.#server ? query : `#${encodeURIComponent(lesson)}`;
+    if (new URL(address, location.href).href !== location.href) {
+      history[method](history.state, "", address);
+    }
   }
 
   /** @param {string | null} choice Null takes the guess back. */
@@ -229,12 +340,12 @@ export class Lessons {
   }
 
   /** Show the lesson's question, or its answer if the student has guessed. */
-  async #draw() {
+  #draw() {
     const frame = this.#frame;
     const { choices = [], answer = 0 } = frame;
     const guess = this.#guess;
     const hasGuessed = this.#hasGuessed && choices.length > 0;
-    const showsAnswer = hasGuessed && !this.#isReviewing;
+    const showsAnswer = this.#showsAnswer;
     const isRight = guess === choices[answer] || guess === NO_GUESS;
     const judgement = guess === NO_GUESS ? "" : `${isRight ? "✓ Right." : "Not quite."} `;
     const verdict = `${judgement}The answer: ${choices[answer]}`;
@@ -245,32 +356,63 @@ export class Lessons {
     this.#node.classList.toggle("ml-revealed", showsAnswer);
     showText(this.#verdict, frame.refusal ?? (showsAnswer ? verdict : ""));
     this.#verdict.dataset.right = String(showsAnswer && isRight);
-    showHtml(this.#prose, showsAnswer ? frame.explanation : frame.text);
     showHtml(this.#question, showsAnswer ? "" : frame.question);
-    const buttons =
-      hasGuessed || frame.refusal
-        ? this.#buttonsAfterGuess()
-        : choices.map((choice) =>
-            navigationButton(choice, () => this.#setGuess(choice), ".ml-lettered"),
-          );
+    const isAsking = choices.length > 0 && !hasGuessed;
+    const buttons = isAsking
+      ? choices.map((choice) =>
+          navigationButton(choice, () => this.#setGuess(choice), ".ml-lettered"),
+        )
+      : this.#buttonsAfterGuess();
     updateChildren(this.#buttons, buttons);
+    this.#buttons.parentElement?.toggleAttribute("hidden", !buttons.length);
+    this.#body.classList.toggle("ml-live", Boolean(frame.format));
+    for (const old of this.#body.querySelectorAll(".ml-lesson-controls, .ml-handles")) old.remove();
+    if (this.#scene.controls) this.#prose.after(this.#scene.controls.node);
+    if (frame.format && !isAsking && this.#parts) {
+      this.#further ??= new Further(this.#key, frame, this.#parts, this.#nextButton(".ml-primary"));
+      this.#body.after(this.#further.node);
+    } else {
+      this.#further?.node.remove();
+    }
     scrollAncestorsToTop(this.#node);
     if (showsAnswer) this.#verdict.focus({ preventScroll: true });
+    return this.#drawScene();
+  }
 
-    await this.#charts.draw((showsAnswer ? frame.after : frame.before) ?? []);
-    const isNewest = frame === this.#frame && !this.#server?.frames.isPending;
-    if (isNewest) this.#node.dataset.state = "ready";
+  /** Show the text and the charts of the scene's newest frame. */
+  async #drawScene() {
+    const { frame, controls } = this.#scene;
+    const { html, charts = [], lab, statements, refusal } = frame;
+    showHtml(this.#prose, html);
+    orderForPhone(this.#prose, []);
+    showText(this.#refusal, refusal);
+    if (statements) this.#further?.showStatements(statements);
+    const labLink = this.#buttons.querySelector("a");
+    if (labLink && lab && this.#server) labLink.href = new URL(lab, this.#server.root).href;
+    this.#body.classList.toggle("ml-one-chart", charts.length === 1);
+    await this.#charts.draw(charts);
+    const isPending = this.#server?.frames.isPending || controls?.isPending;
+    if (frame === this.#scene.frame && !isPending) this.#node.dataset.state = "ready";
     this.#node.dispatchEvent(new CustomEvent("ml-painted", { bubbles: true }));
   }
 
+  /** @param {"" | `.${string}`} classes */
+  #nextButton(classes) {
+    const next = this.#menu.options.item(this.#menu.selectedIndex + 1);
+    if (!next || this.#host || this.#menu.selectedIndex < 0) return null;
+    return navigationButton("Next lesson", () => this.#open(next.value), classes);
+  }
+
   #buttonsAfterGuess() {
-    const { lab, choices, source } = this.#frame;
+    const { lab, choices, source, exercises = [] } = this.#frame;
     /** @type {HTMLElement[]} */
     const buttons = [];
-    const next = this.#menu.options.item(this.#menu.selectedIndex + 1);
-    if (next && !this.#host) {
-      buttons.push(navigationButton("Next lesson", () => this.#open(next.value), ".ml-primary"));
+    if (exercises.length) {
+      const scroll = () => this.#further?.node.scrollIntoView({ behavior: "smooth" });
+      buttons.push(navigationButton("To the exercise", scroll, ".ml-primary"));
     }
+    const next = this.#nextButton(exercises.length ? "" : ".ml-primary");
+    if (next) buttons.push(next);
     if (this.#server && lab && !this.#host) {
       const href = new URL(lab, this.#server.root).href;
       buttons.push(element("a.ml-button", { href, target: LAB_LINK_TARGET }, "Try it in the lab"));
@@ -303,6 +445,8 @@ export class Lessons {
     this.#explainedTerm = term;
     term.setAttribute("aria-expanded", "true");
     showHtml(this.#definition, this.#frame.terms?.[term.dataset.term ?? ""]);
-    term.closest("p")?.after(this.#definition);
+    const paragraph = term.closest("p");
+    this.#definition.style.cssText = paragraph?.style.cssText ?? ""; // Its order on a phone.
+    paragraph?.after(this.#definition);
   }
 }

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from harness.browser import open_chart, wait_until_ready
-from margin_lab.frames.lesson_frames import Course
+from margin_lab.frames.course_file import Course
 from margin_lab.lessons import library
 from tests.margin_lab.web.driving import checked_visitor, press, sentence
 
