@@ -45,9 +45,9 @@ class LessonFile:
     is_ours: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Library:
-    """The files, and the lessons that they give."""
+    """The files, and the lessons that they give. It is the same object until a file changes."""
 
     files: tuple[LessonFile, ...]
     lessons: tuple[Lesson, ...]

@@ -58,7 +58,8 @@ class Table:
         """
         pattern = re.compile(rf"(?im)^[ \t\[\"']*(?:\w+\.)?{re.escape(key)}[ \t\"']*[=\].]")
         if found := pattern.search(self.source, self.start):
-            offset = max(found.start(), self.source.find(excerpt, found.start()))
+            whole = rf"\b{excerpt}\b" if excerpt.isidentifier() else re.escape(excerpt)
+            offset = (re.compile(whole).search(self.source, found.start()) or found).start()
         else:
             offset = self.start or len(self.source.rstrip())
         return Mistake(self.source, offset, cause)

@@ -38,7 +38,7 @@ from core import InputError
 
 from ..frames import documents, drawing, lecture_steps, pages
 from ..frames.lecture_file import LectureFile
-from ..lessons import lecture
+from ..lessons import lecture, library
 from ..voting import codes, sockets
 from ..workers.partial_gzip import PartialGzip
 from ..workers.pool import PoolBusy
@@ -248,11 +248,14 @@ class _JSONLinesResponse(StreamingResponse):
             await _unless_disconnected(Request(scope, receive), self.stream_response(send))
 
 
-# Reading a link is most of a cached frame's cost. It is kept briefly, as lessons can be edited.
-@cached(
-    TTLCache(maxsize=1000, ttl=2),
-    key=lambda request: (request.path_params["page"], request.scope["query_string"]),
-)
+def _link_key(request: Request) -> tuple[Any, ...]:
+    """A teacher who has just saved a lesson gets it at once, and its sliders within two seconds."""
+    page = request.path_params["page"]
+    is_whole_lesson = page == "lessons" and "part" not in request.query_params
+    return page, request.scope["query_string"], is_whole_lesson and library.current()
+
+
+@cached(TTLCache(maxsize=1000, ttl=2), key=_link_key)  # It is most of a cached frame's cost.
 def _read_link(request: Request) -> pages.FrameRequest:
     query = {name: text for name, text in request.query_params.items() if name != "ticket"}
     with _as_not_found():

@@ -21,7 +21,7 @@ const SEEDS = 200;
 const MAX_SKIPS = 12;
 const VERDICTS = {
   right: "✓ Right.",
-  wrong: "Not quite. Try again, or look at the solution.",
+  wrong: "Not quite.",
   unreadable: "Type one number, such as 0.25, 1/4, 25% or 2.5e-1.",
 };
 

@@ -26,8 +26,8 @@ function decimalReadings(text) {
  * @returns {number[]} Empty if it is not a number.
  */
 export function readings(typed) {
-  // "1 1/2" and "1½" would be taken for 11/2.
-  if (/\d(\s+\d+\s*\/|\s*[¼-¾⅐-⅞])/.test(typed)) return [];
+  // A space between digits can only group thousands. "1 1/2" and "1½" must not become 11/2.
+  if (/\d(\s+(?!\d{3}\b)\d|\s*[¼-¾⅐-⅞])/.test(typed)) return [];
   const text = typed
     .replaceAll(SUPERSCRIPTS, "^$&")
     .normalize("NFKC") // Superscripts become digits, and ½ becomes 1⁄2.

@@ -11,6 +11,7 @@ import core
 from margin_lab.frames import pages
 from margin_lab.frames.lesson_keys import LessonKey
 from margin_lab.lessons import lesson, library
+from margin_lab.model import markup
 from tests.paths import ROOT
 
 KEPT = (ROOT / "tests" / "lessons" / "format_1.toml").read_text(encoding="utf-8")
@@ -126,8 +127,9 @@ def test_a_folder_adds_its_lessons_and_one_bad_file_spoils_no_other(tmp_path, mo
         (tmp_path / name).write_text(text, encoding="utf-8")
     first = pages.request("lessons", {"lesson": "First"})
     assert [key for key, _ in first.head["lessons"][ours:]] == ["first", "last-one"]
-    broken, twice = first.head["notices"]
-    assert "<code>&lt;b&gt;.toml</code>, line 1" in broken
+    assert not first.head["notices"]
+    broken, twice = library.current().problems
+    assert "<code>&lt;b&gt;.toml</code>, line 1" in markup.html(broken)
     assert "already called" in twice
     assert str(tmp_path) not in json.dumps(first.head)
 
