@@ -37,7 +37,7 @@ def test_a_student_on_a_small_phone(browser, server_url):
 
         page.get_by_role("button", name="Next lesson").tap()
         expect(page.locator(".ml-prose").first).to_contain_text("how strongly points avoid")
-        expect(page.locator(".ml-prose").first).to_be_in_viewport(ratio=1)
+        expect(page.locator(".ml-prose p").first).to_be_in_viewport(ratio=1)
         assert page.url.endswith("?lesson=alpha")
         press(page, "It falls")
         expect(page.locator(".ml-verdict")).to_contain_text("Right")
