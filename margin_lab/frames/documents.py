@@ -141,12 +141,11 @@ def qr(text: str) -> bytes:
 def stage_page(title: str, options: Mapping[str, Any]) -> str:
     """The page at /stage/<page>, which needs no Streamlit session.
 
-    ``options`` are those that the page gives to the script. The head lists every file that the
-    loader will ask for, so that all downloads start at once.
+    ``options`` are those that the page gives to the script. The head lists the files that the
+    loader needs first, so that their downloads start at once. Plotly would slow them down.
     """
     names = asset_names()
     preloads = [
-        f'<link rel="preload" as="script" href="assets/{names["plotly"]}">',
         f'<link rel="preload" as="style" href="assets/{names["style"]}">',
         f'<link rel="preload" as="fetch" crossorigin href="assets/{names["modules"]}">',
     ]

@@ -10,6 +10,7 @@
 - /stage/<page> is a page for presenting, which needs no Streamlit session.
 - /stage/assets/…, /stage/qr and /stage/address give the script's files, a QR code, and the
   server's addresses on the local network.
+- /static/js/… and /static/css/… are Streamlit's own files, compressed.
 - /vote and /vote/<code> are the page on which a phone votes. /vote/<code>/phone and
   /vote/<code>/lecturer are a room's websockets, and /vote/<code>/server names the replica that they
   reach. A POST to /vote gives the key and the code of a new room.
@@ -20,8 +21,9 @@ An error is answered as JSON, with a message that is fit for the page.
 import asyncio
 import re
 import secrets
+import threading
 import zlib
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import aclosing, contextmanager
 from functools import cache, partial
 from http import HTTPStatus
@@ -43,13 +45,15 @@ from ..voting import codes, sockets
 from ..workers.partial_gzip import PartialGzip
 from ..workers.pool import PoolBusy
 from ..workers.process import WorkerError
-from . import lesson_mistakes, network
+from . import lesson_mistakes, network, streamlit_files
 from .server import Server
 from .service import StillQueued, closing_keys
 
 Result = TypeVar("Result")
+AssetReader = Callable[[str], tuple[bytes, str]]
+"""Gives the content and media type of the file with a name, or raises KeyError."""
 
-_PREFIXES = ("frame/", "study/", "take/", "stage/", "vote")
+_PREFIXES = ("frame/", "study/", "take/", "stage/", "vote", *streamlit_files.FOLDERS)
 _JSON = "application/json"
 _NO_STORE = {"Cache-Control": "no-store"}
 _NO_SNIFF = {"X-Content-Type-Options": "nosniff"}
@@ -81,6 +85,7 @@ class Routes:
             Route(base + "/stage/address", self._address),
             Route(base + "/stage/lecture", self._lecture_stage),
             Route(base + "/stage/{page:path}", self._stage),
+            Route(base + "/static/{name:path}", self._streamlit_file),
             Route(base + "/vote", self._new_room, methods=["POST"]),
             Route(base + "/vote", self._phone_page),
             Route(base + "/vote/{code}/server", self._server_id),
@@ -190,15 +195,11 @@ class Routes:
         return _stage_response(request, lecture_steps.TITLE, {"kind": "lecture"})
 
     async def _asset(self, request: Request) -> Response:
-        name = request.path_params["name"]
-        try:
-            content, media_type = await asyncio.to_thread(_compressed_asset, name)
-        except KeyError:
-            message = "There is no such file. Reload the page."
-            raise HTTPException(HTTPStatus.NOT_FOUND, message) from None
-        # An asset's name changes with its content, so a browser may keep it for a year.
-        headers = {"Cache-Control": "max-age=31536000, immutable"}
-        return _response(request, content, media_type, headers)
+        return await _asset_response(request, documents.asset, request.path_params["name"])
+
+    async def _streamlit_file(self, request: Request) -> Response:
+        path = f"static/{request.path_params['name']}"
+        return await _asset_response(request, streamlit_files.read, path)
 
     async def _qr_code(self, request: Request) -> Response:
         image = await self._service.qr_code(request.query_params.get("text", ""))
@@ -230,11 +231,21 @@ def _compressed_phone_page(root: str) -> PartialGzip:
     return PartialGzip.of(documents.phone_page(root), level=zlib.Z_DEFAULT_COMPRESSION)
 
 
-@cache
-def _compressed_asset(name: str) -> tuple[PartialGzip, str]:
+@cached(cache={}, condition=threading.Condition())  # A class that arrives at once shares the work.
+def _compressed_asset(read: AssetReader, name: str) -> tuple[PartialGzip, str]:
     """An asset and its media type. It is compressed only once, so more tightly than a frame."""
-    content, media_type = documents.asset(name)
+    content, media_type = read(name)
     return PartialGzip.of(content, level=zlib.Z_DEFAULT_COMPRESSION), media_type
+
+
+async def _asset_response(request: Request, read: AssetReader, name: str) -> Response:
+    try:
+        content, media_type = await asyncio.to_thread(_compressed_asset, read, name)
+    except KeyError:
+        message = "There is no such file. Reload the page."
+        raise HTTPException(HTTPStatus.NOT_FOUND, message) from None
+    # An asset's name changes with its content, so a browser may keep it for a year.
+    return _response(request, content, media_type, {"Cache-Control": "max-age=31536000, immutable"})
 
 
 class _JSONLinesResponse(StreamingResponse):

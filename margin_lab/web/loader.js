@@ -6,7 +6,7 @@
 // A download that fails is repeated until the server answers. Any other error is a defect that
 // waiting cannot cure, so it is shown on the page and logged to the console.
 /** @import { Options, Page, ServedOptions } from "./types.js" */
-/** @typedef {{ main: typeof import("./main.js"), plotlyLoaded: Promise<unknown> }} Script */
+/** @typedef {{ main: typeof import("./main.js"), loadPlotly: () => Promise<unknown> }} Script */
 
 const RETRY_MS = 1500;
 /** The path under which the server offers the script's files. */
@@ -128,8 +128,7 @@ async function download(address) {
 }
 
 /**
- * Load the script from the server. Only charts need Plotly, which is by far the largest file, so
- * the result does not wait for it.
+ * Load the script from the server. Plotly is left until the script asks for it.
  *
  * An element does not say why it failed to load. So after a failure its file is downloaded into the
  * browser's cache until that succeeds, and loaded once more. A second failure is final.
@@ -146,13 +145,17 @@ async function loadFromServer({ root, assets }) {
   const loadFile = (address, load) => load().catch(() => download(address).then(load));
 
   const src = addressOf(assets.plotly);
-  const plotlyLoaded = loadFile(src, () => loadByElement("script", { src }));
-  plotlyLoaded.catch(reportFailure);
+  /** @type {Promise<unknown> | undefined} */
+  let plotlyLoaded;
+  const loadPlotly = () => {
+    plotlyLoaded ??= loadFile(src, () => loadByElement("script", { src })).catch(reportFailure);
+    return plotlyLoaded;
+  };
   const href = addressOf(assets.style);
   const styleLoaded = loadFile(href, () => loadByElement("link", { rel: "stylesheet", href }));
   const imported = download(addressOf(assets.modules)).then(JSON.parse).then(importFromSources);
   const [main] = await Promise.all([imported, styleLoaded]);
-  return { main, plotlyLoaded };
+  return { main, loadPlotly };
 }
 
 /**
@@ -162,7 +165,7 @@ async function loadFromServer({ root, assets }) {
 async function load(options) {
   showUncaughtErrors(options.mode === "lab" || options.mode === "static");
   if (options.mode !== "file") return loadFromServer(options);
-  return { main: await import(MAIN_MODULE), plotlyLoaded: Promise.resolve() };
+  return { main: await import(MAIN_MODULE), loadPlotly: async () => {} };
 }
 
 /** @param {unknown} error An error that was caught, and that the browser has thus not logged. */
@@ -180,8 +183,8 @@ function reportFailure(error) {
 export async function start(parent, options) {
   try {
     visit.marginLabScript ??= load(options);
-    const { main, plotlyLoaded } = await visit.marginLabScript;
-    return parent.isConnected ? main.mount(parent, options, plotlyLoaded) : null;
+    const { main, loadPlotly } = await visit.marginLabScript;
+    return parent.isConnected ? main.mount(parent, options, loadPlotly) : null;
   } catch (error) {
     reportFailure(error);
     return null;

@@ -11,7 +11,7 @@
 // lecture/   a list of steps, with its editor and the clicker
 // lessons/   a lesson's controls, exercises and menu, and the glossary's search
 // pages/     the kinds of page, which put the rest together
-import { drawChartsAfter } from "./charts/chart_group.js";
+import { loadPlotlyBy } from "./charts/chart_group.js";
 import { element } from "./common/dom.js";
 import { Lecture } from "./lecture/lecture.js";
 import { glossarySearch } from "./lessons/glossary.js";
@@ -28,11 +28,11 @@ import { StaticFrame } from "./pages/static_frame.js";
  * newest settings is on screen, and then "ready". After a script error it is "failed".
  * @param {Element} parent
  * @param {Options} options
- * @param {Promise<unknown>} plotlyLoaded
+ * @param {() => Promise<unknown>} loadPlotly
  * @returns {Page}
  */
-export function mount(parent, options, plotlyLoaded) {
-  drawChartsAfter(plotlyLoaded);
+export function mount(parent, options, loadPlotly) {
+  loadPlotlyBy(loadPlotly);
   const node = element(`div.ml.ml-in-${options.mode}`, { "data-state": "working" });
   parent.replaceChildren(node);
   if (options.kind === "glossary") {

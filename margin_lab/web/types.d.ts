@@ -213,7 +213,7 @@ export interface Layout {
   title?: { text?: string; [other: string]: unknown };
   xaxis?: Axis;
   yaxis?: Axis;
-  images?: { source: string }[];
+  images?: LayoutImage[];
   font?: object;
   legend?: object;
   [other: string]: unknown;
@@ -222,6 +222,57 @@ export interface Layout {
 export interface Figure {
   data: object[];
   layout: Layout;
+}
+
+interface MapAxis {
+  tickvals: number[];
+  ticktext: string[];
+  tickfont: { size: number };
+  linecolor: string;
+}
+
+export interface LayoutImage {
+  source: string;
+  xref: "x" | "x domain";
+  x: number;
+  y: number;
+  sizex: number;
+  sizey: number;
+}
+
+/** A line or markers, or a bar that only serves the legend. Each has only its own style. */
+export interface MapTrace {
+  type: string;
+  mode?: string;
+  name: string;
+  showlegend?: boolean;
+  x: (number | null)[];
+  y: (number | null)[];
+  fill?: string;
+  line: { color: string; width: number; dash: string };
+  marker: {
+    color: string;
+    symbol: string;
+    size: number;
+    line: { color: string; width: number };
+    pattern: { shape: string; fgcolor: string };
+  };
+}
+
+/** A figure of `square_map` in core/plot/maps.py, with its size and its theme's font. */
+export interface MapFigure {
+  data: MapTrace[];
+  layout: Layout & {
+    width: number;
+    height: number;
+    font: { color: string; family: string };
+    title: { text: string; font: { size: number; weight: number }; pad: { t: number } };
+    xaxis: MapAxis;
+    yaxis: MapAxis;
+    images: LayoutImage[];
+    legend: { font: { size: number; color: string }; bgcolor: string; indentation: number };
+    annotations?: object[];
+  };
 }
 
 export interface ChartData extends Figure {

@@ -1,8 +1,11 @@
 // One Plotly chart, which is redrawn in place, with an overlay for handles and tooltips.
 import { element, plainText } from "../common/dom.js";
+import { clamp } from "../common/numbers.js";
+import { canPreview, heightUnderMap, previewMap } from "./map_preview.js";
 import { styledFigure } from "./styling.js";
 
-/** @import { Box, ChartData, ChartMeta, Figure, Point } from "../types.js" */
+/** @import { Box, ChartData, ChartMeta, Figure, MapFigure, Point } from "../types.js" */
+/** @import { Area } from "./map_preview.js" */
 /** @import { Theme } from "./styling.js" */
 
 const LEGEND_ROW_PX = 24;
@@ -11,6 +14,8 @@ const LEGEND_GAP_PX = 4;
 const NARROW_CHART_PX = 430;
 /** Below this width the type shrinks in proportion. */
 const FULL_SIZE_TYPE_PX = 340;
+/** Smaller type could not be read. */
+const LEAST_SCALE = 0.7;
 /** Below this width, times the scale, a map's legend takes one more row. */
 const NARROW_MAP_PX = 450;
 /** Plotly's rectangle over the area between the axes. */
@@ -29,6 +34,8 @@ function bottomOf(node) {
 
 export class Chart {
   #plot = element("div.ml-plot", { role: "img" });
+  /** Stands in for the plot until Plotly has loaded. */
+  #preview = element("div.ml-preview");
   /** Lies exactly over the area between the axes. */
   overlay = element("div.ml-overlay");
   node = element("div.ml-chart", {}, this.#plot, this.overlay);
@@ -60,30 +67,45 @@ export class Chart {
     const drawingKey = JSON.stringify([data, theme, size]);
     if (drawingKey === this.#drawingKey || !size.width) return;
     this.#drawingKey = ""; // In case the drawing fails halfway.
-    this.node.classList.toggle("ml-kept", Boolean(data.kept));
-    this.#plot.setAttribute("aria-label", plainText(data.layout.title?.text ?? "A chart"));
-
-    const isNarrow = size.width < NARROW_CHART_PX;
-    const scale = isNarrow ? Math.min(1, size.width / FULL_SIZE_TYPE_PX) : theme.scale;
-    const figure = styledFigure(data, { ...theme, scale }, size);
-    const { margin, xaxis, yaxis } = figure.layout;
-    if (data.layout.meta?.map && size.width < NARROW_MAP_PX * scale) {
-      margin.b += LEGEND_ROW_PX * scale;
-    }
-    // With other axes the chart starts afresh, or Plotly may leave a title where it was before.
-    const axesKey = JSON.stringify([xaxis?.type, yaxis?.type, yaxis?.title?.text]);
-    if (axesKey !== this.#axesKey) this.purge();
-    this.#axesKey = axesKey;
-
-    await this.#drawWithFittedMargin(figure, JSON.stringify([axesKey, theme, size, margin.b]));
+    await this.#drawWithFittedMargin(this.#prepare(data, theme, size));
+    this.#preview.remove();
     this.#drawingKey = drawingKey;
     this.data = data;
-    this.#placeOverlay();
+    const area = this.#plot.querySelector(PLOT_AREA);
+    /** @param {string} name */
+    const read = (name) => Number(area?.getAttribute(name));
+    this.#placeOverlay(
+      area && { x: read("x"), y: read("y"), width: read("width"), height: read("height") },
+    );
+  }
+
+  /**
+   * Do without Plotly, while it loads. A map is drawn, and any other chart says that it is to come.
+   * @param {ChartData} data
+   * @param {Theme} theme
+   */
+  preview(data, theme) {
+    const size = { width: this.node.clientWidth, height: this.node.clientHeight };
+    const figure = /** @type {MapFigure} */ (this.#prepare(data, theme, size));
+    this.#plot.after(this.#preview);
+    if (!data.layout.meta?.map || !canPreview(figure)) {
+      this.#preview.replaceChildren(element("div.ml-placeholder", {}, "Loading the chart…"));
+      this.data = null;
+      this.#placeOverlay(null);
+      return;
+    }
+    this.#fitBottomMargin(heightUnderMap(figure) + LEGEND_GAP_PX, { canShrink: false });
+    figure.layout.margin.b = this.#bottomMargin.pixels;
+    const { node, area } = previewMap(figure);
+    node.setAttribute("aria-hidden", "true");
+    this.#preview.replaceChildren(node);
+    this.data = data;
+    this.#placeOverlay(area);
   }
 
   /** Release what Plotly holds for this chart. */
   purge() {
-    Plotly.purge(this.#plot);
+    if ("layout" in this.#plot) Plotly.purge(this.#plot);
   }
 
   /**
@@ -118,21 +140,43 @@ export class Chart {
   /** @returns {Box} The ranges of the axes, which Plotly writes on the element that it draws in. */
   #visibleBox() {
     /** @type {Record<"xaxis" | "yaxis", { range: [number, number] }>} */
-    const { xaxis, yaxis } = Reflect.get(this.#plot, "layout");
+    const { xaxis, yaxis } = Reflect.get(this.#plot, "layout") ?? this.data?.layout ?? {};
     return [...xaxis.range, ...yaxis.range];
   }
 
   /**
-   * Draw, and draw again if the labels and the legend need another bottom margin in this font and
-   * width. The margin is kept while `marginKey` stays the same, so a drag draws each frame once.
-   * A map's margin only grows, since the map would otherwise change its size during a drag.
-   * @param {Figure} figure
-   * @param {string} marginKey
+   * Get ready to show other data, and give their figure in this theme and size.
+   * @param {ChartData} data
+   * @param {Theme} theme
+   * @param {{ width: number, height: number }} size
    */
-  async #drawWithFittedMargin({ data, layout }, marginKey) {
-    if (marginKey !== this.#bottomMargin.key) {
-      this.#bottomMargin = { key: marginKey, pixels: layout.margin.b };
+  #prepare(data, theme, size) {
+    this.node.classList.toggle("ml-kept", Boolean(data.kept));
+    this.#plot.setAttribute("aria-label", plainText(data.layout.title?.text ?? "A chart"));
+
+    const isNarrow = size.width < NARROW_CHART_PX;
+    const scale = isNarrow ? clamp(size.width / FULL_SIZE_TYPE_PX, LEAST_SCALE, 1) : theme.scale;
+    const figure = styledFigure(data, { ...theme, scale }, size);
+    const { margin, xaxis, yaxis } = figure.layout;
+    if (data.layout.meta?.map && size.width < NARROW_MAP_PX * scale) {
+      margin.b += LEGEND_ROW_PX * scale;
     }
+    // With other axes the chart starts afresh, or Plotly may leave a title where it was before.
+    const axesKey = JSON.stringify([xaxis?.type, yaxis?.type, yaxis?.title?.text]);
+    if (axesKey !== this.#axesKey) this.purge();
+    this.#axesKey = axesKey;
+    // The bottom margin is kept while this key stays the same, so a drag draws each frame once.
+    const key = JSON.stringify([axesKey, theme, size, margin.b]);
+    if (key !== this.#bottomMargin.key) this.#bottomMargin = { key, pixels: margin.b };
+    return figure;
+  }
+
+  /**
+   * Draw, and draw again if the labels and the legend need another bottom margin in this font and
+   * width. A map's margin only grows, since the map would otherwise change its size during a drag.
+   * @param {Figure} figure
+   */
+  async #drawWithFittedMargin({ data, layout }) {
     const draw = () => {
       const margin = { ...layout.margin, b: this.#bottomMargin.pixels };
       return Plotly.react(this.#plot, data, { ...layout, margin }, PLOTLY_CONFIG);
@@ -140,13 +184,21 @@ export class Chart {
     await draw();
 
     const needed = layout.margin.autoexpand === false ? this.#neededBottomMargin() : null;
-    if (needed === null) return;
+    const canShrink = !layout.yaxis?.scaleanchor;
+    if (needed !== null && this.#fitBottomMargin(needed, { canShrink })) await draw();
+  }
+
+  /**
+   * Take this bottom margin, unless the present one is near enough.
+   * @param {number} needed
+   * @param {{ canShrink: boolean }} options
+   * @returns {boolean} Whether the margin has changed.
+   */
+  #fitBottomMargin(needed, { canShrink }) {
     const spare = this.#bottomMargin.pixels - needed;
-    const isTooSmall = spare < -LEGEND_GAP_PX;
-    const isTooLarge = spare >= LEGEND_ROW_PX && !layout.yaxis?.scaleanchor;
-    if (!isTooSmall && !isTooLarge) return;
-    this.#bottomMargin.pixels = Math.round(needed);
-    await draw();
+    const mustChange = spare < -LEGEND_GAP_PX || (canShrink && spare >= LEGEND_ROW_PX);
+    if (mustChange) this.#bottomMargin.pixels = Math.round(needed);
+    return mustChange;
   }
 
   /** The pixels that the x labels and the legend take under the plot, or null with no legend. */
@@ -159,14 +211,16 @@ export class Chart {
     return labelHeight + Number(legend.getAttribute("height")) + LEGEND_GAP_PX;
   }
 
-  /** Without handles or tooltips the overlay is hidden, so that Plotly's own hover works. */
-  #placeOverlay() {
-    const area = this.#plot.querySelector(PLOT_AREA);
+  /**
+   * Without handles or tooltips the overlay is hidden, so that Plotly's own hover works.
+   * @param {Area | null} area The one between the axes, if there is one.
+   */
+  #placeOverlay(area) {
     const { map, spots, grid } = this.meta;
     this.overlay.hidden = !area || !(map || spots || grid);
     if (!area || this.overlay.hidden) return;
-    const [left, top, width, height] = ["x", "y", "width", "height"].map(
-      (name) => `${area.getAttribute(name)}px`,
+    const [left, top, width, height] = [area.x, area.y, area.width, area.height].map(
+      (pixels) => `${pixels}px`,
     );
     Object.assign(this.overlay.style, { left, top, width, height });
   }

@@ -5,15 +5,20 @@ import { Tooltips } from "./tooltips.js";
 
 /** @import { ChartData } from "../types.js" */
 
-/** @type {Promise<unknown>} */
-let plotlyLoaded = Promise.resolve();
+/** @type {() => Promise<unknown>} */
+let loadPlotly;
 
 /**
- * Make all drawing wait until Plotly has loaded. Controls and requests need not wait for it.
- * @param {Promise<unknown>} loaded
+ * Say how Plotly is loaded. It is by far the largest file, so it is asked for only once a frame has
+ * arrived. Until then, the script and that frame have a slow link to themselves.
+ * @param {() => Promise<unknown>} load It may be called many times.
  */
-export function drawChartsAfter(loaded) {
-  plotlyLoaded = loaded;
+export function loadPlotlyBy(load) {
+  loadPlotly = load;
+}
+
+export function isPlotlyLoaded() {
+  return typeof Plotly !== "undefined";
 }
 
 /**
@@ -29,11 +34,12 @@ export class ChartGroup {
   node = element("div.ml-charts");
   /** @type {Chart[]} */
   #charts = [];
-  /** @type {ChartData[]} What `draw` was given last. */
-  #newest = [];
+  /** @type {ChartData[] | null} What `draw` was given last. */
+  #newest = null;
   /** @type {Promise<void>} The end of the queue of drawings, which must not overlap. */
   #queue = Promise.resolve();
-  #resizeObserver = new ResizeObserver(() => this.draw(this.#newest));
+  #redraw = () => this.#newest && this.draw(this.#newest);
+  #resizeObserver = new ResizeObserver(this.#redraw);
   #darkTheme = matchMedia("(prefers-color-scheme: dark)");
   #onDrawn;
 
@@ -46,31 +52,43 @@ export class ChartGroup {
     this.tooltips = new Tooltips(this.node, onTap);
     this.#onDrawn = onDrawn;
     this.#resizeObserver.observe(this.node);
-    this.#darkTheme.onchange = () => this.draw(this.#newest);
+    this.#darkTheme.onchange = this.#redraw;
   }
 
   /**
-   * Resolves once these charts are on screen, or have been skipped for newer ones.
+   * Resolves once Plotly has drawn these charts, or they have been skipped for newer ones. While
+   * Plotly loads, they are previewed.
    * @param {ChartData[]} charts
    */
   draw(charts) {
     this.#newest = charts;
     // A hidden tab may put off decoding until it is shown.
     const decoded = document.hidden ? null : decodeImages(charts);
-    this.#queue = Promise.allSettled([this.#queue, decoded, plotlyLoaded]).then(async () => {
-      if (charts === this.#newest) await this.#drawNow(charts);
-    });
+    /** @param {"draw" | "preview"} method */
+    const showIfNewest = async (method) => {
+      if (charts === this.#newest) await this.#showNow(charts, method);
+    };
+    const previewed =
+      !isPlotlyLoaded() &&
+      Promise.resolve(decoded).then(async () => {
+        if (!isPlotlyLoaded()) await showIfNewest("preview");
+      });
+    const awaited = [this.#queue, decoded, previewed, loadPlotly()];
+    this.#queue = Promise.allSettled(awaited).then(() => showIfNewest("draw"));
     return this.#queue;
   }
 
   close() {
     this.#resizeObserver.disconnect();
     this.#darkTheme.onchange = null;
-    this.draw([]);
+    if (this.#newest) this.draw([]);
   }
 
-  /** @param {ChartData[]} charts */
-  async #drawNow(charts) {
+  /**
+   * @param {ChartData[]} charts
+   * @param {"draw" | "preview"} method
+   */
+  async #showNow(charts, method) {
     for (const surplus of this.#charts.splice(charts.length)) surplus.purge();
     while (this.#charts.length < charts.length) this.#charts.push(new Chart());
     this.node.dataset.count = String(charts.length);
@@ -82,7 +100,7 @@ export class ChartGroup {
       background: "rgba(0,0,0,0)",
       scale: Number(style.getPropertyValue("--ml-chart-scale")) || 1,
     };
-    await Promise.all(this.#charts.map((chart, index) => chart.draw(charts[index], theme)));
+    await Promise.all(this.#charts.map((chart, index) => chart[method](charts[index], theme)));
     const drawn = this.#charts.filter((chart) => chart.data);
     this.tooltips.attach(drawn);
     this.#onDrawn?.(drawn);

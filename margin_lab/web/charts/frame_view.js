@@ -8,7 +8,7 @@ import {
   showText,
   updateChildren,
 } from "../common/dom.js";
-import { ChartGroup } from "./chart_group.js";
+import { ChartGroup, isPlotlyLoaded } from "./chart_group.js";
 
 /** @import { ChartData, Display, Frame, ViewSpec } from "../types.js" */
 
@@ -105,15 +105,12 @@ export class FrameView {
     this.newestFrame = frame;
     if (!frame.refusal) {
       this.#picture = { frame, plot };
+      // The text changes together with the charts, but does not wait for Plotly to load.
+      if (!isPlotlyLoaded()) this.#showText(frame, placeholder);
       await this.#drawPicture();
       if (frame !== this.newestFrame) return false;
-      showHtml(this.#placeholder, this.drawnFrame ? "" : (frame.unavailable ?? placeholder));
-      this.#showText(frame);
     }
-    showText(this.#refusal, frame.refusal && frame.refusal + (this.drawnFrame ? STALE_NOTE : ""));
-    for (const node of [this.chartsNode, this.textNode]) {
-      node.classList.toggle("ml-stale", Boolean(frame.refusal));
-    }
+    this.#showText(frame, placeholder);
     return true;
   }
 
@@ -136,8 +133,18 @@ export class FrameView {
     else this.drawnFrame = picked.length ? { ...frame, charts } : null;
   }
 
-  /** @param {Frame} frame */
-  #showText(frame) {
+  /**
+   * @param {Frame} frame
+   * @param {string} placeholder
+   */
+  #showText(frame, placeholder) {
+    const hasCharts = Boolean(this.#picture?.frame.charts?.length);
+    showText(this.#refusal, frame.refusal && frame.refusal + (hasCharts ? STALE_NOTE : ""));
+    for (const node of [this.chartsNode, this.textNode]) {
+      node.classList.toggle("ml-stale", Boolean(frame.refusal));
+    }
+    if (frame.refusal) return;
+    showHtml(this.#placeholder, hasCharts ? "" : (frame.unavailable ?? placeholder));
     showHtml(this.#sentence, frame.sentence);
     showHtml(this.#formula, frame.formula);
     this.#updateTapHint();

@@ -1,6 +1,6 @@
 // The handles over the map, which are moved by mouse, touch or keyboard. They follow the settings
 // at once, and the picture under them follows with the next frame.
-import { button, element, firstClickOnly, updateChildren } from "../common/dom.js";
+import { button, element, firstClickOnly, svgElement, updateChildren } from "../common/dom.js";
 import { clamp } from "../common/numbers.js";
 import { handlesOf } from "./handle_geometry.js";
 import { addRegion, canAddRegion, crossSectionThrough } from "./noise_regions.js";
@@ -31,16 +31,6 @@ const STEPS_WITH_SHIFT = 5;
 const DRAG_THRESHOLD_PX = 3;
 /** Beyond this x, the ✕ goes to the left of its handle, so that it stays on the map. */
 const FLIP_REMOVE_BUTTON_X = 0.8;
-
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- */
-function svgElement(tag, attributes) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
-}
 
 /**
  * Put an element on a handle's point, or on the map's edge if the point is beyond it.

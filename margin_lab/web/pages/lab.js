@@ -89,7 +89,10 @@ export class Lab {
         const { tapped } = this.settings.view;
         if (tapped) this.change({ [tapped]: value }, { skipDrafts: true });
       },
-      onDrawn: (charts) => this.handles.attach(charts),
+      onDrawn: (charts) => {
+        this.handles.attach(charts);
+        this.#panel?.sync(); // After a preview too, so that no control waits for Plotly.
+      },
       onReveal: () => host?.onCover(false),
     });
     const connection = element("div.ml-connection", { role: "alert", hidden: true });
@@ -225,8 +228,8 @@ export class Lab {
    */
   async draw(frame, { isFinal }) {
     const plot = this.isOnStage ? pickedPlot(this.settings.view, this.display) : 0;
-    if (!(await this.frameView.show(frame, { plot, placeholder: STUDY_PLACEHOLDER }))) return false;
     this.penaltyStops = frame.stops ?? this.penaltyStops;
+    if (!(await this.frameView.show(frame, { plot, placeholder: STUDY_PLACEHOLDER }))) return false;
     this.#sync();
     // Tests and benchmarks learn from the attribute and the event what is on screen, and when.
     this.node.dataset.link = frame.link ?? this.settings.query();

@@ -1,12 +1,11 @@
 """How the script is loaded, and what a visitor sees when the network or the script fails."""
 
 import json
-import time
 
 import pytest
 from playwright.sync_api import expect
 
-from harness.browser import TIMEOUT_MS, open_chart, visitor, wait_until_ready
+from harness.browser import open_chart, visitor, wait_until_ready
 from margin_lab.frames import documents
 from tests.margin_lab.web.driving import press, sentence, sentence_of, shown, slider
 
@@ -15,8 +14,6 @@ MODULES = "**/assets/modules.*.json"
 DEEP_MODULE = "margin-lab-web/charts/hotspots.js"
 """A module at the end of a long chain of imports."""
 LONGER_THAN_A_RETRY_MS = 2000
-ASSET_TRANSFERS = """() => performance.getEntriesByType("resource")
-    .filter(({ name }) => name.includes("/stage/assets/")).map((entry) => entry.transferSize)"""
 
 
 @pytest.fixture
@@ -46,36 +43,6 @@ def requests_to(page, part):
     addresses = []
     page.on("request", lambda request: part in request.url and addresses.append(request.url))
     return addresses
-
-
-@IN_LAB_AND_ON_STAGE
-def test_no_download_waits_for_another(page, server_url, path):
-    held = []
-    page.route("**/stage/assets/**", lambda route: held.append(route))
-    page.goto(f"{server_url}/{path}", wait_until="commit")
-    names = documents.asset_names()
-    expected = set(names.values())
-    deadline = time.monotonic() + TIMEOUT_MS / 1000
-    while len(held) < len(expected) and time.monotonic() < deadline:
-        page.wait_for_timeout(50)
-    assert {route.request.url.partition("/stage/assets/")[2] for route in held} == expected
-
-    (plotly,) = (route for route in held if names["plotly"] in route.request.url)
-    with page.expect_response("**/frame/**"):
-        for route in held:
-            if route is not plotly:
-                route.fallback()
-    slider(page, "gamma").press("End")
-    plotly.fallback()
-    assert sentence(page) == sentence_of("/margins?gamma=4")
-
-
-def test_a_second_visit_downloads_no_file_of_the_script(page, server_url):
-    open_chart(page, f"{server_url}/stage/margins")
-    first_visit = page.evaluate(ASSET_TRANSFERS)
-    assert sum(map(bool, first_visit)) == len(documents.asset_names())
-    open_chart(page, f"{server_url}/stage/histogram")
-    assert set(page.evaluate(ASSET_TRANSFERS)) == {0}
 
 
 @pytest.mark.parametrize(
