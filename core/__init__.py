@@ -7,6 +7,7 @@ from . import plot
 from ._errors import InputError
 from .data.errors import TableError
 from .data.held_out import HeldOut, held_out
+from .data.held_out_curve import HeldOutCurve, held_out_curve
 from .data.held_out_plane import HeldOutPlane, held_out_plane
 from .data.read import read_table
 from .distributions.base import Distribution, MarginExponents
@@ -94,6 +95,7 @@ __all__ = [
     "Figure3Setting",
     "GridSample",
     "HeldOut",
+    "HeldOutCurve",
     "HeldOutPlane",
     "HistogramBound",
     "HistogramGuide",
@@ -162,6 +164,7 @@ __all__ = [
     "guarantees",
     "hardest_slalom",
     "held_out",
+    "held_out_curve",
     "held_out_plane",
     "learning_curves",
     "learnt_boundary",

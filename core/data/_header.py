@@ -1,7 +1,9 @@
 """Guess which row is the header, what lies around it, and what the columns are called."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 from ._numbers import MISSING_LABELS, MISSING_NUMBERS, is_number
 from ._wording import listed, normalised
@@ -11,6 +13,13 @@ Rows = Sequence[list[str]]
 
 _MAX_INTEGER_DIGITS = 19
 """A longer run of digits is not taken for a column's name."""
+
+_YEAR = re.compile(r"(19|20)\d\d")
+_STARTS_AS_NUMBER = re.compile(r"[-+<>≤≥~= ]*\.?\d(?!/[^\W\d])")
+"""This fits a measurement such as <0.5 or 79 kg, but not the unit 1/s."""
+
+_ROWS_PER_CATEGORY = 5
+"""Words are taken for categories if they recur this often on average."""
 
 
 def find_header(first_rows: Mapping[int, list[str]], label: str | None) -> int:
@@ -62,7 +71,7 @@ def _looks_like_data(cells: list[str], below: Rows, has_label: bool) -> bool:
     """Whether a candidate for the header is more likely a row of data.
 
     Names do not recur in their own columns. Numbers that serve as names are integers, and if they
-    are at least half of the row they rise, as years do.
+    are at least half of the row they rise, or are years.
     """
     whole_row = normalised("\0".join(cells))
     other_rows = [row for row in below if normalised("\0".join(row)) != whole_row]
@@ -86,21 +95,49 @@ def _looks_like_data(cells: list[str], below: Rows, has_label: bool) -> bool:
     are_integers = all(one.isdigit() and len(one) <= _MAX_INTEGER_DIGITS for one in numbers)
     if not word_recurs or not are_integers:
         return True
+    if len(set(numbers)) == len(numbers) and all(map(_YEAR.fullmatch, numbers)):
+        return False
     return len(numbers) >= len(word_recurs) and numbers != sorted(set(numbers), key=int)
 
 
-def is_units_row(cells: list[str], below: Rows) -> bool:
-    """Whether a row has a word over a column of numbers, and no number or word that recurs."""
-    word_over_numbers = False
+def continues_header(cells: list[str], header: list[str], below: Rows) -> bool:
+    """Whether a row under the ``header`` holds units or further names, and not data.
+
+    It has no number, and no word that recurs unless as a column's only word, which is a tick. It
+    has a word over numbers, or words that are strange to two columns of categories. One such
+    column is enough under a header with blanks, which merged cells leave.
+    """
+    evidence = int("" in header[1 : len(cells)])
     for index, cell in enumerate(cells):
         if cell.lower() in MISSING_NUMBERS:
             continue
         column = [one for one in _column(below, index) if one.lower() not in MISSING_NUMBERS]
-        if is_number(cell) or cell in column:
+        words = set(column)
+        is_tick = words == {cell} and len(column) < len(below)
+        if is_number(cell) or _STARTS_AS_NUMBER.match(cell) or (cell in words and not is_tick):
             return False
-        if len(column) > 1 and all(map(is_number, column)):
-            word_over_numbers = True
-    return word_over_numbers
+        # The next row may be a part of the header too.
+        if len(column) > 1 and all(map(is_number, column[len(column) > _ROWS_PER_CATEGORY :])):
+            evidence += 2
+        elif not is_tick and len(column) >= _ROWS_PER_CATEGORY * len(words) > 0:
+            evidence += 1
+    return evidence >= 2
+
+
+def merged_header(rows: Rows) -> list[str]:
+    """One header from several rows. A lower row adds only to names that are blank or shared.
+
+    A name spans the blanks to its right, as a merged cell does.
+    """
+    headers, *lower_rows = ([*row, *[""] * (max(map(len, rows)) - len(row))] for row in rows)
+    for lower in lower_rows:
+        spanned: list[str] = list(accumulate(headers, lambda left, name: name or left))
+        counts = Counter(name for name, part in zip(spanned, lower, strict=True) if part)
+        headers = [
+            f"{group} {part}".strip() if part and (not name or counts[group] > 1) else name
+            for name, group, part in zip(headers, spanned, lower, strict=True)
+        ]
+    return headers
 
 
 def named_width(headers: list[str]) -> int:

@@ -15,7 +15,7 @@ from ._wording import normalised
 
 _FORMULA_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
 MISSING_LABELS = ("", "na", "n/a", "<na>", "nan", "null", "?", *_FORMULA_ERRORS)
-MISSING_NUMBERS = (*MISSING_LABELS, "none", "-", "–", "—", ".")
+MISSING_NUMBERS = (*MISSING_LABELS, "none", "-", "–", "—", ".", "..", ":")
 """What people write for a missing value, in lower case. "none" and "-" can be names of classes."""
 
 UNIT_SYMBOLS = "%$€£¥₹"
@@ -51,6 +51,10 @@ _TO_BARE_NUMBER = (
 )
 """Pairs of a pattern and its replacement, to be applied in this order."""
 
+_LETTER = "A-Za-zµμ°Ω"
+SUFFIX = f"[{_SPACES}]*(?:[{_LETTER}][{_LETTER}/²³.]{{0,11}}[23]?|[*†]+|[(\\[][a-z]{{1,3}}[)\\]])$"
+"""A unit or a flag after a number, as in 79 kg, 68.7 p and 12*."""
+
 
 def is_number(cell: str) -> bool:
     """Whether one cell is a number under either decimal mark, with or without a unit symbol."""
@@ -69,10 +73,11 @@ class Numbers:
 
     Attributes
     ----------
-    values : the numbers, with NaN wherever one of the next three masks is set.
+    values : the numbers, with NaN where a cell has no value or its mark is unknown.
     missing : the cells that are blank, or hold one of `MISSING_NUMBERS`.
     text : the other cells that are not numbers.
     ambiguous : the numbers whose decimal mark is in doubt, or is not the one that was asked for.
+    suffixed : the numbers that came with a `SUFFIX`.
     units : for each unit symbol that occurs, the numbers that came with it.
     """
 
@@ -80,6 +85,7 @@ class Numbers:
     missing: Bools
     text: Bools
     ambiguous: Bools
+    suffixed: Bools
     units: dict[str, Bools]
 
 
@@ -107,6 +113,13 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
 
     fits_point = as_table(cells.str.fullmatch(_WITH_DECIMAL_POINT))
     fits_comma = as_table(cells.str.fullmatch(_WITH_DECIMAL_COMMA))
+    suffixed = ~(fits_point | fits_comma)
+    with_suffix = f"(?:{_WITH_DECIMAL_POINT}|{_WITH_DECIMAL_COMMA}){SUFFIX}"
+    suffixed[suffixed] = cells[suffixed.ravel()].str.match(with_suffix)
+    if suffixed.any():
+        cells = cells.mask(suffixed.ravel(), cells.str.replace(SUFFIX, "", regex=True))
+        fits_point = as_table(cells.str.fullmatch(_WITH_DECIMAL_POINT))
+        fits_comma = as_table(cells.str.fullmatch(_WITH_DECIMAL_COMMA))
     has_point = containing(".")
     has_comma = containing(",")
     for symbol in units.keys() & set("$£"):  # $1,000 is a thousand.
@@ -119,11 +132,12 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
     has_no_mark = fits_point & ~(has_point | has_comma)
     values = np.full(fits_point.shape, np.nan)
     _convert(cells, fits_point, decimal_mark=".", thousands_mark=",", out=values)
+    against_table = np.zeros_like(text)
     if decimal is None:
-        point_columns, comma_columns = _columns_by_decimal_mark(fits_point, fits_comma, text)
+        point_columns, comma_columns, against_table = _decimal_marks(fits_point, fits_comma, text)
         if separator != ";" and not comma_columns.any():
             # Nothing suggests decimal commas, so a point is a decimal one by default.
-            doubtful = _point_may_group_thousands(values, has_no_mark, fits_point & has_point)
+            doubtful = _point_may_group_thousands(values, has_no_mark, has_point, separator)
             point_columns = point_columns | ~(has_comma.any(axis=0) | doubtful)
     else:
         point_columns = np.full(width, decimal == ".")
@@ -137,35 +151,45 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
         values=values,
         missing=missing,
         text=text,
-        ambiguous=is_numeric & ~(read_with_point | read_with_comma),
+        ambiguous=against_table | (is_numeric & ~(read_with_point | read_with_comma)),
+        suffixed=suffixed,
         units={symbol: mask & ~text for symbol, mask in units.items()},
     )
 
 
-def _columns_by_decimal_mark(
-    fits_point: Bools, fits_comma: Bools, text: Bools
-) -> tuple[Bools, Bools]:
-    """Which columns have decimal points, and which have decimal commas.
+def _decimal_marks(fits_point: Bools, fits_comma: Bools, text: Bools) -> tuple[Bools, Bools, Bools]:
+    """The columns with decimal points, those with commas, and the cells with the rarer mark.
 
     A cell such as 0,5 has only one reading, and decides its column. A column with no such cell
     follows the other columns of numbers, if they agree.
     """
-    needs_point = (fits_point & ~fits_comma).any(axis=0)
-    needs_comma = (fits_comma & ~fits_point).any(axis=0)
-    has_no_text = ~text.any(axis=0)
-    table_has_points = (needs_point & has_no_text).any()
-    table_has_commas = (needs_comma & has_no_text).any()
-    point_columns = ~needs_comma & (needs_point | (table_has_points and not table_has_commas))
-    comma_columns = ~needs_point & (needs_comma | (table_has_commas and not table_has_points))
-    return np.asarray(point_columns), np.asarray(comma_columns)
+    only_point, only_comma = fits_point & ~fits_comma, fits_comma & ~fits_point
+    needs_point, needs_comma = only_point.any(axis=0), only_comma.any(axis=0)
+    mostly_numbers = text.sum(axis=0) < (fits_point | fits_comma).sum(axis=0)
+    points = only_point.sum(axis=0)[mostly_numbers].sum()
+    commas = only_comma.sum(axis=0)[mostly_numbers].sum()
+    point_columns = ~needs_comma & (needs_point | (points > 0 and commas == 0))
+    comma_columns = ~needs_point & (needs_comma | (commas > 0 and points == 0))
+    return point_columns, comma_columns, only_comma if points >= commas else only_point
 
 
-def _point_may_group_thousands(values: Floats, has_no_mark: Bools, has_point: Bools) -> Bools:
-    """The columns whose whole numbers stop short of 1000, beside a far smaller one like 1.022."""
+def _point_may_group_thousands(
+    values: Floats, has_no_mark: Bools, has_point: Bools, separator: str
+) -> Bools:
+    """The columns whose whole numbers stop short of 1000, beside ones like 1.022 or 25.000.
+
+    Between commas a decimal comma is unlikely, so the point must also give a far smaller or a
+    whole number.
+    """
     largest_whole = np.max(values, axis=0, where=has_no_mark, initial=0)
-    least_with_point = np.min(values, axis=0, where=has_point & (values > 0), initial=np.inf)
-    has_three_digits = (largest_whole >= 100) & (largest_whole < 1000)
-    return has_three_digits & (largest_whole > 10 * least_with_point)
+    doubtful = (largest_whole > 0) & (largest_whole < 1000) & has_point.any(axis=0)
+    for column in np.flatnonzero(doubtful & (separator == ",")):
+        pointed = np.abs(values[has_point[:, column], column])
+        is_far_smaller = (
+            largest_whole[column] >= 100 and (10 * pointed < largest_whole[column]).any()
+        )
+        doubtful[column] = is_far_smaller or (pointed == pointed.round()).any()
+    return doubtful
 
 
 def _convert(

@@ -1,5 +1,6 @@
 """From rows of cells, of any lengths, to a rectangular body under a header."""
 
+import re
 import sys
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -8,13 +9,21 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import Bools, Ints
-from ._header import find_header, has_row_names, is_units_row, named_width
+from ._header import continues_header, find_header, has_row_names, merged_header, named_width
 from ._text import HEAD_ROWS, MAX_COLUMNS, Records, too_wide
 from ._wording import listed, quoted
 from .errors import Cause, TableError
 
 _CELLS_PER_BATCH = 50_000
 """Cells are packed into Arrow arrays this many at a time, since Python's strings are far larger."""
+
+_LAST_ROWS = 3
+"""So many rows at the end are searched for totals, and kept for a preview."""
+
+_MAX_HEADER_ROWS = 4
+"""The most that are guessed. Exports of surveys have up to three."""
+
+_TOTAL = re.compile(r"(?i)(grand |column )?(totals?|totale|totaal|sum|summe|gesamt|mean|average):?")
 
 
 @dataclass(frozen=True)
@@ -33,94 +42,140 @@ class Body:
 
     Attributes
     ----------
-    titles : the text of each row above the header.
-    header_row, headers : the header's row, or 0 if there is none, and its cell for each column.
-    units : the row of units under the header, which is empty if there is none.
+    header_rows, headers : the header's rows, if there are any, and its text for each column.
+    units : the second row of a header of two, which may hold units. Otherwise it is empty.
     has_row_names : whether the first column holds R's row names, which have no header.
-    cells : the cells of data, row after row, with one for each header.
-    rows, dropped_rows : the numbers of the rows in ``cells``, and of those that were left out.
+    cells, rows : the cells of data, row after row with one for each header, and their rows.
+    skipped : by the reason, the rows that were left out for what they are.
+    bad_rows : the rows that were left out because they are ragged or repeat the header.
+    last_rows : the cells of the last few rows, by number, whether or not they are data.
     """
 
-    titles: tuple[str, ...]
-    header_row: int
+    header_rows: tuple[int, ...]
     headers: list[str]
     units: list[str]
     has_row_names: bool
     cells: pd.Series
     rows: Ints
-    dropped_rows: Ints
+    skipped: dict[str, list[int]]
+    bad_rows: Ints
+    last_rows: dict[int, list[str]]
 
 
 def read_body(
+    first_rows: dict[int, list[str]],
     records: Records,
     *,
     separator: str,
-    header_row: int | None,
+    header_row: int | list[int] | None,
+    skip_rows: list[int] | None,
     units_row: bool | None,
     label: str | None,
     drop_bad_rows: bool,
     limits: Limits,
 ) -> Body:
-    """Find the header among the first records, and collect the rows that fit it.
+    """Find the header in ``first_rows``, and collect the rows that fit it, then from ``records``.
 
     ``separator`` is empty for a workbook. Ragged rows and copies of the header are refused, unless
     ``drop_bad_rows``. The other arguments are those of `parse_table`.
     """
-    first_rows = _read_first_rows(records, limits)
-    if header_row is None:
-        header_row = find_header(first_rows, label)
-    elif header_row and header_row not in first_rows:
-        problem = f"Row {header_row} is empty, or too far down to be the header."
-        remedy = f"Pass header_row= one of {listed([0, *first_rows])}."
-        raise TableError("no_header", problem, remedy)
-
-    above = [cells for row, cells in first_rows.items() if row < header_row]
-    titles = tuple(" ".join(cell for cell in cells if cell) for cells in above)
-    first_records = [(row, cells) for row, cells in first_rows.items() if row > header_row]
-    below = [cells for _, cells in first_records]
-    headers = first_rows[header_row] if header_row else [""] * len(below[0])
-    if units_row is None:
-        units_row = bool(header_row and below) and is_units_row(below[0], below[1:])
-    units: list[str] = []
-    if units_row and first_records:
-        _, units = first_records.pop(0)
+    unwanted = set(skip_rows or ())
+    wanted = {row: cells for row, cells in first_rows.items() if row not in unwanted}
+    if not wanted:
+        raise TableError("empty", "The table is empty.", "Choose a file with a header and rows.")
+    header_rows = _header_rows(wanted, header_row, units_row, label)
+    titles = [row for row in first_rows if row < min(header_rows, default=0)]
+    first_records = [item for item in first_rows.items() if item[0] not in (*titles, *header_rows)]
+    below = [cells for row, cells in first_records if row in wanted]
+    header_cells = [wanted[row] for row in header_rows]
+    headers = merged_header(header_cells) if header_rows else [""] * len(below[0])
+    units = header_cells[1] if len(header_rows) == 2 else []
 
     is_workbook = not separator
     row_names = not is_workbook and has_row_names(headers, below, separator)
     if row_names:
-        headers = ["", *headers]
+        headers, units = ["", *headers], ["", *units]
     pad_to = 0
     if is_workbook:  # A sheet's rows end at their last filled cell, so none counts as too short.
-        pad_to = max(map(len, first_rows.values()))
+        pad_to = max(map(len, wanted.values()))
         headers = headers + [""] * (pad_to - len(headers))
 
     cells, lengths, rows = _flatten(chain(first_records, records), pad_to, limits)
-    width, kept = _check_rows(cells, lengths, rows, headers, drop_bad_rows)
+    starts = np.cumsum(lengths) - lengths
+    last_rows = {
+        int(rows[index]): cells[starts[index] :][: min(lengths[index], limits.columns)].tolist()
+        for index in range(len(rows))[-_LAST_ROWS:]
+    }
+    if skip_rows is None:
+        skip_rows, reason = _totals(last_rows, cells, starts), "totals"
+    else:
+        skip_rows, reason = rows[np.isin(rows, skip_rows)].tolist(), "as asked"
+    is_data = ~np.isin(rows, skip_rows)
+    width, kept = _check_rows(cells, lengths, rows, is_data, headers, drop_bad_rows)
     if not kept.any():
         problem = "The table has a header, but no rows that fit it."
         raise TableError("empty", problem, "Choose another file, or check header_row=.")
     return Body(
-        titles=titles,
-        header_row=header_row,
+        header_rows=header_rows,
         headers=headers[:width],
         units=units,
         has_row_names=row_names,
         cells=_trimmed(cells, lengths, width, kept),
         rows=rows[kept],
-        dropped_rows=rows[~kept],
+        skipped={"above the header": titles, reason: skip_rows},
+        bad_rows=rows[is_data & ~kept],
+        last_rows=last_rows,
     )
 
 
-def _read_first_rows(records: Records, limits: Limits) -> dict[int, list[str]]:
+def read_first_rows(records: Records, limits: Limits) -> dict[int, list[str]]:
     """Take up to `HEAD_ROWS` records, by their numbers, with single spaces inside each cell."""
     first_rows = {}
     for row, cells in islice(records, HEAD_ROWS):
         if len(cells) > limits.columns:
             raise too_wide(limits.columns)
         first_rows[row] = [" ".join(cell.split()) for cell in cells]
-    if not first_rows:
-        raise TableError("empty", "The table is empty.", "Choose a file with a header and rows.")
     return first_rows
+
+
+def _header_rows(
+    first_rows: dict[int, list[str]],
+    header_row: int | list[int] | None,
+    units_row: bool | None,
+    label: str | None,
+) -> tuple[int, ...]:
+    """The rows of a list, or else the given or found row and those that continue it."""
+    if header_row is None:
+        header_row = find_header(first_rows, label)
+    rows = header_row if isinstance(header_row, list) else [header_row] if header_row else []
+    for row in set(rows) - first_rows.keys():
+        problem = f"Row {row} is empty, skipped, or too far down to be the header."
+        raise TableError(
+            "no_header", problem, f"Pass header_row= one of {listed([0, *first_rows])}."
+        )
+    if isinstance(header_row, list) or not rows or units_row is False:
+        return tuple(rows)
+    lower = [row for row in first_rows if row > header_row]
+    if units_row:
+        return (*rows, *lower[:1])
+    for position, row in enumerate(lower[: _MAX_HEADER_ROWS - 1], start=1):
+        below = [first_rows[other] for other in lower[position:]]
+        if not continues_header(first_rows[row], first_rows[header_row], below):
+            break
+        rows.append(row)
+    return tuple(rows)
+
+
+def _totals(last_rows: dict[int, list[str]], cells: pd.Series, starts: Ints) -> list[int]:
+    """Those of the last rows that begin with a word such as Total, which begins no other row."""
+    totals = []
+    for row, row_cells in last_rows.items():
+        word = next(filter(None, row_cells), "")
+        if _TOTAL.fullmatch(word):
+            in_column = np.minimum(starts + row_cells.index(word), len(cells) - 1)
+            if (cells.array.take(in_column) == word).sum() == 1:
+                totals.append(row)
+    return totals
 
 
 def _flatten(records: Records, pad_to: int, limits: Limits) -> tuple[pd.Series, Ints, Ints]:
@@ -135,7 +190,8 @@ def _flatten(records: Records, pad_to: int, limits: Limits) -> tuple[pd.Series, 
     rows = []
     cell_count = 0
     for row, cells in records:
-        cells += [""] * (pad_to - len(cells))
+        if len(cells) < pad_to:
+            cells = cells + [""] * (pad_to - len(cells))
         batch += cells
         lengths.append(len(cells))
         rows.append(row)
@@ -152,9 +208,14 @@ def _flatten(records: Records, pad_to: int, limits: Limits) -> tuple[pd.Series, 
 
 
 def _check_rows(
-    cells: pd.Series, lengths: Ints, rows: Ints, headers: list[str], drop_bad_rows: bool
+    cells: pd.Series,
+    lengths: Ints,
+    rows: Ints,
+    is_data: Bools,
+    headers: list[str],
+    drop_bad_rows: bool,
 ) -> tuple[int, Bools]:
-    """The table's width without blank trailing columns, and which rows to keep.
+    """The table's width without blank trailing columns, and which rows of data to keep.
 
     The first three arguments are the result of `_flatten`.
     """
@@ -162,11 +223,11 @@ def _check_rows(
     filled_cells = np.flatnonzero((cells != "").to_numpy())
     last_filled = filled_cells[np.searchsorted(filled_cells, starts + lengths) - 1]
     used_lengths = last_filled + 1 - starts  # Each row's length without its trailing blanks.
-    within_header = used_lengths[used_lengths <= len(headers)]
+    within_header = used_lengths[is_data & (used_lengths <= len(headers))]
     width = int(within_header.max(initial=max(named_width(headers), 1)))
 
-    is_ragged = (lengths < width) | (used_lengths > width)
-    repeats_header = ~is_ragged
+    is_ragged = is_data & ((lengths < width) | (used_lengths > width))
+    repeats_header = is_data & ~is_ragged
     for index, header in enumerate(headers[:width]):  # Each column narrows down the candidates.
         if repeats_header.any():
             column = pd.Series(cells.array.take(starts[repeats_header] + index))
@@ -184,7 +245,7 @@ def _check_rows(
     if repeats_header.any() and not drop_bad_rows:
         fault = f"repeats the header: {listed(headers[:width])}"
         raise _bad_rows("repeated_header", rows[repeats_header], fault)
-    return width, ~(is_ragged | repeats_header)
+    return width, is_data & ~(is_ragged | repeats_header)
 
 
 def _trimmed(cells: pd.Series, lengths: Ints, width: int, kept: Bools) -> pd.Series:
@@ -208,6 +269,7 @@ def _bad_rows(cause: Cause, rows: Ints, fault: str) -> TableError:
     return TableError(
         cause,
         f"Row {rows[0]} {fault} ({len(rows):,} such row(s) in all).",
-        "Pass bad_rows='drop' to leave such rows out, or check separator= and header_row=.",
+        "Check header_row= and separator=, which is ' ' for any run of blanks and tabs. "
+        "Or pass bad_rows='drop' to leave such rows out.",
         row=int(rows[0]),
     )

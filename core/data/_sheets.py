@@ -26,6 +26,8 @@ _BYTES_PER_CELL = 4
 """What each cell counts against the limit on bytes. Blank cells take no room in the file, so
 without this a small file could fill the memory."""
 
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^<>]* hidden="(?:1|true)")[^<>]* r="(\d{1,7})"')
+
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
@@ -42,8 +44,8 @@ def _refusing_damage() -> Iterator[None]:
 
 def open_sheet(
     content: bytes, *, sheet: str | None, label: str | None, decimal: str, max_bytes: int
-) -> tuple[tuple[str, ...], str, Records]:
-    """The names of a workbook's sheets, the name of the one that is read, and its rows.
+) -> tuple[tuple[str, ...], str, Records, list[int]]:
+    """A workbook's sheets by name, the one that is read, its rows, and the hidden rows' numbers.
 
     Without ``sheet``, a visible sheet is preferred, then one that holds the ``label``'s name, then
     one that holds a table. Numbers are written with the mark ``decimal``. The workbook may unpack
@@ -67,7 +69,19 @@ def open_sheet(
     if sheet not in sheets:
         problem = f"No sheet is called {quoted(sheet)}."
         raise TableError("sheet", problem, f"Pass sheet= one of {listed([*sheets])}.")
-    return tuple(sheets), sheet, _records(sheets[sheet], decimal, max_bytes)
+    chosen = sheets[sheet]
+    return tuple(sheets), sheet, _records(chosen, decimal, max_bytes), _hidden_rows(chosen)
+
+
+def _hidden_rows(sheet: Any) -> list[int]:
+    """Found in the sheet's XML, since openpyxl's read-only mode passes on no row's attributes."""
+    rows: list[int] = []
+    unfinished_tag = b""
+    with _refusing_damage(), sheet._get_source() as xml:
+        while chunk := xml.read(2**20):
+            tags, _, unfinished_tag = (unfinished_tag + chunk).rpartition(b">")
+            rows += map(int, _HIDDEN_ROW.findall(tags))
+    return rows
 
 
 def _preference(sheet: Any, label: str | None, max_bytes: int) -> tuple[bool, bool, int]:

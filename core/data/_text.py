@@ -25,6 +25,16 @@ _CHUNK_LENGTH = 500_000
 
 _MAX_TITLE_BYTES = 200
 
+_LEADING_COMMENTS = r"(?:\s*[%#].*\n)*+\s*"
+_OTHER_FORMATS = {
+    ("ARFF", "scipy.io.arff.loadarff"): r"(?i:@relation)\s",
+    # A label and then index:value, unless that is a time such as 9:30 at the end of a line.
+    ("libsvm", "sklearn.datasets.load_svmlight_file"): (
+        r"(?:[-+\d.,]+ *\r?\n)*+[-+\d.,]+[ \t]+(?:qid|\d+):(?![0-5]\d\s*\n)[-+\d.eE]+\s"
+    ),
+}
+"""By a format's name and a function that reads it, a pattern for how its files start."""
+
 
 def decode(content: bytes | str, encoding: str) -> str:
     """The content as text, without a byte-order mark. Anything that is not text is refused."""
@@ -47,8 +57,19 @@ def decode(content: bytes | str, encoding: str) -> str:
     return text.lstrip("\ufeff")
 
 
+def refuse_other_formats(text: str) -> None:
+    """Refuse the formats that would pass for delimited text, and be misread."""
+    for (name, reader), pattern in _OTHER_FORMATS.items():
+        if re.match(_LEADING_COMMENTS + pattern, text[:_CHUNK_LENGTH]):
+            problem = f"The file is in the {name} format, which is not read."
+            raise TableError("format", problem, f"Load it with {reader}, and save it as CSV.")
+
+
 def find_separator(text: str) -> str:
-    """The mark that the most lines contain equally often, so that titles and notes do not count."""
+    """The mark that the most lines contain equally often, so that titles and notes do not count.
+
+    It is " ", for any run of blanks and tabs, if that is more regular than tabs, or no mark is.
+    """
     start = text.lstrip(" ,;|\t\r\n")[:_CHUNK_LENGTH]
     without_quoted_cells = re.sub(r'"[^"]*"', "x", start)
     all_lines = re.split(r"[\r\n]+", without_quoted_cells)
@@ -56,22 +77,31 @@ def find_separator(text: str) -> str:
     if not lines:
         raise TableError("empty", "The file is empty.", "Choose a file with a header and rows.")
 
-    def agreeing_lines(mark: str) -> int:
-        lines_by_count = Counter(line.count(mark) for line in lines if mark in line)
-        return max(lines_by_count.values(), default=0)
+    def agreeing_lines(mark: str, among: list[str] = lines) -> int:
+        counts = (len(line.split()) - 1 if mark == " " else line.count(mark) for line in among)
+        return max(Counter(filter(None, counts)).values(), default=0)
 
     separator = max(SEPARATORS, key=agreeing_lines)
+    if 2 * agreeing_lines(separator) < len(lines) < 2 * agreeing_lines(" "):
+        return " "
+    with_tabs = [line for line in lines if "\t" in line]
+    if separator == "\t" and len(with_tabs) == agreeing_lines(" ", with_tabs) > agreeing_lines(
+        "\t"
+    ):
+        return " "
     if not agreeing_lines(separator):
         raise TableError(
             "separator",
-            "No commas, semicolons, tabs or bars divide the rows into columns.",
-            "A table needs a label and a feature. Pass separator=' ' if spaces divide them.",
+            "No commas, semicolons, tabs, bars or blanks divide the rows evenly into columns.",
+            "A table needs a label and a feature. Pass separator=' ' if blanks divide them.",
         )
     return separator
 
 
 def text_records(text: str, separator: str) -> Records:
     """The rows of the text, read lazily. Only a title above the table may misuse quotes."""
+    if separator == " ":
+        text = text.replace("\t", " ")
     # The csv module builds each row whole, so an enormous one is refused before it gets there.
     for start in range(0, len(text), _CHUNK_LENGTH):
         chunk = text[start : start + _CHUNK_LENGTH]

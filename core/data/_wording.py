@@ -3,6 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 _FULL_WIDTH_TO_ASCII = {
     code: code - ord("！") + ord("!") for code in range(ord("！"), ord("～") + 1)
 }
@@ -29,3 +32,12 @@ def listed(values: Sequence[object], most: int = 8) -> str:
     """The first ``most`` values, quoted, and how many more there are."""
     shown = ", ".join(map(quoted, values[:most]))
     return shown if len(values) <= most else f"{shown} and {len(values) - most} more"
+
+
+def row_list(rows: ArrayLike) -> str:
+    """All of some increasing row numbers, as in "row 3" or "rows 3, 7–9"."""
+    numbers = np.asarray(rows)
+    breaks = np.flatnonzero(np.diff(numbers) != 1)
+    runs = zip(numbers[np.r_[0, breaks + 1]], numbers[np.r_[breaks, -1]], strict=True)
+    text = ", ".join(f"{first}–{last}" if last > first else str(first) for first, last in runs)
+    return f"{'rows' if len(numbers) > 1 else 'row'} {text}"

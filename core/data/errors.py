@@ -5,10 +5,10 @@ from typing import Literal
 from .._errors import InputError
 
 Cause = Literal[
-    "encoding", "workbook", "sheet", "too_large", "too_wide", "empty", "separator", "quotes",
-    "no_header", "ragged", "repeated_header", "repeated_name", "unnamed", "unknown_column",
-    "no_features", "label_as_feature", "text", "date", "decimal", "units", "missing", "infinite",
-    "one_class", "many_classes", "unknown_class",
+    "format", "encoding", "workbook", "sheet", "too_large", "too_wide", "empty", "separator",
+    "quotes", "no_header", "ragged", "repeated_header", "repeated_name", "unnamed",
+    "unknown_column", "no_features", "label_as_feature", "text", "date", "decimal", "units",
+    "missing", "infinite", "one_class", "many_classes", "unknown_class",
 ]  # fmt: skip
 
 

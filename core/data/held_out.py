@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,7 @@ class HeldOut:
     is_test : which rows were held out.
     errors : a row for each ``method`` ("majority", "histogram", "tree"), with its ``errors`` among
         the held-out ``rows``, their rate ``error``, and its 95% Wilson interval ``low``, ``high``.
+        ``false_positives`` are the errors on rows of the first class.
     histogram : the fitted histogram rule, or None if there were too many features for one.
     tree : the fitted tree. It takes the data's own units, and predicts ±1.
     X, y : all the rows as the rules saw them, with gaps filled and labels ±1.
@@ -131,7 +132,8 @@ def held_out(
     test_share: float = 0.25,
     seed: int = 0,
     missing: str = "raise",
-    stratify: bool = False,
+    stratify: bool = True,
+    class_weight: Literal["balanced"] | None = None,
 ) -> HeldOut:
     """Hold out ``test_share`` of each class, fit on the rest, and count the errors.
 
@@ -146,57 +148,127 @@ def held_out(
     missing : "raise" refuses NaN and infinite values. "fill" puts in the feature's median over
         the training rows alone.
     stratify : whether each fold of the cross-validation gets its share of each class.
+    class_weight : "balanced" gives both classes the same total weight in the fits. The counts in
+        leaves and cells are then weights, and the held-out errors are still numbers of rows.
 
     Returns
     -------
     A `HeldOut`.
     """
-    test_share = _checks.number("test_share", test_share, low=0, high=1, ends="()")
-    seed = _checks.integer("seed", seed, low=0)
-    _checks.one_of("missing", missing, ("raise", "fill"))
+    problem = check_problem(
+        X,
+        y,
+        s=s,
+        histogram_features=histogram_features,
+        test_share=test_share,
+        seed=seed,
+        missing=missing,
+        class_weight=class_weight,
+    )
     _checks.one_of("stratify", stratify, (False, True))
-    if s is not None:
-        s = _checks.number("s", s, low=_SMALLEST_SIDE, high=2)
-    values, names = _check_features(X, allow_gaps=missing == "fill")
-    classes, signs = _check_labels(y, n=len(values))
-    histogram_columns = _histogram_columns(names, histogram_features)
+    names, signs = problem.names, problem.signs
+    is_test = stratified_test_rows(signs, problem.test_share, problem.seed)
+    values = impute_medians(problem.values, problem.values[~is_test])
+    rules = problem.fit(values[~is_test], signs[~is_test], stratify)
 
-    is_test = stratified_test_rows(signs, test_share, seed)
-    values = impute_medians(values, values[~is_test])
-    X_train, y_train = values[~is_test], signs[~is_test]
-    X_test, y_test = values[is_test], signs[is_test]
-
-    def folds(count: int) -> int | Splits:
-        # With one training row of each class, a stratified fold would hold out both.
-        return stratified_folds(y_train, count, seed) if stratify and len(y_train) > 2 else count
-
-    tree = PrunedTree(cv=folds(_TREE_FOLDS), random_state=seed).fit(X_train, y_train)
-    if isinstance(histogram_features, Real):  # Only the number of columns was known until now.
-        most_important = _importance(tree, names)["feature"][: len(histogram_columns)]
-        histogram_columns = [names.index(name) for name in most_important]
-
-    predictions: dict[str, Any] = {"majority": vote(y_train.sum())}
-    histogram = None
-    if histogram_columns:
-        chosen = tuple(names[column] for column in histogram_columns)
-        histogram = fit_scaled_histogram(
-            X_train[:, histogram_columns], y_train, chosen, s, folds(_HISTOGRAM_FOLDS), seed
-        )
-        predictions["histogram"] = histogram.predict(X_test[:, histogram_columns])
-    predictions["tree"] = tree.predict(X_test)
-    errors = [_error_row(method, labels != y_test) for method, labels in predictions.items()]
-
+    predictions = {"majority": vote(signs[~is_test].sum())} | rules.predict(values[is_test])
+    errors = [_error_row(method, labels, signs[is_test]) for method, labels in predictions.items()]
     X_filled = pd.DataFrame(values, columns=names)
     X_filled.attrs["units"] = getattr(X, "attrs", {}).get("units", {})
     return HeldOut(
         features=names,
-        classes=classes,
+        classes=problem.classes,
         is_test=is_test,
         errors=pd.DataFrame(errors),
-        histogram=histogram,
-        tree=tree,
+        histogram=rules.histogram,
+        tree=rules.tree,
         X=X_filled,
         y=signs,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """Both fitted rules. The histogram takes only the ``histogram_columns``."""
+
+    tree: PrunedTree
+    histogram: ScaledHistogram | None
+    histogram_columns: list[int]
+
+    def predict(self, X: Floats) -> dict[str, Any]:
+        """By the name of each rule, its labels ±1."""
+        of_tree = {"tree": self.tree.predict(X)}
+        if self.histogram is None:
+            return of_tree
+        return {"histogram": self.histogram.predict(X[:, self.histogram_columns])} | of_tree
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The checked arguments of `held_out`, with X as ``values`` and y as ``signs`` of ±1."""
+
+    values: Floats
+    names: tuple[str, ...]
+    classes: tuple[Any, Any]
+    signs: Ints
+    s: float | None
+    histogram_columns: list[int]
+    tree_picks_columns: bool
+    test_share: float
+    seed: int
+    class_weight: Literal["balanced"] | None
+
+    def fit(self, X: Floats, signs: Ints, stratify: bool = True) -> Rules:
+        """Fit both rules to training rows with no gaps. Every choice is made from those alone."""
+
+        def folds(count: int) -> int | Splits:
+            # With one training row of each class, a stratified fold would hold out both.
+            return stratified_folds(signs, count, self.seed) if stratify and len(X) > 2 else count
+
+        tree = PrunedTree(
+            cv=folds(_TREE_FOLDS), class_weight=self.class_weight, random_state=self.seed
+        ).fit(X, signs)
+        columns = self.histogram_columns
+        if self.tree_picks_columns:
+            most_important = _importance(tree, self.names)["feature"][: len(columns)]
+            columns = [self.names.index(name) for name in most_important]
+        histogram = None
+        if columns:
+            names = tuple(self.names[column] for column in columns)
+            cv = folds(_HISTOGRAM_FOLDS)
+            histogram = fit_scaled_histogram(
+                X[:, columns], signs, names, self.s, cv, self.seed, self.class_weight
+            )
+        return Rules(tree=tree, histogram=histogram, histogram_columns=columns)
+
+
+def check_problem(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    s: float | None,
+    histogram_features: Sequence[str] | int | None,
+    test_share: float,
+    seed: int,
+    missing: str,
+    class_weight: Literal["balanced"] | None,
+) -> Problem:
+    """Check the arguments that `held_out` and `held_out_curve` share."""
+    _checks.one_of("missing", missing, ("raise", "fill"))
+    _checks.one_of("class_weight", class_weight, (None, "balanced"))
+    values, names = _check_features(X, allow_gaps=missing == "fill")
+    classes, signs = _check_labels(y, n=len(values))
+    return Problem(
+        values=values,
+        names=names,
+        classes=classes,
+        signs=signs,
+        s=None if s is None else _checks.number("s", s, low=_SMALLEST_SIDE, high=2),
+        histogram_columns=_histogram_columns(names, histogram_features),
+        tree_picks_columns=isinstance(histogram_features, Real),
+        test_share=_checks.number("test_share", test_share, low=0, high=1, ends="()"),
+        seed=_checks.integer("seed", seed, low=0),
+        class_weight=class_weight,
     )
 
 
@@ -274,15 +346,16 @@ def _importance(tree: PrunedTree, features: tuple[str, ...]) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "feature": features,
-            "errors_removed": removed_by_feature.astype(int),
+            "errors_removed": removed_by_feature.round().astype(int),
             "splits": np.bincount(column, minlength=len(features)),
         }
     )
     return table.sort_values(["errors_removed", "splits"], ascending=False, ignore_index=True)
 
 
-def _error_row(method: str, is_wrong: Bools) -> dict[str, Any]:
-    """One row of `HeldOut.errors`, given which held-out rows the method got wrong."""
+def _error_row(method: str, predicted: Any, signs: Ints) -> dict[str, Any]:
+    """One row of `HeldOut.errors`, given the method's labels and the true ones."""
+    is_wrong = predicted != signs
     errors = int(is_wrong.sum())
     rows = len(is_wrong)
     low, high = binomtest(errors, rows).proportion_ci(confidence_level=0.95, method="wilson")
@@ -293,4 +366,5 @@ def _error_row(method: str, is_wrong: Bools) -> dict[str, Any]:
         "error": errors / rows,
         "low": low,
         "high": high,
+        "false_positives": int(is_wrong[signs < 0].sum()),
     }

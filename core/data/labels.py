@@ -37,7 +37,8 @@ def likely_label(table: Table) -> Column:
     The points below are rules of thumb. Of equal columns, the last one wins.
     """
     usable = [column for column in table.columns if column.kind not in ("empty", "date")]
-    candidates = usable or table.columns
+    mostly_filled = [one for one in usable if 2 * (one.numbers + one.words) > len(table)]
+    candidates = mostly_filled or usable or table.columns
 
     def score(column: Column) -> float:
         name = _as_words(column.name)
@@ -94,9 +95,17 @@ def read_labels(table: Table, column: Column, spelling: str | None = None) -> pd
     """A column of numbers by their values, and any other column as `read_words` gives it."""
     words = read_words(table, column, spelling)
     values = table.values[:, column.place]
-    # A few classes such as "5%" and "10%" are names, and keep their symbol.
-    are_names = column.unit in tuple(UNIT_SYMBOLS) and column.distinct <= FEW_VALUES
-    if column.kind == "number" and not are_names and (np.isfinite(values) | words.isna()).all():
+    if column.kind == "ticks" and column.distinct <= 1:  # A blank is the other class.
+        tick = words.dropna().iloc[0] if words.count() else ""
+        return words.mask(table.text(column) == "", "0" if tick == "1" else f"not {tick}")
+    # A few classes such as "5%" and "10 mg" are names, and keep their unit.
+    has_unit = column.unit in tuple(UNIT_SYMBOLS) or bool(column.suffixes)
+    has_many = column.distinct > FEW_VALUES
+    if column.kind != "number" or (has_unit and not has_many):
+        return words
+    # Among a few numbers, a word such as "none" is a class. Among many, it is a gap.
+    words_are_gaps = has_many and spelling != "exact" and not np.isinf(values).any()
+    if words_are_gaps or (np.isfinite(values) | words.isna()).all():
         return pd.Series(values, name=column.name)
     return words
 

@@ -1,7 +1,7 @@
 """From a table to features and two classes, with an account of what was done."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +14,9 @@ from .._imputation import impute_medians
 from ._wording import listed, quoted
 from .columns import Column
 from .errors import TableError
-from .features import encode, why_left_out
+from .features import IDENTIFIERS, encode, why_left_out
 from .labels import Label, as_integers_if_whole, count_spellings, read_labels, two_classes
-from .notes import Note, column_notes, label_notes, missing_value_notes
+from .notes import Note, column_notes, label_notes, missing_value_notes, row_notes
 from .table import Table, check_name
 
 
@@ -45,6 +45,7 @@ def select_columns(
     label: str,
     features: Iterable[str] | None = None,
     *,
+    column_types: Mapping[str, str] | None = None,
     positive: Label | None = None,
     at_least: float | None = None,
     spelling: str | None = None,
@@ -63,13 +64,18 @@ def select_columns(
             raise InputError("Pass positive= or at_least=, not both.")
     check_name("label", label)
 
+    column_types = column_types or {}
+    table = table.with_types(column_types)
+    left_out = [str(name) for name, chosen in column_types.items() if chosen == "left out"]
+    unwanted = {column.name for column in table.find(left_out, argument="column_types")}
     (label_column,) = table.find([label], argument="label")
-    columns = _feature_columns(table, label_column, features, text)
+    columns = _feature_columns(table, label_column, features, unwanted, text)
     encoded = {column: encode(table, column, text, max_words) for column in columns}
     labels = read_labels(table, label_column, spelling)
     # All the features of one column are missing in the same rows, so the first stands for them.
     gaps = {column: ~np.isfinite(next(iter(encoded[column].values()))) for column in columns}
-    all_gaps = gaps | {label_column: labels.isna().to_numpy()}
+    has_label = labels.notna().to_numpy()
+    all_gaps = gaps | {label_column: ~has_label}
     used = _rows_to_use(table, all_gaps, label_column, missing)
     y = two_classes(labels[used], positive, at_least)
 
@@ -81,16 +87,15 @@ def select_columns(
     if missing == "fill":
         values = impute_medians(values, values)
     X = pd.DataFrame(values, columns=names, copy=False)
-    X.attrs["units"] = {
-        column.name: column.unit for column in columns if column.unit and column.name in X
-    }
+    X.attrs["units"] = {one.name: one.unit for one in columns if one.unit and one.kind == "number"}
 
     spellings = count_spellings(table, label_column, labels)
     classes = _class_table(spellings, labels[used], y)
     notes = [
-        *label_notes(spellings, classes, spelling),
-        *column_notes(table, label_column, sources, max_words),
-        *missing_value_notes(gaps, labels.notna(), missing),
+        *row_notes(table, used_rows=len(y)),
+        *label_notes(spellings, classes, spelling, table.body.rows[~has_label]),
+        *column_notes(table, label_column, sources, unwanted, max_words),
+        *missing_value_notes(gaps, has_label, table.body.rows, missing),
     ]
     return Selection(X=X, y=y.reset_index(drop=True), sources=sources, classes=classes, notes=notes)
 
@@ -105,24 +110,29 @@ def _class_table(spellings: pd.DataFrame, used_labels: pd.Series, y: pd.Series) 
 
 
 def _feature_columns(
-    table: Table, label_column: Column, features: Iterable[str] | None, text: str
+    table: Table,
+    label_column: Column,
+    features: Iterable[str] | None,
+    unwanted: set[str],
+    text: str,
 ) -> list[Column]:
-    """The columns that ``features`` names, or by default all that can be features."""
-    others = [column for column in table.columns if column is not label_column]
+    """The columns that ``features`` names, or by default all that can be, less the ``unwanted``."""
+    others = [one for one in table.columns if one is not label_column and one.name not in unwanted]
     if features is not None:
         is_list = isinstance(features, Iterable) and not isinstance(features, str)
         names = [str(name) for name in features] if is_list else [str(features)]
         columns = table.find(names, argument="features")
         if len(set(columns)) < len(columns):
             raise InputError(f"features must name each column once; got {listed(names)}.")
+        columns = [column for column in columns if column.name not in unwanted]
     elif text == "encode":
         columns = [column for column in others if not why_left_out(table, column)]
     else:
         columns = [column for column in others if column.header or column.kind != "empty"]
-        if table.body.has_row_names:
-            columns = [column for column in columns if column.place > 0]
+        columns = [column for column in columns if why_left_out(table, column) not in IDENTIFIERS]
         for column in columns:
-            _require_own_name(table, column)
+            if not column.is_set:
+                _require_own_name(table, column)
 
     label = label_column.name
     if label_column in columns:
@@ -136,7 +146,7 @@ def _feature_columns(
 
 def _require_own_name(table: Table, column: Column) -> None:
     """Refuse a column whose header is blank or repeated."""
-    if not column.header and table.body.header_row:
+    if not column.header and table.body.header_rows:
         problem = f"{column.name.capitalize()} has no name, and may only number the rows."
         remedy = f"Pass features= without it, or with it as {quoted(column.name)}."
         raise TableError("unnamed", problem, remedy, column=column.name)

@@ -34,6 +34,14 @@ def stratified_folds(signs: Ints, count: int, seed: int) -> list[tuple[Ints, Int
     ]
 
 
+def stratified_order(signs: Ints, seed: int) -> Ints:
+    """The rows in a random order whose every start, from two rows on, has both classes in share."""
+    position = np.empty(len(signs))
+    for rows in _shuffled_classes(signs, seed):
+        position[rows] = np.arange(len(rows)) / len(rows)
+    return np.argsort(position, kind="stable")
+
+
 def _shuffled_classes(signs: Ints, seed: int) -> list[Ints]:
     """The rows of each class, in random order."""
     order = np.random.default_rng(seed).permutation(len(signs))

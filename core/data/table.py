@@ -2,27 +2,33 @@
 
 import os
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 
 from .. import _checks
 from .._arrays import Floats
 from .._errors import InputError
 from ._numbers import read_numbers
-from ._rows import Body, Limits, read_body
+from ._rows import Body, Limits, read_body, read_first_rows
 from ._sheets import open_sheet
-from ._text import SEPARATORS, decode, find_separator, text_records
+from ._text import SEPARATORS, Records, decode, find_separator, refuse_other_formats, text_records
 from ._wording import listed, normalised, quoted
 from .columns import Column, describe_columns
 from .errors import TableError
+
+COLUMN_TYPES = ("number", "words", "ticks", "label", "left out")
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 """An .xlsx workbook is a zip archive, and so starts with these bytes."""
+
+_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +38,17 @@ class Table:
     Attributes
     ----------
     columns : what each column holds.
-    separator : the mark between cells, or "" for a workbook.
-    sheets, sheet : the names of a workbook's sheets, and of the one that was read.
+    separator, decimal : as in `OpenFile`.
+    sheet, hidden_rows : a workbook's sheet that was read, and the rows that it hides.
     body : the header and the cells, as text.
     values : the cells as numbers, with shape (rows, columns), and NaN for any other cell.
     """
 
     columns: tuple[Column, ...]
     separator: str
-    sheets: tuple[str, ...]
+    decimal: str | None
     sheet: str | None
+    hidden_rows: list[int] = field(repr=False)
     body: Body = field(repr=False)
     values: Floats = field(repr=False)
 
@@ -76,49 +83,71 @@ class Table:
             found.append(exact[matches[0]])
         return found
 
+    def with_types(self, column_types: Mapping[str, str]) -> "Table":
+        """The table with the kinds that `read_table`'s ``column_types`` asks for."""
+        columns = list(self.columns)
+        named = self.find([*map(str, column_types)], argument="column_types")
+        for column, chosen in zip(named, column_types.values(), strict=True):
+            _checks.one_of(f"column_types[{column.name!r}]", chosen, COLUMN_TYPES)
+            kinds: dict[str, Any] = {"number": "number", "words": "text", "ticks": "ticks"}
+            unread = column.numbers - int(np.sum(~np.isnan(self.values[:, column.place])))
+            if column.kind == "date" or (unread and self.decimal is None):
+                kinds["number"] = "date" if column.kind == "date" else "decimal"
+            if chosen in kinds:
+                columns[column.place] = replace(
+                    column, kind=kinds[chosen], words=column.words + unread, is_set=True
+                )
+        return replace(self, columns=tuple(columns))
 
-def parse_table(
+
+@dataclass(frozen=True, eq=False)
+class OpenFile:
+    """A file as rows of cells, before any row has been taken for the header. It is parsed once.
+
+    Attributes
+    ----------
+    first_rows, records : the first rows by their numbers, and an iterator over the others.
+    separator : the mark between cells, " " for any run of blanks and tabs, or "" for a workbook.
+    decimal : the decimal mark, if the user gave one.
+    sheets, sheet, hidden_rows : a workbook's sheets, the one that is open, and the rows it hides.
+    """
+
+    first_rows: dict[int, list[str]] = field(repr=False)
+    records: Records
+    separator: str
+    decimal: str | None
+    sheets: tuple[str, ...]
+    sheet: str | None
+    hidden_rows: list[int] = field(repr=False)
+    limits: Limits
+
+
+def open_file(
     path_or_buffer: Source,
     *,
     encoding: str = "utf-8",
     separator: str | None = None,
     decimal: str | None = None,
-    header_row: int | None = None,
-    units_row: bool | None = None,
-    bad_rows: str = "raise",
     sheet: str | None = None,
     label: str | None = None,
     limits: Limits | None = None,
-) -> Table:
-    """Parse a file as `read_table` does, and say what each column holds.
-
-    A ``label``, if one is known, helps to find the sheet and the header. ``limits`` bounds the
-    size of the table. The other arguments are those of `read_table`.
-
-    Examples
-    --------
-    >>> import io
-    >>> table = parse_table(io.StringIO("Trial 7;\\ndose;cured\\n0,5;no\\n2;yes"))
-    >>> table.body.titles, [(column.name, column.kind) for column in table.columns]
-    (('Trial 7',), [('dose', 'number'), ('cured', 'text')])
-    """
+) -> OpenFile:
+    """Read a file's first rows. ``limits`` bounds its size, and the rest is as in `read_table`."""
     _checks.one_of("separator", separator, (None, *SEPARATORS, " "))
     _checks.one_of("decimal", decimal, (None, ".", ","))
-    _checks.one_of("units_row", units_row, (None, False, True))
-    _checks.one_of("bad_rows", bad_rows, ("raise", "drop"))
-    if header_row is not None:
-        header_row = _checks.integer("header_row", header_row, low=0)
     check_name("encoding", encoding)
-    if label is not None:
-        check_name("label", label)
     if sheet is not None:
         check_name("sheet", sheet)
     limits = limits or Limits()
 
     content = _read_content(path_or_buffer)
     sheets: tuple[str, ...] = ()
+    hidden_rows: list[int] = []
+    if isinstance(content, bytes) and content.startswith(_XLS_SIGNATURE):
+        problem = "The file is an .xls workbook, or has a password, and is not read."
+        raise TableError("format", problem, "Save it as .xlsx, with no password.")
     if isinstance(content, bytes) and content.startswith(_ZIP_SIGNATURE):
-        sheets, sheet, records = open_sheet(
+        sheets, sheet, records, hidden_rows = open_sheet(
             content, sheet=sheet, label=label, decimal=decimal or ".", max_bytes=limits.unpacked
         )
         separator = ""
@@ -126,28 +155,80 @@ def parse_table(
         raise TableError("sheet", "Only a workbook has sheets.", "Leave out sheet=.")
     else:
         content = decode(content, encoding)
+        refuse_other_formats(content)
         separator = separator or find_separator(content)
         records = text_records(content, separator)
     del content  # A large file can then be freed while its rows are read.
-
-    body = read_body(
-        records,
+    return OpenFile(
+        first_rows=read_first_rows(records, limits),
+        records=records,
         separator=separator,
+        decimal=decimal,
+        sheets=sheets,
+        sheet=sheet,
+        hidden_rows=hidden_rows,
+        limits=limits,
+    )
+
+
+def parse_table(
+    file: OpenFile | Source,
+    *,
+    header_row: int | Iterable[int] | None = None,
+    skip_rows: Iterable[int] | None = None,
+    units_row: bool | None = None,
+    bad_rows: str = "raise",
+    label: str | None = None,
+    **opening: Any,
+) -> Table:
+    """Parse a file as `read_table` does, and say what each column holds.
+
+    A ``label``, if one is known, helps to find the sheet and the header. ``opening`` goes to
+    `open_file`, unless the file is open already.
+
+    Examples
+    --------
+    >>> import io
+    >>> table = parse_table(io.StringIO("Trial 7;\\ndose;cured\\n0,5;no\\n2;yes"))
+    >>> table.body.header_rows, [(column.name, column.kind) for column in table.columns]
+    ((2,), [('dose', 'number'), ('cured', 'text')])
+    """
+    _checks.one_of("units_row", units_row, (None, False, True))
+    _checks.one_of("bad_rows", bad_rows, ("raise", "drop"))
+    if isinstance(header_row, Iterable):
+        header_row = _row_numbers("header_row", header_row)
+    elif header_row is not None:
+        header_row = _checks.integer("header_row", header_row, low=0)
+    if not isinstance(file, OpenFile):
+        file = open_file(file, label=label, **opening)
+    body = read_body(
+        file.first_rows,
+        file.records,
+        separator=file.separator,
         header_row=header_row,
+        skip_rows=None if skip_rows is None else _row_numbers("skip_rows", skip_rows),
         units_row=units_row,
         label=label,
         drop_bad_rows=bad_rows == "drop",
-        limits=limits,
+        limits=file.limits,
     )
-    numbers = read_numbers(body.cells, len(body.headers), separator, decimal)
+    file.first_rows.clear()  # In a wide table, they take much memory.
+    numbers = read_numbers(body.cells, len(body.headers), file.separator, file.decimal)
     return Table(
         columns=describe_columns(body, numbers),
-        separator=separator,
-        sheets=sheets,
-        sheet=sheet,
+        separator=file.separator,
+        decimal=file.decimal,
+        sheet=file.sheet,
+        hidden_rows=file.hidden_rows,
         body=body,
         values=numbers.values,
     )
+
+
+def _row_numbers(argument: str, rows: object) -> list[int]:
+    if not isinstance(rows, Iterable) or isinstance(rows, str):
+        raise InputError(f"{argument} must list the numbers of rows, such as [2, 3]; got {rows!r}.")
+    return sorted({_checks.integer(f"Each row in {argument}", row, low=1) for row in rows})
 
 
 def check_name(argument: str, value: object) -> None:

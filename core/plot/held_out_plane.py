@@ -139,7 +139,12 @@ def _tooltips(plane: HeldOutPlane, lower: Floats, upper: Floats) -> list[dict[st
         {
             "key": tree_drawing.node_key(box.node) if plane.rule == "tree" else f"cell{box.Index}",
             "box": np.column_stack([lower[box.Index], upper[box.Index]]).ravel().tolist(),
-            "text": tree_labels.class_counts(box.positives, box.negatives, classes),
+            "text": tree_labels.class_counts(
+                box.positives,
+                box.negatives,
+                classes,
+                is_weighted=plane.fit.tree.class_weight is not None,
+            ),
         }
         for box in boxes.nlargest(maps.MAX_TOOLTIPS, "rows").itertuples()
     ]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -90,18 +91,27 @@ class ScaledHistogram:
 
 
 def fit_scaled_histogram(
-    X: Floats, signs: Ints, features: tuple[str, ...], s: float | None, cv: int | Splits, seed: int
+    X: Floats,
+    signs: Ints,
+    features: tuple[str, ...],
+    s: float | None,
+    cv: int | Splits,
+    seed: int,
+    class_weight: Literal["balanced"] | None = None,
 ) -> ScaledHistogram:
     """Fit on the rows X, (n, d), whose labels ``signs`` are ±1 and whose columns are ``features``.
 
     If the side ``s`` is None, `PartitioningRule` chooses it, with the folds ``cv`` and ``seed``.
+    It does so by how well the cells estimate η, so ``class_weight`` changes only their votes.
     """
     low, high = X.min(axis=0), X.max(axis=0)
     if s is None:
         scaled = 2 * (X - low) / np.where(high > low, high - low, 1) - 1
         s = PartitioningRule(cv=cv, random_state=seed).fit(scaled, signs).s_
     grid = Grid(s)
-    rule = HistogramRule(s).fit(_centres(grid, _locate(X, grid, low, high)), signs)
+    rule = HistogramRule(s, class_weight=class_weight).fit(
+        _centres(grid, _locate(X, grid, low, high)), signs
+    )
     return ScaledHistogram(features=features, low=low, high=high, rule=rule)
 
 

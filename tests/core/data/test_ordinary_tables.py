@@ -71,7 +71,10 @@ def test_the_likely_label(header, distinct, label):
 def test_row_number():
     X, _ = core.read_table(TABLES / "row_number.csv", "kind", text="encode")
     assert (list(X), X.attrs["notes"]) == (["width"], ("Left out (row numbers): 'Id'.",))
-    assert list(core.read_table(TABLES / "row_number.csv", "kind")[0]) == ["Id", "width"]
+    assert list(core.read_table(TABLES / "row_number.csv", "kind", ["Id", "width"])[0]) == [
+        "Id",
+        "width",
+    ]
 
 
 @pytest.mark.parametrize("padding", ["", "\t", "\t\t"])
@@ -178,7 +181,7 @@ def test_gaps_are_filled_or_kept_and_rows_without_a_label_are_counted():
     frame = {"x": [1, None, 4, np.inf, 99], "w": ["u", "v", "v", None, "u"], "y": [*"abab", None]}
     X, y = read(frame, missing="fill")
     assert X.to_dict("list") == {"x": [1, 2.5, 4, 2.5], "w is u": [1, 0, 0, 0]}
-    assert (len(y), X.attrs["notes"][0]) == (4, "1 row(s) have no label, and are left out.")
+    assert (len(y), X.attrs["notes"][0]) == (4, "1 row(s) have no label, and are left out: row 6.")
     assert read(frame, missing="keep")[0].isna().sum().tolist() == [2, 1]
 
 

@@ -25,6 +25,10 @@ FORMS = {
     "spaces": PLAIN.replace(",", " , "),
     "spaces round quotes": PLAIN.replace("yes", ' "yes" ').replace("0.5,7", '"0.5" ,7'),
     "empty rows": "\n" + PLAIN.replace("\n", "\n\n,,\n  \n"),
+    "blanks": PLAIN.replace(",", " \t  ").replace("\n", " \n  "),
+    "two header rows": PLAIN.replace("cured\n", "cured\nDose given,Weight,Was it cured?\n"),
+    "totals": PLAIN + "Total,1352.25,2\n",
+    "units in cells": PLAIN.replace(",yes", " kg,yes").replace(",no", "kg,no"),
     "title": "Trial 7\n" + PLAIN,
     "title with a comma": "Cured, or not\n\n" + PLAIN,
     "title with quotes": '"Best" trial\n' + PLAIN,
@@ -81,7 +85,7 @@ def test_columns_say_what_they_hold():
     text = 'Survey,,,,\n\na,b,c,d,e\n1,2024-01-31,x,,"1,234"\nNA,2024-02-01,2,,5\ninf,,3,,6\n'
     table = parse_table(io.StringIO(text))
     body = table.body
-    assert (body.titles, body.header_row, body.rows.tolist()) == (("Survey",), 3, [4, 5, 6])
+    assert (body.header_rows, body.rows.tolist()) == ((3,), [4, 5, 6])
     assert [c.kind for c in table.columns] == ["number", "date", "text", "empty", "decimal"]
     assert [c.distinct for c in table.columns] == [2, 2, 3, 0, 3]
     assert "'x' in row 4" in table.columns[2].reason

@@ -40,7 +40,10 @@ REFUSALS = [
     ("x;y\n1.234;a\n2;b\n", "decimal", "x", {"decimal": ","}, [1234, 2]),
     ("x;z;y\n1;0,5;a\n2;0.5;b\n", "decimal", "z", {"features": ["x"]}, [1, 2]),
     ("1.5,a\n2,b\n", "no_header", None, {"header_row": 0, "label": "column 2"}, [1.5, 2]),
-    ("x  y\n1  a\n2  b\n", "separator", None, {"separator": " "}, [1, 2]),
+    ("A\nB\nC\nx  y\n1  a\n2  b\n", "separator", None, {"separator": " "}, [1, 2]),
+    ("x\ty\n150\ta\n25.000\tb\n", "decimal", "x", {"decimal": ","}, [150, 25000]),
+    ("x,y\n150,a\n25.000,b\n", "decimal", "x", {"decimal": "."}, [150, 25]),
+    ("x,y\n5 kg,a\n500 g,b\n", "text", "x", {"column_types": {"x": "number"}}, [5, 500]),
     ("x,z\n1,a\n2,b\n", "unknown_column", "y", {"label": "z"}, [1, 2]),
 ]
 
@@ -89,7 +92,7 @@ def test_broken_files(text, cause):
 
 def test_dropped_rows_are_reported_by_their_number_in_the_file():
     table = parse_table(io.StringIO("Title\nx,y\n1,a\n\n2\nx,y\n3,b\n"), bad_rows="drop")
-    assert (table.body.rows.tolist(), table.body.dropped_rows.tolist()) == ([3, 7], [5, 6])
+    assert (table.body.rows.tolist(), table.body.bad_rows.tolist()) == ([3, 7], [5, 6])
 
 
 def test_one_class_against_the_rest():
@@ -105,6 +108,13 @@ def test_one_class_against_the_rest():
         {"decimal": ";"},
         {"header_row": -1},
         {"header_row": 9},
+        {"header_row": [1, 9]},
+        {"skip_rows": 2},
+        {"skip_rows": [0]},
+        {"column_types": ["x"]},
+        {"column_types": {"x": "float"}},
+        {"column_types": {"z": "number"}},
+        {"column_types": {"x": "label"}},
         {"bad_rows": "keep"},
         {"missing": "guess"},
         {"text": "drop"},

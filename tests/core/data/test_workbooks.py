@@ -86,3 +86,18 @@ def test_damaged_workbooks_and_other_archives():
     for content in (whole.getvalue()[:900], cut.getvalue(), other.getvalue()):
         with pytest.raises(core.TableError, match="damaged workbook"):
             core.read_table(io.BytesIO(content), "y")
+
+
+def test_the_sheet_and_its_hidden_rows_are_named():
+    def hide(book):
+        book["Data"].row_dimensions[3].hidden = True
+        book["Data"].row_dimensions[4].height = 30
+
+    X, _ = core.read_table(workbook(hide, Data=[*ROWS, [5, "b"]]), "y")
+    sheet, hidden = X.attrs["notes"]
+    assert ("'Data'" in sheet, hidden.endswith(": row 3."), len(X)) == (True, True, 3)
+
+
+def test_an_old_workbook_is_refused_by_name():
+    with pytest.raises(core.TableError, match=r"\.xls workbook.* as \.xlsx"):
+        core.read_table(io.BytesIO(bytes.fromhex("d0cf11e0a1b11ae1") + bytes(500)), "y")
