@@ -35,7 +35,9 @@ async def upload(url: str, name: str, content: bytes) -> None:
         files = state.widget_states.widgets.add(id=uploader).file_uploader_state_value
         files.uploaded_file_info.add(name=name, size=len(content), file_id=file_id)
         messages = await _run(socket, request)
-        if not any(one.delta.new_element.HasField("download_button") for one in messages):
+        if not any(
+            "core.held_out(" in one.delta.new_element.bidi_component.json for one in messages
+        ):
             raise PageError(f"{name} was not fitted.")
 
 

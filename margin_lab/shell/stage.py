@@ -1,6 +1,6 @@
 """Mounts the browser's script, which draws controls and charts, in a Streamlit page."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -19,17 +19,21 @@ def draw_glossary_search() -> None:
     _mount("glossary_search", kind="glossary")
 
 
-def show_frame(frame: Mapping[str, Any], *, file_stem: str, key: str) -> str | None:
-    """Mount the script for a frame that is already computed, such as that of an uploaded table.
+def show_static(page: Mapping[str, Any], *, key: str, on_event: Callable[[str], None]) -> None:
+    """Mount the script for a page that is already computed, such as that of an uploaded table.
 
-    ``file_stem`` starts the names of its saved pictures, and ``key`` is its Streamlit key. Returns
-    the value of the part of a chart that the user has just tapped, if any.
+    ``key`` is its Streamlit key. ``on_event`` gets what the script sends, before the next run.
     """
-    return _mount(key, mode="static", frame=drawing.to_json(frame).decode(), name=file_stem)
+
+    def on_change() -> None:
+        if event := st.session_state.get(key, {}).get("event"):
+            on_event(event)
+
+    _mount(key, on_change, mode="static", page=drawing.to_json(page).decode())
 
 
-def _mount(key: str, **options: Any) -> str | None:
-    """Start the script with these options. Returns the value that was just tapped, if any."""
+def _mount(key: str, on_change: Callable[[], None] = lambda: None, **options: Any) -> None:
+    """Start the script with these options."""
     component = st.components.v2.component(
         "margin_lab_stage",
         html='<div class="ml-place"></div>',
@@ -42,4 +46,4 @@ def _mount(key: str, **options: Any) -> str | None:
         "root": f"/{base_path}/" if base_path else "/",
         "assets": documents.asset_names(),
     }
-    return component(key=key, data=defaults | options, on_tapped_change=lambda: None).tapped
+    component(key=key, data=defaults | options, on_event_change=on_change)

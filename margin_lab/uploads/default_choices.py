@@ -1,17 +1,27 @@
 """The choices that the page makes where the user has made none, and the notes that report them."""
 
-import io
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 import core
-from core.data import Limits, Note, Selection, Table, labels, listed, parse_table, why_left_out
+from core.data import (
+    Limits,
+    Note,
+    OpenFile,
+    Selection,
+    Table,
+    labels,
+    listed,
+    parse_table,
+    why_left_out,
+)
 
 from ..model import limits
-from .sources import READING_OPTIONS, Choices
+from ..model.words import percent
+from .sources import Choices
 
 LIMITS = Limits(
     rows=limits.MAX_N,
@@ -21,9 +31,6 @@ LIMITS = Limits(
 )
 """A table may have more columns and cells than a fit takes, since columns can be left out."""
 
-_BAD_ROWS_ALLOWED = 3
-_BAD_SHARE_ALLOWED = 0.05
-"""More bad rows than both of these suggest that the file was misread, so the user is asked."""
 _MAX_WORDS = 50
 """The most features that one column of text becomes."""
 _MAX_NUMERIC_CLASSES = 5
@@ -34,49 +41,31 @@ _MAX_NUMERIC_CLASSES = 5
 _LEAK_ERROR_SHARE = 0.01
 _LEAK_MIN_ROWS = 10
 
+_RARE_SHARE = 0.25
+"""A class with a smaller share of the rows is rare."""
 
-def read(content: bytes, choices: Choices) -> Table:
-    """Parse the file. Unless the user has chosen, it may lack a header and have a few bad rows."""
-    if len(content) > limits.MAX_UPLOAD_MB * 2**20:
-        raise core.InputError(f"The file is over the limit of {limits.MAX_UPLOAD_MB} MB.")
-    options: dict[str, Any] = {"bad_rows": "drop"}
-    options |= {name: choices[name] for name in READING_OPTIONS if name in choices}
+
+def parse(file: OpenFile, choices: Choices) -> Table:
+    """Parse the file. It may have ragged rows, and unless the user has marked one, no header."""
+    marks = {name: choices.get(name) for name in ("header_row", "skip_rows")}
     try:
-        table = parse_table(io.BytesIO(content), **options, limits=LIMITS)
+        return parse_table(file, **marks, bad_rows="drop")
     except core.TableError as error:
         if error.cause != "no_header" or "header_row" in choices:
             raise
-        return read(content, {**choices, "header_row": 0})
-    allowed = max(_BAD_ROWS_ALLOWED, _BAD_SHARE_ALLOWED * len(table))
-    if "bad_rows" not in choices and len(table.body.dropped_rows) > allowed:
-        del table  # So that two copies are never held at once.
-        return read(content, {**choices, "bad_rows": "raise"})
-    return table
+        return parse(file, {**choices, "header_row": []})
 
 
-def reading_notes(table: Table) -> Iterator[Note]:
-    """What `read` assumed or left out, each with the choice that undoes it."""
-    body = table.body
-    if not body.header_row:
-        first = int(body.rows[0])
-        text = "There is no header, so the columns are numbered."
-        yield Note(text, undo=f"Row {first} is the header", changes={"header_row": first})
-    if body.titles:
-        text = f"Skipped above the header in row {body.header_row}: {listed(body.titles, 3)}."
-        yield Note(text, undo="There is no header", changes={"header_row": 0})
-    if body.units:
-        units = [unit for unit in body.units if unit]
-        text = f"The row under the header is taken as units: {listed(units)}."
-        yield Note(text, undo="It is data", changes={"units_row": False})
-    if rows := body.dropped_rows.tolist():
-        text = f"Left out, since they are ragged or repeat the header: row(s) {listed(rows)}."
-        yield Note(text, undo="Show the fault", changes={"bad_rows": "raise"})
+def label(table: Table, types: Choices, choices: Choices) -> tuple[dict[str, Any], pd.Series]:
+    """The arguments of `select_columns` that make two classes, and each label's number of rows.
 
-
-def label(table: Table, choices: Choices) -> tuple[dict[str, Any], pd.Series]:
-    """The arguments of `select_columns` that make two classes, and each label's number of rows."""
-    named = (column for column in table.columns if column.name == choices.get("label"))
-    column = next(named, None) or labels.likely_label(table)
+    Unless ``types`` names the label, it is guessed among the columns that the user has not set.
+    """
+    named = [column for column in table.columns if types.get(column.name) == "label"]
+    unset = [column for column in table.columns if column.name not in types]
+    if not named and not unset:
+        raise core.InputError("No column is the label.")
+    column = labels.likely_label(replace(table, columns=(*(named or unset),)))
     spelling = choices.get("spelling")
     values = labels.read_labels(table, column, spelling)
     if spelling is None:  # Where it changes no class, the file's own spelling is kept.
@@ -109,27 +98,33 @@ def _two_classes(row_counts: pd.Series, choices: Choices) -> dict[str, Any]:
     return {"positive": values[row_counts.argmax()]}
 
 
-def features(table: Table, label_name: str, choices: Choices) -> tuple[dict[str, Any], list[Note]]:
+def features(table: Table, label_name: str, types: Choices) -> tuple[dict[str, Any], list[Note]]:
     """The arguments of `select_columns` that pick the features, and a note if some do not fit.
 
-    They name the chosen columns or else the usable ones, and as many words as the limits allow.
+    They name as many usable columns and words as the limits allow, the user's own choices first.
     """
     allowed = min(limits.MAX_P, limits.MAX_TABLE_VALUES // len(table))
-    others = {column.name: column for column in table.columns if column.name != label_name}
-    chosen = [others[name] for name in choices.get("features", ()) if name in others]
-    usable = (column for column in others.values() if not why_left_out(table, column))
-    columns = list(islice(chosen or usable, allowed + 1))
+    columns = [
+        column
+        for column in table.columns
+        if column.name != label_name
+        and types.get(column.name) != "left out"
+        and not why_left_out(table, column)
+    ]
     notes = []
     if len(columns) > allowed:
-        columns.pop()
+        columns = sorted(columns, key=lambda column: not column.is_set)[:allowed]
         text = (
             f"Only the first {allowed:,} columns are used. The limits are {limits.MAX_P:,} "
             f"features, and {limits.MAX_TABLE_VALUES:,} for rows × features."
         )
-        notes.append(Note(text))
-    text_columns = [column for column in columns if column.kind == "text"]
-    word_counts = [labels.read_words(table, column, None).nunique() for column in text_columns]
-    room_for_words = allowed - len(columns) + len(text_columns)
+        notes.append(Note(text, is_warning=True))
+    word_counts = [
+        labels.read_words(table, column, None).nunique() if column.kind == "text" else _MAX_WORDS
+        for column in columns
+        if column.kind == "text" or (column.kind == "ticks" and column.distinct > 1)
+    ]
+    room_for_words = allowed - len(columns) + len(word_counts)
     max_words = next(
         limit
         for limit in range(_MAX_WORDS, 0, -1)
@@ -156,9 +151,25 @@ def leakage_notes(selection: Selection, fit: core.HeldOut) -> Iterator[Note]:
         if tree.path_.errors[-1] <= _LEAK_ERROR_SHARE * rarer_class_rows:
             leaking.append(name)
     if leaking:
-        rest = tuple(name for name in selection.sources if name not in leaking)
         text = (
             f"The label can be read off one column alone: {listed(leaking)}. "
             "If that is only known once the label is, it should be left out."
         )
-        yield Note(text, undo="Leave out" if rest else "", changes={"features": rest})
+        undo = "Leave out" if len(leaking) < len(selection.sources) else ""
+        changes = {"column_types": dict.fromkeys(leaking, "left out")}
+        yield Note(text, undo=undo, changes=changes, is_warning=True)
+
+
+def rare_class_notes(fit: core.HeldOut) -> Iterator[Note]:
+    """A note on why the tree is a single leaf, if one class is rare."""
+    share = (fit.y[~fit.is_test] > 0).mean()
+    common, rare = fit.classes if share < 0.5 else fit.classes[::-1]
+    share = min(share, 1 - share)
+    if fit.tree.n_leaves_ == 1 and share < _RARE_SHARE and fit.tree.class_weight is None:
+        text = (
+            f"The tree is one leaf. Only {percent(share)} of the training rows are "
+            f"{listed([rare])}, and no larger tree beat always saying {listed([common])} in "
+            "cross-validation."
+        )
+        changes = {"class_weight": "balanced"}
+        yield Note(text, undo="Weight the classes equally", changes=changes, is_warning=True)

@@ -11,17 +11,6 @@ from core.data import BundledData
 Choices = Mapping[str, Any]
 """Arguments of `read_table` and `held_out`, and the tree's branch. The page chooses the rest."""
 
-READING_OPTIONS = (
-    "sheet",
-    "encoding",
-    "separator",
-    "decimal",
-    "header_row",
-    "units_row",
-    "bad_rows",
-)
-"""The choices that say how a file is parsed."""
-
 
 @dataclass(frozen=True)
 class Upload:

@@ -1,4 +1,4 @@
-"""The page's views. Each takes the rules that `core.held_out` fitted to the user's table."""
+"""The page's views. Each takes what `core.held_out` or `core.held_out_curve` made of the table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +29,8 @@ class Tree:
     leaves: int
     errors: int
     held_out: int
+    false_negatives: int
+    positives: int
 
 
 def tree(fit: core.HeldOut, branch: str) -> Tree:
@@ -42,6 +44,8 @@ def tree(fit: core.HeldOut, branch: str) -> Tree:
         leaves=fit.tree.n_leaves_,
         errors=int(result["errors"]),
         held_out=int(result["rows"]),
+        false_negatives=int(result["errors"] - result["false_positives"]),
+        positives=int((fit.y[fit.is_test] > 0).sum()),
     )
 
 
@@ -58,6 +62,10 @@ def _tree_sentence(report: Tree) -> str:
         f"The pruned tree has {leaf_count(report.leaves)}, and gets "
         f"**{report.errors:,} of {report.held_out:,}** held-out rows wrong."
     )
+    if (fit := report.plane.fit).tree.class_weight:
+        missed = f"{report.false_negatives:,} of the {report.positives:,}"
+        positive = as_code(fit.classes[1], longest=40)
+        sentence += f" It misses {missed} that are {positive}. Leaves show weights, not rows."
     if others := report.plane.others:
         sentence += f" The map holds {_names(others, most=1)} at the median."
     return sentence
@@ -111,6 +119,7 @@ class Pruning:
     most_leaves: int
     leaves: int
     cv_error: float
+    is_weighted: bool
 
 
 def pruning(fit: core.HeldOut) -> Pruning:
@@ -121,6 +130,7 @@ def pruning(fit: core.HeldOut) -> Pruning:
         most_leaves=steps["leaves"].max(),
         leaves=fit.tree.n_leaves_,
         cv_error=steps["cv_error"][fit.tree.step_],
+        is_weighted=fit.tree.class_weight is not None,
     )
 
 
@@ -129,7 +139,8 @@ def pruning_curves(report: Pruning) -> core.plot.Figure:
 
 
 def _pruning_sentence(report: Pruning) -> str:
-    error = f"cross-validated error, **{percent(report.cv_error)}**."
+    weighted = "class-weighted " if report.is_weighted else ""
+    error = f"{weighted}cross-validated error, **{percent(report.cv_error)}**."
     if report.trees == 1:
         return f"No split lowers the training error, so there is a single leaf, with its {error}"
     return (
@@ -198,6 +209,57 @@ def _error_sentence(report: Errors) -> str:
         f"{count(report.tree_features, 'feature')}, errs on **{percent(report.tree_error)}**. The "
         f"histogram, given {report.histogram_features}, errs on "
         f"**{percent(report.histogram_error)}**."
+        + (" Unlike the fits, these count each row once." if report.fit.tree.class_weight else "")
+    )
+
+
+@dataclass(frozen=True)
+class MoreRows:
+    curve: core.HeldOutCurve
+    errors: pd.DataFrame
+    falls: pd.DataFrame
+    repeats: int
+
+
+def more_rows(curve: core.HeldOutCurve) -> MoreRows:
+    return MoreRows(curve=curve, errors=curve.errors, falls=curve.falls, repeats=curve.repeats)
+
+
+def error_curves(report: MoreRows) -> core.plot.Figure:
+    return core.plot.held_out_curve(report.curve)
+
+
+def _more_rows_sentence(report: MoreRows) -> str:
+    if report.falls.empty:
+        return "There are **too few rows** to tell whether more would help."
+
+    def points(value: float) -> str:
+        return figure(float(f"{value:.2g}"))
+
+    def finding(method: str) -> str:
+        low, high = 100 * report.falls.set_index("method").loc[method, ["low", "high"]]
+        if low == high == 0:
+            return "**did not change** in any split"
+        if high < 0:
+            return f"**rises**, by {points(-high)} to {points(-low)} points"
+        if low > 0:
+            return f"is **still falling**, by {points(low)} to {points(high)} points"
+        return f"shows **no clear fall**, though one of {points(high)} points is not ruled out"
+
+    half, whole = report.errors["rows"].unique()[-2:]
+    return (
+        f"From {half:,} to {whole:,} training rows, the tree's error {finding('tree')}. "
+        f"The histogram's {finding('histogram')}."
+    )
+
+
+def _more_rows_details(report: MoreRows) -> str:
+    return (
+        f"Each point is a mean over {report.repeats} random splits. Each fit fills gaps, scales, "
+        "tunes and picks features from its own training rows. The splits share rows, so the bands "
+        "and the ranges of the fall are 95% intervals with Nadeau and Bengio's correction. They "
+        "are approximate, and assume independent rows. A level curve need not be at the Bayes "
+        "risk, since another rule or other features may do better."
     )
 
 
@@ -265,6 +327,16 @@ _VIEWS: tuple[View[Any], ...] = (
             "The intervals are Wilson's, approximate, and for independent rows. If you pick "
             "settings by looking at these errors, they come out too low."
         ),
+        controls=(),
+    ),
+    View(
+        key="more_rows",
+        title="More rows?",
+        compute=more_rows,
+        plots=(error_curves,),
+        sentence=_more_rows_sentence,
+        formula=_UNKNOWN + "The bands are 95% intervals. Changes are in percentage points.",
+        details=_more_rows_details,
         controls=(),
     ),
 )

@@ -1,24 +1,26 @@
 """From a file and choices to all that the page shows. This runs in a worker, and keeps nothing."""
 
-from dataclasses import dataclass, field
+import io
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 
 import core
-from core.data import Note, Selection, Table, select_columns, to_csv
+from core.data import Note, Selection, Table, open_file, select_columns, to_csv
 
 from ..frames.drawing import Frame, drawn
-from ..model import reports, script
+from ..model import limits, reports, script
 from ..model.view import call
-from . import default_choices
+from . import default_choices, preview
+from .preview import Preview
 from .sources import Choices, Source, Upload
 from .views import VIEWS
 
 _MAX_LISTED_CLASSES = 100
-_PREVIEW_ROWS = 8
-_PREVIEW_COLUMNS = 40
-_PREVIEW_CELL_LENGTH = 60
+_MAX_NOTES = 40
+_MAX_NOTE_LENGTH = 400
+"""A note may list thousands of rows, and a wide table may have a note for each column."""
 _CLASS_TABLE_TITLES = {
     "spelling": "class",
     "read": "rows read",
@@ -29,11 +31,11 @@ _CLASS_TABLE_TITLES = {
 
 @dataclass(frozen=True)
 class ViewOutput:
-    """One view's frame, the script that Code shows, and the file that CSV gives."""
+    """One view's frame, the script that Code shows, and the CSV file that Export gives."""
 
     frame: Frame
     script: str
-    csv: bytes
+    csv: str
 
 
 @dataclass
@@ -42,16 +44,16 @@ class Outcome:
 
     Attributes
     ----------
-    sheets, columns, rows, preview
-        The file's sheets and columns by name, its number of rows, and its first rows as read.
+    sheets, rows, preview
+        The file's sheets by name, its number of rows, and its first rows as they were read.
     labels
         The commonest values of the label column, for the user to choose from.
     used_choices
         Every choice that was used, whether the user or the page made it.
     features, classes
         The features' names, and a table of how each label was counted.
-    warnings, notes
-        What the page did. Warnings stand above the picture, and notes under it.
+    notes
+        What the page did. Warnings stand above the picture, and other notes under it.
     views
         The output of each view, by its key.
     refusal
@@ -59,100 +61,131 @@ class Outcome:
     """
 
     sheets: tuple[str, ...] = ()
-    columns: tuple[str, ...] = ()
     rows: int = 0
-    preview: pd.DataFrame | None = None
+    preview: Preview | None = None
     labels: tuple[Any, ...] = ()
     used_choices: dict[str, Any] = field(default_factory=dict)
     features: tuple[str, ...] = ()
-    classes: pd.DataFrame | None = None
-    warnings: list[Note] = field(default_factory=list)
+    classes: list[list[str]] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     views: dict[str, ViewOutput] = field(default_factory=dict)
     refusal: core.InputError | None = None
 
 
-def process_table(source: Source, choices: Choices) -> Outcome:
-    """Read a table, fit both rules to it, and draw every view. A refusal is part of the result."""
+def process_table(source: Source, choices: Choices, with_curve: bool = False) -> Outcome:
+    """Read a table, fit both rules to it, and draw the views. A refusal is part of the result.
+
+    The learning curve takes many fits, and is drawn only ``with_curve``.
+    """
     outcome = Outcome()
     try:
-        selection = _read_and_select(source, choices, outcome)
-        _fit_and_draw(source, selection, choices, outcome)
+        selection = _select(_read(source, choices, outcome), source, choices, outcome)
+        _fit_and_draw(source, selection, choices, with_curve, outcome)
     except core.InputError as error:
         outcome.refusal = error.with_traceback(None)  # A traceback would keep the table alive.
+    outcome.notes = _shortened(outcome.notes)
     return outcome
 
 
-def _read_and_select(source: Source, choices: Choices, outcome: Outcome) -> Selection:
-    """The features and labels. The parsed table, which may be large, is freed on return."""
-    if isinstance(source, Upload):
-        table = default_choices.read(source.content, choices)
-    else:
-        table = default_choices.read(source.csv(), {})
-        if choices.get("label", source.label) == source.label and "at_least" not in choices:
-            choices = {"label": source.label, "positive": source.positive, **choices}
-    outcome.sheets = table.sheets
-    outcome.columns = tuple(column.name for column in table.columns)
+def _read(source: Source, choices: Choices, outcome: Outcome) -> Table:
+    content = source.content if isinstance(source, Upload) else source.csv()
+    if len(content) > limits.MAX_UPLOAD_MB * 2**20:
+        raise core.InputError(f"The file is over the limit of {limits.MAX_UPLOAD_MB} MB.")
+    names = ("sheet", "encoding", "separator", "decimal")
+    opening = {name: choices[name] for name in names if name in choices}
+    file = open_file(io.BytesIO(content), **opening, limits=default_choices.LIMITS)
+    outcome.sheets = file.sheets
+    outcome.used_choices = opening | {"sheet": file.sheet}
+    first_rows = preview.kept_rows(file.first_rows)
+    outcome.preview = preview.of_rows(first_rows, choices)
+    table = default_choices.parse(file, choices)
     outcome.rows = len(table)
-    outcome.preview = _preview(table)
-    outcome.notes += default_choices.reading_notes(table)
-    as_chosen = ("encoding", "separator", "decimal", "units_row")
-    reading = {name: choices.get(name) for name in as_chosen}
-    reading |= {"sheet": table.sheet, "header_row": table.body.header_row}
-    reading["bad_rows"] = "drop" if len(table.body.dropped_rows) else None
+    outcome.preview = preview.of_table(first_rows, table)
+    outcome.used_choices |= {
+        "header_row": list(table.body.header_rows),
+        "skip_rows": choices.get("skip_rows"),
+        "bad_rows": "drop" if len(table.body.bad_rows) else None,
+    }
+    if not table.body.header_rows:
+        outcome.notes.append(Note("No row is the header, so the columns are numbered."))
+    return table
 
-    selecting, row_counts = default_choices.label(table, choices)
+
+def _select(table: Table, source: Source, choices: Choices, outcome: Outcome) -> Selection:
+    """The features and labels. The parsed table, which may be large, is freed on return."""
+    names = {column.name for column in table.columns}  # Another header gives other names.
+    types = {name: one for name, one in choices.get("column_types", {}).items() if name in names}
+    if not isinstance(source, Upload) and "label" not in types.values():
+        types = {source.label: "label"} | types if source.label in names else types
+    if not isinstance(source, Upload) and types.get(source.label) == "label":
+        choices = choices if "at_least" in choices else {"positive": source.positive, **choices}
+    typed = table.with_types(types)
+    selecting, row_counts = default_choices.label(typed, types, choices)
     outcome.labels = tuple(row_counts.nlargest(_MAX_LISTED_CLASSES).sort_index().index.tolist())
-    features, outcome.warnings = default_choices.features(table, selecting["label"], choices)
-    selecting |= features | {"text": "encode", "missing": choices.get("missing", "keep")}
-    outcome.used_choices = reading | selecting
+    features, limit_notes = default_choices.features(typed, selecting["label"], types)
+    assert outcome.preview
+    preview.add_columns(outcome.preview, typed, selecting["label"], set(features["features"]))
+    selecting |= {
+        "column_types": {name: one for name, one in types.items() if one != "label"} or None,
+        "features": features["features"] if limit_notes else None,
+        "max_words": features["max_words"],
+        "text": "encode",
+        "missing": choices.get("missing", "keep"),
+    }
+    outcome.used_choices |= selecting
 
     selection = select_columns(table, **selecting)
     outcome.features = tuple(selection.X)
     outcome.classes = _class_table(selection.classes)
-    outcome.warnings += [note for note in selection.notes if note.affects_a_class]
-    outcome.notes += [note for note in selection.notes if not note.affects_a_class]
+    outcome.notes += [*limit_notes, *selection.notes]
     return selection
 
 
-def _fit_and_draw(source: Source, selection: Selection, choices: Choices, outcome: Outcome) -> None:
+def _fit_and_draw(
+    source: Source, selection: Selection, choices: Choices, with_curve: bool, outcome: Outcome
+) -> None:
     chosen = tuple(name for name in choices.get("histogram_features", ()) if name in selection.X)
     fitting: dict[str, Any] = {
         "histogram_features": chosen or 2,  # A number asks for so many of the tree's main features.
         "s": choices.get("s"),
         "seed": choices.get("seed", 0),
         "missing": "fill",
-        "stratify": True,
+        "class_weight": choices.get("class_weight"),
     }
     fit = core.held_out(selection.X, selection.y, **fitting)
     assert fit.histogram
-    outcome.warnings += default_choices.leakage_notes(selection, fit)
-    preamble, fit_expression = _fit_source(source, reading=outcome.used_choices, fitting=fitting)
+    outcome.notes += default_choices.leakage_notes(selection, fit)
+    outcome.notes += default_choices.rare_class_notes(fit)
+    results: dict[str, Any] = {"fit": fit}
+    if with_curve:
+        results["curve"] = core.held_out_curve(selection.X, selection.y, **fitting)
+    preamble, arguments = _fit_source(source, reading=outcome.used_choices, fitting=fitting)
+    expressions = {"fit": f"core.held_out{arguments}", "curve": f"core.held_out_curve{arguments}"}
     outcome.used_choices["histogram_features"] = fit.histogram.features
     settings = {"branch": choices.get("branch", "")}
     for key, view in VIEWS.items():
-        report = call(view.compute, settings, fit=fit)
-        outcome.views[key] = ViewOutput(
-            frame=drawn(view, report),
-            script=preamble + script.script(view, settings, expressions={"fit": fit_expression}),
-            csv=to_csv(reports.as_one_table(report)),
-        )
+        if results.keys() & view.inputs:
+            report = call(view.compute, settings, **results)
+            outcome.views[key] = ViewOutput(
+                frame=drawn(view, report),
+                script=preamble + script.script(view, settings, expressions=expressions),
+                csv=to_csv(reports.as_one_table(report)).decode(),
+            )
 
 
-def _preview(table: Table) -> pd.DataFrame:
-    """The first rows as they were understood, of the first columns and the last."""
-    preview = {}
-    for column in dict.fromkeys([*table.columns[: _PREVIEW_COLUMNS - 1], table.columns[-1]]):
-        if column.kind in ("number", "stray"):
-            values = table.values[:_PREVIEW_ROWS, column.place]
-            cells = ["(gap)" if pd.isna(value) else f"{value:.15g}" for value in values]
-        else:
-            cells = table.text(column)[:_PREVIEW_ROWS].str[:_PREVIEW_CELL_LENGTH].tolist()
-        preview[f"{column.name} ({column.unit})" if column.unit else column.name] = cells
-    return pd.DataFrame(preview, index=table.body.rows[:_PREVIEW_ROWS])
+def _shortened(notes: list[Note]) -> list[Note]:
+    """The warnings and then the other notes, cut to what a page can show."""
+    ordered = sorted(notes, key=lambda note: not note.is_warning)
+    shown = [
+        replace(note, text=note.text[:_MAX_NOTE_LENGTH] + "…" * (len(note.text) > _MAX_NOTE_LENGTH))
+        for note in ordered[:_MAX_NOTES]
+    ]
+    if shown != ordered:
+        shown.append(Note('This list is cut short. In Python, X.attrs["notes"] has all of it.'))
+    return shown
 
 
-def _class_table(classes: pd.DataFrame) -> pd.DataFrame:
+def _class_table(classes: pd.DataFrame) -> list[list[str]]:
     """A row for each class. Where there are very many, those that count as one share a row."""
     classes = classes.fillna({"counts_as": "(no rows left)"})
     if len(classes) > _MAX_LISTED_CLASSES:
@@ -161,11 +194,12 @@ def _class_table(classes: pd.DataFrame) -> pd.DataFrame:
             read=("read", "sum"),
             used=("used", "sum"),
         )
-    return classes[list(_CLASS_TABLE_TITLES)].rename(columns=_CLASS_TABLE_TITLES)
+    cells = classes[list(_CLASS_TABLE_TITLES)].astype(str).to_numpy().tolist()
+    return [list(_CLASS_TABLE_TITLES.values()), *cells]
 
 
 def _fit_source(source: Source, *, reading: Choices, fitting: Choices) -> tuple[str, str]:
-    """A script's first lines, and its expression for the fit. Users' words are Python literals."""
+    """A script's first lines, and the arguments of its fit. Users' words are Python literals."""
 
     def keywords(arguments: Choices, *, indent: int) -> str:
         given = {name: value for name, value in arguments.items() if value is not None}
@@ -173,4 +207,4 @@ def _fit_source(source: Source, *, reading: Choices, fitting: Choices) -> tuple[
 
     preamble, file = ("", repr(source.name)) if isinstance(source, Upload) else source.source_text()
     read = f"*core.read_table(\n        {file},{keywords(reading, indent=8)}\n    ),"
-    return preamble, f"core.held_out(\n    {read}{keywords(fitting, indent=4)}\n)"
+    return preamble, f"(\n    {read}{keywords(fitting, indent=4)}\n)"

@@ -1,5 +1,6 @@
 """One user's file, choices and result. They live in the session, and in no shared cache."""
 
+import json
 import threading
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,17 +14,14 @@ from core.data import BUNDLED_DATA
 
 from ..workers import tables
 from . import upload_cleanup
-from .sources import READING_OPTIONS, Choices, Source, Upload
+from .sources import Choices, Source, Upload
 from .views import VIEWS
 from .work import Outcome, process_table
 
 _INITIAL = {"data": next(iter(BUNDLED_DATA)), "view": next(iter(VIEWS))}
 
-_TRANSIENT = ("branch", "emptied")
-"""The choices that last only until the next choice is made."""
-
-_KEPT_AFTER = {"label": (*READING_OPTIONS, "missing", "seed", "s"), "sheet": ()}
-"""The choices that still mean something after one of these has changed."""
+_OF_THE_LABEL = ("positive", "at_least", "spelling")
+_CLEARED_BY = {"positive": ("at_least",), "at_least": ("positive",)}
 
 
 @dataclass(eq=False)
@@ -33,6 +31,7 @@ class Workspace:
     ``data`` is a bundled set's key, or None for the user's file, which may be missing. With
     ``expects_file``, a missing one was lost, and not removed. The address never names the file,
     since a proxy may log the address. A new ``uploader_key`` empties the uploader.
+    ``events`` counts what the script has sent, so that each gets an answer that differs.
 
     The choices are kept with their source's key, and a result with both. So a run of the page that
     a newer one has overtaken can finish, and still cannot put one table's results under another.
@@ -42,6 +41,7 @@ class Workspace:
     expects_file: bool = False
     upload: Upload | None = None
     view: str = _INITIAL["view"]
+    events: int = 0
     uploader_key: str = field(default_factory=lambda: uuid4().hex)
     _file_id: str = ""
     _upload_dropped: threading.Event = field(default_factory=threading.Event)
@@ -87,31 +87,51 @@ class Workspace:
     def choices(self, source: Source) -> Choices:
         return self._choices.get(source.key, {})
 
+    def handle(self, event: str) -> None:
+        """Take up what the browser's script has sent: a source's key, and changes, as JSON."""
+        self.events += 1
+        key, changes = json.loads(event)
+        if changes.get("view") in VIEWS:
+            self.view = changes["view"]
+        elif "data" in changes:
+            self.open(changes["data"] if changes["data"] in BUNDLED_DATA else None)
+        elif "remove" in changes:
+            self.remove_upload()
+        elif self.source and self.source.key == key:
+            self.choose(key, changes)
+
     def choose(self, key: str, changes: Choices) -> None:
-        """Change the choices about the source with this key. None restores a default."""
-        kept = {
-            name: value
-            for name, value in self._choices.get(key, {}).items()
-            if name not in _TRANSIENT
-        }
-        for changed in _KEPT_AFTER.keys() & changes.keys():
-            kept = {name: value for name, value in kept.items() if name in _KEPT_AFTER[changed]}
-        merged: dict[str, Any] = {**kept, **changes}
+        """Change the choices about the source with this key. None restores a default.
+
+        ``column_types`` adds to the earlier ones. A change of ``sheet``, even to None, starts anew.
+        """
+        old = {} if "sheet" in changes else self._choices.get(key, {})
+        cleared = ["branch", *(name for one in changes for name in _CLEARED_BY.get(one, ()))]
+        if new_types := changes.get("column_types"):
+            types = old.get("column_types", {})
+            if "label" in new_types.values():
+                types = {name: chosen for name, chosen in types.items() if chosen != "label"}
+                cleared += _OF_THE_LABEL
+            changes = {**changes, "column_types": types | new_types}
+        merged: dict[str, Any] = {**old, **dict.fromkeys(cleared), **changes}
         self._choices[key] = {name: value for name, value in merged.items() if value is not None}
 
     def has_outcome(self, source: Source) -> bool:
         return self._last is not None and self._last[0] == source.key
 
-    def outcome(self, source: Source, choices: Choices) -> Outcome:
+    def outcome(self, source: Source, choices: Choices, view: str) -> Outcome:
         """Wait for the result. A user has one table in the queue at a time, and only the latest."""
         with self._lock:
-            if (last := self._last) and last[:2] == (source.key, choices):
+            last = self._last
+            is_current = last and last[:2] == (source.key, choices)
+            if last and is_current and (view in last[2].views or last[2].refusal):
                 return last[2]
             st.session_state.get("own_data")  # Streamlit ends an overtaken run at this read.
+            with_curve = "curve" in VIEWS[view].inputs
             if isinstance(source, Upload):
-                outcome = tables.run(process_table, source, choices)
+                outcome = tables.run(process_table, source, choices, with_curve)
             else:
-                outcome = _bundled_outcome(source.key, choices)
+                outcome = _bundled_outcome(source.key, choices, with_curve)
             if source is self.source:
                 self._last = source.key, choices, outcome
             return outcome
@@ -142,8 +162,8 @@ class Workspace:
 
 
 @st.cache_resource(max_entries=40, show_spinner=False)
-def _bundled_outcome(key: str, choices: Choices) -> Outcome:
-    return tables.run(process_table, BUNDLED_DATA[key], choices)
+def _bundled_outcome(key: str, choices: Choices, with_curve: bool) -> Outcome:
+    return tables.run(process_table, BUNDLED_DATA[key], choices, with_curve)
 
 
 def current_workspace() -> Workspace:

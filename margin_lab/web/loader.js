@@ -206,7 +206,7 @@ export default function streamlitComponent({ data, parentElement, setTriggerValu
   const parent = /** @type {Element} */ (parentElement.querySelector(".ml-place"));
   /** @type {Options} */
   const options =
-    data.mode === "static" ? { ...data, onTap: (value) => setTriggerValue("tapped", value) } : data;
+    data.mode === "static" ? { ...data, send: (value) => setTriggerValue("event", value) } : data;
   const started = pagesByParent.get(parent);
   if (!started) pagesByParent.set(parent, start(parent, options));
   else if (options.mode === "static") started.then((page) => page?.update?.(options));

@@ -517,12 +517,59 @@ export interface LabOptions extends ServedOptions {
 export interface StaticFrameOptions extends ServedOptions {
   kind?: undefined;
   mode: "static";
-  /** A `Frame` as JSON. */
-  frame: string;
-  /** The start of the names of saved pictures. */
+  /** A `TablePage` as JSON. */
+  page: string;
+  /** Added by the loader. It hands an event, as JSON, to Streamlit. */
+  send?: (event: string) => void;
+}
+
+/** Choices about a table, by name. Null restores a default. */
+export type TableChanges = Record<string, unknown>;
+
+/** See `Note` in core/data/notes.py. */
+export interface TableNote {
+  text: string;
+  undo: string;
+  changes: TableChanges;
+}
+
+/** See margin_lab/uploads/menus.py. */
+export interface TableMenu {
   name: string;
-  /** Added by the loader. It hands a tapped hotspot's value to Streamlit. */
-  onTap?: (value: string) => void;
+  label: string;
+  options: [string, unknown][];
+  value: unknown;
+  most: number;
+}
+
+/** See margin_lab/uploads/preview.py. */
+export interface TablePreviewData {
+  rows: { number: number; role: string; cells: string[] }[];
+  skipped: number[];
+  columns: { name: string; type: string }[];
+  types: string[];
+}
+
+/** See margin_lab/uploads/page.py. */
+export interface TablePage {
+  title: string;
+  views: [string, string][];
+  view: string;
+  source: string;
+  link: string;
+  menus: TableMenu[];
+  buttons: TableNote[];
+  message: string;
+  warnings: TableNote[];
+  output?: { frame: Frame; script: string; csv: string } | null;
+  reading?: {
+    description: string;
+    label: string | null;
+    menus: TableMenu[];
+    preview: TablePreviewData | null;
+    notes: TableNote[];
+    classes: string[][];
+  };
 }
 
 export interface ExportedSlider {

@@ -30,8 +30,7 @@ def shows_table(page, name, rows):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    page.get_by_label(label, exact=True).select_option(label=option)
 
 
 def test_a_file_is_never_swapped_or_lost_unsaid(page, server_url):
@@ -43,20 +42,20 @@ def test_a_file_is_never_swapped_or_lost_unsaid(page, server_url):
         name = "same.csv" if turn % 2 else f"other{turn}.csv"
         upload(page, name, 100 + turn)
         shows_table(page, name, 100 + turn)
-    page.get_by_role("button", name="Code").click()
-    expect(page.get_by_test_id("stCode")).to_contain_text(f"'{name}'", timeout=TIMEOUT_MS)
+    page.get_by_role("button", name="Code", exact=True).click()
+    assert f"'{name}'" in page.get_by_label("The script").input_value()
     page.keyboard.press("Escape")
 
     page.reload()
     sees(page, "Upload your file again")
-    expect(page.locator(".ml")).to_have_count(0)
+    expect(page.locator(".js-plotly-plot")).to_have_count(0)
     upload(page, name, 60)
     shows_table(page, name, 60)
 
     choose(page, "data set", "Handwritten digits")
     choose(page, "data set", "Iris flowers")
     sees(page, "says not versicolor")
-    choose(page, "data set", "Your file")
+    choose(page, "data set", f"Your file: {name}")
     shows_table(page, name, 60)
 
     page.get_by_role("button", name="Remove").click()
@@ -72,3 +71,23 @@ def test_a_branch_opens_at_a_tap(page, server_url):
     box = page.locator(".js-plotly-plot text", has_text="worst radius").last.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     sees(page, "One branch of the tree")
+
+
+def test_rows_and_columns_are_set_in_the_preview_and_names_stay_text(page, server_url):
+    page.goto(f"{server_url}/your_data?data=none")
+    rows = "".join(f"{k * 7 % 40},{k % 3},{'ab'[k % 2]}\n" for k in range(40))
+    content = f"<i>x</i>,code,y\n{rows}".encode()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "<i>.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    sees(page, "<i>.csv has 40 rows")
+    choose(page, "Row 2", "skipped")  # These do not wait for each other.
+    choose(page, "Row 41", "skipped")
+    choose(page, "Type of code", "words")
+    sees(page, "Words became features of 0 and 1: 'code'")
+    sees(page, "(as asked): rows 2, 41")
+    expect(page.locator(".own-reading i")).to_have_count(0)
+    page.get_by_role("button", name="Code", exact=True).click()
+    script = page.get_by_label("The script").input_value()
+    assert "skip_rows=[2, 41]" in script
+    assert "column_types={'code': 'words'}" in script
