@@ -101,9 +101,10 @@ class SceneKey(_Key):
 
     @property
     def slow(self) -> bool:
-        """The other scene may be compared or quoted, so it counts too."""
-        views = [view for scene in self.lesson.scenes for view in self.views(scene)]
-        keys = [view.frame_key for view in views]
+        """The other scene counts too, if it is compared or quoted."""
+        quoted = {match["scene"].lower() for match in prose.NUMBER.finditer(self.lesson.text)}
+        needed = {"before", self.scene, *quoted}
+        keys = [view.frame_key for scene in needed for view in self.views(scene)]
         return any(key.slow or key.is_study or key.chunks for key in keys)
 
     @property
@@ -132,7 +133,7 @@ class SceneKey(_Key):
 
     def content(self) -> Frame:
         lesson = self.lesson
-        frame = {
+        frame: Frame = {
             "html": self.html(lesson.text if self.scene == "before" else lesson.explanation),
             "charts": self.charts(),
             "lab": self._own_views[-1].address,
@@ -228,6 +229,7 @@ class BrokenLessonKey:
     slow = False
     is_refinement = False
     kind = ("lessons",)
+    affinity = None
 
     def build(self, rows: pd.DataFrame | None = None) -> bytes:
         return drawing.to_json({"refusal": "This lesson is not ready yet. Choose another above."})

@@ -77,7 +77,7 @@ def _shuffled(lesson: Lesson, exercise: Exercise, seed: int) -> Iterator[dict[st
     # Of this module's methods, only random() is promised to stay the same in later Pythons.
     generator = random.Random(f"{seed} {lesson.key} {lesson.exercises.index(exercise)}")
     total = math.prod(len(values) for _, values in exercise.varied)
-    seen = set()
+    seen: set[tuple[float, ...]] = set()
     while len(seen) < total:
         settings = {
             name: values[int(generator.random() * len(values))] for name, values in exercise.varied

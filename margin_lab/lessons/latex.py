@@ -32,7 +32,7 @@ _ELEMENTS = frozenset({
 _ATTRIBUTES = frozenset({
     "display", "displaystyle", "scriptlevel", "mathvariant", "stretchy", "fence", "form", "largeop",
     "movablelimits", "accent", "accentunder", "linethickness", "lspace", "rspace", "minsize",
-    "maxsize", "width", "columnalign",
+    "maxsize", "width", "columnalign", "alttext",
 })  # fmt: skip
 _CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]{1,6};")
 _COMMANDS = frozenset(name for name in vars(commands).values() if isinstance(name, str))
@@ -58,7 +58,9 @@ def mathml(latex: str, *, is_displayed: bool = False) -> str:
         raise InputError(cause)
     try:
         display = "block" if is_displayed else "inline"
-        return _written(convert_to_element(with_corrected_spacing(latex), display=display))
+        root = convert_to_element(with_corrected_spacing(latex), display=display)
+        root.set("alttext", latex)  # Homework for Moodle takes the TeX from here.
+        return _written(root)
     except InputError:
         raise
     except Exception:  # The library's errors have no common class, and some are Python's own.

@@ -6,7 +6,7 @@ Format 2 adds $LaTeX$, the papers [BS] and [GM], and the place of a picture on a
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -170,7 +170,13 @@ def flaws(
             listed = ", ".join(f"`{number}`" for number in offered[scene])
             cause = f"that link has no number {as_code(match['name'])}. It has {listed}."
             yield Flaw(cause, excerpt=match[0], is_new=False)
-    rest = ANY_NUMBER.sub("", TERM.sub("", outside_formulas))
+    yield from _flaws_of_leftovers(
+        ANY_NUMBER.sub("", TERM.sub("", outside_formulas)), offered, format
+    )
+
+
+def _flaws_of_leftovers(rest: str, offered: Collection[str], format: int) -> Iterator[Flaw]:
+    """Parts of markup in the ``rest`` of a text, from which all whole markup has been removed."""
     if match := re.search(r"\[\[[\w ]{0,20}|(?<!\[)\b[^\W\d]{1,20}\]\]", rest):
         cause = f"{as_code(match[0])} is not a whole term. Write `[[term]]` or `[[term|words]]`."
         yield Flaw(cause, excerpt=match[0].split(" ")[0])

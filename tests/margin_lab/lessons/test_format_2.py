@@ -53,7 +53,7 @@ def test_format_2_opens_whole():
     risk = f"{cells(0.9).excess_risk:.3g}"
     assert words(frame["text"]).startswith(f"From 300 points the excess risk is {risk}, or ")
     assert f"costs $1.[BS] writes it as R(f)−R*={risk}, where R*=∫min" in words(frame["text"])
-    assert '<math display="block">' in frame["text"]
+    assert '<math display="block"' in frame["text"]
     assert re.findall(r'data-picture="(\d)"', frame["explanation"]) == ["2", "3"]
     assert [chart["picture"] for chart in frame["after"]] == [1, 2, 3]
     assert (frame["choices"][frame["answer"]], own.chapter) == ("It rises", "Week 3")
