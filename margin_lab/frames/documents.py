@@ -174,6 +174,20 @@ def phone_page(root: str) -> bytes:
     return _page("Vote", {"root": root}, head=head, script=script).encode()
 
 
+def printable_page(title: str, body: str, *, style: str) -> bytes:
+    """A page with no script. ``body`` is safe HTML, and ``style`` the path of its style sheet."""
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{html.escape(title)} · Margin Lab</title>
+<style>{_style((style,)).decode()}</style>
+<body>
+{body}
+</html>
+""".encode()
+
+
 def packed(frame: Mapping[str, Any]) -> str:
     """A frame as an exported file holds it: JSON, gzipped, in base 64."""
     return base64.b64encode(gzip.compress(to_json(frame), mtime=0)).decode()

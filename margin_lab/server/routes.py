@@ -4,6 +4,8 @@
   status 202 and the seconds that it has been queued, and is then repeated with those in the header.
 - /study/<page>?<link>&ticket=… runs a study and streams its frames (POST), or stops it (DELETE).
 - /take/<page>/<kind>?<link> gives a download.
+- /take/homework/exercises lists the exercises, and /take/homework/moodle and /take/homework/sheets
+  give their variants.
 - /take/lecture/steps and /take/lecture/file give a lecture's steps, or its download. A lecture's
   link is too long for an address, so it is the body of a POST.
 - /take/lessons/mistakes gives a teacher's mistakes, but only to a browser on this machine.
@@ -39,6 +41,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from core import InputError
 
 from ..frames import documents, drawing, lecture_steps, pages
+from ..frames.homework.download import HomeworkFile, offer
 from ..frames.lecture_file import LectureFile
 from ..lessons import lecture, library
 from ..voting import codes, sockets
@@ -76,6 +79,9 @@ class Routes:
         routes = [
             Route(base + "/frame/{page:path}", self._frame),
             Route(base + "/study/{page:path}", self._study, methods=["POST", "DELETE"]),
+            Route(base + "/take/homework/exercises", self._homework_offer),
+            Route(base + "/take/homework/moodle", partial(self._homework, is_for_moodle=True)),
+            Route(base + "/take/homework/sheets", partial(self._homework, is_for_moodle=False)),
             Route(base + "/take/lecture/steps", self._lecture_steps, methods=["POST"]),
             Route(base + "/take/lecture/file", self._lecture_file, methods=["POST"]),
             Route(base + "/take/lessons/mistakes", self._lesson_mistakes),
@@ -179,8 +185,15 @@ class Routes:
         read, host = await _read_lecture(request), request.headers["host"]
         return await self._send_file(request, await asyncio.to_thread(LectureFile.of, read, host))
 
+    async def _homework_offer(self, _request: Request) -> Response:
+        return JSONResponse(offer(), headers=_NO_STORE | _NO_SNIFF)
+
+    async def _homework(self, request: Request, *, is_for_moodle: bool) -> Response:
+        file = HomeworkFile.read(request.query_params, is_for_moodle=is_for_moodle)
+        return await self._send_file(request, file)
+
     async def _send_file(
-        self, request: Request, download: pages.AnyDownload | LectureFile
+        self, request: Request, download: pages.AnyDownload | LectureFile | HomeworkFile
     ) -> Response:
         content = await _unless_disconnected(request, self._service.download(download))
         headers = {"Content-Disposition": f'attachment; filename="{download.filename}"'}

@@ -20,6 +20,7 @@ from core.kernels import warm_up
 
 from ..frames import documents, pages
 from ..frames.frame_key import FrameKey
+from ..frames.homework.download import HomeworkFile
 from ..frames.lecture_file import LectureFile
 from ..frames.pages import AnyDownload, AnyFrameKey
 from ..frames.view_page import Download
@@ -109,7 +110,7 @@ class Service:
         status = self._status(run)
         return await self.frame(frame_key, run, waited=waited), status
 
-    async def download(self, download: AnyDownload | LectureFile) -> PartialGzip:
+    async def download(self, download: AnyDownload | LectureFile | HomeworkFile) -> PartialGzip:
         """The file. That of a study holds as many chunks as its key names, or all that are done."""
         batches: Sequence[bytes] = ()
         chunks = None

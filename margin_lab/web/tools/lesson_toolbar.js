@@ -3,6 +3,7 @@ import { button, element } from "../common/dom.js";
 import { encodeQuery } from "../common/query.js";
 import { openDialog } from "./dialog.js";
 import { downloadButton } from "./downloads.js";
+import { homeworkSection } from "./homework_form.js";
 import { openPresentDialog, openShareDialog } from "./links.js";
 
 /** @import { Option } from "../types.js" */
@@ -19,8 +20,12 @@ function openCourseDialog(parent, root) {
     fileName: "margin-lab-course.html",
     problem,
   });
-  const description = element("p", {}, "Every lesson in one file, which opens with no network.");
-  openDialog(parent, "Export", description, save, problem);
+  const course = element("section", {}, [
+    element("h3", {}, "Every lesson in one file, which opens with no network"),
+    save,
+    problem,
+  ]);
+  openDialog(parent, "Export", course, homeworkSection(root));
 }
 
 /**
