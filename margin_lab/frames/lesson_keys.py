@@ -227,7 +227,6 @@ class BrokenLessonKey:
     """The frame at the address of any file that was left out. It tells a student no details."""
 
     slow = False
-    is_refinement = False
     kind = ("lessons",)
     affinity = None
 

@@ -10,6 +10,7 @@ import pandas as pd
 from cachetools import LRUCache, cached
 
 import core
+from core.plot import style
 
 from ..lessons import prose, quantities, scenes
 from ..lessons.scenes import SceneLink
@@ -18,6 +19,7 @@ from . import drawing
 from .drawing import Chart
 from .frame_key import FrameKey
 
+_FADED_OPACITY = 0.35
 _MAX_CHARTS = 3
 """With more than this after the answer, charts that only repeat the state before are left out."""
 
@@ -105,15 +107,27 @@ def _compared(earlier: LinkedView, later: LinkedView, index: int, format: int) -
     )
     first, second = earlier.figure(index), later.figure(index)
     charts = drawing.side_by_side(first, second, labels)
-    if format > 1 and len(charts) == 1 and _curves(first) == _curves(second):
-        return [drawing.chart(second)]  # The legend's "Before" would name nothing that is seen.
-    return charts
+    if format == 1 or len(charts) > 1 or _points(first, "lines") != _points(second, "lines"):
+        return charts
+    # The curves have not changed, so "Before" can only name the markers that have moved.
+    alone, now = drawing.chart(second), _points(second, "markers")
+    moved = [trace for trace in _named(first, "markers") if _position(trace) not in now]
+    if not moved:
+        return [alone]
+    faded = {"name": style.escape(labels[0]), "opacity": _FADED_OPACITY, "mode": "markers"}
+    before = [trace | faded | {"showlegend": trace is moved[0]} for trace in moved]
+    return [charts[0] | {"data": [*before, *alone["data"]]}]
 
 
-def _curves(figure: core.plot.Figure) -> list[bytes]:
-    """The points of a figure's named lines."""
-    return [
-        drawing.to_json([trace.get("x"), trace.get("y")])
-        for trace in core.plot.style.parts(figure)["data"]
-        if trace.get("name") and "lines" in trace.get("mode", "lines")
-    ]
+def _named(figure: core.plot.Figure, mode: str) -> list[style.Trace]:
+    """A figure's named traces whose mode starts with this: "lines" or "markers"."""
+    traces = drawing.chart(figure)["data"]
+    return [one for one in traces if one.get("name") and one.get("mode", "lines").startswith(mode)]
+
+
+def _position(trace: style.Trace) -> bytes:
+    return drawing.to_json([trace.get("x"), trace.get("y")])
+
+
+def _points(figure: core.plot.Figure, mode: str) -> list[bytes]:
+    return list(map(_position, _named(figure, mode)))

@@ -77,7 +77,6 @@ def test_a_lesson_needs_no_question():
 def test_numbers_follow_the_controls_of_their_own_scene():
     key = part_of(read(KEPT), {"part": "after", "contrast": "0.55"}, draft=None)
     frame = key.content()
-    assert key.is_refinement
     assert pickle.loads(pickle.dumps(key)) == key
     moved, kept = (f"{cells(contrast).estimation:.3g}" for contrast in (0.55, 0.9))
     assert words(frame["html"]).startswith(
@@ -113,6 +112,13 @@ def test_the_legend_names_before_only_if_a_curve_has_changed(name):
     chart = LessonKey(read(old.replace("format = 1", "format = 2"))).content()["after"][-1]
     has_before = any(str(trace.get("name")).startswith("Before") for trace in chart["data"])
     assert has_before == (name == "04-gamma")
+
+
+def test_a_marker_that_moves_along_an_unchanged_curve_keeps_its_before():
+    own = read(FORMAT_1.replace("format = 1", "format = 2").replace("0.3&n=300", "0.9&n=300&s=0.1"))
+    traces = LessonKey(own).content()["after"][-1]["data"]
+    (before,) = (trace for trace in traces if str(trace.get("name")).startswith("Before"))
+    assert [*before["x"], *before["y"]] == pytest.approx([0.25, cells(0.9).excess_risk])
 
 
 VIEWS = [
