@@ -116,7 +116,9 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
     suffixed = ~(fits_point | fits_comma)
     with_suffix = f"(?:{_WITH_DECIMAL_POINT}|{_WITH_DECIMAL_COMMA}){SUFFIX}"
     suffixed[suffixed] = cells[suffixed.ravel()].str.match(with_suffix)
-    if suffixed.any():
+    if not suffixed.any():
+        suffixed = np.broadcast_to(False, suffixed.shape)  # This takes no memory.
+    else:
         cells = cells.mask(suffixed.ravel(), cells.str.replace(SUFFIX, "", regex=True))
         fits_point = as_table(cells.str.fullmatch(_WITH_DECIMAL_POINT))
         fits_comma = as_table(cells.str.fullmatch(_WITH_DECIMAL_COMMA))
@@ -132,9 +134,9 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
     has_no_mark = fits_point & ~(has_point | has_comma)
     values = np.full(fits_point.shape, np.nan)
     _convert(cells, fits_point, decimal_mark=".", thousands_mark=",", out=values)
-    against_table = np.zeros_like(text)
+    ambiguous = np.zeros_like(text)
     if decimal is None:
-        point_columns, comma_columns, against_table = _decimal_marks(fits_point, fits_comma, text)
+        point_columns, comma_columns, ambiguous = _decimal_marks(fits_point, fits_comma, text)
         if separator != ";" and not comma_columns.any():
             # Nothing suggests decimal commas, so a point is a decimal one by default.
             doubtful = _point_may_group_thousands(values, has_no_mark, has_point, separator)
@@ -146,12 +148,13 @@ def read_numbers(cells: pd.Series, width: int, separator: str, decimal: str | No
     read_with_point = has_no_mark | (fits_point & point_columns)
     read_with_comma = fits_comma & comma_columns & ~read_with_point
     values[~read_with_point] = np.nan
+    ambiguous |= is_numeric & ~(read_with_point | read_with_comma)
     _convert(cells, read_with_comma, decimal_mark=",", thousands_mark=".", out=values)
     return Numbers(
         values=values,
         missing=missing,
         text=text,
-        ambiguous=against_table | (is_numeric & ~(read_with_point | read_with_comma)),
+        ambiguous=ambiguous,
         suffixed=suffixed,
         units={symbol: mask & ~text for symbol, mask in units.items()},
     )

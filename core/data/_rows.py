@@ -10,6 +10,7 @@ import pandas as pd
 
 from .._arrays import Bools, Ints
 from ._header import continues_header, find_header, has_row_names, merged_header, named_width
+from ._numbers import is_number
 from ._text import HEAD_ROWS, MAX_COLUMNS, Records, too_wide
 from ._wording import listed, quoted
 from .errors import Cause, TableError
@@ -80,6 +81,10 @@ def read_body(
     ``drop_bad_rows``. The other arguments are those of `parse_table`.
     """
     unwanted = set(skip_rows or ())
+    while first_rows and unwanted.issuperset(list(first_rows)[-HEAD_ROWS // 2 :]):
+        if not (more := read_first_rows(records, limits)):  # The header may lie under these.
+            break
+        first_rows |= more
     wanted = {row: cells for row, cells in first_rows.items() if row not in unwanted}
     if not wanted:
         raise TableError("empty", "The table is empty.", "Choose a file with a header and rows.")
@@ -167,13 +172,13 @@ def _header_rows(
 
 
 def _totals(last_rows: dict[int, list[str]], cells: pd.Series, starts: Ints) -> list[int]:
-    """Those of the last rows that begin with a word such as Total, which begins no other row."""
+    """Those of the last rows whose first word is one like Total, and is in no earlier row."""
     totals = []
     for row, row_cells in last_rows.items():
-        word = next(filter(None, row_cells), "")
+        word = next((cell for cell in row_cells if cell and not is_number(cell)), "")
         if _TOTAL.fullmatch(word):
-            in_column = np.minimum(starts + row_cells.index(word), len(cells) - 1)
-            if (cells.array.take(in_column) == word).sum() == 1:
+            above = np.minimum(starts[:-_LAST_ROWS] + row_cells.index(word), len(cells) - 1)
+            if not (cells.array.take(above) == word).any():
                 totals.append(row)
     return totals
 

@@ -29,6 +29,8 @@ _MAX_WORDS_FOR_GAPS = 3
 _FLAG = re.compile(r"[bcdefnprsuz]{1,3}|[*†]+|[(\[].*")
 """Statistical offices' marks, such as p for provisional. Not g, k or m, which scale a number."""
 
+_MULTIPLIERS = ("k", "K", "m", "M", "mn", "bn", "B")
+
 _MAX_TICKS = 30
 _ROWS_SEARCHED_FOR_LISTS = 1000
 """Cells such as Bus;Bike are ticks if so many rows combine at most `_MAX_TICKS` items."""
@@ -179,8 +181,8 @@ def _describe(
         has_unit = numbers.units[units[0]][:, index] if symbols else cells().str.endswith(units[0])
         lacks_unit = ~np.asarray(has_unit) & (np.abs(numbers.values[:, index]) > 0)
         # A bare number among prices is a price. Among percentages it could be a fraction.
-        is_price = symbols and units[0] != "%"
-        if len(units) > 1 or (lacks_unit.any() and not is_price and not has_one_unit):
+        is_implied = (symbols or has_one_unit) and units[0] not in ("%", *_MULTIPLIERS)
+        if len(units) > 1 or (lacks_unit.any() and not is_implied):
             return faulty("units", lacks_unit, f", beside numbers in {units[0]}")
     return column
 

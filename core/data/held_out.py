@@ -155,19 +155,19 @@ def held_out(
     -------
     A `HeldOut`.
     """
-    problem = check_problem(
+    test_share = _checks.number("test_share", test_share, low=0, high=1, ends="()")
+    problem = Problem(
         X,
         y,
         s=s,
         histogram_features=histogram_features,
-        test_share=test_share,
         seed=seed,
         missing=missing,
         class_weight=class_weight,
     )
     _checks.one_of("stratify", stratify, (False, True))
     names, signs = problem.names, problem.signs
-    is_test = stratified_test_rows(signs, problem.test_share, problem.seed)
+    is_test = stratified_test_rows(signs, test_share, problem.seed)
     values = impute_medians(problem.values, problem.values[~is_test])
     rules = problem.fit(values[~is_test], signs[~is_test], stratify)
 
@@ -203,20 +203,29 @@ class Rules:
         return {"histogram": self.histogram.predict(X[:, self.histogram_columns])} | of_tree
 
 
-@dataclass(frozen=True, eq=False)
 class Problem:
     """The checked arguments of `held_out`, with X as ``values`` and y as ``signs`` of ±1."""
 
-    values: Floats
-    names: tuple[str, ...]
-    classes: tuple[Any, Any]
-    signs: Ints
-    s: float | None
-    histogram_columns: list[int]
-    tree_picks_columns: bool
-    test_share: float
-    seed: int
-    class_weight: Literal["balanced"] | None
+    def __init__(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        *,
+        s: float | None,
+        histogram_features: Sequence[str] | int | None,
+        seed: int,
+        missing: str,
+        class_weight: Literal["balanced"] | None,
+    ) -> None:
+        _checks.one_of("missing", missing, ("raise", "fill"))
+        _checks.one_of("class_weight", class_weight, (None, "balanced"))
+        self.class_weight = class_weight
+        self.seed = _checks.integer("seed", seed, low=0)
+        self.s = None if s is None else _checks.number("s", s, low=_SMALLEST_SIDE, high=2)
+        self.values, self.names = _check_features(X, allow_gaps=missing == "fill")
+        self.classes, self.signs = _check_labels(y, n=len(self.values))
+        self.histogram_columns = _histogram_columns(self.names, histogram_features)
+        self.tree_picks_columns = isinstance(histogram_features, Real)
 
     def fit(self, X: Floats, signs: Ints, stratify: bool = True) -> Rules:
         """Fit both rules to training rows with no gaps. Every choice is made from those alone."""
@@ -240,36 +249,6 @@ class Problem:
                 X[:, columns], signs, names, self.s, cv, self.seed, self.class_weight
             )
         return Rules(tree=tree, histogram=histogram, histogram_columns=columns)
-
-
-def check_problem(
-    X: ArrayLike,
-    y: ArrayLike,
-    *,
-    s: float | None,
-    histogram_features: Sequence[str] | int | None,
-    test_share: float,
-    seed: int,
-    missing: str,
-    class_weight: Literal["balanced"] | None,
-) -> Problem:
-    """Check the arguments that `held_out` and `held_out_curve` share."""
-    _checks.one_of("missing", missing, ("raise", "fill"))
-    _checks.one_of("class_weight", class_weight, (None, "balanced"))
-    values, names = _check_features(X, allow_gaps=missing == "fill")
-    classes, signs = _check_labels(y, n=len(values))
-    return Problem(
-        values=values,
-        names=names,
-        classes=classes,
-        signs=signs,
-        s=None if s is None else _checks.number("s", s, low=_SMALLEST_SIDE, high=2),
-        histogram_columns=_histogram_columns(names, histogram_features),
-        tree_picks_columns=isinstance(histogram_features, Real),
-        test_share=_checks.number("test_share", test_share, low=0, high=1, ends="()"),
-        seed=_checks.integer("seed", seed, low=0),
-        class_weight=class_weight,
-    )
 
 
 def _check_features(X: ArrayLike, allow_gaps: bool) -> tuple[Floats, tuple[str, ...]]:

@@ -16,7 +16,7 @@ from sklearn.model_selection import learning_curve
 from .. import _checks
 from .._arrays import Floats, Ints
 from .._imputation import impute_medians
-from .held_out import check_problem
+from .held_out import Problem
 from .stratify import stratified_order, stratified_test_rows
 
 _MAX_SIZES = 6
@@ -79,12 +79,12 @@ def held_out_curve(
     ----------
     [NB] Nadeau and Bengio, Inference for the generalization error, Machine Learning 52 (2003).
     """
-    problem = check_problem(
+    test_share = _checks.number("test_share", test_share, low=0, high=1, ends="()")
+    problem = Problem(
         X,
         y,
         s=s,
         histogram_features=histogram_features,
-        test_share=test_share,
         seed=seed,
         missing=missing,
         class_weight=class_weight,
@@ -95,7 +95,7 @@ def held_out_curve(
     repeats = _checks.integer("repeats", repeats, low=2)
     splits = []
     for split_seed in np.random.SeedSequence(problem.seed).generate_state(repeats).tolist():
-        is_test = stratified_test_rows(signs, problem.test_share, split_seed)
+        is_test = stratified_test_rows(signs, test_share, split_seed)
         training = np.flatnonzero(~is_test)  # `learning_curve` takes the first n of these.
         splits.append(
             (training[stratified_order(signs[training], split_seed)], is_test.nonzero()[0])

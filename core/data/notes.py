@@ -54,9 +54,9 @@ def row_notes(table: Table, used_rows: int) -> Iterator[Note]:
     if all_rows - used_rows > _LARGE_LOSS * all_rows:
         text = f"{all_rows - used_rows:,} of the {all_rows:,} rows are left out."
         yield Note(text, is_warning=True)
-    if table.sheet is not None:
-        yield Note(f"The sheet {quoted(table.sheet)} was read.")
-    if table.separator == " ":
+    if table.file.sheet is not None:
+        yield Note(f"The sheet {quoted(table.file.sheet)} was read.")
+    if table.file.separator == " ":
         yield Note("Any run of blanks and tabs separates two cells.")
     if len(body.header_rows) > 1:
         yield Note(
@@ -68,7 +68,7 @@ def row_notes(table: Table, used_rows: int) -> Iterator[Note]:
     if len(body.bad_rows):
         text = f"Left out (ragged, or the header again): {row_list(body.bad_rows)}."
         yield Note(text, is_warning=len(body.bad_rows) > _MANY_BAD_ROWS * all_rows)
-    if hidden := body.rows[np.isin(body.rows, table.hidden_rows)].tolist():
+    if hidden := body.rows[np.isin(body.rows, table.file.hidden_rows)].tolist():
         text = f"Hidden in the sheet, and read like the others: {row_list(hidden)}."
         skipped = sorted(chain(hidden, *body.skipped.values()))
         yield Note(text, undo="Skip them", changes={"skip_rows": skipped}, is_warning=True)

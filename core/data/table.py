@@ -32,23 +32,41 @@ _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True, eq=False)
+class OpenFile:
+    """A file as rows of cells, before any row has been taken for the header. It is parsed once.
+
+    Attributes
+    ----------
+    first_rows, records : the first rows by their numbers, and an iterator over the others.
+    separator : the mark between cells, " " for any run of blanks and tabs, or "" for a workbook.
+    decimal : the decimal mark, if the user gave one.
+    sheets, sheet, hidden_rows : a workbook's sheets, the one that is open, and the rows it hides.
+    """
+
+    first_rows: dict[int, list[str]] = field(repr=False)
+    records: Records
+    separator: str
+    decimal: str | None
+    sheets: tuple[str, ...]
+    sheet: str | None
+    hidden_rows: list[int] = field(repr=False)
+    limits: Limits
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """The result of `parse_table`.
 
     Attributes
     ----------
     columns : what each column holds.
-    separator, decimal : as in `OpenFile`.
-    sheet, hidden_rows : a workbook's sheet that was read, and the rows that it hides.
+    file : the file that it was read from.
     body : the header and the cells, as text.
     values : the cells as numbers, with shape (rows, columns), and NaN for any other cell.
     """
 
     columns: tuple[Column, ...]
-    separator: str
-    decimal: str | None
-    sheet: str | None
-    hidden_rows: list[int] = field(repr=False)
+    file: OpenFile
     body: Body = field(repr=False)
     values: Floats = field(repr=False)
 
@@ -91,35 +109,13 @@ class Table:
             _checks.one_of(f"column_types[{column.name!r}]", chosen, COLUMN_TYPES)
             kinds: dict[str, Any] = {"number": "number", "words": "text", "ticks": "ticks"}
             unread = column.numbers - int(np.sum(~np.isnan(self.values[:, column.place])))
-            if column.kind == "date" or (unread and self.decimal is None):
+            if column.kind == "date" or (unread and self.file.decimal is None):
                 kinds["number"] = "date" if column.kind == "date" else "decimal"
             if chosen in kinds:
                 columns[column.place] = replace(
                     column, kind=kinds[chosen], words=column.words + unread, is_set=True
                 )
         return replace(self, columns=tuple(columns))
-
-
-@dataclass(frozen=True, eq=False)
-class OpenFile:
-    """A file as rows of cells, before any row has been taken for the header. It is parsed once.
-
-    Attributes
-    ----------
-    first_rows, records : the first rows by their numbers, and an iterator over the others.
-    separator : the mark between cells, " " for any run of blanks and tabs, or "" for a workbook.
-    decimal : the decimal mark, if the user gave one.
-    sheets, sheet, hidden_rows : a workbook's sheets, the one that is open, and the rows it hides.
-    """
-
-    first_rows: dict[int, list[str]] = field(repr=False)
-    records: Records
-    separator: str
-    decimal: str | None
-    sheets: tuple[str, ...]
-    sheet: str | None
-    hidden_rows: list[int] = field(repr=False)
-    limits: Limits
 
 
 def open_file(
@@ -214,15 +210,7 @@ def parse_table(
     )
     file.first_rows.clear()  # In a wide table, they take much memory.
     numbers = read_numbers(body.cells, len(body.headers), file.separator, file.decimal)
-    return Table(
-        columns=describe_columns(body, numbers),
-        separator=file.separator,
-        decimal=file.decimal,
-        sheet=file.sheet,
-        hidden_rows=file.hidden_rows,
-        body=body,
-        values=numbers.values,
-    )
+    return Table(describe_columns(body, numbers), file=file, body=body, values=numbers.values)
 
 
 def _row_numbers(argument: str, rows: object) -> list[int]:

@@ -59,13 +59,14 @@ def parse(file: OpenFile, choices: Choices) -> Table:
 def label(table: Table, types: Choices, choices: Choices) -> tuple[dict[str, Any], pd.Series]:
     """The arguments of `select_columns` that make two classes, and each label's number of rows.
 
-    Unless ``types`` names the label, it is guessed among the columns that the user has not set.
+    Unless ``types`` names the label, it is guessed, but never as a column that the user has set.
     """
     named = [column for column in table.columns if types.get(column.name) == "label"]
-    unset = [column for column in table.columns if column.name not in types]
-    if not named and not unset:
-        raise core.InputError("No column is the label.")
-    column = labels.likely_label(replace(table, columns=(*(named or unset),)))
+    column = named[0] if named else labels.likely_label(table)
+    if not named and column.name in types:
+        if not (unset := tuple(other for other in table.columns if other.name not in types)):
+            raise core.InputError("No column is the label.")
+        column = labels.likely_label(replace(table, columns=unset))
     spelling = choices.get("spelling")
     values = labels.read_labels(table, column, spelling)
     if spelling is None:  # Where it changes no class, the file's own spelling is kept.

@@ -74,6 +74,8 @@ def add_columns(preview: Preview, table: Table, label: str, features: Collection
     """Give each column its type, and show the cells of a numeric feature by their values."""
     rows = [row for row in preview.rows if row.role == "data"]
     values = table.values[np.searchsorted(table.body.rows, [row.number for row in rows])]
+    for row in rows:  # A sheet's row ends at its last filled cell.
+        row.cells += [""] * (len(table.columns) - len(row.cells))
     for column in table.columns:
         is_feature = column.name in features
         chosen = _TYPE_OF_KIND.get(column.kind, "") if is_feature else "left out"

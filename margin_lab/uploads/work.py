@@ -115,10 +115,11 @@ def _select(table: Table, source: Source, choices: Choices, outcome: Outcome) ->
     """The features and labels. The parsed table, which may be large, is freed on return."""
     names = {column.name for column in table.columns}  # Another header gives other names.
     types = {name: one for name, one in choices.get("column_types", {}).items() if name in names}
-    if not isinstance(source, Upload) and "label" not in types.values():
-        types = {source.label: "label"} | types if source.label in names else types
-    if not isinstance(source, Upload) and types.get(source.label) == "label":
-        choices = choices if "at_least" in choices else {"positive": source.positive, **choices}
+    if not isinstance(source, Upload) and source.label in names:
+        if "label" not in types.values():
+            types = {source.label: "label"} | types
+        if types.get(source.label) == "label" and "at_least" not in choices:
+            choices = {"positive": source.positive, **choices}
     typed = table.with_types(types)
     selecting, row_counts = default_choices.label(typed, types, choices)
     outcome.labels = tuple(row_counts.nlargest(_MAX_LISTED_CLASSES).sort_index().index.tolist())

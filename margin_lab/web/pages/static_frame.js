@@ -10,6 +10,7 @@ import { TablePreview } from "./table_preview.js";
 /** @import { TableNote, TablePage } from "../types.js" */
 
 const CODE_BOX_ROWS = 22;
+const CLASS_TABLE = { tabIndex: 0, role: "group", "aria-label": "The classes" };
 const SHARE_NOTE = "The link opens this view. It holds neither your file nor your choices.";
 const PREVIEW_NOTE =
   "Mark the rows that are the header or are skipped, and set each column's type.";
@@ -60,11 +61,8 @@ export class StaticFrame {
     showText(this.#message, message);
     this.#warnings.replaceChildren(...warnings.map((note) => this.#note(note)));
     this.#warnings.hidden = !warnings.length;
-    const actions = element(
-      "div.ml-chips",
-      {},
-      buttons.map((note) => this.#button(note)),
-    );
+    const buttonNodes = buttons.map((note) => this.#button(note));
+    const actions = element("div.ml-chips", {}, buttonNodes);
     const [source, ...others] = menus.map((menu) => this.#menu(menu));
     const label = this.#page.reading?.label ?? "";
     const change = button("", "Change", () => this.#reading.scrollIntoView({ behavior: "smooth" }));
@@ -151,7 +149,7 @@ export class StaticFrame {
       ),
       ...(preview?.rows.length ? [this.#preview.node] : []),
       ...notes.map((note) => this.#note(note)),
-      element("div.own-table", {}, element("table", {}, classRows)),
+      element("div.own-table", CLASS_TABLE, element("table", {}, classRows)),
     ]);
   }
 

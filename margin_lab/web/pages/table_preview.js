@@ -24,7 +24,11 @@ function menu(label, options, value, onChoose) {
 
 export class TablePreview {
   #pager = element("div");
-  #scroller = element("div.own-table.own-preview");
+  #scroller = element("div.own-table.own-preview", {
+    tabIndex: 0,
+    role: "group",
+    "aria-label": "First and last rows",
+  });
   node = element("div.ml-stack", {}, this.#pager, this.#scroller);
   #firstColumn = 0;
   #onChange;

@@ -192,3 +192,18 @@ def test_equal_class_weights_find_the_rare_class():
     assert fit.errors["false_positives"].iloc[-1] == false_alarms
     cells = fit.histogram.cells
     assert cells["positives"].sum() == pytest.approx(cells["negatives"].sum())
+
+
+def test_totals_in_any_column_and_more_than_once():
+    X, _ = read("x,y,name\n1,a,p\n2,b,q\n3,a,r\n6,3,Total\n12,,Total\n", features=["x"])
+    assert X["x"].tolist() == [1, 2, 3]
+
+
+def test_a_bare_number_does_not_take_the_multiplier_of_the_others():
+    with pytest.raises(core.TableError, match="'500' in row 4, beside numbers in k"):
+        read("x,y\n2k,a\n3k,b\n500,a\n", features=["x"])
+
+
+def test_the_header_may_lie_under_any_number_of_skipped_rows():
+    X, _ = read("note,\n" * 130 + "x,y\n1,a\n2,b\n", skip_rows=range(1, 131))
+    assert X.attrs["notes"] == ("Left out (above the header): rows 1–130.",)

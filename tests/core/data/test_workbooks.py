@@ -57,7 +57,7 @@ def test_cells_of_every_kind_under_a_title():
 
 def test_the_sheet_is_found_or_chosen():
     sheets = {"Notes": [["Read me"]], "Old": ROWS, "New": [["z", "w"], [5, "p"], [6, "q"]]}
-    assert parse_table(workbook(**sheets)).sheet == "Old"
+    assert parse_table(workbook(**sheets)).file.sheet == "Old"
     assert list(core.read_table(workbook(**sheets), "w")[0]) == ["z"]
     assert parse_table(workbook(**sheets), sheet="New").columns[0].name == "z"
     with pytest.raises(core.TableError, match="sheet= one of 'Notes', 'Old', 'New'"):

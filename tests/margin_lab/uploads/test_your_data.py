@@ -135,6 +135,11 @@ def test_an_empty_sheet_keeps_the_sheet_menu():
     assert is_fitted(send(app, sheet="Data"))
 
 
+def test_a_sheets_short_row_is_previewed_with_its_gap():
+    rows = [["y", "x"], ["a", 1], ["b"], ["a", 3], ["b", 4]]
+    assert processed(workbook(Data=rows).read()).preview.rows[2].cells == ["b", "(gap)"]
+
+
 DEFAULT_CHOICES = {
     "gaps": (csv(extra="1,,No"), "No 23 23", "Drop those rows", "No 23 22"),
     "no label": (csv(extra="1,1,?"), "1 row(s) have no label", "Make it a class", "? 1 1"),
