@@ -38,6 +38,8 @@ OPTIONS_BYTES = 100_000
 """Room for all that a file holds besides its frames and the empty page."""
 _SHRINK_FACTOR = 0.8
 """If the frames turn out too large, their number is multiplied by this and they are tried again."""
+_TOLERATED_OVERRUN = 2
+"""They are thinned again if those still to come would take this many times the time left."""
 SLIDER_TYPES = (Number, GridNumber, TreePenalty)
 _SEEDS = 5
 """How many samples a lesson's "New sample" goes through."""
@@ -122,12 +124,20 @@ def frames_along(
     while True:
         kept_values = _thinned(all_values, initial, max_frames)
         positions = list(itertools.product(*kept_values))
-        for position in positions:
-            if position not in packed:
-                packed[position] = documents.packed(frame_at(position))
-        if sum(len(packed[position]) for position in positions) <= room or max_frames < 1:
-            break
-        max_frames *= _SHRINK_FACTOR
+        missing = [position for position in positions if position not in packed]
+        began = time.process_time()
+        for done, position in enumerate(missing, start=1):
+            packed[position] = documents.packed(frame_at(position))
+            # The ends may have been quick only because an earlier lesson or step computed them.
+            seconds_each = max((time.process_time() - began) / done, 1e-3)
+            affordable = (start + seconds - time.process_time()) / seconds_each
+            if max_frames >= 1 and len(missing) - done > _TOLERATED_OVERRUN * max(affordable, 2):
+                max_frames = min(max_frames * _SHRINK_FACTOR, affordable)
+                break
+        else:
+            if sum(len(packed[position]) for position in positions) <= room or max_frames < 1:
+                break
+            max_frames *= _SHRINK_FACTOR
 
     return {
         "sliders": list(map(_slider_spec, sliders, kept_values, all_values, initial)),

@@ -91,7 +91,7 @@ export class Lessons {
   #menu = element("select", { "aria-label": "Lesson" });
   #notices = element("div.ml-notices", { role: "alert", hidden: true });
   #verdict = element("p.ml-verdict", { role: "status", tabIndex: -1, hidden: true });
-  #prose = element("div.ml-prose");
+  #prose = element("div.ml-prose", { role: "group", tabIndex: -1 });
   #question = element("div.ml-prose");
   #buttons = element("div.ml-chips");
   #definition = element("div.ml-definition", { role: "note" });
@@ -164,6 +164,10 @@ export class Lessons {
     this.#listeners.abort();
     this.#closeParts();
     this.#charts.close();
+  }
+
+  get #hasFocus() {
+    return this.#node.contains(document.activeElement);
   }
 
   get #showsAnswer() {
@@ -264,11 +268,13 @@ export class Lessons {
       if (!notices.length) this.#writeAddress(this.#key, "replaceState");
       this.#menu.replaceChildren(...menuEntries({ lessons, chapters }));
       this.#menu.value = this.#key;
+      this.#prose.setAttribute("aria-label", this.#menu.selectedOptions[0]?.text ?? "Lesson");
     }
     showHtml(this.#notices, notices.join(""));
     // A class sees the stage, so there only a lesson that cannot be shown has its mistakes listed.
     const onStage = frame.refusal ? this.#key : "";
     this.#mistakes.show(this.#options.mode === "stage" ? onStage : null);
+    const hadFocus = this.#hasFocus;
     this.#closeParts();
     if (this.#server) {
       const onConnection = (message = "") => showText(this.#connection, message);
@@ -276,7 +282,7 @@ export class Lessons {
     }
     this.#scenes = { before: this.#newScene("before"), after: this.#newScene("after") };
     this.#host?.onQuestion(this.#votedQuestion());
-    return this.#draw();
+    return this.#draw(hadFocus);
   }
 
   /**
@@ -340,7 +346,7 @@ export class Lessons {
   }
 
   /** Show the lesson's question, or its answer if the student has guessed. */
-  #draw() {
+  #draw(hadFocus = this.#hasFocus) {
     const frame = this.#frame;
     const { choices = [], answer = 0 } = frame;
     const guess = this.#guess;
@@ -376,7 +382,14 @@ export class Lessons {
     }
     scrollAncestorsToTop(this.#node);
     if (showsAnswer) this.#verdict.focus({ preventScroll: true });
-    return this.#drawScene();
+    const drawn = this.#drawScene();
+    if (hadFocus && !this.#hasFocus) {
+      // The button that was pressed has gone. On a phone the text has no box, so cannot be focused.
+      for (const node of [this.#prose, this.#menu]) {
+        if (!this.#hasFocus) node.focus({ preventScroll: true });
+      }
+    }
+    return drawn;
   }
 
   /** Show the text and the charts of the scene's newest frame. */

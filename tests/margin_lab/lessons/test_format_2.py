@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import core
-from margin_lab.frames import lesson_check, pages, variants
+from margin_lab.frames import lesson_check, pages, standalone, variants
 from margin_lab.frames.lesson_keys import LessonKey, part_of
 from margin_lab.frames.lesson_pictures import LinkedView
 from margin_lab.lessons import latex, lesson, library, prose, quantities
@@ -286,6 +286,19 @@ def test_a_result_is_written_closely_enough_to_be_right():
     keys = {"vary.d": "[3, 4]", "answer": "'histogram_guarantee'", "tolerance": "1e-6"}
     for variant in variants.draw(*exercise("/rates", keys), count=2, seed=0):
         assert float(variant.written_answer) == pytest.approx(variant.answer, abs=1e-6)
+
+
+def test_an_export_keeps_its_budget_though_the_ends_of_a_slider_were_cached(monkeypatch):
+    slider, spent = catalogue.CONTROLS["alpha"], []
+    monkeypatch.setattr(standalone.time, "process_time", lambda: sum(spent))
+
+    def frame_at(position):
+        spent.append(position[0] not in (slider.low, slider.high))
+        return {}
+
+    made = standalone.frames_along([slider], {"alpha": 1.0}, {}, frame_at, room=1e6, seconds=10)
+    assert 5 <= len(made["frames"]) == len(made["sliders"][0]["values"])
+    assert sum(spent) <= 10
 
 
 @pytest.fixture
