@@ -20,7 +20,7 @@ from ..variants import Variant
 
 MAX_STUDENTS = 500
 MAX_QUESTIONS = 10_000
-"""Students times exercises. This many take about 15 MB as XML."""
+"""Students times exercises. This many take about 11 MB as XML."""
 
 _SEED_DIGITS = 20
 """A seed that is drawn has about 66 bits, so that nobody can try them all."""
