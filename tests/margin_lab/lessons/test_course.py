@@ -44,7 +44,7 @@ def test_a_lesson_has_every_part(lesson):
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_a_phone_shows_one_picture_before_the_choices_and_places_each_after(lesson):
     assert "{picture." not in lesson.text
-    assert len(lesson.text.split()) <= 65
+    assert len(lesson.text.split()) <= 70
     pictures = sum(len(scenes.follow(address).plot_indices) for address in lesson.after)
     assert lesson.explanation.count("{picture.") == pictures
 

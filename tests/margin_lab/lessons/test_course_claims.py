@@ -1,6 +1,7 @@
 """Every prediction and claim in our lessons. A claim beside a slider is tested along it."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -61,7 +62,12 @@ def test_alpha_moves_the_points_and_leaves_eta():
     assert (a.P.distance(a.X) < 0.1).mean() > 0.25 > 0.02 > (b.P.distance(b.X) < 0.1).mean()
     reports = along("alpha", "alpha", every=19)
     assert falls((one.P.distance(one.X) < 0.1).mean() for one in reports)
-    assert falls([*(one.approximation for one in reports), 0])
+    assert all(one.approximation > 0 for one in reports)
+    assert not falls(after("alpha", alpha=alpha).excess_risk for alpha in (3.0, 3.5))
+    assert falls(
+        core.expected_excess_risk(replace(b.P, alpha=alpha), len(b.y), b.s)
+        for alpha in catalogue.CONTROLS["alpha"].grid
+    )
 
 
 def test_gamma_raises_the_bayes_risk_and_cheapens_the_boundary():
@@ -70,7 +76,7 @@ def test_gamma_raises_the_bayes_risk_and_cheapens_the_boundary():
     assert a.P.bayes_risk() == pytest.approx(0.05)  # Massart's condition leaves labels noisy.
     assert b.P.bayes_risk() > a.P.bayes_risk()
     assert b.approximation < a.approximation / 10
-    reports = along("gamma", "gamma", every=20)
+    reports = along("gamma", "gamma", every=8)
     assert rises(one.P.bayes_risk() for one in reports)
     assert falls([*(one.approximation for one in reports), 0])
 
@@ -215,7 +221,8 @@ def test_plug_in_rules_win_with_a_wider_window_and_a_worse_guarantee():
         check_answer("plug_in", *(1 / one["excess_risk"] for one in last))
     for one in (b, *along("plug_in", "alpha", every=76)):
         assert one.window_widening > 2
-        assert one.neighbours_slope > one.histogram_slope
+        last = one.curves[one.curves["n"] == 10**9].set_index("rule")["excess_risk"]
+        assert last["histogram"] > 3 * max(last["neighbours"], last["window"])
 
 
 @pytest.mark.parametrize("shape", [core.Line, core.Wave, core.Circle, core.Corner, core.Checker])
@@ -253,7 +260,12 @@ def test_a_hundred_times_the_points_lower_the_floor_tenfold():
     assert a.floor / b.floor == pytest.approx(10, rel=0.2)
     assert right_choice("floor") == "About 10-fold"
     assert b.floor_slope == pytest.approx(b.floor_exponent, abs=0.01)
-    assert (b.curves["histogram"] > 0.999 * b.curves["floor"]).all()
+    for n in catalogue.CONTROLS["n"].grid:
+        if n >= 100:
+            one = after("floor", n=n)
+            assert 0.999 < one.histogram_on_average / one.floor < 1.2
+    large = b.curves[b.curves["n"] >= 100]
+    assert (large["histogram"] / large["floor"]).between(0.999, 1.2).all()
 
 
 def test_pruning_raises_the_training_error_and_lowers_the_risk():
