@@ -13,7 +13,10 @@ from margin_lab.views import catalogue
 from tests.margin_lab.lessons.course import LESSONS, report
 from tests.margin_lab.views.every import frame_key_of
 
-LEFTOVERS = re.compile(r"[{}$]|\[\[|\bnan\b|undefined")
+
+def leftovers(html):
+    """Markup and missing numbers in the visible text. A formula's tag holds its TeX."""
+    return re.findall(r"[{}$]|\[\[|\bnan\b|undefined", re.sub(r"<[^>]*>", "", html))
 
 
 def test_the_course_loads_whole_and_keeps_its_released_addresses():
@@ -55,7 +58,7 @@ def test_what_a_lesson_quotes_of_a_result_is_what_its_lab_says(lesson):
     assert 1 <= len(frame["before"]) <= 2
     assert 1 <= len(frame["after"]) <= 3
     statements = [statement["html"] for statement in frame["statements"]]
-    assert not LEFTOVERS.search("".join([frame["text"], frame["explanation"], *statements]))
+    assert not leftovers("".join([frame["text"], frame["explanation"], *statements]))
     _, link = catalogue.follow(f"/{frame['lab']}")
     assert frame_key_of(f"/{frame['lab']}") == frame_key_of(
         re.sub(r"simulate=\w+", "", lesson.after[-1])
@@ -79,7 +82,7 @@ def test_every_number_has_a_value_at_both_ends_of_every_slider(lesson):
             if isinstance(control, Number | GridNumber):
                 for end in (control.grid[0], control.grid[-1]):
                     frame = SceneKey(lesson, scene, moved=((name, end),)).content()
-                    assert not LEFTOVERS.search(frame["html"]), (name, end)
+                    assert not leftovers(frame["html"]), (name, end)
 
 
 def test_the_glossary_has_the_subject_s_own_words():
