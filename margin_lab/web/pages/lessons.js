@@ -375,7 +375,8 @@ export class Lessons {
     for (const old of this.#body.querySelectorAll(".ml-lesson-controls, .ml-handles")) old.remove();
     if (this.#scene.controls) this.#prose.after(this.#scene.controls.node);
     if (frame.format && !isAsking && this.#parts) {
-      this.#further ??= new Further(this.#key, frame, this.#parts, this.#nextButton(".ml-primary"));
+      const onward = this.#nextButton(".ml-primary", { isTitled: true });
+      this.#further ??= new Further(this.#key, frame, this.#parts, onward);
       this.#body.after(this.#further.node);
     } else {
       this.#further?.node.remove();
@@ -409,11 +410,15 @@ export class Lessons {
     this.#node.dispatchEvent(new CustomEvent("ml-painted", { bubbles: true }));
   }
 
-  /** @param {"" | `.${string}`} classes */
-  #nextButton(classes) {
+  /**
+   * @param {"" | `.${string}`} classes
+   * @param {{ isTitled?: boolean }} [options] Whether the button names the lesson.
+   */
+  #nextButton(classes, { isTitled = false } = {}) {
     const next = this.#menu.options.item(this.#menu.selectedIndex + 1);
     if (!next || this.#host || this.#menu.selectedIndex < 0) return null;
-    return navigationButton("Next lesson", () => this.#open(next.value), classes);
+    const label = isTitled ? `Go on to ${next.text}` : "Next lesson";
+    return navigationButton(label, () => this.#open(next.value), classes);
   }
 
   #buttonsAfterGuess() {
