@@ -1,11 +1,12 @@
-"""Simulated users: students who move γ, and researchers who keep studies running."""
+"""Simulated users: students who drag a slider, and researchers who keep studies running."""
 
 import asyncio
+import math
 import random
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -16,17 +17,22 @@ from websockets.exceptions import WebSocketException
 from harness.client import Client, PageError, visit
 from harness.stage import Visitor, connect
 from margin_lab.model import links
-from margin_lab.model.controls import GAMMA
+from margin_lab.model.control_types import Number
+from margin_lab.model.controls import ALPHA, GAMMA, S
 from margin_lab.server.network import allow_many_connections
 from margin_lab.views import catalogue
 
 STUDIES = ("curves?view=race", "variables?view=figure3")
-PAUSE_SECONDS = (2.0, 3.0)
+DRAG_SECONDS, CYCLE_SECONDS = 2, 10
+"""Each student drags for the first of these times, once in each of the second."""
+MOVES_PER_SECOND = 15
+"""The most requests that a held slider makes, as measured in Chromium."""
 REST_SECONDS = 0.15
 """How long the page's script waits after a move before it asks for more than the first draft."""
 
 _FAILURES = (PageError, WebSocketException, aiohttp.ClientError, OSError)
 _LEAST_FRAME_BYTES = 2000
+_MOVES = DRAG_SECONDS * MOVES_PER_SECOND + 1
 
 Values = Callable[[random.Random], float]
 
@@ -40,120 +46,175 @@ def on_the_steps(rng: random.Random) -> float:
     return rng.choice(GAMMA.grid)
 
 
+def own_settings(rng: random.Random) -> dict[str, str]:
+    return {"alpha": ALPHA.spell(round(rng.uniform(0.5, 2), 6)), "seed": str(rng.randrange(1000))}
+
+
+def own_eta(rng: random.Random) -> dict[str, str]:
+    steepness, height = rng.uniform(1, 5), rng.uniform(0.1, 0.5)
+    eta = f"0.5 + 0.4*tanh({steepness:.4f}*(x2 - {height:.4f}*sin(3*x1)))"
+    return {"boundary": "formula", "eta": eta}
+
+
+def one_link(_rng: random.Random) -> dict[str, str]:
+    return {}
+
+
 @dataclass
 class Tally:
-    """Seconds from each move to its first picture, and to its full one if that came in time."""
+    """What a class met. Times are in seconds."""
 
     first: list[float] = field(default_factory=list)
+    """From each request for a first draft to its answer."""
     full: list[float] = field(default_factory=list)
-    busy: int = 0
+    """From each drag's end to its full frame, in order. It is ∞ if the next drag came first."""
+    frames: int = 0
+    left_untold: int = 0
+    """The drags that got no full frame, and were never told to wait."""
     errors: Counter[str] = field(default_factory=Counter)
     studies: dict[str, float] = field(default_factory=dict)
     """How many runs of each study were done, the last one in part."""
 
 
 class Student:
-    """Asks as the page's script does: a draft for each move, and the rest after a pause."""
+    """Asks as margin_lab/web/requests/frame_requester.js does, with one request in flight."""
 
-    def __init__(self, visitor: Visitor, page: str, tally: Tally) -> None:
-        _, self._link = catalogue.follow(f"/{page}")
+    def __init__(self, visitor: Visitor, page: str, settings: dict[str, str], tally: Tally) -> None:
+        _, self._link = catalogue.follow(f"/{page}?{links.encode(settings)}")
+        assert not self._link.notices, self._link.notices
+        self._slider = S if "eta" in settings else GAMMA  # A typed η has no γ.
         self._visitor, self._page, self._tally = visitor, page, tally
-        self._refining: asyncio.Task[None] | None = None
+        self._waited: dict[str, float] = {}
+        self._failures_in_a_row = 0
+        self._was_told = False
 
-    async def move(self, gamma: float) -> None:
-        if self._refining:
-            self._refining.cancel()
-        start = time.perf_counter()
-        query = links.encode(self._link.query() | {"gamma": GAMMA.spell(gamma)})
-        await self._fetch(f"{query}&draft=0")
-        self._tally.first.append(time.perf_counter() - start)
-        self._refining = asyncio.create_task(self._refine(query, start))
-
-    async def leave(self) -> None:
-        if self._refining:
-            await asyncio.wait([self._refining], timeout=PAUSE_SECONDS[0])
-            self._refining.cancel()
-
-    async def _refine(self, query: str, start: float) -> None:
-        drafts = len(self._link.view.drafts)
+    async def drag(self, rng: random.Random, *, on_steps: bool) -> None:
+        """Drag, and then wait for the full frame until the next drag is due."""
+        start = time.monotonic()
+        rest = start + DRAG_SECONDS
+        values = _sweep(self._slider, rng, on_steps=on_steps)
+        base = self._link.query()
+        queries = [links.encode(base | {self._slider.name: value}) for value in values]
+        self._waited, self._was_told = {}, False
         try:
-            for draft in range(1, drafts + 1):
-                await asyncio.sleep(start + REST_SECONDS - time.perf_counter())
-                await self._fetch(query + f"&draft={draft}" * (draft < drafts))
-            self._tally.full.append(time.perf_counter() - start)
-        except _FAILURES as error:
-            self._tally.errors[repr(error)] += 1
+            async with asyncio.timeout_at(start + CYCLE_SECONDS):
+                await self._follow(queries, start)
+                drafts = len(self._link.view.drafts)
+                for draft in range(1, drafts + 1):
+                    await asyncio.sleep(rest + REST_SECONDS - time.monotonic())
+                    while not await self._ask(queries[-1] + f"&draft={draft}" * (draft < drafts)):
+                        pass
+            self._tally.full.append(time.monotonic() - rest)
+        except TimeoutError:
+            self._tally.full.append(math.inf)
+            self._tally.left_untold += not self._was_told
 
-    async def _fetch(self, query: str) -> None:
-        for failures in count():
-            response = await self._visitor.get(f"frame/{self._page}?{query}")
-            if response.status != 503:
-                break
-            self._tally.busy += 1
-            await asyncio.sleep(min(0.25 * 2**failures, 3) * (0.5 + random.random()))
+    async def _follow(self, queries: Sequence[str], start: float) -> None:
+        """Fetch the first draft of the newest settings, until that of the last has come."""
+        shown, last = -1, len(queries) - 1
+        while shown < last:
+            await asyncio.sleep(start + (shown + 1) / MOVES_PER_SECOND - time.monotonic())
+            asked_at = time.monotonic()
+            newest = min(max(int((asked_at - start) * MOVES_PER_SECOND), shown + 1), last)
+            abort_at = None if newest == last else start + DRAG_SECONDS + REST_SECONDS
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(abort_at):
+                    address = f"{queries[newest]}&draft=0"
+                    if await self._ask(address):
+                        shown = newest
+                        waited = self._waited.get(address, 0)
+                        self._tally.first.append(waited + time.monotonic() - asked_at)
+
+    async def _ask(self, query: str) -> bool:
+        """Whether the frame came. Otherwise the page says that it waits, and asks again."""
+        headers = {"X-Margin-Lab-Waited": str(self._waited.get(query, 0))}
+        response = await self._visitor.get(f"frame/{self._page}?{query}", headers=headers)
+        self._was_told |= response.status != 200
+        if response.status == 503:
+            backoff = min(0.25 * 2**self._failures_in_a_row, 3)
+            self._failures_in_a_row += 1
+            await asyncio.sleep(backoff * (0.5 + random.random()))
+            return False
+        self._failures_in_a_row = 0
+        if response.status == 202:
+            self._waited[query] = (await response.json())["waited"]
+            return False
         if response.status != 200 or (response.content_length or 0) < _LEAST_FRAME_BYTES:
             raise PageError(f"No chart came, with status {response.status}.")
+        self._tally.frames += 1
+        return True
 
 
-async def _move_streamlit_slider(client: Client, tally: Tally, gamma: float) -> None:
-    start = time.perf_counter()
-    await client.slide("γ", gamma)
+def _sweep(slider: Number, rng: random.Random, *, on_steps: bool) -> list[str]:
+    """The values of one drag, a step apart. Unless they are ``on_steps``, none comes twice."""
+    first = rng.randrange(len(slider.grid) // 20, len(slider.grid) - _MOVES)
+    shift = 0 if on_steps else rng.uniform(0, slider.step)
+    values = [slider.spell(round(value + shift, 9)) for value in slider.grid[first:][:_MOVES]]
+    return values[:: rng.choice((1, -1))]
+
+
+async def _drag_streamlit_slider(client: Client, tally: Tally, rng: random.Random) -> None:
+    """Streamlit's slider sends nothing until it is let go."""
+    await asyncio.sleep(DRAG_SECONDS)
+    rest = time.monotonic()
+    await client.slide("γ", unseen(rng))
     if not client.shown("plotly_chart"):
         raise PageError("No chart came.")
-    for waits in (tally.first, tally.full):
-        waits.append(time.perf_counter() - start)
+    tally.frames += 1
+    tally.full.append(time.monotonic() - rest)
 
 
 @dataclass(frozen=True)
 class Lecture:
-    """A load on one page. With ``is_peer`` the server is the two-point Streamlit app."""
+    """A load on one page. Drags start for ``seconds``, and the last ones are then seen through.
+
+    ``settings`` gives each student's own. With ``is_peer`` the server is the two-point app.
+    """
 
     users: int
     seconds: float
     page: str = "histogram"
-    values: Values = unseen
+    settings: Callable[[random.Random], dict[str, str]] = own_settings
     studies: Sequence[str] = ()
     is_peer: bool = False
 
     def run(self, url: str, rng: random.Random) -> Tally:
         allow_many_connections()
-        return asyncio.run(self._run(url, rng))
+        return asyncio.run(self.attend(url, rng))
 
-    async def _run(self, url: str, rng: random.Random) -> Tally:
+    async def attend(self, url: str, rng: random.Random) -> Tally:
         """The clock starts when everyone has the page, and every study has rows."""
-        tally, students = Tally(), []
-        moves: list[Callable[[float], Awaitable[None]]] = []
+        tally = Tally()
+        drags: list[Callable[[random.Random], Awaitable[None]]] = []
         async with AsyncExitStack() as stack:
             for _ in range(self.users):
                 if self.is_peer:
                     client = await stack.enter_async_context(visit(url))
-                    moves.append(partial(_move_streamlit_slider, client, tally))
+                    drags.append(partial(_drag_streamlit_slider, client, tally))
                 else:
                     visitor = await stack.enter_async_context(connect(url, decompress=False))
-                    students.append(Student(visitor, self.page, tally))
-                    moves.append(students[-1].move)
+                    student = Student(visitor, self.page, self.settings(rng), tally)
+                    drags.append(partial(student.drag, on_steps=self.settings is one_link))
             for address in self.studies:
                 task = asyncio.create_task(_repeat_study(url, address, tally))
                 stack.push_async_callback(_cancel, task)
                 while not (task.done() or tally.studies.get(address)):
                     await asyncio.sleep(0.1)
-            await asyncio.gather(*(self._keep_moving(move, rng, tally) for move in moves))
-            await asyncio.gather(*(student.leave() for student in students))
+            await asyncio.gather(*(self._keep_dragging(drag, rng, tally) for drag in drags))
         return tally
 
-    async def _keep_moving(
-        self, move: Callable[[float], Awaitable[None]], rng: random.Random, tally: Tally
+    async def _keep_dragging(
+        self, drag: Callable[[random.Random], Awaitable[None]], rng: random.Random, tally: Tally
     ) -> None:
-        """Move every 2 to 3 s, or as soon as the last move is answered if that takes longer."""
         start = time.monotonic()
-        due = start + rng.uniform(0, min(PAUSE_SECONDS[1], self.seconds))
+        due = start + rng.uniform(0, min(CYCLE_SECONDS, self.seconds))
         while due < start + self.seconds:
             await asyncio.sleep(due - time.monotonic())
             try:
-                await move(self.values(rng))
+                await drag(rng)
             except _FAILURES as error:
                 tally.errors[repr(error)] += 1
-            due = max(due + rng.uniform(*PAUSE_SECONDS), time.monotonic())
+            due += CYCLE_SECONDS
 
 
 async def _repeat_study(url: str, address: str, tally: Tally) -> None:

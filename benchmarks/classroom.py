@@ -1,85 +1,152 @@
-"""Load one page with a class of students. Run: python -m benchmarks.classroom
+"""Load a server with a class that drags sliders. Run: python -m benchmarks.classroom
 
-Each student moves γ every 2 to 3 s: to a value not seen before, or from one shared link to any of
-the slider's steps. A move asks for a draft, and then for the full frame until the next move.
-"First" is the wait for the first picture, and its 95th percentile is set against one student's
-median. "Full" gives the share of moves that got their full frame in time, and its median wait.
-The peer is a Streamlit app with one slider and a two-point chart, under the same load.
-The clients share the machine with the server. Studies start workers of their own, so the target
-for memory does not apply to their row.
+Each student drags for 2 s in every 10 s, and asks for frames as the page does. Unless the class
+shares one link, each has settings of their own, and no frame is asked for twice.
+
+- "draft" is the median wait for a picture during a drag.
+- "full" is the wait from the end of a drag to its full frame: the median and the 95th percentile.
+- "in 8 s" is the share of drags that got it before the next, in each half of the run.
+- "untold" counts the other drags whose page never said that it was waiting.
+- "replaced" counts the workers that ended.
+
+The peer is a Streamlit app with one slider and a two-point chart, which draws nothing during a
+drag. The clients share the machine with the server.
 """
 
+import asyncio
 import random
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from harness.server import Server
+from harness.stage import connect
 
-from ._servers import MAIN_PAGES, dashboard, megabytes, options_parser, two_points, wait_for_idle
-from ._users import STUDIES, Lecture, on_the_steps
+from ._servers import add_baseline_option, dashboard, options_parser, two_points, wait_for_idle
+from ._users import DRAG_SECONDS, STUDIES, Lecture, Tally, one_link, own_eta, unseen
 
-WAIT_TARGET = 8
-MEMORY_TARGET = 1.2
+_HEADER = (
+    f"{'students':<22}{'frames/s':>9}{'draft ms':>9}{'full ms':>9}{'95th':>7}{'in 8 s':>11}"
+    f"{'untold':>8}{'replaced':>9}"
+)
+_BESIDE_CURVES = "beside"
+_CURVES_STUDENTS = 20
+_POLL_SECONDS = 0.25
+
+
+def lectures(seconds: float) -> dict[str, Lecture]:
+    hall = Lecture(80, seconds)
+    return {
+        "one": replace(hall, users=1),
+        "histogram": hall,
+        "histogram-200": replace(hall, users=200),
+        "one-link-200": replace(hall, users=200, settings=one_link),
+        "curves": replace(hall, page="curves"),
+        "typed": replace(hall, settings=own_eta),
+        "studies": replace(hall, studies=STUDIES),
+    }
 
 
 def milliseconds(waits: Sequence[float], percentile: int) -> float:
-    return 1000 * float(np.percentile(waits, percentile)) if waits else np.nan
+    """One of the waits themselves, since those that never ended are infinite."""
+    return 1000 * float(np.percentile(waits, percentile, method="higher")) if waits else np.nan
 
 
-def table(server: Server, lectures: Sequence[Lecture], idle_timeout: float) -> bool:
-    """Returns whether all went without an error. Ratios are to the first lecture's median."""
-    rng, alone, no_errors = random.Random(0), 0.0, True
-    replace(lectures[0], users=4, seconds=0.01).run(server.url, rng)
-    wait_for_idle(server, idle_timeout)
-    before = megabytes(server)
-    print(f"{'students':<22}{'moves':>6}{'busy':>6}{'first ms':>10}{'95th':>8}{'ratio':>7}", end="")
-    print(f"{'full':>7}{'full ms':>9}{'MB':>7}{'ratio':>7}")
-    for lecture in lectures:
+async def attend(server: Server, lecture: Lecture, rng: random.Random) -> tuple[Tally, int]:
+    """The class's tally, and how many of the server's processes ended meanwhile."""
+    seen = set()
+    attending = asyncio.create_task(lecture.attend(server.url, rng))
+    while not attending.done():
+        seen.update(server.processes())
+        await asyncio.wait([attending], timeout=_POLL_SECONDS)
+    return attending.result(), len(seen.difference(server.processes()))
+
+
+def report(server: Server, name: str, lecture: Lecture, rng: random.Random) -> bool:
+    """Print one row. Returns whether all went without an error."""
+    start = time.monotonic()
+    tally, replaced = asyncio.run(attend(server, lecture, rng))
+    rate = tally.frames / (time.monotonic() - start)
+    halves = np.array_split(np.isfinite(tally.full), min(2, len(tally.full)) or 1)
+    shares = " ".join(f"{half.mean():.0%}" for half in halves)
+    print(
+        f"{name:<22}{rate:>9.1f}{milliseconds(tally.first, 50):>9.0f}"
+        f"{milliseconds(tally.full, 50):>9.0f}{milliseconds(tally.full, 95):>7.0f}{shares:>11}"
+        f"{tally.left_untold:>8}{replaced:>9}",
+        flush=True,
+    )
+    for address, runs in tally.studies.items():
+        print(f"  {address}: {runs:.2f} runs done")
+    for error, times in tally.errors.most_common():
+        print(f"  {times} × {error}")
+    return not tally.errors
+
+
+async def full_frame_waits(url: str, seconds: float, rng: random.Random) -> list[float]:
+    """Ask for one histogram's full frame after another, each at a new γ, with a pause between."""
+    waits, end = [], time.monotonic() + seconds
+    async with connect(url, decompress=False) as visitor:
+        while (start := time.monotonic()) < end:
+            await visitor.get(f"frame/histogram?gamma={unseen(rng)}", raise_for_status=True)
+            waits.append(time.monotonic() - start)
+            await asyncio.sleep(_POLL_SECONDS)
+    return waits
+
+
+async def beside_curves(url: str, seconds: float, rng: random.Random) -> None:
+    alone = await full_frame_waits(url, seconds / 4, rng)
+    others = asyncio.create_task(Lecture(_CURVES_STUDENTS, seconds, "curves").attend(url, rng))
+    await asyncio.sleep(2 * DRAG_SECONDS)  # Until their full frames are in demand.
+    beside = await full_frame_waits(url, seconds - 2 * DRAG_SECONDS, rng)
+    reached = np.isfinite((await others).full).mean()
+    median, beside_median = milliseconds(alone, 50), milliseconds(beside, 50)
+    print(
+        f"A histogram's full frame takes {median:.0f} ms alone, and {beside_median:.0f} ms beside "
+        f"{_CURVES_STUDENTS} students on /curves: {beside_median / median:.1f} times as long. Its "
+        f"95th percentile there is {milliseconds(beside, 95):.0f} ms. Of their drags, "
+        f"{reached:.0%} got all curves.",
+        flush=True,
+    )
+
+
+def table(server: Server, rows: Sequence[str], seconds: float, idle_timeout: float) -> bool:
+    """Returns whether all went without an error."""
+    rng, no_errors = random.Random(0), True
+    for page in ("histogram", "curves"):  # A first visit to each page loads what it needs.
+        Lecture(2, seconds=0.01, page=page).run(server.url, rng)
+    print(_HEADER)
+    for name in rows:
         wait_for_idle(server, idle_timeout)
-        tally, after = lecture.run(server.url, rng), megabytes(server)
-        median, slow = milliseconds(tally.first, 50), milliseconds(tally.first, 95)
-        alone, moves = alone or median, len(tally.first)
-        label = f"{lecture.users} {'shared link' if lecture.values is on_the_steps else 'unseen'}"
-        label += " + studies" * bool(lecture.studies)
-        print(
-            f"{label:<22}{moves:>6}{tally.busy:>6}{median:>10.0f}{slow:>8.0f}{slow / alone:>7.1f}"
-            f"{len(tally.full) / max(moves, 1):>7.0%}{milliseconds(tally.full, 50):>9.0f}"
-            f"{after:>7.0f}{after / before:>7.2f}",
-            flush=True,
-        )
-        for name, runs in tally.studies.items():
-            print(f"  {name}: {runs:.2f} runs done")
-        for error, times in tally.errors.most_common():
-            print(f"  {times} × {error}")
-        no_errors &= not tally.errors
+        if name == _BESIDE_CURVES:
+            asyncio.run(beside_curves(server.url, seconds, rng))
+        else:
+            no_errors &= report(server, name, lectures(seconds)[name], rng)
     return no_errors
 
 
 def main() -> None:
+    names = [*lectures(seconds=0), _BESIDE_CURVES]
     parser = options_parser(__doc__)
-    parser.add_argument("--users", type=int, nargs="+", default=[200, 400], help="to unseen values")
-    parser.add_argument("--shared", type=int, nargs="*", default=[500, 1000], help="from one link")
-    parser.add_argument("--page", choices=MAIN_PAGES, default="histogram")
-    parser.add_argument("--seconds", type=float, default=15, help="for each row")
-    parser.add_argument("--no-studies", action="store_true", help="leave out the row with studies")
+    parser.add_argument("--rows", nargs="+", choices=names, default=names)
+    parser.add_argument("--seconds", type=float, default=30, help="for each row")
     parser.add_argument("--no-peer", action="store_true", help="leave out the two-point app")
+    add_baseline_option(parser)
     options = parser.parse_args()
-    one = Lecture(1, options.seconds, options.page)
-    apart = [replace(one, users=users) for users in options.users]
-    shared = [replace(one, users=users, values=on_the_steps) for users in options.shared]
-    studying = [] if options.no_studies else [replace(apart[0], studies=STUDIES)]
-    print(
-        f"Targets: a ratio of waits ≤ {WAIT_TARGET}, and of memory ≤ {MEMORY_TARGET}.\n\nMargin Lab"
-    )
+    print("Margin Lab")
     with dashboard() as server:
-        no_errors = table(server, [one, *apart, *shared, *studying], options.idle_timeout)
+        no_errors = table(server, options.rows, options.seconds, options.idle_timeout)
+    if options.baseline:
+        print(f"\nMargin Lab in {options.baseline}")
+        with dashboard(clone=options.baseline) as server:
+            table(server, options.rows, options.seconds, options.idle_timeout)
     if not options.no_peer:
-        print("\nTwo-point Streamlit app")
+        print(f"\nTwo-point Streamlit app\n{_HEADER}")
         with two_points() as server:
-            peers = [replace(lecture, is_peer=True) for lecture in (one, apart[0])]
-            table(server, peers, options.idle_timeout)
+            for users in (1, 80, 200):
+                peer = Lecture(users, options.seconds, is_peer=True)
+                report(server, str(users), peer, random.Random(0))
     if not no_errors:
         raise SystemExit("Some students met errors.")
 

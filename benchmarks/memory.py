@@ -1,49 +1,81 @@
-"""Follow the server's memory while a class uses the pages. Run: python -m benchmarks.memory
+"""Follow the memory of a server with one worker through a class. Run: python -m benchmarks.memory
 
-In each round the class spends a few seconds on each main page, and no γ comes twice. Memory is the
-summed resident set of the server and its workers. It should level off once the caches are full.
-The peer is a Streamlit app with one slider and a two-point chart, with a class that it can hold.
+Eighty students drag sliders, as in `classroom`: on the histogram, then on every main page and the
+curves, then each with a typed η, and at last beside running studies. Memory is the proportional set
+size of the server and its workers, after each part and at its peak. The peer is a Streamlit app
+with one slider and a two-point chart. It needs Linux.
 """
 
 import random
+import time
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from harness.server import Server
 
-from ._servers import MAIN_PAGES, dashboard, megabytes, options_parser, two_points, wait_for_idle
-from ._users import Lecture
+from ._servers import (
+    MAIN_PAGES,
+    add_baseline_option,
+    dashboard,
+    megabytes,
+    options_parser,
+    two_points,
+    wait_for_idle,
+)
+from ._users import STUDIES, Lecture, own_eta
+
+_POLL_SECONDS = 0.5
 
 
-def follow(label: str, server: Server, lecture: Lecture, rounds: int, idle_timeout: float) -> None:
-    rng, moves = random.Random(0), 0
-    for page in MAIN_PAGES:  # A first visit to each page loads what it needs.
-        replace(lecture, users=2, seconds=0.01, page=page).run(server.url, rng)
+def follow(server: Server, parts: Mapping[str, Sequence[Lecture]], idle_timeout: float) -> None:
+    rng = random.Random(0)
     wait_for_idle(server, idle_timeout)
-    before = megabytes(server)
-    print(f"{label:<8}{moves:>7}{before:>7.0f}", flush=True)
-    for _ in range(rounds):
-        for page in MAIN_PAGES:
-            tally = replace(lecture, page=page).run(server.url, rng)
-            if tally.errors:
-                raise SystemExit(f"Students on /{page} met errors: {dict(tally.errors)}")
-            moves += len(tally.first)
-        after = megabytes(server)
-        print(f"{label:<8}{moves:>7}{after:>7.0f}{after / before:>7.2f}", flush=True)
+    print(f"{'':<16}{'frames':>7}{'MB':>7}{'peak':>7}")
+    print(f"{'at the start':<16}{0:>7}{megabytes(server.processes()):>7.0f}", flush=True)
+    for name, lectures in parts.items():
+        peak = 0.0
+        with ThreadPoolExecutor(max_workers=1) as thread:
+            running = [thread.submit(lecture.run, server.url, rng) for lecture in lectures]
+            while not running[-1].done():
+                peak = max(peak, megabytes(server.processes()))
+                time.sleep(_POLL_SECONDS)
+        tallies = [one.result() for one in running]
+        if errors := [dict(tally.errors) for tally in tallies if tally.errors]:
+            raise SystemExit(f"Students met errors: {errors}")
+        wait_for_idle(server, idle_timeout)
+        after, frames = megabytes(server.processes()), sum(tally.frames for tally in tallies)
+        print(f"{name:<16}{frames:>7}{after:>7.0f}{max(peak, after):>7.0f}", flush=True)
 
 
 def main() -> None:
     parser = options_parser(__doc__)
-    parser.add_argument("--users", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=3, help="on each page")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--users", type=int, default=80)
+    parser.add_argument("--seconds", type=float, default=30, help="for each part")
+    parser.add_argument("--no-peer", action="store_true", help="leave out the two-point app")
+    add_baseline_option(parser)
     options = parser.parse_args()
-    lecture = Lecture(options.users, options.seconds)
-    print(f"{'':<8}{'moves':>7}{'MB':>7}{'ratio':>7}")
-    with dashboard() as server:
-        follow("ours", server, lecture, options.rounds, options.idle_timeout)
-    with two_points() as server:
-        small = replace(lecture, users=min(options.users, 30), is_peer=True)
-        follow("peer", server, small, rounds=1, idle_timeout=options.idle_timeout)
+    hall = Lecture(options.users, options.seconds)
+    pages = (*MAIN_PAGES, "curves")
+    parts = {
+        "histogram": [hall],
+        "every page": [
+            replace(hall, page=page, seconds=hall.seconds / len(pages)) for page in pages
+        ],
+        "typed η": [replace(hall, settings=own_eta)],
+        "with studies": [replace(hall, studies=STUDIES)],
+    }
+    print("Margin Lab")
+    with dashboard(workers=1) as server:
+        follow(server, parts, options.idle_timeout)
+    if options.baseline:
+        print(f"\nMargin Lab in {options.baseline}")
+        with dashboard(workers=1, clone=options.baseline) as server:
+            follow(server, parts, options.idle_timeout)
+    if not options.no_peer:
+        print("\nTwo-point Streamlit app")
+        with two_points() as server:
+            follow(server, {"one slider": [replace(hall, is_peer=True)]}, options.idle_timeout)
 
 
 if __name__ == "__main__":

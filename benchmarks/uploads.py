@@ -92,7 +92,7 @@ def report(when: str, server: Server, waits: list[float]) -> None:
     own = psutil.Process(server.process.pid).memory_info().rss / 1e6
     spread = [1000 * np.percentile(waits, share) for share in (50, 95, 100) if waits]
     times = "".join(f"{one:>8.0f}" for one in spread)
-    print(f"{when:<22}{own:>10.0f}{megabytes(server) - own:>9.0f}{times}", flush=True)
+    print(f"{when:<22}{own:>10.0f}{megabytes(server.processes()[1:]):>9.0f}{times}", flush=True)
 
 
 def main() -> None:
