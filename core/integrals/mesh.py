@@ -7,6 +7,7 @@ missed. The thresholds were found by trial, for a tolerance of 0.5% on risks.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +34,9 @@ _NEGLIGIBLE_WIDTH = 1e-12
 
 _POINTS_PER_CELL = 8
 """The rough cells share this many lattice points for each cell of the uniform grid."""
+
+_COLUMNS_PER_STRIP = 16
+"""Columns of cells that are worked on at a time, so that temporary arrays stay small."""
 
 Edges = tuple[Floats, Floats]
 """The increasing grid lines along x₁, and along x₂."""
@@ -81,23 +85,24 @@ def build_mesh(field: Field, size: int) -> Mesh:
     shape = (len(edges[0]) - 1, len(edges[1]) - 1)
     boxes = Rectangles.grid(*edges)
 
-    # Gather each cell's 3 by 3 nodes into the shape (2, 3, 3, cells), and apply Simpson's rule.
-    windows = sliding_window_view(nodes, window_shape=(3, 3), axis=(1, 2))[:, ::2, ::2]
-    cell_nodes = np.moveaxis(windows, source=(3, 4), destination=(1, 2)).reshape(2, 3, 3, -1)
-    values = quadrature.integrands(cell_nodes)
-    along_x1 = SIMPSON @ values  # Means over x₂, at the three values of x₁.
-    along_x2 = SIMPSON @ values.swapaxes(1, 2)
-    means = SIMPSON @ along_x1
-    changes = np.stack([along[:, 2] - along[:, 0] for along in (along_x1, along_x2)])
+    means, changes = np.empty((3, len(boxes.left))), np.empty((2, 3, len(boxes.left)))
+    for strip, cell_nodes in _strips(nodes):  # Simpson's rule.
+        values = quadrature.integrands(cell_nodes)
+        along_x1 = SIMPSON @ values  # Means over x₂, at the three values of x₁.
+        along_x2 = SIMPSON @ values.swapaxes(1, 2)
+        means[:, strip] = SIMPSON @ along_x1
+        changes[..., strip] = [along[:, 2] - along[:, 0] for along in (along_x1, along_x2)]
 
     # The means over all cells of the density, and of density·|2η − 1|. The second is the sum of
     # the rows for a₊ and a₋, and so twice their mean.
     typical = np.array([means[0].mean(), means[1:].mean() * 2])
-    rough = quadrature.is_rough(cell_nodes, typical)
+    rough, tolerance = np.empty(len(boxes.left), dtype=bool), np.empty_like(means)
+    for strip, cell_nodes in _strips(nodes):
+        rough[strip] = quadrature.is_rough(cell_nodes, typical)
+        for_mass, for_costs = quadrature.smoothness_tolerance(cell_nodes, typical)
+        tolerance[:, strip] = for_mass, for_costs, for_costs  # For P_X, a₊ and a₋.
     # A pattern in step with the nodes is aliased, and seems smooth. One more point can reveal it.
     # That point may happen to agree, so the neighbours of an aliased cell count as rough too.
-    for_mass, for_costs = quadrature.smoothness_tolerance(cell_nodes, typical)
-    tolerance = np.stack([for_mass, for_costs, for_costs])  # For P_X, a₊ and a₋.
     aliased = ~rough & (_error_between_nodes(field, boxes, means, changes) > tolerance).any(axis=0)
     rough |= maximum_filter(aliased.reshape(shape), size=3).ravel()
     within_jump = np.minimum(boxes.width, boxes.height) < _NEGLIGIBLE_WIDTH
@@ -113,6 +118,16 @@ def build_mesh(field: Field, size: int) -> Mesh:
         slopes=(changes * area * ~rough).reshape(2, 3, *shape),
         rough=rough.reshape(shape),
     )
+
+
+def _strips(nodes: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Yield slices of the flat list of cells, with their 3 by 3 nodes in shape (2, 3, 3, cells)."""
+    windows = sliding_window_view(nodes, window_shape=(3, 3), axis=(1, 2))[:, ::2, ::2]
+    by_cell = np.moveaxis(windows, source=(3, 4), destination=(1, 2))
+    columns, rows = by_cell.shape[3:]
+    for start in range(0, columns, _COLUMNS_PER_STRIP):
+        stop = start + _COLUMNS_PER_STRIP
+        yield slice(start * rows, stop * rows), by_cell[:, :, :, start:stop].reshape(2, 3, 3, -1)
 
 
 def _error_between_nodes(field: Field, boxes: Rectangles, means: Floats, changes: Floats) -> Floats:
