@@ -7,6 +7,8 @@ import signal
 import sys
 from pathlib import Path
 
+from .server.early_start import start_fork_server
+
 _SCRIPT = Path(__file__).resolve().with_name("app.py")
 
 
@@ -35,5 +37,9 @@ def main() -> None:
         os.environ["MARGIN_LAB_LESSONS"] = str(options.lessons.resolve())
     # Uvicorn raises the signal again once it has shut down, which would count as a failure.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    try:
+        start_fork_server()
+    except KeyboardInterrupt:  # Its imports take some seconds.
+        return
     sys.argv = ["streamlit", "run", str(_SCRIPT), *streamlit_flags]
     runpy.run_module("streamlit", run_name="__main__")

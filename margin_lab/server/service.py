@@ -56,7 +56,7 @@ class Service:
     """Its methods raise PoolBusy, a WorkerError, or the InputError of what they build."""
 
     def __init__(self, capacity: Capacity) -> None:
-        self.pools = WorkerPools(capacity, prepare=_prepare_worker)
+        self.pools = WorkerPools(capacity, prepare=prepare_worker)
         self._lazy = capacity.lazy
 
     def cached_frame(self, frame_key: AnyFrameKey) -> PartialGzip | None:
@@ -175,7 +175,7 @@ class Service:
 # The functions below run in workers.
 
 
-def _prepare_worker() -> None:
+def prepare_worker() -> None:
     """Load the kernels, and what the libraries import only when they are first used."""
     warm_up()
     try:

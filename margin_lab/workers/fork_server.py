@@ -1,7 +1,8 @@
 """A process that loads everything once, and forks workers, which are then ready at once.
 
-It is a new interpreter, so its forks hold none of the server's sockets. Its standard input is a
-socket, on which each new worker's own socket arrives. The input's end ends the process.
+It holds none of the server's sockets, since it is a new interpreter or was forked before the server
+opened any. Its standard input is a socket, on which each new worker's own socket arrives. The
+input's end ends the process.
 """
 
 import asyncio
@@ -10,20 +11,22 @@ import os
 import pkgutil
 import signal
 import socket
-import subprocess
 import sys
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from . import worker
+import psutil
+
+from . import memory, worker
 from .process import BUFFER_BYTES, WorkerProcess, python_command, worker_environment
 
-CAN_FORK = sys.platform == "linux"
-"""Windows cannot fork, and on macOS the system's libraries may not survive it."""
+_Running = tuple[psutil.Process, socket.socket]
+"""A fork server, and the socket on which it takes requests."""
 
-# Arrow's allocator would start a thread, and a process with threads cannot be forked safely.
-_NO_THREAD = {"JE_ARROW_MALLOC_CONF": "background_thread:false"}
+_started_early: dict[Callable[[], object], _Running] = {}
+"""By their ``prepare``, the fork servers that no `ForkServer` has taken over yet."""
 
 
 class ForkServer:
@@ -31,7 +34,34 @@ class ForkServer:
 
     def __init__(self, prepare: Callable[[], object]) -> None:
         self._command = [*python_command(__name__), f"{prepare.__module__}:{prepare.__qualname__}"]
-        self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._running = _started_early.pop(prepare, None)
+
+    @staticmethod
+    def start_from_this_process(prepare: Callable[[], object]) -> None:
+        """Fork the process for the next `ForkServer`, which then shares all that is imported.
+
+        This process must have no open socket. If it has a second thread, nothing is done.
+        """
+        if psutil.Process().num_threads() > 1:
+            return
+        requests, child_end = socket.socketpair()
+        sys.stdout.flush()
+        gc.freeze()
+        if pid := os.fork():
+            child_end.close()
+            _started_early[prepare] = psutil.Process(pid), requests
+            memory.release_library_pages()
+            return
+        try:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            requests.close()
+            os.dup2(child_end.fileno(), worker.STDIN)
+            child_end.close()
+            _serve(prepare)
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(0)  # It must never go on to run the server.
 
     async def fork(self) -> WorkerProcess:
         """A new worker. If the fork server has died, another takes its place."""
@@ -48,7 +78,8 @@ class ForkServer:
             child, requests = self._running
             self._running = None
             requests.close()
-            child.kill()
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
             child.wait()
 
     def _connection(self) -> socket.socket:
@@ -56,8 +87,8 @@ class ForkServer:
         if not self._running:
             requests, child_end = socket.socketpair()
             with child_end:
-                env = worker_environment() | _NO_THREAD
-                child = subprocess.Popen(self._command, stdin=child_end.fileno(), env=env)
+                env = worker_environment()
+                child = psutil.Popen(self._command, stdin=child_end.fileno(), env=env)
             self._running = child, requests
         return self._running[1]
 
@@ -83,10 +114,12 @@ def _become_worker(connection: int) -> NoReturn:
         os._exit(1)
 
 
-def main() -> None:
-    """Call the function that the argument names, and then fork a worker for each request."""
+def _serve(prepare: Callable[[], object]) -> None:
+    """Call ``prepare``, and then fork a worker for each request."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal's Ctrl+C is left to the server.
-    pkgutil.resolve_name(sys.argv[1])()
+    prepare()
+    memory.release_free_heap()
+    memory.release_library_pages()
     gc.freeze()  # A collection writes to each object, and so would copy every shared page.
     sys.stdout.flush()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # So that a worker that ends leaves no zombie.
@@ -102,4 +135,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    _serve(pkgutil.resolve_name(sys.argv[1]))

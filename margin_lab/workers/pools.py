@@ -15,8 +15,9 @@ from cachetools import LRUCache
 
 from core import InputError
 
+from .environment import CAN_FORK
 from .fair_queue import Job
-from .fork_server import CAN_FORK, ForkServer
+from .fork_server import ForkServer
 from .partial_gzip import PartialGzip
 from .pool import PoolLimits, WorkerPool
 from .process import WorkerProcess, WorkerTimeout
@@ -107,7 +108,7 @@ class WorkerPools:
         # These workers build no frame of a view, so they skip ``prepare``.
         self.tables = WorkerPool(table_limits, start_process=start_process)
 
-        self.results: ResultCache[PartialGzip] = ResultCache(max_bytes=64 * _MB)
+        self.results: ResultCache[PartialGzip] = ResultCache(max_bytes=min(cores, 4) * 16 * _MB)
         self.studies = StudyManager(
             self.long_running, max_bytes=64 * _MB, max_seconds=600, grace_seconds=10
         )

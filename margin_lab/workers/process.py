@@ -12,6 +12,7 @@ from typing import Self, TypeVar
 import psutil
 
 from . import worker
+from .environment import NO_THREADS
 
 Result = TypeVar("Result")
 
@@ -25,10 +26,6 @@ _MIN_STOP_SECONDS = 1.0
 _MAX_STOP_SECONDS = 5.0
 """A call that is asked to stop gets a quarter of its own limit to do so, within these bounds."""
 
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
-
 
 def python_command(module: str) -> list[str]:
     """The command that runs a module. With -P, the working folder cannot shadow a package."""
@@ -37,7 +34,7 @@ def python_command(module: str) -> list[str]:
 
 def worker_environment() -> dict[str, str]:
     """A worker finds the modules that the server finds, and its libraries start no threads."""
-    return os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    return os.environ | NO_THREADS | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
 
 class WorkerError(Exception):

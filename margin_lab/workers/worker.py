@@ -22,6 +22,8 @@ from typing import Any, BinaryIO, Literal
 
 from core import InputError
 
+from . import memory
+
 STDIN, STDOUT = 0, 1
 LENGTH_BYTES = 8
 STOP = bytes(LENGTH_BYTES)
@@ -33,6 +35,8 @@ Outcome = Literal["returned", "refused", "failed", "stopped"]
 _OWN_PACKAGES = ("core", "margin_lab")
 _INTERRUPT_SECONDS = 0.003
 """A stop is tried again at this interval, until it finds the call in code that may be stopped."""
+_IDLE_SECONDS = 1
+"""After this long without a call, free memory is given back. A busy worker would take it again."""
 
 
 def encode(value: object) -> bytes:
@@ -84,10 +88,16 @@ class _Worker:
 
     def serve(self, replies: BinaryIO) -> None:
         while True:
-            reply = _reply_to(self._calls.get())
+            reply = _reply_to(self._next_call())
             self._busy = False
             replies.write(reply)
             replies.flush()
+
+    def _next_call(self) -> bytes:
+        with suppress(queue.Empty):
+            return self._calls.get(timeout=_IDLE_SECONDS)
+        memory.release_free_heap()
+        return self._calls.get()
 
 
 def _reply_to(message: bytes) -> bytes:

@@ -34,6 +34,7 @@ def test_by_default_it_listens_on_loopback_and_says_how_to_open_it(command, tmp_
 def launch(monkeypatch):
     """The flags that `margin-lab` would give to Streamlit."""
     monkeypatch.setattr(runpy, "run_module", lambda *_, **__: None)
+    monkeypatch.setattr(cli, "start_fork_server", lambda: None)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
 
     def flags_for(*flags):

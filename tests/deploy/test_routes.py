@@ -11,7 +11,7 @@ import pytest
 from harness.client import visit
 from margin_lab.frames import pages
 from margin_lab.views.catalogue import TOPICS
-from margin_lab.workers.fork_server import CAN_FORK
+from margin_lab.workers.environment import CAN_FORK
 
 LONG_STUDY = "variables?view=figure3&figure3_size=full&flip=0.15"
 

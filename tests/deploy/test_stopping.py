@@ -16,7 +16,7 @@ import streamlit as st
 from harness import voting
 from harness.server import LAUNCHER, ROOT, serve
 from margin_lab.server import server as server_module
-from margin_lab.workers.fork_server import CAN_FORK
+from margin_lab.workers.environment import CAN_FORK
 
 
 def is_alive(process):

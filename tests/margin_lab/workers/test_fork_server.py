@@ -2,14 +2,18 @@
 
 import asyncio
 import os
+import subprocess
+import sys
 from contextlib import ExitStack, closing
 
 import psutil
 import pytest
 
-from margin_lab.workers.fork_server import CAN_FORK, ForkServer
+from harness.server import ROOT
+from margin_lab.workers.environment import CAN_FORK
+from margin_lab.workers.fork_server import ForkServer
 from margin_lab.workers.pool import PoolLimits, WorkerPool
-from margin_lab.workers.process import WorkerError
+from margin_lab.workers.process import WorkerError, worker_environment
 from tests.margin_lab.workers import work
 
 pytestmark = pytest.mark.skipif(not CAN_FORK, reason="Workers are not forked here.")
@@ -56,6 +60,32 @@ def test_a_fork_server_that_died_is_replaced_unseen_and_its_workers_live_on(run,
     assert psutil.Process(replacement).ppid() == os.getpid()
     assert replacement != parent
     assert run(old.run(os.getpid)) == worker
+
+
+def test_an_early_fork_shares_the_server_s_memory_but_not_its_sockets_and_is_replaced_if_it_dies():
+    script = """
+import asyncio, os, socket, psutil
+from margin_lab.workers.fork_server import ForkServer
+from tests.margin_lab.workers import work
+
+async def main():
+    fork_server = ForkServer(work.allocate_a_megabyte)
+    for _ in range(2):
+        worker = await fork_server.fork()
+        parent = psutil.Process(await worker.call(os.getppid, 60))
+        print(await worker.call(work.allocation_count, 60), len(parent.net_connections("tcp")))
+        worker.kill()
+        parent.kill()
+    fork_server.close()
+
+work.allocate(1)
+ForkServer.start_from_this_process(work.allocate_a_megabyte)
+with socket.create_server(("127.0.0.1", 0)):
+    asyncio.run(main())
+"""
+    command = [sys.executable, "-c", script]
+    printed = subprocess.check_output(command, cwd=ROOT, env=worker_environment(), text=True)
+    assert printed.splitlines() == ["2 0", "1 0"]
 
 
 def test_a_fork_server_that_cannot_start_fails_each_call_and_logs_why(run, pools_of, capfd):

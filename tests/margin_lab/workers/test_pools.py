@@ -14,8 +14,9 @@ import pytest
 import core
 from harness.server import ROOT
 from margin_lab.workers import tables
+from margin_lab.workers.environment import CAN_FORK
 from margin_lab.workers.fair_queue import Job
-from margin_lab.workers.fork_server import CAN_FORK, ForkServer
+from margin_lab.workers.fork_server import ForkServer
 from margin_lab.workers.pool import PoolBusy, PoolLimits, WorkerPool
 from margin_lab.workers.pools import Capacity, WorkerPools
 from margin_lab.workers.process import WorkerError, WorkerProcess, WorkerTimeout

@@ -1,0 +1,20 @@
+"""Starts the fork server before Streamlit, so that the server and its workers share their imports.
+
+NumPy, pandas, SciPy and scikit-learn take over 100 MB in each process that imports them anew.
+"""
+
+import os
+
+from ..workers.environment import CAN_FORK, NO_THREADS
+
+
+def start_fork_server() -> None:
+    """Call this before any library is imported. Otherwise the fork server starts on its own."""
+    if not CAN_FORK or os.environ.get("MARGIN_LAB_LAZY") == "1":
+        return
+    os.environ.update(NO_THREADS)
+    # These import the libraries, which read the variables above.
+    from ..workers.fork_server import ForkServer
+    from .service import prepare_worker
+
+    ForkServer.start_from_this_process(prepare_worker)
