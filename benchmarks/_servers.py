@@ -53,13 +53,13 @@ def wait_for_idle(server: Server, timeout: float) -> None:
     """Wait for the end of what a first visit starts in the background, such as the workers."""
     deadline = time.monotonic() + timeout
     while time.monotonic() < deadline:
-        before = _processor_seconds(server)
+        before = processor_seconds(server)
         time.sleep(_POLL_SECONDS)
-        if _processor_seconds(server) - before < _POLL_SECONDS * _IDLE_SHARE:
+        if processor_seconds(server) - before < _POLL_SECONDS * _IDLE_SHARE:
             return
 
 
-def _processor_seconds(server: Server) -> float:
+def processor_seconds(server: Server) -> float:
     total = 0.0
     for process in server.processes():
         with suppress(psutil.NoSuchProcess):

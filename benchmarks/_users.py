@@ -29,6 +29,7 @@ MOVES_PER_SECOND = 15
 """The most requests that a held slider makes, as measured in Chromium."""
 REST_SECONDS = 0.15
 """How long the page's script waits after a move before it asks for more than the first draft."""
+WAITED_HEADER = "X-Margin-Lab-Waited"
 
 _FAILURES = (PageError, WebSocketException, aiohttp.ClientError, OSError)
 _LEAST_FRAME_BYTES = 2000
@@ -126,18 +127,20 @@ class Student:
                         self._tally.first.append(waited + time.monotonic() - asked_at)
 
     async def _ask(self, query: str) -> bool:
-        """Whether the frame came. Otherwise the page says that it waits, and asks again."""
-        headers = {"X-Margin-Lab-Waited": str(self._waited.get(query, 0))}
+        """Whether the frame came. Otherwise the page asks again."""
+        headers = {WAITED_HEADER: str(self._waited.get(query, 0))}
         response = await self._visitor.get(f"frame/{self._page}?{query}", headers=headers)
-        self._was_told |= response.status != 200
         if response.status == 503:
+            self._was_told = True
             backoff = min(0.25 * 2**self._failures_in_a_row, 3)
             self._failures_in_a_row += 1
             await asyncio.sleep(backoff * (0.5 + random.random()))
             return False
         self._failures_in_a_row = 0
         if response.status == 202:
-            self._waited[query] = (await response.json())["waited"]
+            answer = await response.json()
+            self._waited[query] = answer["waited"]
+            self._was_told |= answer["queued"]
             return False
         if response.status != 200 or (response.content_length or 0) < _LEAST_FRAME_BYTES:
             raise PageError(f"No chart came, with status {response.status}.")

@@ -23,15 +23,26 @@ import numpy as np
 
 from harness.server import Server
 from harness.stage import connect
+from margin_lab.views.curves import EXACT
 
-from ._servers import add_baseline_option, dashboard, options_parser, two_points, wait_for_idle
-from ._users import DRAG_SECONDS, STUDIES, Lecture, Tally, one_link, own_eta, unseen
+from ._servers import (
+    add_baseline_option,
+    dashboard,
+    options_parser,
+    processor_seconds,
+    two_points,
+    wait_for_idle,
+)
+from ._users import DRAG_SECONDS, STUDIES, WAITED_HEADER, Lecture, Tally, one_link, own_eta, unseen
+from .frames import HARD_CURVES
 
 _HEADER = (
     f"{'students':<22}{'frames/s':>9}{'draft ms':>9}{'full ms':>9}{'95th':>7}{'in 8 s':>11}"
     f"{'untold':>8}{'replaced':>9}"
 )
 _BESIDE_CURVES = "beside"
+_COSTLIEST = "costliest"
+_HARD_COMPARISON = "boundary=checker&gamma=4&alpha=4&d=7&pin=1&a.d=8"
 _CURVES_STUDENTS = 20
 _POLL_SECONDS = 0.25
 
@@ -111,6 +122,26 @@ async def beside_curves(url: str, seconds: float, rng: random.Random) -> None:
     )
 
 
+async def costliest(server: Server) -> None:
+    """Open the costliest curves as the page does, and give the processor time of its requests."""
+    async with connect(server.url) as visitor:
+        for query in (*HARD_CURVES, _HARD_COMPARISON):
+            costs = []
+            for draft in (*range(len(EXACT.drafts)), None):
+                address = f"frame/curves?{query}" + f"&draft={draft}" * (draft is not None)
+                waited = 0
+                while waited is not None:
+                    before, headers = processor_seconds(server), {WAITED_HEADER: str(waited)}
+                    response = await visitor.get(address, headers=headers)
+                    costs.append(processor_seconds(server) - before)
+                    waited = (await response.json()).get("waited")
+            print(
+                f"{len(costs)} requests take {sum(costs):.1f} s, and the costliest "
+                f"{max(costs):.1f} s, with status {response.status} at last: {query[:60]}",
+                flush=True,
+            )
+
+
 def table(server: Server, rows: Sequence[str], seconds: float, idle_timeout: float) -> bool:
     """Returns whether all went without an error."""
     rng, no_errors = random.Random(0), True
@@ -121,13 +152,15 @@ def table(server: Server, rows: Sequence[str], seconds: float, idle_timeout: flo
         wait_for_idle(server, idle_timeout)
         if name == _BESIDE_CURVES:
             asyncio.run(beside_curves(server.url, seconds, rng))
+        elif name == _COSTLIEST:
+            asyncio.run(costliest(server))
         else:
             no_errors &= report(server, name, lectures(seconds)[name], rng)
     return no_errors
 
 
 def main() -> None:
-    names = [*lectures(seconds=0), _BESIDE_CURVES]
+    names = [*lectures(seconds=0), _BESIDE_CURVES, _COSTLIEST]
     parser = options_parser(__doc__)
     parser.add_argument("--rows", nargs="+", choices=names, default=names)
     parser.add_argument("--seconds", type=float, default=30, help="for each row")

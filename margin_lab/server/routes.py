@@ -1,7 +1,7 @@
 """The addresses that the browser's script calls. They are answered before Streamlit sees them.
 
 - /frame/<page>?<link> gives a frame, as JSON. A request with the header X-Margin-Lab-Waited may get
-  status 202 and the seconds that it has been queued, and is then repeated with those in the header.
+  status 202 and the seconds that it has waited, and is then repeated with those in the header.
 - /study/<page>?<link>&ticket=… runs a study and streams its frames (POST), or stops it (DELETE).
 - /take/<page>/<kind>?<link> gives a download.
 - /take/homework/exercises lists the exercises, and /take/homework/moodle and /take/homework/sheets
@@ -50,7 +50,7 @@ from ..workers.pool import PoolBusy
 from ..workers.process import WorkerError
 from . import lesson_mistakes, network, streamlit_files
 from .server import Server
-from .service import StillQueued, closing_keys
+from .service import NotReady, closing_keys
 
 Result = TypeVar("Result")
 AssetReader = Callable[[str], tuple[bytes, str]]
@@ -109,8 +109,9 @@ class Routes:
             return await self._router(scope, receive, send)
         except ClientDisconnect:
             return None
-        except StillQueued as queued:
-            response = JSONResponse({"waited": round(queued.waited, 3)}, HTTPStatus.ACCEPTED)
+        except NotReady as frame:
+            body = {"waited": round(frame.waited, 3), "queued": frame.queued}
+            response = JSONResponse(body, HTTPStatus.ACCEPTED)
         except PoolBusy:
             retry = {"Retry-After": "1"}
             response = JSONResponse({"busy": True}, HTTPStatus.SERVICE_UNAVAILABLE, retry)

@@ -6,6 +6,7 @@ with `closing_keys`, so links that differ only in their notices or spelling shar
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import suppress
@@ -15,7 +16,7 @@ from typing import Any
 
 import orjson
 
-from core import InputError
+from core import InputError, pausing
 from core.kernels import warm_up
 
 from ..frames import documents, pages
@@ -38,13 +39,24 @@ _HEARTBEAT_SECONDS = 15
 _RETRY_SECONDS = 1
 _NOTICE_SECONDS = 1
 """A page is told after this long that its frame is still queued."""
+_TURN_SECONDS = 1.5
+"""The processor time after which a curve gives up its worker, once it has its next row. The
+costliest rows take about 3 s."""
+_MAX_SECONDS_IN_TURNS = 60
+"""A frame that has been awaited for longer is finished in one turn. In a crowd, what one turn has
+done may be dropped before the next."""
 
 
-class StillQueued(Exception):
-    """A frame has not had its turn after ``waited`` seconds in all. Ask again, with that number."""
+class NotReady(Exception):
+    """The frame is ``queued``, or has had a turn and needs another. Ask again, with ``waited``."""
 
-    def __init__(self, waited: float) -> None:
-        self.waited = waited
+    def __init__(self, job: Job, *, queued: bool) -> None:
+        self.waited = time.monotonic() - job.since
+        self.queued = queued
+
+
+class _TurnOver(Exception):
+    """A worker has paused the frame, and holds what it has done."""
 
 
 def closing_keys(keys: dict[str, Any]) -> bytes:
@@ -68,13 +80,12 @@ class Service:
         """The open frame. For a study, it shows the rows that ``run`` has now.
 
         A caller who says how many seconds it has ``waited`` for this frame keeps its place in the
-        queue, and gets StillQueued in place of a long silence.
+        queue, and gets NotReady in place of a long silence.
         """
         batches = run.batches if run else ()
         if run and run.chunks_done:
             assert isinstance(frame_key, FrameKey)
             frame_key = replace(frame_key, chunks=run.chunks_done)
-        build = partial(_build_open_frame, frame_key, batches)
         job = Job(
             key=frame_key,
             kind=frame_key.kind,
@@ -82,13 +93,27 @@ class Service:
             since=time.monotonic() - (waited or 0),
         )
         run_in_pool = self.pools.slow.run if batches or frame_key.slow else self.pools.run_light
-        result = self.pools.results.get(frame_key, partial(run_in_pool, build, job))
-        return await (result if waited is None else self._unless_queued(job, result))
+
+        async def take_turn() -> PartialGzip:
+            may_pause = time.monotonic() - job.since < _MAX_SECONDS_IN_TURNS
+            seconds = _TURN_SECONDS if may_pause else math.inf
+            frame = await run_in_pool(partial(_build_open_frame, frame_key, batches, seconds), job)
+            if frame is None:
+                raise _TurnOver
+            return frame
+
+        while True:
+            result = self.pools.results.get(frame_key, take_turn)
+            try:
+                return await (result if waited is None else self._unless_queued(job, result))
+            except _TurnOver:
+                if waited is not None:
+                    raise NotReady(job, queued=False) from None
 
     async def _unless_queued(
         self, job: Job, result: Coroutine[Any, Any, PartialGzip]
     ) -> PartialGzip:
-        """The result, or StillQueued. A computation that has started is never given up."""
+        """The result, or NotReady. A computation that has started is never given up."""
         task = asyncio.create_task(result)
         try:
             while True:
@@ -96,7 +121,7 @@ class Service:
                 if task.done():
                     return task.result()
                 if self.pools.is_behind_others(job):
-                    raise StillQueued(waited=time.monotonic() - job.since)
+                    raise NotReady(job, queued=True)
         finally:
             task.cancel()
 
@@ -123,7 +148,9 @@ class Service:
             download = replace(download, frame_key=replace(download.frame_key, chunks=chunks))
         pool = self.pools.files if download.kind == "file" else self.pools.slow
         build = partial(_build_compressed, download.build, batches, chunks)
-        return await self.pools.results.get(download, partial(pool.run, build))
+        affinity = download.frame_key.affinity if isinstance(download, Download) else None
+        job = Job(kind=download.kind, affinity=affinity)
+        return await self.pools.results.get(download, partial(pool.run, build, job))
 
     async def qr_code(self, text: str) -> PartialGzip:
         build = partial(_build_compressed, partial(documents.qr, text))
@@ -191,6 +218,13 @@ def _build_compressed(
     return PartialGzip.of(call_with_rows(build, batches, chunks))
 
 
-def _build_open_frame(frame_key: AnyFrameKey, batches: Sequence[bytes]) -> PartialGzip:
-    frame = call_with_rows(frame_key.build, batches)
+def _build_open_frame(
+    frame_key: AnyFrameKey, batches: Sequence[bytes], turn_seconds: float
+) -> PartialGzip | None:
+    """None if the frame needs another turn."""
+    try:
+        with pausing.pause_after(turn_seconds):
+            frame = call_with_rows(frame_key.build, batches)
+    except pausing.Paused:
+        return None
     return PartialGzip.of(frame.rstrip().removesuffix(b"}"))

@@ -41,7 +41,8 @@ class ResultCache(Generic[Result]):
         """
         if (cached := self.cached(key)) is not None:
             return cached
-        if key not in self._running:
+        # One that has failed may still have waiters who are yet to wake.
+        if key not in self._running or _has_failed(self._running[key].task):
             self._running[key] = _Computation(asyncio.create_task(compute()))
         computation = self._running[key]
         computation.waiters += 1
@@ -50,11 +51,16 @@ class ResultCache(Generic[Result]):
         finally:
             computation.waiters -= 1
             if not computation.waiters:
-                del self._running[key]
+                if self._running.get(key) is computation:
+                    del self._running[key]
                 computation.task.cancel()
         if _size(result) <= _MAX_SHARE * self._cache.maxsize:
             self._cache[key] = result
         return result
+
+
+def _has_failed(task: asyncio.Task[Any]) -> bool:
+    return task.done() and (task.cancelled() or task.exception() is not None)
 
 
 def _size(result: Sized) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from ... import _checks
+from ... import _checks, pausing
 from ...distributions.planar import PlanarDistribution
 from ...integrals.balls.base import covering_radius
 from .adaptive_quadrature import curve_stages
@@ -52,7 +52,8 @@ def tuned_curve(
     sizes = _checks.sample_sizes(ns)
     parameter = PARAMETERS[rule]
     rising = sorted(set(sizes))
-    rows = dict(zip(rising, _rows(P, metric, parameter, rising), strict=True))
+    in_order = pausing.collect((P, metric, rule, *rising), _rows(P, metric, parameter, rising))
+    rows = dict(zip(rising, in_order, strict=True))
     columns = ["n", parameter.name, "excess_risk", "radius", "approximation", "why_not"]
     return pd.DataFrame([(n, *rows[n]) for n in sizes], columns=columns)
 

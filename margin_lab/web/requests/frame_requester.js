@@ -6,7 +6,8 @@
 // date is aborted, and the remaining drafts and the full frame are requested in turn.
 //
 // A server that has no worker free says so after a second. The user is told, and the request is
-// repeated at once with the time that it has waited, which keeps its place in the queue.
+// repeated at once with the time that it has waited, which keeps its place in the queue. A very
+// slow frame is computed in several turns, and is asked for again after each in the same way.
 //
 // A network failure is retried with exponential backoff, for as long as it lasts. Any other error
 // ends the work on those settings, and is reported.
@@ -22,7 +23,16 @@ export const LONGEST_BACKOFF_MS = 3000;
 export const QUEUED_MESSAGE = "The server is busy. Your picture is waiting for its turn.";
 
 const WAITED_HEADER = "X-Margin-Lab-Waited";
-const STILL_QUEUED = 202;
+const NOT_READY = 202;
+
+/** The server's answer that a frame is `queued`, or else needs another turn. */
+class NotReady {
+  /** @param {{ waited: number, queued: boolean }} body */
+  constructor({ waited, queued }) {
+    this.waited = waited;
+    this.queued = queued;
+  }
+}
 
 /**
  * The next frame to fetch.
@@ -30,7 +40,7 @@ const STILL_QUEUED = 202;
  * @property {string} query The settings.
  * @property {number} stage How many frames of these settings have arrived so far.
  * @property {boolean} skipDrafts
- * @property {number} [waited] The seconds for which the server has queued this frame so far.
+ * @property {number} [waited] The seconds that this frame has taken so far, by the server's count.
  */
 
 /**
@@ -132,9 +142,9 @@ export class FrameRequester {
     if (answer instanceof NetworkError) return this.#retryLater(answer);
 
     this.#failuresInARow = 0;
-    if (typeof answer === "number") {
-      target.waited = answer;
-      this.#handlers.onConnection(QUEUED_MESSAGE);
+    if (answer instanceof NotReady) {
+      target.waited = answer.waited;
+      this.#handlers.onConnection(answer.queued ? QUEUED_MESSAGE : "");
       return this.#resume();
     }
     this.#handlers.onConnection("");
@@ -151,8 +161,8 @@ export class FrameRequester {
   /**
    * @param {string} query
    * @param {{ target: Target, controller: AbortController }} inFlight
-   * @returns {Promise<F | NetworkError | number>} A refusal comes as a frame, since it is shown
-   *   like one. A number is the seconds for which the frame has been queued.
+   * @returns {Promise<F | NetworkError | NotReady>} A refusal comes as a frame, since it is shown
+   *   like one.
    */
   async #fetch(query, { target, controller }) {
     const timeout = setTimeout(() => controller.abort(), TIMEOUT_MS);
@@ -162,7 +172,7 @@ export class FrameRequester {
         signal: controller.signal,
       });
       const body = await transfer(response.json());
-      return response.status === STILL_QUEUED ? body.waited : body;
+      return response.status === NOT_READY ? new NotReady(body) : body;
     } catch (error) {
       if (error instanceof Refusal) return /** @type {F} */ ({ refusal: error.message });
       if (error instanceof NetworkError) return error;

@@ -91,6 +91,7 @@ def test_a_queued_page_is_told_so_and_keeps_its_place(run, service, monkeypatch,
         )
         assert start["status"] == 202
         assert dict(start["headers"])[b"cache-control"] == b"no-store"
+        assert json.loads(content["body"])["queued"]
         assert 100.5 < json.loads(content["body"])["waited"] < 200
         await until(lambda: not slow.waiting)
 
@@ -114,6 +115,30 @@ def test_a_frame_that_is_being_computed_is_not_reported_as_queued(run, service, 
     headers = [(b"x-margin-lab-waited", b"0")]
     start, _ = run(ask(service, "/frame/curves", "draft=0", headers=headers))
     assert start["status"] == 200
+
+
+def test_a_frame_that_takes_turns_is_asked_for_again_by_a_page_and_awaited_by_a_script(
+    run, service
+):
+    turns = [None, None, PartialGzip.of(b'{"charts":[]')]
+
+    async def take_turn(*_):
+        await asyncio.sleep(0.01)
+        return turns.pop(0)
+
+    async def scenario():
+        return await asyncio.gather(
+            *(
+                ask(service, "/frame/curves", "draft=1", headers=headers)
+                for headers in ([], [(b"x-margin-lab-waited", b"0")], [])
+            )
+        )
+
+    service.pools.slow.run = take_turn
+    script, page, other_script = run(scenario())
+    assert [sent[0]["status"] for sent in (script, page, other_script)] == [200, 202, 200]
+    assert json.loads(page[1]["body"])["queued"] is False
+    assert not turns
 
 
 def test_a_closed_stream_no_longer_counts_as_a_listener(run, service):

@@ -67,17 +67,19 @@ test("a queued frame is announced, and asked for again with the time that it has
   const { browser, frames, shown, connection, answer, queries } = setUp();
   frames.request("n=1");
   await browser.advance(DEBOUNCE_MS);
-  await browser.lastRequest.answer({ waited: 1.5 }, 202);
+  await browser.lastRequest.answer({ waited: 1.5, queued: true }, 202);
   assert.equal(connection.message, QUEUED_MESSAGE);
   assert.deepEqual(shown, []);
   await answer();
   assert.equal(connection.message, "");
-  await browser.lastRequest.answer({ waited: 1 }, 202);
+  await browser.lastRequest.answer({ waited: 2, queued: false }, 202);
+  assert.equal(connection.message, "");
+  await browser.lastRequest.answer({ waited: 3, queued: true }, 202);
   frames.request("n=2");
-  assert.deepEqual(queries(), ["n=1&draft=0", "n=1&draft=0", "n=1", "n=1", "n=2&draft=0"]);
+  assert.deepEqual(queries(), ["n=1&draft=0", "n=1&draft=0", "n=1", "n=1", "n=1", "n=2&draft=0"]);
   assert.deepEqual(
     browser.requests.map(({ headers }) => headers.get("X-Margin-Lab-Waited")),
-    ["0", "1.5", "0", "1", "0"],
+    ["0", "1.5", "0", "2", "3", "0"],
   );
   frames.cancel();
   assert.equal(connection.message, "");
