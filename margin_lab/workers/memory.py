@@ -12,7 +12,7 @@ _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 def release_free_heap() -> None:
     """glibc keeps freed memory that lies below any block in use, as a large table's often does."""
-    if hasattr(_LIBC, "malloc_trim"):  # musl has none, and needs none.
+    if _LIBC and hasattr(_LIBC, "malloc_trim"):  # musl has none, and needs none.
         _LIBC.malloc_trim(0)
 
 
