@@ -42,15 +42,19 @@ export class ChartGroup {
   #resizeObserver = new ResizeObserver(this.#redraw);
   #darkTheme = matchMedia("(prefers-color-scheme: dark)");
   #onDrawn;
+  #onPlaced;
 
   /**
    * @param {object} [handlers]
    * @param {(value: string) => void} [handlers.onTap] Gets the value of a tapped hotspot.
    * @param {(charts: Chart[]) => void} [handlers.onDrawn]
+   * @param {(charts: { node: HTMLElement, data: ChartData }[]) => void} [handlers.onPlaced] Gets
+   *   each chart's element before it is previewed or drawn.
    */
-  constructor({ onTap, onDrawn } = {}) {
+  constructor({ onTap, onDrawn, onPlaced } = {}) {
     this.tooltips = new Tooltips(this.node, onTap);
     this.#onDrawn = onDrawn;
+    this.#onPlaced = onPlaced;
     this.#resizeObserver.observe(this.node);
     this.#darkTheme.onchange = this.#redraw;
   }
@@ -93,6 +97,7 @@ export class ChartGroup {
     while (this.#charts.length < charts.length) this.#charts.push(new Chart());
     this.node.dataset.count = String(charts.length);
     updateChildren(this.node, [...this.#charts.map((chart) => chart.node), this.tooltips.node]);
+    this.#onPlaced?.(this.#charts.map(({ node }, index) => ({ node, data: charts[index] })));
     const style = getComputedStyle(this.node);
     const theme = {
       textColour: style.color,

@@ -1,7 +1,7 @@
 // On a phone, a lesson of format 2 is one column, in which each picture stands where the text has
 // placed it. The elements stay where they are, and the style sheet reads their order from here.
 
-/** @import { Chart } from "../charts/chart.js" */
+/** @import { ChartData } from "../types.js" */
 
 /** Each stretch of text has this many places: its own, and those of the picture after it. */
 const PLACES = { text: 0, picture: 1, pictureBefore: 2, count: 3 };
@@ -18,7 +18,7 @@ function setOrder(node, order) {
 
 /**
  * @param {HTMLElement} prose The text, in which an `hr` marks the place of a picture.
- * @param {Chart[]} charts
+ * @param {{ node: HTMLElement, data: ChartData }[]} charts
  */
 export function orderForPhone(prose, charts) {
   /** @type {Map<number, number>} Where the stretch of text before each picture starts. */
@@ -30,7 +30,7 @@ export function orderForPhone(prose, charts) {
   }
   if (!starts.size) starts.set(1, 0);
   for (const chart of charts) {
-    const start = starts.get(chart.data?.picture ?? 0) ?? AFTER_QUESTION;
-    setOrder(chart.node, start + (chart.isKept ? PLACES.pictureBefore : PLACES.picture));
+    const start = starts.get(chart.data.picture ?? 0) ?? AFTER_QUESTION;
+    setOrder(chart.node, start + (chart.data.kept ? PLACES.pictureBefore : PLACES.picture));
   }
 }

@@ -79,10 +79,8 @@ export class Lessons {
   /** @type {Further | null} */
   #further = null;
   #charts = new ChartGroup({
-    onDrawn: (charts) => {
-      this.#scene.controls?.attach(charts);
-      orderForPhone(this.#prose, charts);
-    },
+    onPlaced: (charts) => orderForPhone(this.#prose, charts),
+    onDrawn: (charts) => this.#scene.controls?.attach(charts),
   });
   #mistakes = new Mistakes();
   #connection = element("div.ml-connection", { role: "alert", hidden: true });
