@@ -49,7 +49,7 @@ def show(topic: Topic) -> None:
         "view": view,
         "source": source.key if source else "",
         "link": f"{topic.slug}?data={workspace.data or 'none'}&view={view}",
-        "events": workspace.events,
+        "last_event": workspace.last_event,
         "menus": [menus.source_menu(workspace.data, workspace.upload)],
         "buttons": [],
         "warnings": [],

@@ -249,7 +249,7 @@ def _more_rows_sentence(report: MoreRows) -> str:
     half, whole = report.errors["rows"].unique()[-2:]
     return (
         f"From {half:,} to {whole:,} training rows, the tree's error {finding('tree')}. "
-        f"The histogram's {finding('histogram')}."
+        f"The histogram's error {finding('histogram')}."
     )
 
 

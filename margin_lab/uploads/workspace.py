@@ -31,7 +31,7 @@ class Workspace:
     ``data`` is a bundled set's key, or None for the user's file, which may be missing. With
     ``expects_file``, a missing one was lost, and not removed. The address never names the file,
     since a proxy may log the address. A new ``uploader_key`` empties the uploader.
-    ``events`` counts what the script has sent, so that each gets an answer that differs.
+    ``last_event`` tells the browser's script which of its events have arrived.
 
     The choices are kept with their source's key, and a result with both. So a run of the page that
     a newer one has overtaken can finish, and still cannot put one table's results under another.
@@ -41,7 +41,7 @@ class Workspace:
     expects_file: bool = False
     upload: Upload | None = None
     view: str = _INITIAL["view"]
-    events: int = 0
+    last_event: int = 0
     uploader_key: str = field(default_factory=lambda: uuid4().hex)
     _file_id: str = ""
     _upload_dropped: threading.Event = field(default_factory=threading.Event)
@@ -87,10 +87,14 @@ class Workspace:
     def choices(self, source: Source) -> Choices:
         return self._choices.get(source.key, {})
 
-    def handle(self, event: str) -> None:
-        """Take up what the browser's script has sent: a source's key, and changes, as JSON."""
-        self.events += 1
-        key, changes = json.loads(event)
+    def handle(self, events: str) -> None:
+        """Take up the script's new events. In JSON, each has a number, a source and changes."""
+        for number, key, changes in json.loads(events):
+            if number > self.last_event:
+                self.last_event = number
+                self._change(key, changes)
+
+    def _change(self, key: str, changes: Choices) -> None:
         if changes.get("view") in VIEWS:
             self.view = changes["view"]
         elif "data" in changes:

@@ -556,6 +556,7 @@ export interface TablePage {
   views: [string, string][];
   view: string;
   source: string;
+  last_event: number;
   link: string;
   menus: TableMenu[];
   buttons: TableNote[];

@@ -20,6 +20,8 @@ export class StaticFrame {
   #options;
   /** @type {TablePage} */
   #page;
+  /** @type {[number, string, TableChanges][]} The events that the server has yet to confirm. */
+  #pending = [];
   #frameView = new FrameView({ onTap: (branch) => this.#send({ branch }) });
   #preview = new TablePreview((changes) => this.#send(changes));
   #tabs = element("div.ml-tabs", { role: "tablist" });
@@ -53,6 +55,11 @@ export class StaticFrame {
   async update(options) {
     this.#options = options;
     this.#page = JSON.parse(options.page);
+    this.#pending = this.#pending.filter(([number]) => number > this.#page.last_event);
+    if (this.#pending.length) {
+      options.send?.(JSON.stringify(this.#pending));
+      return; // This page is out of date, and would undo on screen what the user has just chosen.
+    }
     const { output, message, warnings, menus, buttons } = this.#page;
     this.#node.dataset.state = "working";
     const focused =
@@ -76,17 +83,22 @@ export class StaticFrame {
     }
     this.#frameView.chartsNode.hidden = this.#frameView.textNode.hidden = !output;
     const wasDrawn = await this.#frameView.show(output?.frame ?? {});
-    if (wasDrawn) this.#node.dataset.state = "ready";
+    if (wasDrawn && !this.#pending.length) this.#node.dataset.state = "ready";
   }
 
   close() {
     this.#frameView.close();
   }
 
-  /** @param {TableChanges} changes */
+  /**
+   * Streamlit passes on only the last of several quick events, so each repeats the unconfirmed.
+   * @param {TableChanges} changes
+   */
   #send(changes) {
     this.#node.dataset.state = "working";
-    this.#options.send?.(JSON.stringify([this.#page.source, changes]));
+    const number = (this.#pending.at(-1)?.[0] ?? this.#page.last_event) + 1;
+    this.#pending.push([number, this.#page.source, changes]);
+    this.#options.send?.(JSON.stringify(this.#pending));
   }
 
   #showHead() {

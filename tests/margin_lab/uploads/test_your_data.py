@@ -64,7 +64,9 @@ def shown(app):
 
 def send(app, **changes):
     """Do as the browser's script does when the user makes a choice."""
-    app.session_state["own_data"].handle(json.dumps([shown(app)["source"], changes]))
+    page = shown(app)
+    event = [page["last_event"] + 1, page["source"], changes]
+    app.session_state["own_data"].handle(json.dumps([event]))
     return app.run()
 
 

@@ -81,9 +81,14 @@ def test_rows_and_columns_are_set_in_the_preview_and_names_stay_text(page, serve
         {"name": "<i>.csv", "mimeType": "text/csv", "buffer": content}
     )
     sees(page, "<i>.csv has 40 rows")
-    choose(page, "Row 2", "skipped")  # These do not wait for each other.
-    choose(page, "Row 41", "skipped")
-    choose(page, "Type of code", "words")
+    page.evaluate(  # All in one instant, so that Streamlit passes on only the last.
+        """choices => choices.forEach(([label, value]) => {
+            const menu = document.querySelector(`select[aria-label="${label}"]`);
+            menu.value = value;
+            menu.dispatchEvent(new Event("change"));
+        })""",
+        [["Type of code", "words"], ["Row 2", "skipped"], ["Row 41", "skipped"]],
+    )
     sees(page, "Words became features of 0 and 1: 'code'")
     sees(page, "(as asked): rows 2, 41")
     expect(page.locator(".own-reading i")).to_have_count(0)
