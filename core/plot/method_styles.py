@@ -15,7 +15,7 @@ _SYMBOL_OF_COLOUR = {
     for method, symbol in zip(METHODS.values(), _BUILT_IN_SYMBOLS, strict=False)
     if method.colour
 }
-_SPARE_COLOURS = ("#d1495b", "#7f8f1f", "#7d8ba1", "#c46a10", "#a064a8")
+_SPARE_COLOURS = ("#d1495b", "#7d8ba1", "#7f8f1f", "#a9407a", "#a08878")
 _SPARE_SYMBOLS = ("star", "pentagon", "hourglass", "bowtie", "hexagram", "triangle-left")
 
 

@@ -1,15 +1,17 @@
 """Guaranteed exponents over a grid of α and γ: against γ, and as a map of the best method."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .._arrays import Bools, Floats, Ints
 from ..theory import symbols
 from ..theory.rates import families
 from . import style
-from .style import Annotation, Figure
+from .style import Annotation, Figure, Trace
 
 _DASHES_AND_WIDTHS = (("solid", 4), ("dash", 4), ("solid", 9), ("dot", 4))
 """Guarantees often coincide, so one line must show through another."""
@@ -95,6 +97,7 @@ def winners(grid: pd.DataFrame, alpha: float, gamma: float, boundary: str = "") 
             "y": _cell_edges(gammas),
             "z": np.where(region, lead, np.nan),
             "name": name,
+            "colorbar": {"title": {"text": "lead"}},  # It is not drawn, and names z in the table.
             "showlegend": False,
             "colorscale": [[0, colour], [1, colour]],
             "showscale": False,
@@ -110,7 +113,7 @@ def winners(grid: pd.DataFrame, alpha: float, gamma: float, boundary: str = "") 
     star["marker"]["line"] = {"color": style.WHITE, "width": 1.5}
     where = f"on the {style.escape(boundary)}" if boundary else "at each α and γ"
     return style.fixed_margin_figure(
-        [*traces, star],
+        [*traces, *_borders(winner, alphas, gammas), star],
         style.axis(symbols.ALPHA, range=x_range, showgrid=False),
         style.axis(symbols.GAMMA, range=y_range, showgrid=False),
         title=f"The best guarantee {where}",
@@ -125,6 +128,25 @@ def _family_names(grid: pd.DataFrame) -> dict[str, str]:
         key: f"{name} (partly derived here)" if key in derived else name
         for key, name in families().items()
     }
+
+
+def _borders(winner: NDArray[Any], alphas: Floats, gammas: Floats) -> list[Trace]:
+    """Lines between the cells of ``winner``, indexed [γ, α], that differ.
+
+    They are dark with a light rim, so that they show on every colour and on either page.
+    """
+    x, y = _cell_edges(alphas), _cell_edges(gammas)
+    row, column = np.nonzero(winner[:, 1:] != winner[:, :-1])
+    vertical = [x[column + 1], x[column + 1], y[row], y[row + 1]]
+    row, column = np.nonzero(winner[1:] != winner[:-1])
+    horizontal = [x[column], x[column + 1], y[row + 1], y[row + 1]]
+    x0, x1, y0, y1 = np.hstack([vertical, horizontal]).round(4)
+    gaps = np.full(len(x0), np.nan)
+    xs, ys = (np.column_stack([*ends, gaps]).ravel() for ends in ((x0, x1), (y0, y1)))
+    return [
+        style.line(xs, ys, "", colour, width=width, **style.NO_HOVER)
+        for colour, width in ((style.WHITE, 3.5), (style.INK, 1.5))
+    ]
 
 
 def _region_label(text: str, region: Bools, alphas: Floats, gammas: Floats) -> Annotation:

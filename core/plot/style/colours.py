@@ -1,6 +1,7 @@
 """The palette. Each colour is legible on a light page and on a dark one.
 
-Text and backgrounds have no colour here: they follow the page's theme.
+Text and backgrounds have no colour here: they follow the page's theme. No one colour has the
+contrast that text needs on both pages.
 """
 
 from ...rules.methods import RULES
@@ -21,11 +22,14 @@ ALERT = "#e0364f"
 
 WHITE = "#ffffff"
 GREY = "#8a94a3"
-TEAL = "#0f9fa8"
-VIOLET = "#8a63e0"
-GREEN = "#3f9e4d"
-PINK = "#d653a4"
-GOLD = "#b8901c"
+
+# These are also the colours of five rules. With the other rules' colours, they come from a search
+# for the greatest least distance under protanopia, deuteranopia and tritanopia.
+TEAL = "#0f7373"
+VIOLET = "#784bbe"
+GREEN = "#50a064"
+PINK = "#e650af"
+GOLD = "#af8c00"
 
 _RULE_OF_FAMILY = {"plug_in": "window"}
 """A family of rates that is not itself a rule takes the colour of a rule that belongs to it."""

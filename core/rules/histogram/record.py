@@ -61,7 +61,7 @@ RECORDS = (
         ),
         tuning="Not tuned on the data: it is told α and γ, and s shrinks at the theorem's rate, "
         "with constant 1.",
-        colour="#0f9fa8",
+        colour="#0f7373",
         position=10,
     ),
     Method(
@@ -73,7 +73,7 @@ RECORDS = (
         guarantee="histogram",
         tuning="TV-HR of [BS]: trains on half the sample, picks s by the errors on the other "
         "half, and does not refit.",
-        colour="#4f8fe8",
+        colour="#8c5f50",
         position=20,
     ),
     Method(
@@ -85,7 +85,7 @@ RECORDS = (
         guarantee="plug_in",
         tuning="The histogram rule again, but it picks s by the 5-fold cross-validated squared "
         "error of η, then refits.",
-        colour="#b5705a",
+        colour="#646900",
         position=70,
     ),
 )

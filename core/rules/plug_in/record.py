@@ -30,7 +30,7 @@ RECORDS = (
         guarantee="plug_in",
         tuning="Estimates η by a Gaussian-weighted mean of the labels, and says +1 from ½ up. "
         "Picks the bandwidth by the 5-fold cross-validated squared error of η, then refits.",
-        colour="#e8684f",
+        colour="#c85fff",
         position=50,
     ),
     Method(
@@ -50,7 +50,7 @@ RECORDS = (
         ),
         tuning="Estimates η from the k nearest points, and says +1 from ½ up. Picks k by the "
         "5-fold cross-validated squared error of η, then refits.",
-        colour="#b8901c",
+        colour="#af8c00",
         position=60,
     ),
     Method(
@@ -70,7 +70,7 @@ RECORDS = (
         ),
         tuning="Estimates η from the points within the distance h, and says +1 from ½ up or if "
         "there are none. Picks h by the 5-fold cross-validated squared error of η, then refits.",
-        colour="#d653a4",
+        colour="#e650af",
         position=80,
     ),
 )

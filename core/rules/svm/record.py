@@ -26,7 +26,7 @@ RECORDS = (
         guarantee="svm",
         tuning="Picks the kernel's width and the cost C by 5-fold cross-validated errors, then "
         "refits.",
-        colour="#8a63e0",
+        colour="#784bbe",
         position=40,
     ),
 )

@@ -14,7 +14,7 @@ RECORDS = (
         simulated_curve=TREE_CURVE,
         tuning="Picks the penalty by 10-fold cross-validated errors, and prunes the whole "
         "sample's tree.",
-        colour="#3f9e4d",
+        colour="#50a064",
         position=30,
     ),
 )
