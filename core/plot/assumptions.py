@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..distributions.planar import PlanarDistribution, check_planar
 from . import maps, style
-from .eta_plots import eta_images
+from .eta_plots import eta_images, eta_readings
 from .style import Figure
 
 _CROSS_SIZE = 42
@@ -36,7 +36,8 @@ def failure_map(P: PlanarDistribution, checks: pd.DataFrame) -> Figure:
         )
     is_marked = points or fails_on_boundary
     title = "Where the assumption fails" if is_marked else "η, with no place to mark"
-    return maps.square_map(traces, eta_images(P), title=title, meta={"map": "eta"})
+    meta = {"map": "eta"} | maps.readings({"η": eta_readings(P)})
+    return maps.square_map(traces, eta_images(P), title=title, meta=meta)
 
 
 def checklist(checks: pd.DataFrame) -> Figure:

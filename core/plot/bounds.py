@@ -59,10 +59,11 @@ def _true_risks(curve: pd.DataFrame) -> list[Trace]:
         # Rounded down, since the bound holds for at least this share.
         percent = np.floor(1e4 * curve["level"].iloc[0]) / 100
         name = f"{percent if percent >= 95 else math.floor(percent):g}% quantile"
+        mean_at_s_n = line("excess_risk_at_s_n", "", style.TEAL, dash="dot", width=2)
         traces += [
             line("risk_quantile_at_s_n", f"{name}, at {_S_N}", style.VIOLET, dash="dot", width=4),
             line("risk_quantile", name, style.VIOLET, width=6),
-            line("excess_risk_at_s_n", "", style.TEAL, dash="dot", width=2),
+            style.tabulated(mean_at_s_n, f"true mean risk, at {_S_N}"),
         ]
     traces.append(line("excess_risk", "true mean risk", style.TEAL, width=2.5))
     # Above a bound that is smaller still, a triangle would seem to violate it.
@@ -71,7 +72,7 @@ def _true_risks(curve: pd.DataFrame) -> list[Trace]:
     triangles = style.markers(
         tiny_at, heights, "true, lower still", style.TEAL, symbol="triangle-down", size=10
     )
-    return [*traces, triangles]
+    return [*traces, style.tabulated(triangles, "true mean risk", clipped_at=SMALLEST_RISK)]
 
 
 def _non_empty(traces: list[Trace]) -> list[Trace]:

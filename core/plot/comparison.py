@@ -47,13 +47,17 @@ def compare(first: Figure, second: Figure, names: tuple[str, str] = ("A", "B")) 
         ]
     # Reference lines have neither a name nor a tooltip. Those of the second figure are enough.
     faded = [_faded(one) for one in traces_a if one.get("name") or one.get("hoverinfo") != "skip"]
+    both = [
+        *(_of_setting(one, labels[0]) for one in faded),
+        *(_of_setting(one, labels[1]) for one in traces_b),
+    ]
     legend = [
         style.legend_line(labels[0], style.GREY, width=8, opacity=_FADED_OPACITY),
         style.legend_line(labels[1], style.GREY),
     ]
     margin = layout_b["margin"] | {"b": layout_b["margin"]["b"] + len(legend) * LINE_HEIGHT}
     layout = layout_b | shared_axes | {"margin": margin, "showlegend": True}
-    return [style.from_dict({"data": [*faded, *traces_b, *legend], "layout": layout})]
+    return [style.from_dict({"data": [*both, *legend], "layout": layout})]
 
 
 def _has_only_curves(traces: list[Trace], layout: Layout) -> bool:
@@ -108,6 +112,14 @@ def _faded(trace: Trace) -> Trace:
         "line": line | {"width": width},
         "mode": trace.get("mode", "lines").replace("+text", ""),
     }
+
+
+def _of_setting(trace: Trace, label: str) -> Trace:
+    """A trace whose name in the data table says which of the two figures it is from."""
+    meta = trace.get("meta", {})
+    if not isinstance(meta, dict) or not (name := meta.get("name", trace.get("name"))):
+        return trace
+    return style.tabulated(trace, f"{name} ({label})", clipped_at=meta.get("clipped_at"))
 
 
 def _retitled(layout: Layout, label: str) -> Layout:

@@ -52,6 +52,9 @@ _BAND_LEGEND = {
 }  # fmt: skip
 """The bands have a legend of their own, in the corner that falling curves leave free."""
 
+_SAMPLES_BAND = "90% of samples"
+_ERRORS_BAND = f"± {_STANDARD_ERRORS} std. errors"
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Curve:
@@ -77,6 +80,7 @@ class _Band:
     risk: Floats
     low: Floats
     high: Floats
+    curve_name: str
     colour: str
     is_of_samples: bool
 
@@ -87,8 +91,11 @@ class _Band:
     def trace(self, bottom: float) -> Trace:
         low, high = np.maximum([self.low, self.high], bottom)
         if self.is_of_samples:
-            return style.hatched_band(self.n, low, high, "", self.colour)
-        return style.band(self.n, low, high, "", self.colour, opacity=_BAND_OPACITY)
+            name, band = _SAMPLES_BAND, style.hatched_band(self.n, low, high, "", self.colour)
+        else:
+            name = _ERRORS_BAND
+            band = style.band(self.n, low, high, "", self.colour, opacity=_BAND_OPACITY)
+        return style.tabulated(band, f"{self.curve_name}, {name}", clipped_at=bottom)
 
 
 def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk") -> Figure:
@@ -122,7 +129,7 @@ def curve(table: Tables, *, guides: bool = True, title: str = "Mean excess risk"
         if len(drawn) and drawn[-1] + 1 < len(risk):
             last = drawn[-1]
             reason = "then ≈ 0" if risk[last + 1] == 0 else "ends"
-            labels.append(point_label(sizes.iloc[last], risk[last], reason, colour=one.colour))
+            labels.append(point_label(sizes.iloc[last], risk[last], reason))
     n = np.concatenate([trace["x"] for trace in traces])
     risks = np.concatenate([trace["y"] for trace in traces])
     if guides and np.isfinite(risks).any() and n.max() > n.min():
@@ -189,9 +196,7 @@ def curve_slopes(
     )
 
 
-def point_label(
-    x: float, y: float, text: str, *, upper_right: bool = True, colour: str = ""
-) -> Annotation:
+def point_label(x: float, y: float, text: str, *, upper_right: bool = True) -> Annotation:
     """Text to the upper right of a point on log-log axes, or else to its lower left."""
     return {
         "x": math.log10(x),
@@ -201,7 +206,7 @@ def point_label(
         "yanchor": "bottom" if upper_right else "top",
         "text": text,
         "showarrow": False,
-        "font": {"size": style.FONT_SIZE} | ({"color": colour} if colour else {}),
+        "font": {"size": style.FONT_SIZE},
     }
 
 
@@ -209,7 +214,7 @@ def _bands(one: _Curve) -> list[_Band]:
     """The bands that a curve's columns give, over the rows that are drawn."""
     rows = one.rows[one.rows["excess_risk"] > 0]
     n, risk = rows["n"].to_numpy(float), rows["excess_risk"].to_numpy(float)
-    band = partial(_Band, n=n, risk=risk, colour=one.colour)
+    band = partial(_Band, n=n, risk=risk, curve_name=one.name, colour=one.colour)
     bands = []
     if len(rows) and {"risk_q05", "risk_q95"} <= set(rows.columns):
         low, high = numeric_columns(rows, "risk_q05", "risk_q95")
@@ -226,13 +231,11 @@ def _band_legend(bands: list[_Band]) -> list[Trace]:
     if of_samples := next((band for band in bands if band.is_of_samples), None):
         transparent = style.translucent(style.GREY, opacity=0)
         entries.append(
-            style.legend_fill(
-                "90% of samples", transparent, hatch="|", hatch_colour=of_samples.colour
-            )
+            style.legend_fill(_SAMPLES_BAND, transparent, hatch="|", hatch_colour=of_samples.colour)
         )
     if not all(band.is_of_samples for band in bands):
         plain = style.translucent(style.GREY, opacity=_BAND_OPACITY)
-        entries.append(style.legend_fill(f"± {_STANDARD_ERRORS} std. errors", plain))
+        entries.append(style.legend_fill(_ERRORS_BAND, plain))
     return [entry | {"legend": "legend2"} for entry in entries]
 
 
@@ -301,5 +304,5 @@ def _reference_lines(
         lines.append(line | style.NO_HOVER)
         x = first_n * (end / first_n) ** 0.8  # Four fifths of the way along the line.
         y = top * (x / first_n) ** -exponent
-        labels.append(point_label(x, y, name, upper_right=exponent < 1, colour=style.GREY))
+        labels.append(point_label(x, y, name, upper_right=exponent < 1))
     return lines, labels

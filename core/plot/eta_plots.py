@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from .. import _checks
+from .._arrays import Floats
 from ..distributions.planar import PlanarDistribution, check_planar
 from ..integrals.derived_tables import derived_table
 from ..theory import symbols
@@ -72,6 +73,12 @@ def eta_images(P: PlanarDistribution) -> tuple[svg.LayoutImage, svg.LayoutImage]
     return svg.layout_image(uri), _COLOUR_BAR
 
 
+@derived_table(keep=2)
+def eta_readings(P: PlanarDistribution) -> Floats:
+    """η at the points at which a map is read out, indexed [x₁, x₂]."""
+    return P.eta_grid(maps.READINGS_PER_AXIS).T.round(3)
+
+
 def eta(
     P: PlanarDistribution,
     X: ArrayLike | None = None,
@@ -105,7 +112,8 @@ def eta(
     images = list(eta_images(P))
     if points:
         images.append(svg.layer([points]))
-    return maps.square_map(traces, images, title=title, meta={"map": "eta"})
+    meta = {"map": "eta"} | maps.readings({"η": eta_readings(P)})
+    return maps.square_map(traces, images, title=title, meta=meta)
 
 
 def cross_section(P: PlanarDistribution, cut: float = 0.0, *, title: str | None = None) -> Figure:

@@ -47,12 +47,15 @@ def figure3_lines(means: pd.DataFrame, lines: pd.DataFrame | None = None) -> Fig
     for fit in lines.itertuples():
         points = means[(means[_LINE_KEYS] == [fit.design, fit.noise, fit.n]).all(axis=1)]
         colour, symbol = styles[fit.n]
+        name = f"design {fit.design}, n = {fit.n}"
         if not math.isnan(fit.slope):
             ends = np.array([points["p"].min(), points["p"].max()])
             heights = fit.intercept + fit.slope * np.log(ends)
-            traces.append(style.line(ends, heights, "", colour, width=2) | _in_panel(fit.design))
+            line = style.line(ends, heights, "", colour, width=2) | _in_panel(fit.design)
+            traces.append(style.tabulated(line, f"{name}, fitted line"))
         if has_points:
-            traces.append(_mean_markers(points, fit.n, colour, symbol) | _in_panel(fit.design))
+            markers = _mean_markers(points, fit.n, colour, symbol) | _in_panel(fit.design)
+            traces.append(style.tabulated(markers, name))
 
     top = 1.25 * max([0.01, *(means["penalty"] + means["std_error"].fillna(0)).dropna()])
     ps = [*_PAPER_P_RANGE, *means["p"]]
@@ -61,8 +64,8 @@ def figure3_lines(means: pd.DataFrame, lines: pd.DataFrame | None = None) -> Fig
     for design in DESIGNS:
         axes |= _panel_axes(design, log_p_range, top)
         left = 10 ** (log_p_range[0] + 0.08)
-        name = style.text([left], [top], [f"<b>Design {design}</b>"], textposition="bottom right")
-        traces.append(name | _in_panel(design))
+        label = style.text([left], [top], [f"<b>Design {design}</b>"], textposition="bottom right")
+        traces.append(label | _in_panel(design))
     title = "Selected penalty ± 1 standard error" if has_points else "Selected penalty, as fitted"
     return style.figure(traces, axes.pop("xaxis"), axes.pop("yaxis"), title=title, **axes)
 

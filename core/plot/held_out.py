@@ -104,7 +104,10 @@ def held_out_errors(fit: HeldOut) -> Figure:
         estimate = style.markers(
             [row.error], [y], name, colour, symbol=symbol, size=20, cliponaxis=False
         )
-        traces += [interval | tooltip, estimate | tooltip]
+        traces += [
+            style.tabulated(interval | tooltip, "end of the 95% interval"),
+            style.tabulated(estimate | tooltip, "error rate"),
+        ]
         labels.append(f"<b>{name}</b>: {row.errors:,} of {row.rows:,}")
     x_axis = style.axis(
         "share of held-out rows misclassified",

@@ -134,10 +134,11 @@ class _DrawnGrid:
         self, traces: list[Trace], elements: list[str], tooltip: Tooltip, *, title: str
     ) -> Figure:
         """The map of these SVG elements, with a tooltip on each cell unless it is subsampled."""
-        meta = {}
-        if not self._is_subsampled:
+        if self._is_subsampled:
+            meta = maps.readings(tooltip)
+        else:
             rows = [[name, values.ravel()] for name, values in tooltip.items()]
-            meta["grid"] = {"edges": self.edges.round(10), "rows": rows}
+            meta = {"grid": {"edges": self.edges.round(10), "rows": rows}}
             traces = [*traces, _hover_trace(self.edges, tooltip)]
         return maps.square_map(traces, [svg.layer(elements)], title=title, meta=meta)
 

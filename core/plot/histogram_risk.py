@@ -68,22 +68,22 @@ def points_needed(
     )
     ends = 10.0 ** np.array(x_axis["range"])
     tooltip = "n = %{x:,}: %{y:.3~%}<extra></extra>"
+    level = style.line(ends, [target, target], "", style.GREY, dash="dash", width=2)
     traces = [
-        style.line(ends, [target, target], "", style.GREY, dash="dash", width=2, **style.NO_HOVER),
+        style.tabulated(level | style.NO_HOVER, "target"),
         style.line(n, risk, "mean over samples", style.TEAL, width=4, hovertemplate=tooltip),
     ]
     if {"risk_q05", "risk_q95"} <= set(table.columns):
         quantiles = numeric_columns(table, "risk_q05", "risk_q95")[:, np.argsort(columns[0])]
-        low, high = np.maximum(quantiles, 10 ** y_axis["range"][0])  # A quantile may be 0.
+        bottom = 10 ** y_axis["range"][0]
+        low, high = np.maximum(quantiles, bottom)  # A quantile may be 0.
         known = ~np.isnan(low) | np.isnan(low).all()
-        traces.insert(
-            0, style.hatched_band(n[known], low[known], high[known], "90% of samples", style.TEAL)
-        )
+        band = style.hatched_band(n[known], low[known], high[known], "90% of samples", style.TEAL)
+        traces.insert(0, style.tabulated(band, band["name"], clipped_at=bottom))
     labels = []
     if needed:
-        traces.append(
-            style.markers([needed], [target], "", style.TEAL, size=15, hovertemplate=tooltip)
-        )
+        reached = style.markers([needed], [target], "", style.TEAL, size=15, hovertemplate=tooltip)
+        traces.append(style.tabulated(reached, "target reached"))
         rounded = float(f"{needed:.3g}")
         text = f"<b>{rounded:,.0f} {'points' if needed > 1 else 'point'}</b>"
         fits_on_the_right = math.log10(needed) < 0.6 * x_axis["range"][1]
@@ -126,7 +126,7 @@ def risk_against_s(
     if best:
         best_s, height = sides[np.argmin(risk)], max(risk.min(), bottom)
         star = style.markers([best_s], [height], "", style.TEAL, symbol="star", size=20)
-        traces.append(star | style.NO_HOVER)
+        traces.append(style.tabulated(star | style.NO_HOVER, "best s drawn", clipped_at=bottom))
         labels.append(style.vertical_line(best_s, f"best s drawn = {best_s:.3g}", log=True))
     if sample:
         traces.append(_sample_marker(*sample, bottom=bottom))
@@ -145,7 +145,7 @@ def risk_against_s(
 
 def _sample_marker(x: float, risk: float, *, bottom: float) -> Trace:
     """A diamond for one sample's risk, or a triangle at the ``bottom`` if the risk is lower."""
-    return style.markers(
+    marker = style.markers(
         [x],
         [max(risk, bottom)],
         "this sample",
@@ -154,3 +154,4 @@ def _sample_marker(x: float, risk: float, *, bottom: float) -> Trace:
         size=15,
         hovertemplate=f"{risk:.3g}",
     )
+    return style.tabulated(marker, marker["name"], clipped_at=bottom)

@@ -71,7 +71,8 @@ def learnt_boundary(
     }  # fmt: skip
     parts = style.parts(maps.square_map(traces, images, title=title))
     # Without the meta of a map, a page puts no handles on it. They would lie over the inset.
-    layout = parts["layout"] | {"annotations": [label], "meta": {}}
+    meta = maps.readings({"says +1": learnt.labels > 0})
+    layout = parts["layout"] | {"annotations": [label], "meta": meta}
     return style.from_dict({"data": parts["data"], "layout": layout})
 
 

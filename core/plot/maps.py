@@ -1,14 +1,15 @@
 """The square map of the (x₁, x₂) plane, with the boundary and the sample on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .. import _checks
 from .._arrays import Bools, Floats, Ints
 from .._errors import InputError
+from ..distributions.counts import cell_centres
 from ..distributions.planar import PlanarDistribution
 from . import style, svg
 from .style import Figure, Trace
@@ -30,6 +31,9 @@ MAX_POINTS_OVER_A_RULE = 3000
 
 MAX_TOOLTIPS = 400
 """Only this many boxes of a map have a tooltip, which keeps the figure small."""
+
+READINGS_PER_AXIS = 8
+"""A map without tooltips is read out at the centres of this many cells along each axis."""
 
 _POLYLINE_TOLERANCE = 1e-3
 """How far a drawn line may be from its curve: a fifth of a pixel on a page."""
@@ -63,6 +67,24 @@ def square_map(
         images=[one | {"sizex": one["sizex"] + 1e-9 * k} for k, one in enumerate(images)],
         meta={"map": "rule"} | (meta or {}),
     )
+
+
+def readings(
+    layers: Mapping[str, NDArray[Any]], edges: Floats | None = None, *, half_width: float = 1
+) -> dict[str, Any]:
+    """The entry of ``layout.meta`` that gives a map's values at a few points, to be read out.
+
+    Each layer has a name, and a value for each cell, indexed [x₁, x₂]. The cells have these
+    ``edges`` in [−1, 1], or equal sides. The map shows that square enlarged by ``half_width``.
+    """
+    points = cell_centres(READINGS_PER_AXIS)
+    rows = []
+    for name, values in layers.items():
+        own_edges = np.linspace(-1, 1, len(values) + 1) if edges is None else edges
+        cells = np.searchsorted(own_edges, points, side="right") - 1
+        rows.append([name, values[cells[:, None], cells].ravel().tolist()])
+    shown_edges = np.linspace(-half_width, half_width, READINGS_PER_AXIS + 1)
+    return {"readings": {"edges": shown_edges, "rows": rows}}
 
 
 def boundary(P: PlanarDistribution) -> list[Trace]:

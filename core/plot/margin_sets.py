@@ -16,7 +16,7 @@ from ..distributions.planar import PlanarDistribution, check_planar
 from ..integrals.derived_tables import derived_table
 from ..margins.pixel_tails import pixels_to_other_sign
 from . import maps, svg
-from .eta_plots import eta_images
+from .eta_plots import eta_images, eta_readings
 from .style import Figure
 
 _PIXELS_PER_AXIS = 400
@@ -58,11 +58,13 @@ def margin_sets(P: PlanarDistribution, t: float, epsilon: float) -> Figure:
     edges = np.linspace(-1, 1, num=_PIXELS_PER_AXIS + 1)
     sets = {_NEAR_HALF: pixels.magnitude < epsilon, _BAND: pixels.distance < t}
     layer = svg.layer(svg.cells(selected, edges, fill) for fill, selected in sets.items())
+    members = {fill.name: selected for fill, selected in sets.items()}
+    readings = maps.readings({"η": eta_readings(P), **members})
     return maps.square_map(
         [_BAND.legend_entry(), _NEAR_HALF.legend_entry(), *maps.boundary(P)],
         [*eta_images(P), layer],
         title="Near the boundary, and near ½",
-        meta={"map": "eta", "tracks": pixels.tracks},
+        meta={"map": "eta", "tracks": pixels.tracks} | readings,
     )
 
 

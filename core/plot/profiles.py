@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -84,13 +85,16 @@ def control_envelope(table: pd.DataFrame, constants: MarginConstants) -> Figure:
     constants : the result of `core.margin_constants`.
     """
     distance, greatest = table["distance"].to_numpy(), table["greatest"].to_numpy()
-    least = np.maximum(table["least"], greatest.min() / 1000)  # A logarithmic axis has no 0.
+    bottom = greatest.min() / 1000  # A logarithmic axis has no 0.
+    least = np.maximum(table["least"], bottom)
     power = distance**constants.gamma
     upper = style.line(distance, constants.c_uc * power, "upper control", style.VIOLET, dash="dash")
+    band = style.band(distance, least, greatest, "values taken", style.TEAL)
+    edge = partial(style.line, distance, name="", colour=style.TEAL, width=2)
     traces = [
-        style.band(distance, least, greatest, "values taken", style.TEAL),
-        style.line(distance, least, "", style.TEAL, width=2),
-        style.line(distance, greatest, "", style.TEAL, width=2),
+        style.tabulated(band, band["name"], clipped_at=bottom),
+        style.tabulated(edge(least), "least value", clipped_at=bottom),
+        style.tabulated(edge(greatest), "greatest value"),
         upper | style.NO_HOVER,
     ]
     if math.isfinite(constants.c_lc):

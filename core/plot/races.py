@@ -46,7 +46,8 @@ def race(rows: Study | pd.DataFrame, *, largest_n: int | None = None) -> Figure:
         own = means[means["method"] == key]
         drawn = own[risks[own.index].notna()]
         low = drawn["low"].clip(lower=bottom)
-        bands.append(style.band(drawn["n"], low, drawn["high"], "", method.colour))
+        band = style.band(drawn["n"], low, drawn["high"], "", method.colour)
+        bands.append(style.tabulated(band, f"{method.name}, ± 1 s.e.", clipped_at=bottom))
         curves.append(
             style.line(
                 own["n"],
@@ -106,7 +107,10 @@ def race_slopes(
             tooltip = f"{row.slope:.2f} ({row.low:.2f} to {row.high:.2f})<extra></extra>"
             interval = style.line([row.low, row.high], [y, y], "", method.colour)
             estimate = style.markers([row.slope], [y], "", method.colour, symbol=method.symbol)
-            traces += [trace | {"hovertemplate": tooltip} for trace in (interval, estimate)]
+            traces += [
+                style.tabulated(trace | {"hovertemplate": tooltip}, name)
+                for trace, name in ((interval, "end of the 95% interval"), (estimate, "slope"))
+            ]
         if key in exponents and key not in unproved:
             guarantee_at[y] = exponents[key]
     if guarantee_at:

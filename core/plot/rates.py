@@ -52,7 +52,7 @@ def ranking(table: pd.DataFrame, floor: float | None = None) -> Figure:
             labels.append((y, f" <b>{bar.exponent:.3f}</b>  {bar.name}"))
         y += 1.1
     right = 1.12 * max([0.5, floor or 0, *(bar.exponent for bar in bars)])
-    traces = [_bar_trace(bar_at)] if bars else []
+    traces = [style.tabulated(_bar_trace(bar_at), "guarantee")] if bars else []
 
     notes: list[TextLine] = []
     if floor is not None:

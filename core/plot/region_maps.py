@@ -62,6 +62,7 @@ def decision_regions(
     extent = svg.Rectangle(left=-half_width, right=half_width, bottom=-half_width, top=half_width)
     panels = [] if sample is None else [_sample_panel(*sample, extent)]
     methods = method_styles(rows)
+    predictions = {}
     for row in rows.itertuples():
         method = methods[row.method]
         panel = _Panel(
@@ -71,6 +72,7 @@ def decision_regions(
             legend=[maps.PREDICTS_POSITIVE.legend_entry(), maps.PREDICTS_NEGATIVE.legend_entry()],
         )
         panels.append(panel)
+        predictions[f"{method.name} says +1"] = row.labels > 0
     if not panels:
         return style.empty_figure("Not fitted yet", title=_TITLE)
     if isinstance(P, PlanarDistribution):
@@ -78,7 +80,8 @@ def decision_regions(
     else:
         boundary = _boundary_on_slice(P, half_width)
     slots = max(_checks.integer("slots", slots, low=1), len(panels))
-    return _panel_grid(panels, slots, boundary, half_width)
+    meta = maps.readings(predictions, half_width=half_width) if predictions else {}
+    return _panel_grid(panels, slots, boundary, half_width, meta)
 
 
 def _format_risk(value: float, std_error: float) -> str:
@@ -127,7 +130,7 @@ def _boundary_on_slice(P: Distribution, half_width: float) -> list[Trace]:
 
 
 def _panel_grid(
-    panels: list[_Panel], slots: int, boundary: list[Trace], half_width: float
+    panels: list[_Panel], slots: int, boundary: list[Trace], half_width: float, meta: dict[str, Any]
 ) -> Figure:
     """The panels in a nearly square grid with ``slots`` places, each under the boundary."""
     # Five or six maps stay in two columns, since the titles of three would overlap on a phone.
@@ -158,7 +161,15 @@ def _panel_grid(
         traces += [trace | {"xaxis": x, "yaxis": y} | in_legend_once for trace in boundary]
     margin = {"l": 2, "r": 2, "b": 34}
     return style.figure(
-        traces, {}, {}, title=_TITLE, annotations=titles, images=images, margin=margin, **axes
+        traces,
+        {},
+        {},
+        title=_TITLE,
+        annotations=titles,
+        images=images,
+        margin=margin,
+        meta=meta,
+        **axes,
     )
 
 

@@ -71,4 +71,9 @@ def rule(
         *sample_legend,
         *maps.boundary(P),
     ]
-    return maps.square_map(traces, [svg.layer(elements)], title=title or "What the rule says")
+    return maps.square_map(
+        traces,
+        [svg.layer(elements)],
+        title=title or "What the rule says",
+        meta=maps.readings({"says +1": ~is_negative}),
+    )

@@ -119,7 +119,8 @@ def _method_traces(own: pd.DataFrame, method: MethodStyle, joined: bool) -> list
     if own["guarantee"].notna().any():
         tooltip = f"{method.name}: guarantee %{{y:.3f}}<extra></extra>"
         guarantees = _guarantee_trace(own.index, own["guarantee"], "", method.colour, joined)
-        traces.append(guarantees | {"hovertemplate": tooltip})
+        guarantees["hovertemplate"] = tooltip
+        traces.append(style.tabulated(guarantees, f"{method.name}, guarantee"))
     bars = style.error_bars(own["high"] - own["slope"], method.colour)
     below = style.error_bars(own["slope"] - own["low"], method.colour)["array"]
     marks = np.where(own["is_partial"].eq(True), f"{method.symbol}-open", method.symbol)

@@ -25,6 +25,9 @@ _BOTH = svg.Fill("both", "#d3ecd2", hatch="\\", hatch_colour="#b394ef")
 _FAR_ONLY = svg.Fill("far only", "#d3ecd2")
 _NEITHER = svg.Fill("neither", style.WHITE, hatch=".", hatch_colour=style.GREY)
 
+_MAX_CELLS_WITH_TOOLTIPS = 50**2
+"""Smaller cells are under 8 pixels wide, and their tooltips would slow a drag."""
+
 _GRID = np.linspace(-1, 1, 51)
 _STRIPS_PER_UNIT = 100
 """The boundary's points are rounded to this many values of x₁ per unit: by a pixel at most."""
@@ -49,10 +52,11 @@ def split_map(
         _FAR_ONLY: far & ~near,
         _NEITHER: ~near & ~far,
     }
+    layers = {"near": near, "far": far}
     if cells is not None:
         if len(cells) != near.size:
             raise InputError(f"cells must have the split's {near.size} rows; got {len(cells)}.")
-        parts[maps.WRONG] = cells["wrong"].to_numpy().reshape(near.shape)
+        parts[maps.WRONG] = layers["wrong"] = cells["wrong"].to_numpy().reshape(near.shape)
     parts = {fill: selected for fill, selected in parts.items() if selected.any()}
     elements = [svg.cells(selected, split.edges, fill) for fill, selected in parts.items()]
     elements.append(svg.cell_edges(split.edges))
@@ -60,7 +64,12 @@ def split_map(
     if contours := _signed_distance_contours(P):
         traces += _contour_line(contours, split.r, "Δ = r", dash="dash")
         traces += _contour_line(contours, 3 * split.r, "Δ = 3r", dash="dot")
-    return maps.square_map(traces, [svg.layer(elements)], title="Near and far cells")
+    if near.size > _MAX_CELLS_WITH_TOOLTIPS:
+        meta = maps.readings(layers, split.edges)
+    else:
+        rows = [[name, values.ravel()] for name, values in layers.items()]
+        meta = {"grid": {"edges": split.edges.round(10), "rows": rows}}
+    return maps.square_map(traces, [svg.layer(elements)], title="Near and far cells", meta=meta)
 
 
 @derived_table(keep=2)  # One for each of two settings that are compared.

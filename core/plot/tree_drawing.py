@@ -1,6 +1,6 @@
 """A tree from the top down, with the class shares of each node. Lengths are as in `tree_layout`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -60,7 +60,7 @@ def tree(
     ----------
     fitted : a `PrunedTree` or an `OptimalTree`.
     X : rows that each printed threshold must send the way that the tree does. Without them, a
-        threshold of over seven digits is rounded to about three. Its tooltip gives it exactly.
+        threshold of over seven digits is rounded to about three.
     features : the columns' names. By default they are those seen in fitting, or x₁, x₂, ….
     classes : names for the lesser and the greater label. By default they are the labels.
     statements : for columns of 0 and 1, what a 1 means, as in ``{2: "sex is female"}``.
@@ -79,9 +79,11 @@ def tree(
 
     long_names = shorten_distinctly(classes, TOOLTIP_NAME_LENGTH)
     tooltips = [_tooltip(drawn, questions, long_names, is_cut, contains_cut) for drawn in boxes]
+    places = dict(_places(top))
     hit_areas = []
     for (drawn, box), tooltip in zip(boxes.items(), tooltips, strict=True):
         area = {"key": node_key(drawn.node), "box": tuple(box), "text": tooltip}
+        area["place"] = places[drawn]
         can_be_opened = drawn is not top and nodes.left[drawn.node] >= 0
         hit_areas.append(area | {"value": drawn.path} if can_be_opened else area)
     if top.path:
@@ -199,6 +201,13 @@ def _tooltip(
     elif contains_cut[node] and not drawn.children:
         lines.append("Pruning cuts a part of this branch next.")
     return "\n".join(lines)
+
+
+def _places(drawn: DrawnNode, answers: tuple[str, ...] = ()) -> Iterator[tuple[DrawnNode, str]]:
+    """Each node from this one down, with the answers that lead to it from the drawing's top."""
+    yield drawn, f"after {', '.join(answers)}" if answers else "at the top"
+    for child, answer in zip(drawn.children, ("yes", "no"), strict=False):
+        yield from _places(child, (*answers, answer))
 
 
 def _back_buttons(path: str, chart_height: float) -> list[dict[str, Any]]:

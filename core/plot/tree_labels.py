@@ -103,11 +103,11 @@ class Questions:
         return [*lines, comparison]
 
     def in_full(self, node: int) -> str:
-        """The question with its full name and its exact threshold."""
+        """The question with its full name, and a threshold that is short enough to read out."""
         column = int(self.nodes.column[node])
         name = style.shorten(self._name(column), _FULL_NAME_LENGTH)
-        comparison = f" ≤ {self.nodes.threshold[node]}".replace("-", "−")
-        return name if column in self._statements else name + comparison
+        threshold = format_threshold(float(self.nodes.threshold[node]), values=np.empty(0))
+        return name if column in self._statements else f"{name} ≤ {threshold}"
 
 
 def class_counts(

@@ -42,6 +42,7 @@ def cover(layout: dict[str, Any], *, is_given: bool, keeps_title: bool) -> dict[
         # The y axis is fitted to the results, or lists them in their order.
         "yaxis": y_axis | {"showticklabels": False, "showgrid": False, "ticktext": None},
         "annotations": [_QUESTION_MARK],
+        "meta": {"is_covered": True},
         "plot_bgcolor": style.translucent(style.GREY, opacity=0.1),
     }
     removed = {key: None for key in layout if key not in _KEPT_LAYOUT}

@@ -19,6 +19,7 @@ LinkTargets = Mapping[Topic, st.Page | str]
 _PACKAGE = Path(__file__).parents[1]
 _SHEETS = (_PACKAGE / "shell" / "style.css", _PACKAGE / "web" / "styles" / "glossary.css")
 _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
+_MENU_KEYBOARD = (_PACKAGE / "web" / "menu_keyboard.js").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -44,6 +45,7 @@ def _menu(current: Topic, targets: LinkTargets) -> None:
                 for topic in topics:
                     label = f"**{topic.title}**  \n{topic.blurb}"
                     link_to(targets[topic], label, disabled=topic is current)
+        st.components.v2.component("margin_lab_menu", js=_MENU_KEYBOARD)(key="menu_keyboard")
 
 
 def link_to(

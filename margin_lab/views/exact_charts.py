@@ -72,22 +72,24 @@ def bound_parts(table: pd.DataFrame, share: float) -> tuple[list[style.Trace], l
     n, quantile = table["n"], table["bounded_quantile"]
     bound = table["bound"].where(table["bound"] <= LARGEST_BOUND_DRAWN)
     quantile, is_proved = quantile.where(quantile > 0), table["is_proved"]
+    quantile_name = f"{100 * share:g}% quantile"
+    proved = style.markers(n, bound.where(is_proved), "", style.ALERT, mode="lines+markers")
     traces = [
-        style.line(n, quantile, "", style.ALERT, dash="dash"),
-        style.line(n, bound, "", style.ALERT, dash="dot"),
-        style.markers(n, bound.where(is_proved), "", style.ALERT, mode="lines+markers"),
+        style.tabulated(style.line(n, quantile, "", style.ALERT, dash="dash"), quantile_name),
+        style.tabulated(style.line(n, bound, "", style.ALERT, dash="dot"), "bound, proved or not"),
+        style.tabulated(proved, "bound, where it is proved"),
     ]
     # The lines fall to the right, so there is room to the upper right and to the lower left.
     labels = []
     for text, heights, is_above in (
         ("bound, not proved", bound.where(~is_proved).dropna(), True),
-        (f"{100 * share:g}% quantile", quantile[n >= QUANTILE_LABEL_N].dropna(), True),
+        (quantile_name, quantile[n >= QUANTILE_LABEL_N].dropna(), True),
         ("bound", bound.where(is_proved).dropna().tail(1), False),
     ):
         if len(heights):
             x, y = np.log10([n[heights.index[0]], heights.iloc[0]])
             labels.append({
-                "text": text, "font": {"size": style.FONT_SIZE, "color": style.ALERT},
+                "text": text, "font": {"size": style.FONT_SIZE},
                 "x": x, "xanchor": "left" if is_above else "right", "showarrow": False,
                 "y": y, "yanchor": "bottom" if is_above else "top",
             })  # fmt: skip
@@ -189,10 +191,11 @@ def slope_row(summary: RuleSummary, row: int) -> list[style.Trace]:
     dot = style.markers([slope], [row], short_name(summary.rule), colour, showlegend=False)
     if margin > 0:
         dot["error_x"] = style.error_bars([margin], colour)
+    mark = style.markers([guarantee], [row], "", style.GREY, symbol="line-ns-open", size=14)
     traces = [
         style.line([guarantee, slope], [row, row], "", style.GREY, dash="dot", width=1.5),
-        style.markers([guarantee], [row], "", style.GREY, symbol="line-ns-open", size=14),
-        dot,
+        style.tabulated(mark, "guarantee"),
+        style.tabulated(dot, "slope"),
     ]
     ends = [slope - margin, slope + margin, guarantee]
     labels = [] if math.isnan(slope) else [(f"<b>{two_places(slope, margin)}</b>", is_below)]
@@ -248,6 +251,7 @@ def slopes_or_map(report: Curves) -> core.plot.Figure:
         title += f"<br>{', '.join(filter(None, notes))}"
         drawn = core.plot.learnt_boundary(report.P, tapped.learnt, title=title)
     parts = style.parts(drawn)
-    layout = parts["layout"] | {"meta": {"spots": map_buttons(report, tapped)}}
+    meta = parts["layout"].get("meta", {}) | {"spots": map_buttons(report, tapped)}
+    layout = parts["layout"] | {"meta": meta}
     layout["margin"] = layout["margin"] | {"b": layout["margin"]["b"] + BUTTON_ROOM}
     return style.from_dict(parts | {"layout": layout})

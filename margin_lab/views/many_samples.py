@@ -173,6 +173,7 @@ def pile_of_risks(report: SamplesReport) -> core.plot.Figure:
         "x": (start + end) / 2,
         "y": samples,
         "width": end[0] - start[0],
+        "name": "samples near each risk",
         "showlegend": False,
         "marker": {"color": style.translucent(style.TEAL, opacity=0.45)},
         "hovertemplate": "near %{x:.3~g}: %{y} of the samples<extra></extra>",

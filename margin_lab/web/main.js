@@ -4,7 +4,7 @@
 // common/    helpers for the DOM, numbers and queries
 // state/     the settings, and where they are stored
 // requests/  all traffic with the server
-// charts/    a frame on the page: charts, tooltips and text
+// charts/    a frame on the page: charts, their descriptions and tables, tooltips and text
 // controls/  widgets, presets, Play and Run
 // handles/   the handles on the map
 // tools/     Share, Present, Export and Code

@@ -178,6 +178,8 @@ export interface Hotspot {
   value?: string;
   /** Makes the hotspot a labelled button, which the script draws only where a tap works. */
   label?: string;
+  /** Where it is, in words, on a drawing whose coordinates mean nothing. */
+  place?: string;
 }
 
 /** The tooltips of a square grid of m × m cells. */
@@ -185,7 +187,7 @@ export interface TooltipGrid {
   /** The m + 1 increasing edges, which both axes share. */
   edges: number[];
   /** A line of the tooltip each. Entry i·m + j is for the cell at i along x and j along y. */
-  rows: [label: string, values: (number | string)[]][];
+  rows: [label: string, values: (number | string | boolean)[]][];
 }
 
 /** What a figure tells the script in `layout.meta`. */
@@ -198,12 +200,42 @@ export interface ChartMeta {
   curves?: boolean;
   spots?: Hotspot[];
   grid?: TooltipGrid;
+  /** On a map without tooltips: its values at the centres of these cells, to be read out. */
+  readings?: TooltipGrid;
+  /** Set on a chart that is emptied while the answer is hidden. */
+  is_covered?: boolean;
 }
 
-interface Axis {
+export interface Axis {
   type?: string;
   title?: { text?: string };
   scaleanchor?: string;
+  visible?: boolean;
+  tickvals?: number[];
+  ticktext?: string[] | null;
+}
+
+/** The parts of a Plotly trace from which a chart's description and data table are made. */
+export interface Trace {
+  type?: string;
+  name?: string;
+  /** `core.plot.style.tabulated` sets it. */
+  meta?: { name?: string; clipped_at?: number | null };
+  /** Null leaves a gap. */
+  x?: (number | null)[];
+  y?: (number | null)[];
+  z?: (number | null)[][];
+  mode?: string;
+  fill?: string;
+  orientation?: string;
+  text?: string | string[];
+  hovertext?: string | string[];
+  hoverinfo?: string;
+  hovertemplate?: string | null;
+  customdata?: unknown[];
+  error_x?: { array: number[]; arrayminus?: number[] };
+  error_y?: { array: number[]; arrayminus?: number[] };
+  colorbar?: { title?: { text?: string } };
 }
 
 /** The parts of a Plotly layout that the script reads or sets. It passes the rest on. */
@@ -213,6 +245,7 @@ export interface Layout {
   title?: { text?: string; [other: string]: unknown };
   xaxis?: Axis;
   yaxis?: Axis;
+  annotations?: { text?: string; y?: number }[] | null;
   images?: LayoutImage[];
   font?: object;
   legend?: object;

@@ -62,6 +62,7 @@ from .traces import (
     line,
     markers,
     polygon,
+    tabulated,
     text,
 )
 
@@ -111,6 +112,7 @@ __all__ = [
     "row_label",
     "shorten",
     "subscript",
+    "tabulated",
     "text",
     "translucent",
     "vertical_line",

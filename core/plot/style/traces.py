@@ -84,6 +84,15 @@ def hatched_band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colou
     return band(x, low, high, name, colour, opacity=0) | {"fillpattern": hatching}
 
 
+def tabulated(trace: Trace, name: str, *, clipped_at: float | None = None) -> Trace:
+    """A trace with a name of its own for the chart's description and data table.
+
+    Those otherwise use the name in the legend, and leave out a trace that has none. If lower
+    values are drawn at the height ``clipped_at``, that height is read as "at most" so much.
+    """
+    return trace | {"meta": {"name": name, "clipped_at": clipped_at}}
+
+
 def error_bars(lengths: ArrayLike, colour: str) -> dict[str, Any]:
     """A trace's ``error_x`` or ``error_y``. A length of NaN, as from one sample, gets no bar."""
     known = np.nan_to_num(np.asarray(lengths, dtype=float))

@@ -69,10 +69,12 @@ def power_laws(report: ExponentsReport) -> core.plot.Figure:
         mass = masses[column].to_numpy()
         inside, at = levels <= reached, levels == reached
         name = legend_name(report, words, symbol)
+        bold = style.line(levels[inside], mass[inside], name, colour, dash=dash, width=5)
+        end = style.markers(levels[at], mass[at], "", colour, symbol=marker, size=14)
         traces += [
-            style.line(levels, mass, "", colour, width=1.5),
-            style.line(levels[inside], mass[inside], name, colour, dash=dash, width=5),
-            style.markers(levels[at], mass[at], "", colour, symbol=marker, size=14),
+            style.tabulated(style.line(levels, mass, "", colour, width=1.5), name),
+            style.tabulated(bold, ""),  # It repeats a part of the thin line.
+            style.tabulated(end, f"{words} on the map"),
         ]
     return style.fixed_margin_figure(
         traces,

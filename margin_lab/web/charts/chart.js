@@ -1,8 +1,9 @@
 // One Plotly chart, which is redrawn in place, with an overlay for handles and tooltips.
-import { element, plainText } from "../common/dom.js";
+import { element } from "../common/dom.js";
 import { clamp } from "../common/numbers.js";
 import { canPreview, heightUnderMap, previewMap } from "./map_preview.js";
 import { styledFigure } from "./styling.js";
+import { TextAlternative, titleOf } from "./text_alternative.js";
 
 /** @import { Box, ChartData, ChartMeta, Figure, MapFigure, Point } from "../types.js" */
 /** @import { Area } from "./map_preview.js" */
@@ -38,7 +39,8 @@ export class Chart {
   #preview = element("div.ml-preview");
   /** Lies exactly over the area between the axes. */
   overlay = element("div.ml-overlay");
-  node = element("div.ml-chart", {}, this.#plot, this.overlay);
+  #alternative = new TextAlternative();
+  node = element("div.ml-chart", {}, this.#plot, this.#alternative.nodes, this.overlay);
   /** @type {ChartData | null} What is on screen. */
   data = null;
   /** All that the drawing depends on, as JSON, by which an unchanged chart is skipped. */
@@ -152,7 +154,9 @@ export class Chart {
    */
   #prepare(data, theme, size) {
     this.node.classList.toggle("ml-kept", Boolean(data.kept));
-    this.#plot.setAttribute("aria-label", plainText(data.layout.title?.text ?? "A chart"));
+    const title = titleOf(data);
+    this.#plot.setAttribute("aria-label", title);
+    this.#alternative.show(data, title);
 
     const isNarrow = size.width < NARROW_CHART_PX;
     const scale = isNarrow ? clamp(size.width / FULL_SIZE_TYPE_PX, LEAST_SCALE, 1) : theme.scale;

@@ -1,32 +1,46 @@
-// Finds the cell, leaf or tree node at a point of a chart, from the figure's `layout.meta`.
-import { clamp } from "../common/numbers.js";
+// The cells, leaves and tree nodes of a chart, from the figure's `layout.meta`.
+import { clamp, roundedNumber } from "../common/numbers.js";
 
 /** @import { Box, ChartMeta, Hotspot, Point, TooltipGrid } from "../types.js" */
 
-const SIGNIFICANT_DIGITS = 3;
+/** @param {number | string | boolean} value An entry of a grid. */
+export function formatEntry(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return typeof value === "number" ? roundedNumber(value) : value;
+}
 
-/** @param {number | string} value */
-function formatEntry(value) {
-  if (typeof value !== "number") return value;
-  const rounded = Number.isInteger(value) ? value : Number(value.toPrecision(SIGNIFICANT_DIGITS));
-  return String(rounded).replace("-", "−");
+/**
+ * @param {TooltipGrid} grid
+ * @param {number} index As in the grid's rows.
+ * @returns {Hotspot}
+ */
+function cell({ edges, rows }, index) {
+  const cellsPerSide = edges.length - 1;
+  const [i, j] = [Math.floor(index / cellsPerSide), index % cellsPerSide];
+  const lines = rows.map(([label, values]) => `${label}: ${formatEntry(values[index])}`);
+  return { box: [edges[i], edges[i + 1], edges[j], edges[j + 1]], text: lines.join("\n") };
+}
+
+/**
+ * All of a grid's cells, in the order of its rows' entries.
+ * @param {TooltipGrid} grid
+ */
+export function cellsOf(grid) {
+  return Array.from({ length: (grid.edges.length - 1) ** 2 }, (_, index) => cell(grid, index));
 }
 
 /**
  * The grid's cell that holds a point, or the nearest cell if the point is outside the grid.
  * @param {TooltipGrid} grid
  * @param {Point} point
- * @returns {Hotspot}
  */
-function cellAt({ edges, rows }, point) {
-  const cellsPerSide = edges.length - 1;
+function cellAt(grid, point) {
+  const cellsPerSide = grid.edges.length - 1;
   const [i, j] = point.map((coordinate) => {
-    const lowerEdge = edges.findLastIndex((edge) => edge <= coordinate);
+    const lowerEdge = grid.edges.findLastIndex((edge) => edge <= coordinate);
     return clamp(lowerEdge, 0, cellsPerSide - 1);
   });
-  const cell = i * cellsPerSide + j;
-  const lines = rows.map(([label, values]) => `${label}: ${formatEntry(values[cell])}`);
-  return { box: [edges[i], edges[i + 1], edges[j], edges[j + 1]], text: lines.join("\n") };
+  return cell(grid, i * cellsPerSide + j);
 }
 
 /** @param {Box} box */

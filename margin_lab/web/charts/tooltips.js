@@ -1,7 +1,9 @@
-// Highlights the hotspot under the pointer, shows its tooltip, and passes on taps.
+// Highlights the hotspot under the pointer or the keyboard's cursor, shows its tooltip, and
+// passes on taps.
 import { button, element, firstClickOnly, showText, updateChildren } from "../common/dom.js";
 import { clamp } from "../common/numbers.js";
 import { hotspotAt } from "./hotspots.js";
+import { KeyboardCursor } from "./keyboard_cursor.js";
 
 /** @import { ChartData, Hotspot } from "../types.js" */
 /** @import { Chart } from "./chart.js" */
@@ -10,7 +12,7 @@ import { hotspotAt } from "./hotspots.js";
 const GAP_PX = 6;
 
 export class Tooltips {
-  node = element("div.ml-tooltip", { role: "status", hidden: true });
+  node = element("div.ml-tooltip", { role: "tooltip", hidden: true });
   /** @type {Chart[]} */
   #charts = [];
   /** @type {(ChartData | null)[]} What each chart showed when it was attached. */
@@ -19,6 +21,12 @@ export class Tooltips {
   #highlights = [];
   /** @type {WeakMap<Chart, HTMLElement>} The parent of each chart's buttons. */
   #buttonLayers = new WeakMap();
+  /** @type {WeakMap<Chart, KeyboardCursor>} */
+  #cursors = new WeakMap();
+  /** @param {KeyboardEvent} event */
+  #hideOnEscape = ({ key }) => {
+    if (key === "Escape") this.#hide();
+  };
   #container;
   #onTap;
 
@@ -61,8 +69,23 @@ export class Tooltips {
         // A finger leaves as soon as it lifts, before the tooltip has been read.
         if (event.pointerType === "mouse") this.#hide();
       };
+      this.#cursorOf(chart).update();
       this.#placeButtons(chart);
     }
+  }
+
+  /** @param {Chart} chart */
+  #cursorOf(chart) {
+    const existing = this.#cursors.get(chart);
+    if (existing) return existing;
+    const cursor = new KeyboardCursor(chart, {
+      onMove: (part) => this.#show(chart, part),
+      actionOf: (part) =>
+        this.#tappable(chart).includes(part) ? () => this.#onTap?.(part.value ?? "") : null,
+    });
+    this.#cursors.set(chart, cursor);
+    chart.overlay.prepend(cursor.node);
+    return cursor;
   }
 
   /** @param {Chart} chart */
@@ -72,7 +95,8 @@ export class Tooltips {
   }
 
   /**
-   * Put a button over each hotspot that can be tapped, so that the keyboard reaches it too.
+   * Put a button over each hotspot that can be tapped. Only a labelled one is a tab stop, since
+   * the keyboard's cursor reaches the others.
    * @param {Chart} chart
    */
   #placeButtons(chart) {
@@ -83,10 +107,11 @@ export class Tooltips {
     const buttons = this.#tappable(chart).map((hotspot, index) => {
       const node = existing[index] ?? button(".ml-hotspot", "");
       node.textContent = hotspot.label ?? "";
+      node.tabIndex = hotspot.label ? 0 : -1;
       node.onclick = firstClickOnly(() => this.#onTap?.(hotspot.value ?? ""));
       node.onfocus = () => this.#show(chart, hotspot);
       node.onblur = () => this.#hide();
-      node.setAttribute("aria-label", hotspot.text);
+      node.setAttribute("aria-label", [hotspot.label, hotspot.text].filter(Boolean).join(": "));
       Object.assign(node.style, chart.styleCovering(hotspot.box));
       return node;
     });
@@ -96,6 +121,7 @@ export class Tooltips {
   #hide() {
     for (const highlight of this.#highlights.splice(0)) highlight.remove();
     showText(this.node, "");
+    removeEventListener("keydown", this.#hideOnEscape);
   }
 
   /**
@@ -114,6 +140,7 @@ export class Tooltips {
     }
     showText(this.node, hotspot.text);
     this.#moveBeside(highlight);
+    addEventListener("keydown", this.#hideOnEscape);
   }
 
   /**

@@ -106,11 +106,11 @@ export function updateChildren(node, children) {
 }
 
 /**
- * Plotly's markup, such as a title, as plain text on one line.
+ * Plotly's markup, such as a title, as plain text on one line. A power gets a caret.
  * @param {string} markup
  */
 export function plainText(markup) {
-  const spaced = markup.replaceAll("<br>", " ");
+  const spaced = markup.replaceAll("<br>", " ").replaceAll("<sup>", "^");
   return new DOMParser().parseFromString(spaced, "text/html").body.textContent ?? "";
 }
 

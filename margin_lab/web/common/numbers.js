@@ -3,6 +3,7 @@
 
 /** Whole numbers from here up are shown with commas between the thousands. */
 const SMALLEST_GROUPED = 10_000;
+const SIGNIFICANT_DIGITS = 3;
 
 /**
  * @param {number} value
@@ -21,6 +22,16 @@ export function formatNumber(text) {
   const value = Number(text);
   if (Number.isInteger(value) && value >= SMALLEST_GROUPED) return value.toLocaleString("en");
   return text.replace(/^-/, "−");
+}
+
+/**
+ * A computed number, for display: whole, or else to three significant digits.
+ * @param {number} value
+ */
+export function roundedNumber(value) {
+  const isWhole = Number.isSafeInteger(value);
+  const rounded = isWhole ? value : Number(value.toPrecision(SIGNIFICANT_DIGITS));
+  return formatNumber(String(rounded)).replace(/e\+?/, "×10^").replace("-", "−");
 }
 
 /**

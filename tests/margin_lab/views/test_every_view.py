@@ -55,6 +55,18 @@ def strings_in(part):
     return [part] if isinstance(part, str) else []
 
 
+def check_for_every_reader(chart, address):
+    """Each curve has a name to read out, and each map its values. Text has the page's colour."""
+    layout, meta = chart["layout"], chart["layout"].get("meta", {})
+    if layout.get("images"):
+        assert meta.keys() & {"grid", "readings", "spots"}, address
+    for trace in chart["data"]:
+        is_guide = trace.get("hoverinfo") == "skip"
+        assert is_guide or trace.get("name") or "name" in trace.get("meta", {}), address
+    for label in layout["annotations"]:
+        assert "color" not in label.get("font", {}) or "bgcolor" in label, address
+
+
 def check(address):
     """The frame is well formed, and the risks in its tables are risks."""
     frame_key = frame_key_of(address)
@@ -69,6 +81,7 @@ def check(address):
     for chart in frame["charts"]:
         for axis in ("xaxis", "yaxis"):
             assert None not in chart["layout"][axis].get("range", []), address
+        check_for_every_reader(chart, address)
     for table in reports.tables(report).values():
         named = table.filter(regex="risk|cost|^approximation$|^near$|^far$")
         risks = named.select_dtypes("number")
