@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
 
 from ._numbers import MISSING_LABELS, MISSING_NUMBERS, is_number
 from ._wording import listed, normalised
@@ -129,9 +128,12 @@ def merged_header(rows: Rows) -> list[str]:
 
     A name spans the blanks to its right, as a merged cell does.
     """
-    headers, *lower_rows = ([*row, *[""] * (max(map(len, rows)) - len(row))] for row in rows)
+    width = max(map(len, rows))
+    headers, *lower_rows = [row + [""] * (width - len(row)) for row in rows]
     for lower in lower_rows:
-        spanned: list[str] = list(accumulate(headers, lambda left, name: name or left))
+        spanned = headers.copy()
+        for index in range(1, width):
+            spanned[index] = spanned[index] or spanned[index - 1]
         counts = Counter(name for name, part in zip(spanned, lower, strict=True) if part)
         headers = [
             f"{group} {part}".strip() if part and (not name or counts[group] > 1) else name
