@@ -30,6 +30,7 @@ def test_a_student_on_a_small_phone(browser, server_url):
         for _ in range(2):  # The answer outlasts a reload.
             expect(page.locator(".ml-verdict")).to_have_text("Not quite. The answer: It rises")
             expect(page.locator(".ml-chart")).to_have_count(3)
+            expect(page.locator(".ml-kept")).to_have_count(1)  # It is marked once it is drawn.
             expect(page.locator(".ml-verdict")).to_be_in_viewport(ratio=1)
             expect(top_chart(page)).to_be_in_viewport(ratio=1)
             expect(top_chart(page)).to_contain_text("After: s = 0.1")
