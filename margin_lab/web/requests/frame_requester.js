@@ -20,7 +20,8 @@ export const DEBOUNCE_MS = 150;
 export const TIMEOUT_MS = 45_000;
 export const FIRST_BACKOFF_MS = 250;
 export const LONGEST_BACKOFF_MS = 3000;
-export const QUEUED_MESSAGE = "The server is busy. Your picture is waiting for its turn.";
+export const FIRST_QUEUED = "The server is busy. These settings are waiting to be drawn.";
+export const REST_QUEUED = "The server is busy. The rest of the picture is waiting for its turn.";
 
 const WAITED_HEADER = "X-Margin-Lab-Waited";
 const NOT_READY = 202;
@@ -144,7 +145,8 @@ export class FrameRequester {
     this.#failuresInARow = 0;
     if (answer instanceof NotReady) {
       target.waited = answer.waited;
-      this.#handlers.onConnection(answer.queued ? QUEUED_MESSAGE : "");
+      const message = target === this.#target && stage > 0 ? REST_QUEUED : FIRST_QUEUED;
+      this.#handlers.onConnection(answer.queued ? message : "");
       return this.#resume();
     }
     this.#handlers.onConnection("");

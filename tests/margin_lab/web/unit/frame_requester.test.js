@@ -3,9 +3,10 @@ import { test } from "node:test";
 import {
   DEBOUNCE_MS,
   FIRST_BACKOFF_MS,
+  FIRST_QUEUED,
   FrameRequester,
   LONGEST_BACKOFF_MS,
-  QUEUED_MESSAGE,
+  REST_QUEUED,
   TIMEOUT_MS,
 } from "#web/requests/frame_requester.js";
 import { FakeBrowser, flush } from "./fake_browser.js";
@@ -68,13 +69,14 @@ test("a queued frame is announced, and asked for again with the time that it has
   frames.request("n=1");
   await browser.advance(DEBOUNCE_MS);
   await browser.lastRequest.answer({ waited: 1.5, queued: true }, 202);
-  assert.equal(connection.message, QUEUED_MESSAGE);
+  assert.equal(connection.message, FIRST_QUEUED);
   assert.deepEqual(shown, []);
   await answer();
   assert.equal(connection.message, "");
   await browser.lastRequest.answer({ waited: 2, queued: false }, 202);
   assert.equal(connection.message, "");
   await browser.lastRequest.answer({ waited: 3, queued: true }, 202);
+  assert.equal(connection.message, REST_QUEUED);
   frames.request("n=2");
   assert.deepEqual(queries(), ["n=1&draft=0", "n=1&draft=0", "n=1", "n=1", "n=1", "n=2&draft=0"]);
   assert.deepEqual(
