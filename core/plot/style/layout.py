@@ -160,6 +160,7 @@ def _legend(is_map: bool) -> dict[str, Any]:
     if is_map:  # A map's background is light on any page, so its colours need a light legend too.
         font = {"size": FONT_SIZE - 2, "color": INK}
         legend |= {"bgcolor": WHITE, "font": font, "indentation": -4}
+        legend["maxheight"] = 0.6  # Beside another map on a phone, it is one long column.
     return legend
 
 

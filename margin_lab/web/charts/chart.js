@@ -15,8 +15,8 @@ const LEGEND_GAP_PX = 4;
 const NARROW_CHART_PX = 430;
 /** Below this width the type shrinks in proportion. */
 const FULL_SIZE_TYPE_PX = 340;
-/** Smaller type could not be read. */
-const LEAST_SCALE = 0.7;
+/** A map has few words, which fit at this scale even on half of a phone's width. */
+const LEAST_MAP_SCALE = 0.75;
 /** Below this width, times the scale, a map's legend takes one more row. */
 const NARROW_MAP_PX = 450;
 /** Plotly's rectangle over the area between the axes. */
@@ -159,7 +159,8 @@ export class Chart {
     this.#alternative.show(data, title);
 
     const isNarrow = size.width < NARROW_CHART_PX;
-    const scale = isNarrow ? clamp(size.width / FULL_SIZE_TYPE_PX, LEAST_SCALE, 1) : theme.scale;
+    const leastScale = data.layout.meta?.map ? LEAST_MAP_SCALE : 0;
+    const scale = isNarrow ? clamp(size.width / FULL_SIZE_TYPE_PX, leastScale, 1) : theme.scale;
     const figure = styledFigure(data, { ...theme, scale }, size);
     const { margin, xaxis, yaxis } = figure.layout;
     if (data.layout.meta?.map && size.width < NARROW_MAP_PX * scale) {

@@ -30,6 +30,15 @@ function decodeImages(charts) {
   return Promise.allSettled(images.map(({ source }) => element("img", { src: source }).decode()));
 }
 
+/**
+ * In pixels, however far the page is scrolled.
+ * @param {HTMLElement} node
+ * @returns {number}
+ */
+function distanceFromPageTop({ offsetTop, offsetParent }) {
+  return offsetTop + (offsetParent instanceof HTMLElement ? distanceFromPageTop(offsetParent) : 0);
+}
+
 export class ChartGroup {
   node = element("div.ml-charts");
   /** @type {Chart[]} */
@@ -98,6 +107,9 @@ export class ChartGroup {
     this.node.dataset.count = String(charts.length);
     updateChildren(this.node, [...this.#charts.map((chart) => chart.node), this.tooltips.node]);
     this.#onPlaced?.(this.#charts.map(({ node }, index) => ({ node, data: charts[index] })));
+    // On a phone, the style sheet fits the main picture into what is left of the first screen.
+    const body = /** @type {HTMLElement | null} */ (this.node.closest(".ml-fitted"));
+    body?.style.setProperty("--ml-top", `${distanceFromPageTop(this.node)}px`);
     const style = getComputedStyle(this.node);
     const theme = {
       textColour: style.color,

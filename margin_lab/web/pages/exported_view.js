@@ -89,7 +89,7 @@ export class ExportedView {
     const heading = element("h1", {}, host?.title ?? title);
     node.append(
       element("header.ml-head", {}, heading, host && element("nav.ml-tools")),
-      element("div.ml-body", {}, main, textNode, element("div.ml-side", {}, panel)),
+      element("div.ml-body.ml-fitted", {}, main, textNode, element("div.ml-side", {}, panel)),
     );
     this.#show();
   }

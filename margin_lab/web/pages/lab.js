@@ -115,7 +115,7 @@ export class Lab {
     const main = element("div.ml-main", {}, this.#notices, this.#studySlot, chartsNode);
     node.append(
       element("header.ml-head", {}, !lead && this.#title, this.#tabs.node, this.#toolbar.node),
-      element("div.ml-body", {}, main, textNode, this.#panelSlot),
+      element("div.ml-body.ml-fitted", {}, main, textNode, this.#panelSlot),
     );
     node.addEventListener("click", commitTypedText, { capture: true });
     if (host) {

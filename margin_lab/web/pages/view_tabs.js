@@ -50,6 +50,9 @@ export class ViewTabs {
     updateChildren(this.#tabList, tabs);
     updateChildren(this.node, this.#showsTabs ? [this.#tabList] : []);
     if (losesFocus) tabs[openIndex].focus();
+    // On a phone the tabs are one row, which scrolls. The open one goes to its middle.
+    const [row, tab] = [this.node, tabs[openIndex]].map((node) => node.getBoundingClientRect());
+    if (this.#showsTabs) this.node.scrollLeft += tab.x + tab.width / 2 - (row.x + row.width / 2);
 
     showText(this.#nextButton, next && `Next: ${next.title} →`);
     this.#nextButton.onclick = firstClickOnly(() => next && this.#onChoose(next));
