@@ -18,9 +18,10 @@ run: $(RUNTIME)
 	$(BIN)/python -m margin_lab $(FLAGS)
 
 # Kernels and bytecode are compiled once, and not by each of the processes that the tests start.
-# pytest also runs the script's unit tests, which need Node.js and no package.
+# pytest also runs the script's unit tests, which need Node.js, and axe-core, which npm installs.
+# Without npm, those tests are skipped.
 test: export PYTHONDONTWRITEBYTECODE :=
-test: $(DEVELOPMENT)
+test: $(DEVELOPMENT) $(if $(shell command -v npm),$(SCRIPT_TOOLS))
 	$(BIN)/python -m core.kernels
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
 		$(BIN)/python -m pytest -n $(WORKERS) --dist worksteal $(FLAGS)
