@@ -106,7 +106,7 @@ def blurred_picture(page, box):
 def test_a_map_before_plotly_is_the_same_map_in_the_same_place(browser, server_url, phone):
     with checked_visitor(browser, phone) as page:
         plotly = held_requests(page, PLOTLY)
-        chart = page.locator(".ml-chart:not(.ml-kept)").first
+        chart = page.locator(".ml-chart").first
         square = chart.locator(".ml-overlay")
         for address in MAPS[phone::2]:
             page.goto(f"{server_url}/{address}", wait_until="commit")
