@@ -88,21 +88,23 @@ class Student:
         self._waited: dict[str, float] = {}
         self._failures_in_a_row = 0
         self._was_told = False
+        self._rested_at = math.inf
 
     async def drag(self, rng: random.Random, *, on_steps: bool) -> None:
         """Drag, and then wait for the full frame until the next drag is due."""
         start = time.monotonic()
         rest = start + DRAG_SECONDS
         values = _sweep(self._slider, rng, on_steps=on_steps)
-        base = self._link.query()
-        queries = [links.encode(base | {self._slider.name: value}) for value in values]
+        template = links.encode(self._link.query() | {self._slider.name: "VALUE"})
+        queries = [template.replace("VALUE", value) for value in values]
         self._waited, self._was_told = {}, False
+        self._rested_at = rest + REST_SECONDS
         try:
             async with asyncio.timeout_at(start + CYCLE_SECONDS):
                 await self._follow(queries, start)
                 drafts = len(self._link.view.drafts)
                 for draft in range(1, drafts + 1):
-                    await asyncio.sleep(rest + REST_SECONDS - time.monotonic())
+                    await asyncio.sleep(self._rested_at - time.monotonic())
                     while not await self._ask(queries[-1] + f"&draft={draft}" * (draft < drafts)):
                         pass
             self._tally.full.append(time.monotonic() - rest)
@@ -117,7 +119,7 @@ class Student:
             await asyncio.sleep(start + (shown + 1) / MOVES_PER_SECOND - time.monotonic())
             asked_at = time.monotonic()
             newest = min(max(int((asked_at - start) * MOVES_PER_SECOND), shown + 1), last)
-            abort_at = None if newest == last else start + DRAG_SECONDS + REST_SECONDS
+            abort_at = None if newest == last else self._rested_at
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(abort_at):
                     address = f"{queries[newest]}&draft=0"
@@ -128,7 +130,8 @@ class Student:
 
     async def _ask(self, query: str) -> bool:
         """Whether the frame came. Otherwise the page asks again."""
-        headers = {WAITED_HEADER: str(self._waited.get(query, 0))}
+        rested = REST_SECONDS if time.monotonic() >= self._rested_at else 0
+        headers = {WAITED_HEADER: str(self._waited.get(query, rested))}
         response = await self._visitor.get(f"frame/{self._page}?{query}", headers=headers)
         if response.status == 503:
             self._was_told = True

@@ -88,7 +88,8 @@ class Service:
             frame_key = replace(frame_key, chunks=run.chunks_done)
         job = Job(
             key=frame_key,
-            kind=frame_key.kind,
+            # A page that has waited is at rest, and should not queue behind those that drag.
+            kind=(frame_key.kind, bool(waited) and getattr(frame_key, "draft", None) == 0),
             affinity=frame_key.affinity,
             since=time.monotonic() - (waited or 0),
         )

@@ -11,6 +11,7 @@ is known as adaptive LIFO. Calls that are overdue then get every second turn.
 
 import math
 import time
+from collections import Counter
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -53,6 +54,7 @@ class FairQueue(Generic[Item]):
     def __init__(self, *, congested_seconds: float = math.inf) -> None:
         self._congested_seconds = congested_seconds
         self._waiting: dict[Hashable, dict[Item, Job]] = {}  # No kind's entry is empty.
+        self._keys: Counter[Hashable] = Counter()
         self._recent_seconds: dict[Hashable, float] = {}
         self._served_overdue_last: set[Hashable] = set()
 
@@ -64,15 +66,20 @@ class FairQueue(Generic[Item]):
 
     def holds(self, job: Job) -> bool:
         """Whether a job with the same key waits."""
-        return any(other.key == job.key for other in self._waiting.get(job.kind, {}).values())
+        return job.key in self._keys
 
     def add(self, item: Item, job: Job) -> None:
         self._waiting.setdefault(job.kind, {})[item] = job
+        self._keys[job.key] += 1
 
     def discard(self, item: Item, job: Job) -> None:
-        of_kind = self._waiting.get(job.kind, {})
-        if of_kind.pop(item, None) and not of_kind:
+        if not self._waiting.get(job.kind, {}).pop(item, None):
+            return
+        if not self._waiting[job.kind]:
             del self._waiting[job.kind]
+        self._keys[job.key] -= 1
+        if not self._keys[job.key]:
+            del self._keys[job.key]
 
     def charge(self, kind: Hashable, seconds: float) -> None:
         """Note that a call of this kind has held a worker for so long."""

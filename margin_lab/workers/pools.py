@@ -30,7 +30,8 @@ _MB = 2**20
 _BYTES_PER_CORE = 800 * _MB
 """The memory allowed for one core's workers of all kinds."""
 _CONGESTED_SECONDS = 1
-"""A frame that has waited this long may well be out of date before it is drawn."""
+"""A slow frame that has waited this long may well be out of date before it is drawn. Light frames
+keep their order, since a whole class's are drawn in a second or two."""
 _SLOW_NICENESS = 5
 """On a core that they share, Linux then gives a slow frame a quarter of the time against a light
 one, and three quarters against a study."""
@@ -85,7 +86,6 @@ class WorkerPools:
             min_workers=min(ready_cores, 4),
             max_queue=100 * cores,
             cpu_seconds=0.25,
-            congested_seconds=_CONGESTED_SECONDS,
             niceness=0,
         )
         self.slow = pool(

@@ -168,9 +168,11 @@ export class FrameRequester {
    */
   async #fetch(query, { target, controller }) {
     const timeout = setTimeout(() => controller.abort(), TIMEOUT_MS);
+    // The server lets settings that are at rest pass those of a drag, which have waited for 0 s.
+    const restedSeconds = this.#debounce === undefined ? DEBOUNCE_MS / 1000 : 0;
     try {
       const response = await request(`${this.#address}?${query}`, {
-        headers: { [WAITED_HEADER]: String(target.waited ?? 0) },
+        headers: { [WAITED_HEADER]: String(target.waited ?? restedSeconds) },
         signal: controller.signal,
       });
       const body = await transfer(response.json());

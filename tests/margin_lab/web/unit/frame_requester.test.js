@@ -81,7 +81,7 @@ test("a queued frame is announced, and asked for again with the time that it has
   assert.deepEqual(queries(), ["n=1&draft=0", "n=1&draft=0", "n=1", "n=1", "n=1", "n=2&draft=0"]);
   assert.deepEqual(
     browser.requests.map(({ headers }) => headers.get("X-Margin-Lab-Waited")),
-    ["0", "1.5", "0", "2", "3", "0"],
+    ["0", "1.5", String(DEBOUNCE_MS / 1000), "2", "3", "0"],
   );
   frames.cancel();
   assert.equal(connection.message, "");
