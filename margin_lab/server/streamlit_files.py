@@ -15,8 +15,12 @@ _ICON_FONT = b"font-family:Material Symbols Rounded;"
 _ICON_NAME_CHARACTERS = b"unicode-range:U+30-39,U+5F,U+61-7A;"
 """Streamlit loads its icon font of 375 kB at its start, by asking for a space in that font. An icon
 is a name such as "expand_more". With this range, the font is loaded only where an icon is shown."""
-_NO_MENU_ICONS = b'.st-key-menu [data-testid="stIconMaterial"]{display:none}'
-"""shell/style.css has this rule too, but applies only after the menu has asked for the font."""
+_NO_ICONS_AT_FIRST = (
+    b':is(.st-key-menu, [data-testid="stFileUploader"] [data-testid="stBaseButton-secondary"]) '
+    b'[data-testid="stIconMaterial"] { display: none }'
+)
+"""Hides the menu's arrows and the icon of the Upload button. A page's own style sheet would apply
+only after they had asked for the font."""
 
 
 @cache
@@ -37,5 +41,6 @@ def read(path: str) -> tuple[bytes, str]:
     file, media_type = _files()[path]
     content = file.read_bytes()
     if file.suffix == ".css" and _ICON_FONT in content:
-        content = content.replace(_ICON_FONT, _ICON_FONT + _ICON_NAME_CHARACTERS) + _NO_MENU_ICONS
+        content = content.replace(_ICON_FONT, _ICON_FONT + _ICON_NAME_CHARACTERS)
+        content += _NO_ICONS_AT_FIRST
     return content, media_type

@@ -31,7 +31,7 @@ const HATCHINGS = new Map([
   ["/", "M-6 0L0 -6M-6 6L6 -6M0 6L6 0"],
   ["\\", "M6 0L0 -6M6 6L-6 -6M0 6L-6 0"],
   ["-", "M-6 -3H6M-6 3H6"],
-  [".", "M-4 -3h2m4 0h2M-4 3h2m4 0h2"],
+  [".", [-4, 0, 4].map((y) => `M-5 ${y}h1.5m2.5 0h1.5m2.5 0h1.5`).join("")],
 ]);
 const HATCHING_WIDTH = 1.5;
 const MARKER_SYMBOLS = ["circle", "x", "x-thin"];
@@ -71,6 +71,8 @@ export function previewMap(figure) {
   const room = width - left - right;
   const side = Math.max(0, Math.min(room, height - top - bottom));
   const area = { x: left + (room - side) / 2, y: top, width: side, height: side };
+  // The frame's line, one pixel wide, lies just outside the square.
+  const frame = { x: area.x - 0.5, y: area.y - 0.5, width: side + 1, height: side + 1 };
   const heading = text(title.text, {
     x: width / 2,
     y: title.pad.t + (2 / 3) * title.font.size, // Plotly aligns the top of the capitals.
@@ -84,7 +86,7 @@ export function previewMap(figure) {
     ...images.map((one) => image(one, area)),
     // An inner svg element clips the traces to the square.
     svgElement("svg", area, ...figure.data.flatMap((trace) => traceMarks(trace, side))),
-    svgElement("rect", { ...area, fill: "none", stroke: xaxis.linecolor }),
+    svgElement("rect", { ...frame, fill: "none", stroke: xaxis.linecolor }),
     ...tickLabels(figure, area),
     legend(figure),
   );

@@ -32,7 +32,7 @@ def test_compared_trees_and_their_sentence_are_in_sight(page, server_url):
 def test_a_dialog_s_boxes_can_be_ticked_and_its_link_followed(page, server_url):
     open_chart(page, f"{server_url}/histogram")
     page.get_by_role("button", name="Present").click()
-    page.get_by_label("Hide the sentence").check()
+    page.get_by_label("Hide the answer at first").check()
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Open the stage").click()
     opened.value.get_by_role("button", name="Think first").wait_for()

@@ -124,16 +124,17 @@ def test_a_map_before_plotly_is_the_same_map_in_the_same_place(browser, server_u
             assert np.abs(blurred_picture(page, with_colour_bar) - preview).max() < 40, address
 
 
-def test_the_lab_sends_at_most_two_and_a_half_megabytes_and_no_script_twice(page, server_url):
+@pytest.mark.parametrize("path", ["", "your_data"])
+def test_the_lab_sends_at_most_2_5_megabytes_and_no_script_twice(page, server_url, path):
     messages = []
     page.on("websocket", lambda socket: socket.on("framereceived", lambda m: messages.append(m)))
-    open_chart(page, server_url)
+    open_chart(page, f"{server_url}/{path}")
     page.evaluate("document.fonts.ready")
     first_visit = page.evaluate(TRANSFERS)
     assert sum(first_visit.values()) + sum(map(len, messages)) <= MOST_BYTES, first_visit
 
-    for path in ("", "stage/histogram"):
-        open_chart(page, f"{server_url}/{path}")
+    for second_path in (path, "stage/histogram"):
+        open_chart(page, f"{server_url}/{second_path}")
         transfers = page.evaluate(TRANSFERS)
         files = [
             size for name, size in transfers.items() if "/static/" in name or "/assets/" in name
