@@ -123,12 +123,13 @@ export function describe(figure) {
   if (!allSeries.length) sentences.push(...describeMarks(figure));
   sentences.push(...describeParts(layout.meta ?? {}));
 
-  const said = sentences.join(". ");
+  /** @param {string} text */
+  const isSaid = (text) => sentences.some((sentence) => sentence.startsWith(`${text}:`));
   const labels = (layout.annotations ?? []).map(({ text }) => text);
   const legend = allSeries.length ? [] : traces.map(({ name }) => name);
   for (const [heading, markups] of Object.entries({ Labels: labels, Legend: legend })) {
     const texts = new Set(markups.map((markup) => plainText(markup ?? "")));
-    const unsaid = [...texts].filter((text) => text && !said.includes(`${text}:`));
+    const unsaid = [...texts].filter((text) => text && !isSaid(text));
     if (unsaid.length) sentences.push(`${heading}: ${unsaid.join("; ")}`);
   }
   return sentences.map((sentence) => sentence.replace(/\.?$/, ".")).join(" ");
