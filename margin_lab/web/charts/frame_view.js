@@ -51,7 +51,8 @@ export class FrameView {
   #formula = element("div.ml-formula");
   #tapHint = element("p.ml-formula", { hidden: true });
   #detailsTitle = element("summary");
-  #detailsBody = element("div.ml-details");
+  /** A wide table scrolls sideways in it, so the keyboard must reach it. */
+  #detailsBody = element("div.ml-details", { tabIndex: 0 });
   #details = element("details", { hidden: true }, this.#detailsTitle, this.#detailsBody);
   /** The text that goes with the charts. The page decides where it goes. */
   textNode = element("div.ml-text", {}, [

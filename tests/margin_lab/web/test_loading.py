@@ -31,11 +31,11 @@ def console_errors(page):
     return errors
 
 
-def with_module(source):
-    """The server's answer with all modules, where one of them has this source."""
+def with_mistake(code):
+    """The server's answer with all modules, where one of them ends with this code."""
     sources = json.loads(documents.asset(documents.asset_names()["modules"])[0])
     assert DEEP_MODULE in sources
-    return {"body": json.dumps(sources | {DEEP_MODULE: source})}
+    return {"body": json.dumps(sources | {DEEP_MODULE: sources[DEEP_MODULE] + code})}
 
 
 def requests_to(page, part):
@@ -61,8 +61,8 @@ def test_a_failed_download_is_retried(page, server_url, path, file):
 @pytest.mark.parametrize(
     ("path", "answer", "message"),
     [
-        ("margins", with_module("export function ("), "SyntaxError"),
-        ("stage/margins", with_module("export const hotspotAt = missing;"), "ReferenceError"),
+        ("margins", with_mistake("export function ("), "SyntaxError"),
+        ("stage/margins", with_mistake("missing;"), "ReferenceError"),
         ("stage/margins", {"status": 404}, "no longer has"),
     ],
 )
