@@ -81,13 +81,11 @@ export class ChartGroup {
     const showIfNewest = async (method) => {
       if (charts === this.#newest) await this.#showNow(charts, method);
     };
-    const previewed =
-      !isPlotlyLoaded() &&
-      Promise.resolve(decoded).then(async () => {
-        if (!isPlotlyLoaded()) await showIfNewest("preview");
-      });
-    const awaited = [this.#queue, decoded, previewed, loadPlotly()];
-    this.#queue = Promise.allSettled(awaited).then(() => showIfNewest("draw"));
+    const ready = Promise.resolve(decoded)
+      .then(() => (isPlotlyLoaded() ? undefined : showIfNewest("preview")))
+      .catch(reportError)
+      .then(loadPlotly); // Even from the cache, Plotly would hold up the preview while it is parsed.
+    this.#queue = Promise.allSettled([this.#queue, ready]).then(() => showIfNewest("draw"));
     return this.#queue;
   }
 
