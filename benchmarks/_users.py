@@ -99,6 +99,8 @@ class Student:
         queries = [template.replace("VALUE", value) for value in values]
         self._waited, self._was_told = {}, False
         self._rested_at = rest + REST_SECONDS
+        number = len(self._tally.full)
+        self._tally.full.append(math.inf)
         try:
             async with asyncio.timeout_at(start + CYCLE_SECONDS):
                 await self._follow(queries, start)
@@ -107,9 +109,8 @@ class Student:
                     await asyncio.sleep(self._rested_at - time.monotonic())
                     while not await self._ask(queries[-1] + f"&draft={draft}" * (draft < drafts)):
                         pass
-            self._tally.full.append(time.monotonic() - rest)
+            self._tally.full[number] = time.monotonic() - rest
         except TimeoutError:
-            self._tally.full.append(math.inf)
             self._tally.left_untold += not self._was_told
 
     async def _follow(self, queries: Sequence[str], start: float) -> None:

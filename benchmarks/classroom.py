@@ -8,6 +8,7 @@ shares one link, each has settings of their own, and no frame is asked for twice
 - "in 8 s" is the share of drags that got it before the next, in each half of the run.
 - "untold" counts the other drags whose page never said that it was waiting.
 - "replaced" counts the workers that ended.
+- "cores" is the server's processor time over the clock's. It is unknown if a worker ended.
 
 The peer is a Streamlit app with one slider and a two-point chart, which draws nothing during a
 drag. The clients share the machine with the server.
@@ -38,7 +39,7 @@ from .frames import HARD_CURVES
 
 _HEADER = (
     f"{'students':<22}{'frames/s':>9}{'draft ms':>9}{'full ms':>9}{'95th':>7}{'in 8 s':>11}"
-    f"{'untold':>8}{'replaced':>9}"
+    f"{'untold':>8}{'replaced':>9}{'cores':>7}"
 )
 _BESIDE_CURVES = "beside"
 _COSTLIEST = "costliest"
@@ -77,15 +78,17 @@ async def attend(server: Server, lecture: Lecture, rng: random.Random) -> tuple[
 
 def report(server: Server, name: str, lecture: Lecture, rng: random.Random) -> bool:
     """Print one row. Returns whether all went without an error."""
-    start = time.monotonic()
+    start, used = time.monotonic(), processor_seconds(server)
     tally, replaced = asyncio.run(attend(server, lecture, rng))
-    rate = tally.frames / (time.monotonic() - start)
+    seconds = time.monotonic() - start
+    rate = tally.frames / seconds
+    cores = np.nan if replaced else (processor_seconds(server) - used) / seconds
     halves = np.array_split(np.isfinite(tally.full), min(2, len(tally.full)) or 1)
     shares = " ".join(f"{half.mean():.0%}" for half in halves)
     print(
         f"{name:<22}{rate:>9.1f}{milliseconds(tally.first, 50):>9.0f}"
         f"{milliseconds(tally.full, 50):>9.0f}{milliseconds(tally.full, 95):>7.0f}{shares:>11}"
-        f"{tally.left_untold:>8}{replaced:>9}",
+        f"{tally.left_untold:>8}{replaced:>9}{cores:>7.1f}",
         flush=True,
     )
     for address, runs in tally.studies.items():
