@@ -14,7 +14,7 @@ from .curves import curve, curve_slopes
 from .eta_plots import cross_section, eta
 from .figure3 import figure3_decay, figure3_lines
 from .floor import floor_curves, slalom
-from .held_out import held_out_curve, held_out_errors, held_out_tree, held_out_variables
+from .held_out import held_out_errors, held_out_tree, held_out_variables
 from .held_out_plane import held_out_map
 from .histogram import cells, wrong_votes
 from .histogram_risk import points_needed, risk_against_s
@@ -59,7 +59,6 @@ __all__ = [
     "figure3_lines",
     "floor_curves",
     "guide_against_n",
-    "held_out_curve",
     "held_out_errors",
     "held_out_map",
     "held_out_tree",

@@ -1,12 +1,8 @@
 """The results of `held_out`, in the data's own names and units. Names stay plain text."""
 
-import reprlib
-
 import numpy as np
 
-from .._errors import InputError
 from ..data.held_out import HeldOut
-from ..data.held_out_curve import HeldOutCurve
 from ..data.held_out_plane import check_held_out
 from . import style, tree_drawing, tree_labels
 from .style import Figure, Trace
@@ -115,34 +111,6 @@ def held_out_errors(fit: HeldOut) -> Figure:
         tickformat=".3~%",
     )
     return _labelled_rows(traces, x_axis, labels, title="Errors on held-out rows", label_gap=12)
-
-
-def held_out_curve(curve: HeldOutCurve) -> Figure:
-    """Draw each rule's mean held-out error against the number of training rows, with a 95% band.
-
-    Parameters
-    ----------
-    curve : the result of `core.held_out_curve`.
-    """
-    if not isinstance(curve, HeldOutCurve):
-        raise InputError(f"curve must come from held_out_curve; got {reprlib.repr(curve)}.")
-    bands, lines = [], []
-    for method, part in curve.errors.groupby("method"):
-        name, symbol = _NAMES_AND_SYMBOLS[str(method)]
-        colour = style.method_colour(str(method))
-        bands.append(style.band(part["rows"], part["low"], part["high"], "", colour))
-        marks = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 11}}
-        tooltip = {"hovertemplate": "%{y:.1%} with %{x:,} rows<extra></extra>", "cliponaxis": False}
-        lines.append(style.line(part["rows"], part["error"], name, colour) | marks | tooltip)
-    sizes = curve.errors["rows"].unique()
-    ticks = {"tickvals": sizes, "ticktext": [f"{size:,}" for size in sizes]}
-    error = "mean of the classes' errors" if curve.is_balanced else "held-out error"
-    return style.figure(
-        [*bands, *lines],
-        style.log_axis("training rows", sizes) | ticks,
-        style.axis(error, rangemode="tozero", tickformat=".3~%"),
-        title="Would more rows help?",
-    )
 
 
 def _labelled_rows(

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 import core
+from core.plot import style
 
 from ..model.view import View
 from ..model.words import as_code, count, figure, leaf_count, percent
@@ -226,7 +227,24 @@ def more_rows(curve: core.HeldOutCurve) -> MoreRows:
 
 
 def error_curves(report: MoreRows) -> core.plot.Figure:
-    return core.plot.held_out_curve(report.curve)
+    rules = {"histogram": ("Histogram rule", "square"), "tree": ("Pruned tree", "triangle-up")}
+    bands, lines = [], []
+    for method, part in report.errors.groupby("method"):
+        name, symbol = rules[str(method)]
+        colour = style.method_colour(str(method))
+        bands.append(style.band(part["rows"], part["low"], part["high"], "", colour))
+        marks = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 11}}
+        tooltip = {"hovertemplate": "%{y:.1%} with %{x:,} rows<extra></extra>", "cliponaxis": False}
+        lines.append(style.line(part["rows"], part["error"], name, colour) | marks | tooltip)
+    sizes = report.errors["rows"].unique()
+    ticks = {"tickvals": sizes, "ticktext": [f"{size:,}" for size in sizes]}
+    error = "mean of the classes' errors" if report.curve.is_balanced else "held-out error"
+    return style.figure(
+        [*bands, *lines],
+        style.log_axis("training rows", sizes) | ticks,
+        style.axis(error, rangemode="tozero", tickformat=".3~%"),
+        title="Would more rows help?",
+    )
 
 
 def _more_rows_sentence(report: MoreRows) -> str:

@@ -27,7 +27,6 @@ ARGUMENTS = {
     "decision_regions": lambda: (P, 30, ["histogram"]),
     "figure3_decay": lambda: (figure3_rows(),),
     "figure3_lines": lambda: (figure3_rows(),),
-    "held_out_curve": lambda: (np.arange(24.0)[:, None], np.arange(24) % 2),
     "learnt_boundary": lambda: (P, core.exact_learning_curve(P, [100]).iloc[0]),
     "measured_slopes": lambda: (core.learning_curves({1: P}, [10, 30], ["histogram"]).run(),),
     "points_needed": lambda: (P, 0.05, 0.5),
