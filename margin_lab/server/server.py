@@ -3,13 +3,14 @@
 import asyncio
 import gc
 import hashlib
+import platform
 import signal
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cached_property
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,6 @@ from ..workers.pools import Capacity
 from . import network
 from .service import Service
 
-_LIBRARIES = ("numpy", "pandas", "plotly", "scikit-learn", "scipy")
 _SOURCE_SUFFIXES = (".py", ".toml", ".json", ".csv")
 _CLASSROOM_HINT = """\
   Other devices cannot connect directly. To open the lab to a class on your network, start it with
@@ -51,8 +51,11 @@ class Server:
         """A digest of all that a frame depends on, besides its link and a teacher's lesson.
 
         It is part of each frame's ETag, so no cache serves a frame of other code or libraries.
+        Every installed library counts, because optional and indirect ones shape frames too.
         """
-        digest = hashlib.sha256(" ".join(map(version, _LIBRARIES)).encode())
+        headers = (package.metadata for package in distributions())
+        libraries = sorted({f"{one.get('Name')}=={one.get('Version')}" for one in headers})
+        digest = hashlib.sha256(" ".join([platform.python_version(), *libraries]).encode())
         for folder in (Path(core.__file__).parent, Path(__file__).parents[1]):
             for file in sorted(folder.rglob("*")):
                 if file.suffix in _SOURCE_SUFFIXES and file.is_file():
