@@ -1,6 +1,8 @@
 // Requests to the server. Their failures have a class of their own, so that a caller can retry
 // those and let every other error through to the loader, which reports it.
 
+/** A proxy's statuses for a request whose body, address or headers are too long. */
+const TOO_LONG = [413, 414, 431];
 const SERVICE_UNAVAILABLE = 503;
 const NO_ANSWER = "No answer from the server.";
 
@@ -37,6 +39,9 @@ export async function request(address, options) {
   const response = await transfer(fetch(address, options));
   if (response.ok) return response;
   if (response.status === SERVICE_UNAVAILABLE) throw new ServerBusy("The server is busy.");
+  if (TOO_LONG.includes(response.status)) {
+    throw new Refusal("This link is too long for the server. Shorten or reset some settings.");
+  }
   // Our server explains itself in JSON. Anything else is from a proxy that could not reach it.
   const { error } = await transfer(response.json());
   throw typeof error === "string" ? new Refusal(error) : new NetworkError(NO_ANSWER);

@@ -159,6 +159,17 @@ test("every kind of network failure is explained and retried", async () => {
   }
 });
 
+test("a link that is too long for a proxy is refused, and not asked for again", async () => {
+  for (const status of [413, 414, 431]) {
+    const { browser, frames, shown, connection } = setUp();
+    frames.request("n=1");
+    await browser.lastRequest.answer("<h1>Request-URI Too Large</h1>", status);
+    await browser.advance(HOUR_MS);
+    assert.match(shown[0].refusal ?? "", /too long/);
+    assert.deepEqual([browser.requests.length, connection.message], [1, ""]);
+  }
+});
+
 test("the wait between attempts doubles up to its limit, and ends when the network is back", async () => {
   const { browser, frames } = setUp();
   frames.request("n=1");
