@@ -23,8 +23,8 @@ import core
 from benchmarks.histogram import seconds
 from benchmarks.trees import eleven_fits
 from core.kernels import warm_up
-from margin_lab.views.method_choice import METHOD_CHOICE
-from margin_lab.views.race import RACE_N, REPEATS, SMALLEST_N
+from margin_lab.views.curves.method_choice import METHOD_CHOICE
+from margin_lab.views.curves.race import RACE_N, REPEATS, SMALLEST_N
 
 RACE_REPEATS = 3
 TEST_POINTS = 2**13

@@ -115,8 +115,8 @@ def _compared(earlier: LinkedView, later: LinkedView, index: int, format: int) -
     if not moved:
         return [alone]
     faded = {"name": style.escape(labels[0]), "opacity": _FADED_OPACITY, "mode": "markers"}
-    before = [trace | faded | {"showlegend": trace is moved[0]} for trace in moved]
-    return [charts[0] | {"data": [*before, *alone["data"]]}]
+    markers = [trace | faded | {"showlegend": trace is moved[0]} for trace in moved]
+    return [charts[0] | {"data": [*markers, *alone["data"]]}]
 
 
 def _named(figure: core.plot.Figure, mode: str) -> list[style.Trace]:

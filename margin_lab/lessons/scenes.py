@@ -13,7 +13,7 @@ from ..model.links import Link
 from ..model.view import Topic, call
 from ..model.words import as_code
 from ..views import catalogue
-from ..views.exact_rules import SIZES, simulated_rules
+from ..views.curves.rules import SIZES, simulated_rules
 from . import quantities
 from .toml_file import Table
 

@@ -13,7 +13,10 @@ import pytest
 import core
 from margin_lab.frames import pages
 from margin_lab.model.words import figure, power_of_ten
-from margin_lab.views import exact_charts, exact_rules, exact_summary, exact_text
+from margin_lab.views.curves import charts as curve_charts
+from margin_lab.views.curves import rules as curve_rules
+from margin_lab.views.curves import summary as curve_summary
+from margin_lab.views.curves import text as curve_text
 from tests.margin_lab.views.every import frame_key_of, report_of
 from tests.margin_lab.views.test_every_view import run_script
 from tests.margin_lab.views.test_histogram import bold_numbers
@@ -23,11 +26,11 @@ RULES = ["histogram", "neighbours", "window"]
 
 def histogram_alone(query):
     (report,) = frame_key_of(f"/curves?{query}", 0).reports()
-    return report, exact_text.describe(report)
+    return report, curve_text.describe(report)
 
 
 def histogram_details(query):
-    return exact_text.details(histogram_alone(query)[0])
+    return curve_text.details(histogram_alone(query)[0])
 
 
 def with_slopes(report, slopes):
@@ -43,7 +46,7 @@ def names(figure):
 
 def slope_rows(report):
     """The words and numbers in each row of the chart of slopes, by the rule's name."""
-    figure, rows = exact_charts.slope_chart(report), {}
+    figure, rows = curve_charts.slope_chart(report), {}
     for label in figure.layout.annotations:
         numbers = [one.text[0] for one in figure.data if one.text and one.y[0] == label.y]
         name, *words = re.sub("</?b>|\N{EN SPACE}", "", ", ".join([label.text, *numbers])).split(
@@ -59,7 +62,7 @@ def with_rows(address, rows):
 
 def made_up_rows(*, at_a_million, relative_error=0.01, last_n=10**9):
     """Rows of `simulate` for the tree, whose risk falls like 1/√n."""
-    n = np.array(exact_rules.SIZES)
+    n = np.array(curve_rules.SIZES)
     risk = np.where(n <= last_n, at_a_million * (n / 1e6) ** -0.5, np.nan)
     columns = {"method": "tree", "n": n, "excess_risk": risk, "std_error": relative_error * risk}
     why_not = np.where(n <= last_n, "", "The grid runs out.")
@@ -68,7 +71,7 @@ def made_up_rows(*, at_a_million, relative_error=0.01, last_n=10**9):
 
 def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
     report = report_of("/curves")
-    sentence = exact_text.describe(report)
+    sentence = curve_text.describe(report)
     histogram, _, window = (report.curve(rule)["excess_risk"].iloc[-1] for rule in RULES)
     assert 0.9 * histogram / window < report.risk_ratio < histogram / window
     assert sentence == (
@@ -76,7 +79,7 @@ def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
         f"**{report.risk_ratio:g} times** as large for the histogram, despite its better general "
         "guarantee."
     )
-    details = exact_text.details(report)
+    details = curve_text.details(report)
     rows = slope_rows(report)
     assert rows["histogram"] == ["n = 10⁶ to 10⁹", "0.50", "0.444"]
     assert rows["neighbours"] == rows["window"] == ["n = 10⁶ to 10⁹", "0.60", "0.333"]
@@ -87,19 +90,19 @@ def test_the_slopes_are_those_of_the_family_and_the_plug_in_rules_win():
     assert f"{2 * h / s:.2g} times as wide as the best cell and average over" in details
     assert core.window_risk(report.P, 10**9, h) < core.expected_excess_risk(report.P, 10**9, s)
     assert core.window_risk(report.P, 10**9, h) < core.approximation_error(report.P, 2 * h)
-    assert names(exact_charts.risk_chart(report)) == ["histogram", "neighbours", "window"]
+    assert names(curve_charts.risk_chart(report)) == ["histogram", "neighbours", "window"]
 
 
 def test_each_curve_is_shown_as_it_is_ready():
     for draft, ready in enumerate((["histogram"], ["histogram", "neighbours"])):
         (report,) = frame_key_of("/curves", draft).reports()
-        assert names(exact_charts.risk_chart(report)) == ready
-        assert "Still computing" in exact_text.describe(report)
-        assert "lowest" not in exact_text.describe(report)
+        assert names(curve_charts.risk_chart(report)) == ready
+        assert "Still computing" in curve_text.describe(report)
+        assert "lowest" not in curve_text.describe(report)
 
 
 def test_where_the_grid_fits_the_plug_in_rules_are_not_said_to_win():
-    sentence = exact_text.describe(report_of("/curves?line_slope=0"))
+    sentence = curve_text.describe(report_of("/curves?line_slope=0"))
     assert "s = 0.555 fits the boundary" in sentence
     assert "lowest" not in sentence
 
@@ -115,7 +118,7 @@ def test_alignment_is_claimed_only_where_the_grids_beside_it_are_worse():
     report, _ = histogram_alone("boundary=checker")
     s = report.curve("histogram")["s"].iloc[-1]
     beside = core.risk_against_s(report.P, 10**9, [0.96 * s, 1.04 * s])["excess_risk"]
-    assert "lines up" in exact_text.details(report)
+    assert "lines up" in curve_text.details(report)
     assert beside.min() > 2 * report.curve("histogram")["excess_risk"].iloc[-1]
     assert "lines up" not in histogram_details("boundary=checker&d=10")
     assert "In 10 dimensions" in histogram_details("boundary=checker&d=10")
@@ -130,7 +133,7 @@ def test_a_fixed_s_is_shown_and_has_no_guarantee():
         in sentence
     )
     assert "no guarantee" in slope_rows(report)["histogram"]
-    assert names(exact_charts.risk_chart(report)) == ["histogram, s = 0.3"]
+    assert names(curve_charts.risk_chart(report)) == ["histogram, s = 0.3"]
     assert "s" in dict(frame_key_of("/curves?schedule=fixed").values)
     assert "s" not in dict(frame_key_of("/curves").values)
 
@@ -147,7 +150,7 @@ def test_a_typed_eta_has_slopes_and_no_guarantee():
     report, sentence = histogram_alone("boundary=formula")
     assert bold_numbers(sentence) == [pytest.approx(0.5, abs=0.03)]
     assert "no guarantee" in slope_rows(report)["histogram"]
-    assert "no guarantee" in exact_text.details(report)
+    assert "no guarantee" in curve_text.details(report)
 
 
 @pytest.mark.parametrize(
@@ -163,12 +166,12 @@ def test_a_curve_that_ends_says_so_in_the_chart_and_the_sentence():
     last = report.curve("window").dropna(subset="excess_risk")["n"].max()
     assert last == report.number("window", "last_n") < 10**9
     assert slope_rows(report)["window"][0].endswith(f"to {power_of_ten(round(np.log10(last)))}")
-    assert "why a curve ends early" in exact_text.describe(report)
+    assert "why a curve ends early" in curve_text.describe(report)
     reason = report.curve("window")["why_not"].iloc[-1]
-    assert reason[1:] in exact_text.details(report)
+    assert reason[1:] in curve_text.details(report)
     ends = [
         10**one.x
-        for one in exact_charts.risk_chart(report).layout.annotations
+        for one in curve_charts.risk_chart(report).layout.annotations
         if one.text == "ends"
     ]
     assert pytest.approx(last) in ends
@@ -189,10 +192,10 @@ def test_a_slope_below_its_guarantee_is_named_with_the_slope_of_its_whole_curve(
     report = report_of("/curves?boundary=circle&alpha=3&noise=-0.55,0.62,0.35,1,4")
     assert report.neighbours_slope < report.plug_in_guarantee < report.window_slope
     first, *_, last = report.curve("neighbours")["excess_risk"]
-    details = exact_text.details(report)
+    details = curve_text.details(report)
     assert "The slope for neighbours is below its guarantee" in details
     assert f"From n = 10² it averages {np.log10(first / last) / 7:.2f}." in details
-    sentence = exact_text.describe(report)
+    sentence = curve_text.describe(report)
     assert "a slope below its guarantee" in sentence
 
 
@@ -200,15 +203,15 @@ def test_a_slope_below_its_guarantee_is_named_with_the_slope_of_its_whole_curve(
 def test_just_the_rules_below_their_guarantees_are_named(slopes):
     # The guarantees are 0.444 for the histogram, and 0.5 for plug-in rules on these dense data.
     report = with_slopes(report_of("/curves"), dict(zip(RULES, slopes, strict=True)))
-    named = "".join(re.findall(r"The slope for (.*?) is below", exact_text.details(report)))
-    assert ("below its guarantee" in exact_text.describe(report)) == (0.4 in slopes)
+    named = "".join(re.findall(r"The slope for (.*?) is below", curve_text.details(report)))
+    assert ("below its guarantee" in curve_text.describe(report)) == (0.4 in slopes)
     assert [rule in named for rule in RULES] == [slope == 0.4 for slope in slopes]
 
 
 def test_a_gap_that_rounding_hides_is_shown_to_more_places():
     report = with_slopes(report_of("/curves"), {"window": 0.4981})
     assert "0.50" in slope_rows(report)["window"]
-    assert "The slope for the window (0.4981) is below" in exact_text.details(report)
+    assert "The slope for the window (0.4981) is below" in curve_text.details(report)
 
 
 @pytest.mark.parametrize(
@@ -232,8 +235,8 @@ def test_a_winner_is_named_only_where_it_is_clearly_ahead(risks, finding):
     report = report_of("/curves")
     pairs = zip(RULES, risks, strict=True)
     tables = {rule: report.curve(rule).assign(excess_risk=risk) for rule, risk in pairs}
-    ranking = exact_summary.rank(tables, 10**9)
-    assert finding in exact_text.describe(replace(report, by_rule=tables, ranking=ranking))
+    ranking = curve_summary.rank(tables, 10**9)
+    assert finding in curve_text.describe(replace(report, by_rule=tables, ranking=ranking))
 
 
 @pytest.mark.parametrize(
@@ -242,7 +245,7 @@ def test_a_winner_is_named_only_where_it_is_clearly_ahead(risks, finding):
 )
 def test_the_sentence_has_at_most_forty_words(query):
     words = re.sub(
-        r"\b([ns]) = ", r"\1=", exact_text.describe(report_of(f"/curves{query}"))
+        r"\b([ns]) = ", r"\1=", curve_text.describe(report_of(f"/curves{query}"))
     ).split()
     assert len(words) <= 40
 
@@ -252,20 +255,20 @@ def test_the_plug_in_rules_are_not_said_to_win_where_the_histogram_does(boundary
     report = report_of(f"/curves?boundary={boundary}")
     histogram, *others = (table["excess_risk"].iloc[-1] for table in report.by_rule.values())
     assert histogram < min(others)
-    assert not re.search(r"lowest for \*\*(neighbours|the window)", exact_text.describe(report))
-    assert f"the risk is {figure(histogram)} for the histogram" in exact_text.details(report)
+    assert not re.search(r"lowest for \*\*(neighbours|the window)", curve_text.describe(report))
+    assert f"the risk is {figure(histogram)} for the histogram" in curve_text.details(report)
 
 
 def test_a_best_s_of_one_is_put_down_to_the_cap_only_where_a_larger_s_is_better():
     report, _ = histogram_alone("d=10")
     n, s = report.capped_n, report.uncapped_s
-    assert "the best s is 1 only because [BS] stops there" in exact_text.details(report)
+    assert "the best s is 1 only because [BS] stops there" in curve_text.details(report)
     assert report.curve("histogram").set_index("n").loc[n, "s"] == 1 < s
     risk = core.expected_excess_risk(report.P, n, s)
     assert report.uncapped_risk == pytest.approx(risk, rel=0.01)
     assert risk < core.expected_excess_risk(report.P, n, 1)
     for query in ("boundary=circle", "d=10&schedule=fixed&s=1"):
-        assert "stops there" not in exact_text.details(histogram_alone(query)[0])
+        assert "stops there" not in curve_text.details(histogram_alone(query)[0])
 
 
 def typed(eta):
@@ -279,9 +282,9 @@ def test_an_eta_of_one_half_is_refused_in_plain_words():
 @pytest.mark.parametrize("eta", ["0", "1", "0.6 + 0.1*x1", "where(x1 > 0, 0.5, 0.1)"])
 def test_an_eta_that_never_crosses_one_half_is_said_to_have_no_boundary(eta):
     report = report_of(typed(eta))
-    assert "no boundary to learn" in exact_text.describe(report)
-    assert ("No risk is large enough" in exact_text.describe(report)) == (eta in ("0", "1"))
-    assert names(exact_charts.risk_chart(report)) == RULES
+    assert "no boundary to learn" in curve_text.describe(report)
+    assert ("No risk is large enough" in curve_text.describe(report)) == (eta in ("0", "1"))
+    assert names(curve_charts.risk_chart(report)) == RULES
 
 
 @pytest.mark.parametrize(
@@ -298,7 +301,7 @@ def test_a_simulated_curve_leads_only_beyond_its_errors(share_of_window, relativ
         at_a_million=share_of_window * window, relative_error=relative_error, last_n=10**6
     )
     report = with_rows("/curves", rows)
-    sentence, details = exact_text.describe(report), exact_text.details(report)
+    sentence, details = curve_text.describe(report), curve_text.details(report)
     assert f"at n = 10⁶ the risk is lowest for {leaders}" in sentence
     assert "despite" not in sentence or "tree" not in leaders  # The tree has no guarantee here.
     assert len(sentence.replace("n = ", "n=").split()) <= 40
@@ -314,12 +317,12 @@ def test_a_simulated_curve_leads_only_beyond_its_errors(share_of_window, relativ
 
 def test_samples_without_an_error_do_not_prove_that_a_rule_is_the_best():
     report = with_rows("/curves", made_up_rows(at_a_million=0))
-    assert "**the window and the tree**, too close to call" in exact_text.describe(report)
+    assert "**the window and the tree**, too close to call" in curve_text.describe(report)
 
 
 def test_the_two_kinds_of_band_hold_what_they_name_and_look_different():
     report = with_rows("/curves", made_up_rows(at_a_million=1e-4, relative_error=0.1))
-    figure = exact_charts.risk_chart(report)
+    figure = curve_charts.risk_chart(report)
     of_samples, of_mean = figure.select_traces({"fill": "toself"})
     assert (of_samples.fillpattern.shape, of_mean.fillpattern.shape) == ("|", None)
     legend = {one.name: one.marker.pattern.shape for one in figure.select_traces({"type": "bar"})}
@@ -340,13 +343,13 @@ def test_the_bound_is_drawn_against_its_quantile_and_is_solid_only_where_proved(
         quantile,
         dotted,
         solid,
-    ) = exact_charts.risk_chart(report).data
+    ) = curve_charts.risk_chart(report).data
     theorem = core.HistogramBound(core.margin_constants(report.P), tau)
-    table = theorem.against_n(exact_rules.SIZES)
+    table = theorem.against_n(curve_rules.SIZES)
     is_proved = table["condition_9"] & table["condition_10"]
     assert np.isfinite(solid.y).tolist() == is_proved.tolist()
     assert dotted.y[-1] == pytest.approx(table["bound"].iloc[-1])
-    assert ("proves no bound" in exact_text.describe(report)) != is_proved.iloc[-1]
+    assert ("proves no bound" in curve_text.describe(report)) != is_proved.iloc[-1]
     risks = core.sample_risks(report.P, 100, min(table["s_n"][0], 1), seed=1)
     # Few labellings are possible, so the risk has atoms. Each risk is good to 0.5%.
     below, up_to = (np.mean(risks <= factor * quantile.y[0]) for factor in (0.99, 1.01))
@@ -385,20 +388,20 @@ def test_a_curve_that_has_ended_is_not_searched_again_and_stays_ended(monkeypatc
     assert (len(chunks), max(asked)) == (len(study), 10**4)
     done = len(study) // 2
     resumed = pd.concat([*chunks[:done], *study.after(done)])
-    expected = exact_rules.simulated_tables(pd.concat(chunks))["tree"]
-    pd.testing.assert_frame_equal(exact_rules.simulated_tables(resumed)["tree"], expected)
+    expected = curve_rules.simulated_tables(pd.concat(chunks))["tree"]
+    pd.testing.assert_frame_equal(curve_rules.simulated_tables(resumed)["tree"], expected)
 
 
 def test_in_more_dimensions_the_simulated_curves_say_why_they_are_missing():
     report = with_rows("/curves?d=3", frame_key_of("/curves?d=3").study().run())
     assert report.compared_n == 10**9
     assert slope_rows(report)["tree"] == ["no curve", "see Details"]
-    assert "need d = 2" in exact_text.details(report)
+    assert "need d = 2" in curve_text.details(report)
 
 
 def test_a_tap_on_each_point_leads_to_that_point():
     report = with_rows("/curves", made_up_rows(at_a_million=1e-4))
-    spots = exact_charts.risk_chart(report).layout.meta["spots"]
+    spots = curve_charts.risk_chart(report).layout.meta["spots"]
     for row in report.curves.itertuples():
         x, y = np.log10([row.n, row.excess_risk])
         (spot,) = [
@@ -419,7 +422,7 @@ def test_a_tap_on_each_point_leads_to_that_point():
     ],
 )
 def test_a_point_without_a_map_says_why_and_leads_back(query, cause):
-    figure = exact_charts.slopes_or_map(report_of(f"/curves?{query}"))
+    figure = curve_charts.slopes_or_map(report_of(f"/curves?{query}"))
     assert cause in figure.layout.annotations[0].text.replace("<br>", " ")
     assert figure.layout.meta["spots"][0]["value"] == "none"
 

@@ -9,8 +9,8 @@ import pytest
 import core
 from margin_lab.model.view import call
 from margin_lab.views import catalogue
-from margin_lab.views.race import RACE
-from margin_lab.views.regions import REGIONS
+from margin_lab.views.curves.race import RACE
+from margin_lab.views.curves.regions import REGIONS
 
 FAST = ("histogram", "tv_histogram", "partitioning")
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 import core
 
-from ..model.control_types import Several
+from ...model.control_types import Several
 
 METHOD_CHOICE = Several(
     name="methods",

@@ -11,8 +11,8 @@ from scipy import stats
 
 import core
 
-from .exact_causes import ZERO_RISK
-from .exact_rules import SIZES
+from .causes import ZERO_RISK
+from .rules import SIZES
 
 SLOPE_DECADES = 3
 """A quoted slope is the mean over this many powers of ten, at the end of its curve."""

@@ -7,11 +7,11 @@ import pandas as pd
 
 import core
 
-from ..model import controls
-from ..model.control_types import GridNumber, Number
-from ..model.presets import Preset
-from ..model.view import Repeats, View
-from ..model.words import count, figure
+from ...model import controls
+from ...model.control_types import GridNumber, Number
+from ...model.presets import Preset
+from ...model.view import Repeats, View
+from ...model.words import count, figure
 from .method_choice import (
     METHOD_CHOICE,
     method_table,

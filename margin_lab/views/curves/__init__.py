@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import core
 
-from ..model import controls, presets
-from ..model.control_types import Choice
-from ..model.view import Headline, Topic, View
-from .exact import learning_curves
-from .exact_charts import as_power_of_ten, point_key, risk_chart, slopes_or_map
-from .exact_rules import SIZES, declared_curves, exact_rules, simulate, simulated_rules
-from .exact_text import describe, details, joined_phrases
+from ...model import controls, presets
+from ...model.control_types import Choice
+from ...model.view import Headline, Topic, View
+from .charts import as_power_of_ten, point_key, risk_chart, slopes_or_map
 from .race import RACE
 from .regions import REGIONS
+from .report import learning_curves
+from .rules import SIZES, declared_curves, exact_rules, simulate, simulated_rules
+from .text import describe, details, joined_phrases
 
 SCHEDULE = Choice(
     name="schedule",

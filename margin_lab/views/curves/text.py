@@ -6,11 +6,11 @@ The sentence gives one finding. Causes and qualifications are in the details.
 import math
 from collections.abc import Iterable
 
-from ..model.words import figure, listed
-from .exact import Curves
-from .exact_charts import LARGEST_BOUND_DRAWN, as_power_of_ten, short_name, two_places
-from .exact_rules import SIZES, declared_curves, exact_rules, simulated_rules
-from .exact_summary import SLOPE_DECADES, RuleSummary, rows_at
+from ...model.words import figure, listed
+from .charts import LARGEST_BOUND_DRAWN, as_power_of_ten, short_name, two_places
+from .report import Curves
+from .rules import SIZES, declared_curves, exact_rules, simulated_rules
+from .summary import SLOPE_DECADES, RuleSummary, rows_at
 
 _ALIGNED_GAIN = 3
 """A grid is said to line up with the boundary from this ``alignment_gain`` on. It is a judgement:

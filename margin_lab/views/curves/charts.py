@@ -10,10 +10,10 @@ import pandas as pd
 import core
 from core.plot import style
 
-from ..model.words import figure, power_of_ten
-from .exact import Curves, Tapped
-from .exact_rules import SIZES, declared_curves, simulated_rules
-from .exact_summary import RuleSummary, rows_at
+from ...model.words import figure, power_of_ten
+from .report import Curves, Tapped
+from .rules import SIZES, declared_curves, simulated_rules
+from .summary import RuleSummary, rows_at
 
 LARGEST_BOUND_DRAWN = 1000
 """A risk is at most 1, so a far larger bound would only squash the curves."""

@@ -9,9 +9,9 @@ import pandas as pd
 
 import core
 
-from ..model import controls
-from ..model.view import View
-from ..model.words import figure, listed
+from ...model import controls
+from ...model.view import View
+from ...model.words import figure, listed
 from .method_choice import (
     METHOD_CHOICE,
     method_table,

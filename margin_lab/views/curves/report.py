@@ -10,9 +10,9 @@ import pandas as pd
 
 import core
 
-from .exact_causes import better_side_beyond_cap, grid_findings, window_against_cell
-from .exact_rules import SIZES, declared_curves, exact_rules, simulated_tables
-from .exact_summary import Ranking, RuleSummary, last_common_n, rank, summarise
+from .causes import better_side_beyond_cap, grid_findings, window_against_cell
+from .rules import SIZES, declared_curves, exact_rules, simulated_tables
+from .summary import Ranking, RuleSummary, last_common_n, rank, summarise
 
 
 @dataclass(frozen=True)
