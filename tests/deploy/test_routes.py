@@ -77,10 +77,10 @@ def test_a_new_session_opens_the_page_of_its_address(server_url, topic):
 def test_the_stage_may_be_framed_and_its_assets_kept(get, server_url):
     response, page = get(server_url, "stage/histogram")
     assert not {"X-Frame-Options", "Content-Security-Policy"} & set(response.headers)
-    names = re.findall(r'"(?:\./)?(assets/[^"]+)"', page)
-    assert len(names) >= 3
-    for name in names:
-        asset, _ = get(server_url, f"stage/{name}")
+    names = json.loads(re.search(r'"assets": ?(\{.*?\})', page)[1])
+    assert names.keys() >= {"plotly", "style", "modules"}
+    for name in names.values():
+        asset, _ = get(server_url, f"stage/assets/{name}")
         assert "immutable" in asset.headers["Cache-Control"]
 
 
