@@ -7,8 +7,10 @@ from starlette.middleware import Middleware
 
 from core import InputError
 
+from . import compile_cache
 from .guard import Guard
 from .routes import Routes
+from .send_timeout import SendTimeout
 from .server import Server
 
 
@@ -16,11 +18,17 @@ def app_arguments(get_option: Callable[[str], Any]) -> dict[str, Any]:
     """The keyword arguments of `st.App`. ``get_option`` gives Streamlit's settings by name.
 
     A request passes the guard, then the lab's own routes, and only then reaches Streamlit. A bad
-    environment variable ends the program with its message, and without a traceback.
+    environment variable, or nowhere to keep compiled code, ends the program with a message, and
+    without a traceback.
     """
     try:
+        compile_cache.require_writable()
         server = Server(get_option)
     except InputError as bad_setting:
         raise SystemExit(bad_setting) from None
-    middleware = [Middleware(Guard, get_option=get_option), Middleware(Routes, server=server)]
+    middleware = [
+        Middleware(SendTimeout, is_stopping=lambda: server.service.pools.light.closed),
+        Middleware(Guard, get_option=get_option),
+        Middleware(Routes, server=server),
+    ]
     return {"middleware": middleware, "lifespan": server.lifespan}

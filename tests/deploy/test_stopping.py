@@ -2,19 +2,22 @@
 
 import asyncio
 import signal
+import socket
 import subprocess
 import sys
 import time
 from contextlib import aclosing, suppress
 from importlib.metadata import packages_distributions
 from unittest.mock import Mock
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 import streamlit as st
 
 from harness import voting
-from harness.server import LAUNCHER, ROOT, serve
+from harness.server import HOST, LAUNCHER, ROOT, serve
+from margin_lab.frames import documents
 from margin_lab.server import server as server_module
 from margin_lab.workers.environment import CAN_FORK
 
@@ -79,6 +82,20 @@ def test_sigterm_ends_an_open_study_and_vote_and_leaves_no_process_behind(slim_m
         # Streamlit's welcome, which would ask an outside service for an address, is not printed.
         assert f"On this machine:  {server.url}" in server.log()
         assert "You can now view" not in server.log()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM.")
+def test_sigterm_ends_a_server_whose_client_has_stopped_reading():
+    path = f"/stage/assets/{documents.asset_names()['plotly']}"
+    with serve() as server, socket.socket() as client:
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        client.connect((HOST, urlsplit(server.url).port))
+        # Three copies are more than the system's buffers hold.
+        client.sendall(3 * f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        assert client.recv(4096).startswith(b"HTTP/1.1 200")
+        server.process.terminate()
+        server.process.wait(60)
+        assert "Traceback" not in server.log()
 
 
 def test_a_request_to_stop_does_not_wait_for_the_first_workers(monkeypatch, capsys):
