@@ -31,7 +31,8 @@ class Visitor:
         url = f"{self.url}/study/{address}&ticket={ticket}"
         async with self.session.post(url, raise_for_status=True) as response:
             async for line in response.content:
-                yield orjson.loads(line)
+                if line.strip():  # A blank line is a heartbeat.
+                    yield orjson.loads(line)
 
     async def withdraw(self, address: str, ticket: str) -> None:
         await self.session.delete(f"{self.url}/study/{address}&ticket={ticket}")

@@ -3,7 +3,8 @@
 - /frame/<page>?<link> gives a frame, as JSON. A request with the header X-Margin-Lab-Waited may get
   status 202 and the seconds that it has waited, and is then repeated with those in the header.
 - /study/<page>?<link>&ticket=… runs a study and streams its frames (POST), or stops it (DELETE).
-- /take/<page>/<kind>?<link> gives a download.
+  Blank lines in the stream are its heartbeat.
+- /take/<page>/<kind>?<link> gives a download, or status 410 if its study's results are lost.
 - /take/homework/exercises lists the exercises, and /take/homework/moodle and /take/homework/sheets
   give their variants.
 - /take/lecture/steps and /take/lecture/file give a lecture's steps, or its download. A lecture's
@@ -25,7 +26,7 @@ import re
 import secrets
 import threading
 import zlib
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextlib import aclosing, contextmanager
 from functools import cache, partial
 from http import HTTPStatus
@@ -50,7 +51,7 @@ from ..workers.pool import PoolBusy
 from ..workers.process import WorkerError
 from . import lesson_mistakes, network, streamlit_files
 from .server import Server
-from .service import NotReady, closing_keys
+from .service import NotReady, ResultsLost, closing_keys
 
 Result = TypeVar("Result")
 AssetReader = Callable[[str], tuple[bytes, str]]
@@ -63,6 +64,8 @@ _NO_SNIFF = {"X-Content-Type-Options": "nosniff"}
 _CAN_REDIRECT = "x-margin-lab-first-stop"
 """deploy/nginx.conf sends this header where it will follow an X-Accel-Redirect in the answer."""
 _WAITED = "x-margin-lab-waited"
+_HEARTBEAT_SECONDS = 2
+"""A stream is never silent for longer. web/requests/study_client.js takes silence for a cut."""
 
 
 class Routes:
@@ -117,6 +120,8 @@ class Routes:
             response = JSONResponse({"busy": True}, HTTPStatus.SERVICE_UNAVAILABLE, retry)
         except WorkerError as error:
             response = JSONResponse({"error": str(error)}, HTTPStatus.INTERNAL_SERVER_ERROR)
+        except ResultsLost as error:
+            response = JSONResponse({"error": str(error)}, HTTPStatus.GONE)
         except InputError as error:
             response = JSONResponse({"error": str(error)}, HTTPStatus.BAD_REQUEST)
         except HTTPException as error:
@@ -163,7 +168,7 @@ class Routes:
             self._service.pools.studies.withdraw(frame_key.study_key, ticket)
             return Response(status_code=HTTPStatus.NO_CONTENT)
         lines = self._service.stream_study(frame_key, link.head, ticket)
-        return _JSONLinesResponse(lines, headers=_NO_STORE | _NO_SNIFF)
+        return _JSONLinesResponse(_with_heartbeat(lines), headers=_NO_STORE | _NO_SNIFF)
 
     async def _download(self, request: Request) -> Response:
         with _as_not_found():
@@ -260,6 +265,22 @@ async def _asset_response(request: Request, read: AssetReader, name: str) -> Res
         raise HTTPException(HTTPStatus.NOT_FOUND, message) from None
     # An asset's name changes with its content, so a browser may keep it for a year.
     return _response(request, content, media_type, {"Cache-Control": "max-age=31536000, immutable"})
+
+
+async def _with_heartbeat(lines: AsyncGenerator[bytes, None]) -> AsyncGenerator[bytes, None]:
+    """The lines, and blank ones for as long as the next is awaited, whatever holds it up."""
+    async with aclosing(lines):
+        while True:
+            coming = asyncio.ensure_future(anext(lines, None))
+            try:
+                while not (await asyncio.wait([coming], timeout=_HEARTBEAT_SECONDS))[0]:
+                    yield b"\n"
+            finally:
+                if coming.cancel():
+                    await asyncio.wait([coming])
+            if (line := coming.result()) is None:
+                return
+            yield line
 
 
 class _JSONLinesResponse(StreamingResponse):

@@ -8,7 +8,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from collections.abc import AsyncGenerator, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -34,8 +34,8 @@ from ..workers.studies import StudyRun
 from ..workers.study_rows import call_with_rows
 
 _WARM_UP_PAGES = ("histogram", "trees", "margins")
-_HEARTBEAT_SECONDS = 15
-"""A stream is never silent for longer, or a proxy might close it."""
+_STATUS_SECONDS = 15
+"""A study's status is sent again after this long, since its place in the queue may have changed."""
 _RETRY_SECONDS = 1
 _NOTICE_SECONDS = 1
 """A page is told after this long that its frame is still queued."""
@@ -53,6 +53,10 @@ class NotReady(Exception):
     def __init__(self, job: Job, *, queued: bool) -> None:
         self.waited = time.monotonic() - job.since
         self.queued = queued
+
+
+class ResultsLost(InputError):
+    """A file was to hold more of a study than the server has, as after a restart."""
 
 
 class _TurnOver(Exception):
@@ -145,7 +149,10 @@ class Service:
             batches = run.batches
             chunks = download.frame_key.chunks or run.chunks_done
             if chunks > run.chunks_done:
-                raise InputError("The server no longer has these results. Reload, and press Run.")
+                raise ResultsLost(
+                    "The server has lost these results, so only the picture can be saved. "
+                    "Close this box and press Run to compute them again."
+                )
             download = replace(download, frame_key=replace(download.frame_key, chunks=chunks))
         pool = self.pools.files if download.kind == "file" else self.pools.slow
         build = partial(_build_compressed, download.build, batches, chunks)
@@ -160,7 +167,7 @@ class Service:
 
     async def stream_study(
         self, frame_key: FrameKey, head: dict[str, Any], ticket: str
-    ) -> AsyncIterator[bytes]:
+    ) -> AsyncGenerator[bytes, None]:
         """Run or join a study, and yield lines of JSON until it ends or the ticket is withdrawn.
 
         Every line has the study's status. If there are new rows, it is a whole frame with ``head``.
@@ -193,7 +200,7 @@ class Service:
                 if is_last_line:
                     return
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(listener.updated.wait(), _HEARTBEAT_SECONDS)
+                    await asyncio.wait_for(listener.updated.wait(), _STATUS_SECONDS)
 
     def _status(self, run: StudyRun) -> dict[str, Any]:
         position = self.pools.studies.queue_position(run)

@@ -127,7 +127,8 @@ class StudyManager:
             if run.listeners.get(ticket) is listener:
                 del run.listeners[ticket]
                 if run.active and not run.listeners:
-                    stop = partial(self._end, key, run, note="Stopped, because its page was left.")
+                    note = "Stopped, because its page was left or lost its connection."
+                    stop = partial(self._end, key, run, note=note)
                     loop = asyncio.get_running_loop()
                     run.stop_timer = loop.call_later(self._grace_seconds, stop)
 

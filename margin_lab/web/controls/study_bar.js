@@ -3,24 +3,36 @@ import { button, element } from "../common/dom.js";
 import { StudyClient, tabTicket } from "../requests/study_client.js";
 
 /** @import { Lab } from "../pages/lab.js" */
-/** @import { Frame, StudyStatus } from "../types.js" */
+/** @import { Frame } from "../types.js" */
+
+const LOST = "The server has lost this study's results";
+
+/** @param {number} share */
+const percent = (share) => `${Math.floor(100 * share)}%`;
 
 /**
- * @param {StudyStatus} status
+ * @param {StudyClient} client
  * @param {string} runHint
  */
-function describeStatus({ state, done = 0, place, note }, runHint) {
-  const percent = `${Math.floor(100 * done)}%`;
+function describeStudy({ status, shareShown, shareLost, isStopping, isReconnecting }, runHint) {
+  const { state, done = 0, place, note } = status;
+  const picture = shareShown ? ` The picture has ${percent(shareShown)} of it.` : "";
+  const again = shareLost ? ` ${LOST}, and computes them again.${picture}` : "";
+  if (isStopping && state !== "stopped" && state !== "finished") return "Stopping…";
+  if (isReconnecting) return `No answer from the server. Trying again…${picture}`;
   switch (state) {
     case "waiting":
-      return `Waiting for a free worker${place ? `: number ${place} in line` : ""}.`;
+      return `Waiting for a free worker${place ? `: number ${place} in line` : ""}.${again}`;
     case "running":
-      return `Running: ${percent}`;
+      return `Running: ${percent(done)}${again && `.${again}`}`;
     case "finished":
       return "Finished.";
-    case "stopped":
-      return `${note || "Stopped."}${done ? ` The picture has ${percent} of it.` : ""}`;
+    case "stopped": {
+      const kept = shareLost ? ` The server has lost the results beyond ${percent(done)}.` : "";
+      return `${note || "Stopped."}${picture}${kept}`;
+    }
     default:
+      if (shareLost) return `${LOST}. Press Run to compute them again.`;
       return runHint || "Press Run to start. You can stop at any time.";
   }
 }
@@ -52,7 +64,6 @@ export class StudyBar {
       },
       onStatus: (warning) => this.#sync(warning),
       onEnd: () => lab.markReady(),
-      onReconnect: () => lab.requestFrame(),
     });
     const presets = lab.settings.view.other_runs.map(({ name, values }) =>
       button("", name, () => {
@@ -71,11 +82,16 @@ export class StudyBar {
     this.client.noteChange({ isSameStudy: this.#study === previous });
   }
 
-  /** @param {Frame} frame The full frame of the newest settings, which tells how their study stands. */
+  /**
+   * @param {Frame} frame The full frame of the newest settings, which tells how their study stands.
+   * @returns {Frame} What to draw. If lost results leave it empty, a refusal keeps the old picture.
+   */
   noteFrame(frame) {
     this.#canRun = !frame.unavailable && !frame.refusal;
     const isUnderWay = this.client.noteFrame(frame);
     if (isUnderWay) this.#follow();
+    const wouldWipe = this.#canRun && this.client.shareLost && !frame.charts?.length;
+    return wouldWipe ? { link: frame.link, refusal: `${LOST}.` } : frame;
   }
 
   #start() {
@@ -107,7 +123,7 @@ export class StudyBar {
     const { isComparing, view } = this.#lab.settings;
     const note = isComparing
       ? "A comparison has no simulation. Stop comparing to run it."
-      : describeStatus(status, view.run_hint);
+      : describeStudy(this.client, view.run_hint);
     this.#run.disabled = isStreaming || isComparing || !this.#canRun || status.state === "finished";
     this.#run.textContent = status.state === "stopped" && status.done ? "Go on" : "Run";
     this.#stop.disabled = !isStreaming;

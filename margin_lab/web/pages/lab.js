@@ -365,8 +365,9 @@ export class Lab {
     if (isNewest && notices) showHtml(this.#notices, notices);
     if (isNewest && (this.isOpeningLink || notices)) this.#adoptLinkOf(frame);
     if (this.#viewOf(frame) !== this.settings.view) return;
-    if (isNewest && isFull) this.studyBar?.noteFrame(frame);
-    const wasDrawn = await this.draw(frame, { isFinal: isNewest && isFull });
+    const isFinal = isNewest && isFull;
+    const shown = isFinal && this.studyBar ? this.studyBar.noteFrame(frame) : frame;
+    const wasDrawn = await this.draw(shown, { isFinal });
     if (wasDrawn && isNewest) this.#addressBar?.update();
   }
 

@@ -3,6 +3,7 @@
 
 /** A proxy's statuses for a request whose body, address or headers are too long. */
 const TOO_LONG = [413, 414, 431];
+const GONE = 410;
 const SERVICE_UNAVAILABLE = 503;
 const NO_ANSWER = "No answer from the server.";
 
@@ -11,6 +12,9 @@ export class NetworkError extends Error {}
 
 /** The server understood the request and refused it. The message says why, for the user. */
 export class Refusal extends Error {}
+
+/** The server no longer has the study's results that a file was to hold. */
+export class ResultsLost extends Refusal {}
 
 /** The server's queue is full. */
 export class ServerBusy extends NetworkError {}
@@ -44,20 +48,22 @@ export async function request(address, options) {
   }
   // Our server explains itself in JSON. Anything else is from a proxy that could not reach it.
   const { error } = await transfer(response.json());
-  throw typeof error === "string" ? new Refusal(error) : new NetworkError(NO_ANSWER);
+  if (typeof error !== "string") throw new NetworkError(NO_ANSWER);
+  throw response.status === GONE ? new ResultsLost(error) : new Refusal(error);
 }
 
 /**
  * The values in a response that streams one JSON value on each line. Blank lines are skipped.
  * @param {Response} response
+ * @param {<T>(step: Promise<T>) => Promise<T>} watch Is given each wait for more bytes.
  * @returns {AsyncGenerator<unknown>}
  */
-export async function* jsonLines(response) {
+export async function* jsonLines(response, watch) {
   if (!response.body) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinishedLine = "";
   for (;;) {
-    const { done, value } = await transfer(reader.read());
+    const { done, value } = await watch(transfer(reader.read()));
     if (done) return;
     const lines = (unfinishedLine + value).split("\n");
     unfinishedLine = lines.pop() ?? "";

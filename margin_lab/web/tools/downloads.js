@@ -31,8 +31,16 @@ export function explainFailure(error) {
  * @param {() => string} [download.body] With it, the request is a POST.
  * @param {string} download.fileName
  * @param {HTMLElement} download.problem Where to say why it failed.
+ * @param {(error: unknown) => string} [download.explain] What to say there.
  */
-export function downloadButton({ label, address, body, fileName, problem }) {
+export function downloadButton({
+  label,
+  address,
+  body,
+  fileName,
+  problem,
+  explain = explainFailure,
+}) {
   const node = button("", label, async () => {
     node.disabled = true;
     node.textContent = "Making it…";
@@ -43,7 +51,7 @@ export function downloadButton({ label, address, body, fileName, problem }) {
       saveFile(href, fileName);
       setTimeout(() => URL.revokeObjectURL(href), OBJECT_URL_LIFETIME_MS);
     } catch (error) {
-      showText(problem, explainFailure(error));
+      showText(problem, explain(error));
     } finally {
       node.disabled = false;
       node.textContent = label;

@@ -3,7 +3,7 @@ import { element } from "../common/dom.js";
 import { shortHash } from "../common/hash.js";
 import { decodeQuery } from "../common/query.js";
 import { checkboxes } from "../controls/inputs.js";
-import { request, transfer } from "../requests/http.js";
+import { ResultsLost, request, transfer } from "../requests/http.js";
 import { copyableText, openDialog } from "./dialog.js";
 import { downloadButton, explainFailure } from "./downloads.js";
 import { figureExportSection } from "./figure_export.js";
@@ -78,18 +78,25 @@ function sliderChooser(lab, frame) {
 function exportSections(lab, frame) {
   const baseName = baseFileName(lab.settings.spec, frame.link ?? lab.settings.query());
   const problem = element("p.ml-problem", { role: "alert", hidden: true });
+  /** @param {unknown} error */
+  const explain = (error) => {
+    if (error instanceof ResultsLost) lab.studyBar?.client.noteLoss(); // This offers Run again.
+    return explainFailure(error);
+  };
   const sliders = sliderChooser(lab, frame);
   const numbers = downloadButton({
     label: "Numbers as CSV",
     address: () => fileAddress(lab, "numbers"),
     fileName: `${baseName}.csv`,
     problem,
+    explain,
   });
   const sample = downloadButton({
     label: "Sample as CSV",
     address: () => fileAddress(lab, "sample"),
     fileName: `${baseName}_sample.csv`,
     problem,
+    explain,
   });
   const page = downloadButton({
     label: "Save as HTML",
@@ -97,6 +104,7 @@ function exportSections(lab, frame) {
       fileAddress(lab, "file", { ...lab.display, show: sliders.chosen().join(",") || "none" }),
     fileName: `${baseName}.html`,
     problem,
+    explain,
   });
   const invitation = sliders.isEmpty ? "" : " Choose up to two sliders for it:";
   return [

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from margin_lab.server import routes as routes_module
 from margin_lab.server import service as service_module
 from margin_lab.server.routes import Routes
 from margin_lab.server.service import Service
@@ -22,9 +23,9 @@ def service():
     return Service(Capacity(cores=1, lazy=True))
 
 
-async def ask(service, path, query="", method="GET", leaves=None, headers=()):
+async def ask(service, path, query="", method="GET", leaves=None, headers=(), sent=None):
     """The messages of the response. The client hangs up once ``leaves`` is set."""
-    sent = []
+    sent = [] if sent is None else sent
 
     async def receive():
         await (leaves or asyncio.Event()).wait()
@@ -139,6 +140,36 @@ def test_a_frame_that_takes_turns_is_asked_for_again_by_a_page_and_awaited_by_a_
     assert [sent[0]["status"] for sent in (script, page, other_script)] == [200, 202, 200]
     assert json.loads(page[1]["body"])["queued"] is False
     assert not turns
+
+
+@pytest.mark.parametrize("is_full", [True, False])
+def test_the_heartbeat_goes_on_while_a_picture_waits(run, service, monkeypatch, until, is_full):
+    monkeypatch.setattr(routes_module, "_HEARTBEAT_SECONDS", 0.001)
+    leaves, asked, runs, sent = asyncio.Event(), [], [], []
+
+    async def give_rows(_key, study_run, _make_study):
+        runs.append(study_run)
+        study_run.batches, study_run.chunks_done, study_run.chunk_count = (b"",), 1, 2
+        study_run.notify()
+
+    async def never_draw(*_):
+        asked.append(len(sent))
+        if is_full:
+            raise PoolBusy
+        await asyncio.Event().wait()
+
+    async def scenario():
+        asking = ask(service, "/study/curves", "view=race", "POST", leaves, sent=sent)
+        streaming = asyncio.create_task(asking)
+        await until(lambda: asked and len(sent) > asked[0] + 3)
+        leaves.set()
+        await streaming
+
+    service.pools.studies._run, service.pools.slow.run = give_rows, never_draw
+    run(scenario())
+    assert {message["body"] for message in sent[asked[0] :]} == {b"\n"}
+    assert runs[0].listeners == {}
+    service.pools.studies.close()
 
 
 def test_a_closed_stream_no_longer_counts_as_a_listener(run, service):

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.browser import open_chart, wait_until_ready
+from harness.server import free_port, serve
 from margin_lab.frames import export_command as command
 from tests.margin_lab.views.every import report_of
 from tests.margin_lab.web.driving import (
@@ -196,6 +197,27 @@ def test_a_study_that_waits_shows_no_picture_of_other_settings(page, server_url)
         press(page, "Run")
         press(page, "Export")
         expect(page.locator("dialog")).to_contain_text("There is no chart to save yet.")
+
+
+def test_after_a_restart_a_study_keeps_its_picture_and_can_be_run_and_saved_again(page):
+    port, bar = free_port(), page.locator(".ml-study")
+    with serve(port=port) as server:
+        page.goto(f"{server.url}/stage/curves?view=regions&n=50&methods=tree")
+        wait_until_ready(page)
+        press(page, "Run")
+        expect(bar).to_have_attribute("data-study", "finished")
+        said = sentence(page)
+    with serve(port=port):
+        press(page, "Export")
+        press(page, "Numbers as CSV")
+        expect(page.locator("dialog")).to_contain_text("The server has lost these results")
+        page.keyboard.press("Escape")
+        expect(bar).to_contain_text("Press Run to compute them again")
+        press(page, "Run")
+        assert sentence(page) == said
+        expect(bar).to_have_attribute("data-study", "finished")
+        press(page, "Export")
+        assert len(table_of(page, "Numbers as CSV"))
 
 
 def test_only_what_can_be_tapped_asks_for_a_tap(page, server_url, tmp_path):

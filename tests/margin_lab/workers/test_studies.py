@@ -105,7 +105,7 @@ def test_a_reload_rejoins_and_a_study_that_is_left_stops(run, studies_of, gated,
         await until(lambda: not study_run.active)
         return study_run.note
 
-    assert "was left" in run(scenario())
+    assert "was left or lost its connection" in run(scenario())
 
 
 def test_studies_wait_in_a_bounded_queue_and_move_up(run, studies_of, gated, until):

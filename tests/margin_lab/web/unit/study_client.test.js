@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { RECONNECT_MS, StudyClient } from "#web/requests/study_client.js";
+import {
+  RECONNECT_MS,
+  SILENCE_AFTER_STOP_MS,
+  SILENCE_MS,
+  StudyClient,
+} from "#web/requests/study_client.js";
 import { FakeBrowser } from "./fake_browser.js";
 import { forSeeds } from "./random.js";
 
@@ -10,20 +15,24 @@ import { forSeeds } from "./random.js";
 const line = (update) => `${JSON.stringify(update)}\n`;
 const RUNNING = line({ study: { state: "running", done: 0.5 }, charts: [] });
 
-/** @param {() => void} [draw] */
+/** @param {() => unknown} [draw] */
 function setUp(draw) {
   const browser = new FakeBrowser();
   /** @type {Frame[]} */
   const drawn = [];
-  const counts = { ends: 0, reconnects: 0 };
+  const counts = {
+    ends: 0,
+    get reconnects() {
+      return browser.requests.filter(({ method }) => method === "POST").length - 1;
+    },
+  };
   const client = new StudyClient("study/example", "T", {
     onFrame: async (frame) => {
-      draw?.();
+      await draw?.();
       drawn.push(frame);
     },
     onStatus: () => {},
     onEnd: () => counts.ends++,
-    onReconnect: () => counts.reconnects++,
   });
   const sent = () => browser.requests.map(({ method, query }) => `${method} ${query}`);
   return { browser, client, drawn, counts, sent };
@@ -74,6 +83,75 @@ test("a stream that breaks off or ends early is reconnected, unless the view has
       assert.equal(counts.reconnects, closes ? 0 : 1);
     }
   }
+});
+
+test("a silent stream is opened again, but not one with a heartbeat or a slow line", async () => {
+  const { browser, client, drawn, counts } = setUp();
+  client.follow("n=1");
+  for (const bytes of ["\n", RUNNING.slice(0, 9), RUNNING.slice(9), "\n"]) {
+    await browser.lastRequest.send(bytes);
+    await browser.advance(SILENCE_MS - 1);
+  }
+  assert.deepEqual([client.isReconnecting, counts.reconnects], [false, 0]);
+  await browser.advance(1 + RECONNECT_MS);
+  assert.ok(browser.requests[0].wasAborted);
+  assert.deepEqual([client.isReconnecting, counts.reconnects], [true, 1]);
+  await browser.advance(SILENCE_MS + RECONNECT_MS); // Not even the headers come.
+  await browser.lastRequest.send(RUNNING);
+  assert.deepEqual([client.isReconnecting, counts.reconnects, drawn.length], [false, 2, 2]);
+});
+
+test("a picture that is slow to draw is not taken for silence", async () => {
+  const { browser, client } = setUp(() => new Promise(() => {}));
+  client.follow("n=1");
+  await browser.lastRequest.send(RUNNING);
+  await browser.advance(10 * SILENCE_MS);
+  assert.ok(browser.requests[0].isOpen);
+});
+
+test("Stop works on a dead connection, and nothing starts the study again", async () => {
+  for (const trouble of ["silent", "unreachable", "reconnecting"]) {
+    const { browser, client, counts } = setUp();
+    client.follow("n=1");
+    await browser.lastRequest.send(RUNNING);
+    if (trouble === "reconnecting") await browser.lastRequest.fail();
+    client.stop();
+    if (trouble === "unreachable") await browser.lastRequest.fail();
+    if (trouble === "silent") {
+      assert.ok(client.isStopping);
+      await browser.advance(SILENCE_AFTER_STOP_MS);
+    }
+    assert.deepEqual([client.status.state, client.status.done], ["stopped", 0.5]);
+    await browser.advance(10 * SILENCE_MS);
+    assert.deepEqual([client.isStreaming, counts.reconnects], [false, 0]);
+  }
+});
+
+test("a picture stays until a server that lost its results has caught up", async () => {
+  const { browser, client, drawn } = setUp();
+  client.noteFrame({ study: { state: "stopped", done: 0.28 } });
+  client.follow("n=1");
+  assert.equal(client.shareLost, 0);
+  await browser.lastRequest.send(line({ study: { state: "waiting", done: 0 } }));
+  await browser.lastRequest.send(line({ study: { state: "running", done: 0.1 }, charts: [] }));
+  assert.deepEqual([client.shareLost, client.shareShown, drawn.length], [0.28, 0.28, 0]);
+  await browser.lastRequest.send(RUNNING);
+  assert.deepEqual([client.shareLost, client.shareShown, drawn.length], [0, 0.5, 1]);
+});
+
+test("results count as lost only if the same study now has fewer", async () => {
+  for (const isSameStudy of [true, false]) {
+    const { client } = setUp();
+    client.noteFrame({ study: { state: "finished", done: 1 } });
+    client.noteChange({ isSameStudy });
+    client.noteFrame({ study: { state: "idle", done: 0 } });
+    assert.equal(client.shareLost, isSameStudy ? 1 : 0);
+  }
+  const { browser, client } = setUp();
+  client.noteFrame({ study: { state: "stopped", done: 0.28 } });
+  client.follow("n=1");
+  await browser.lastRequest.send(line({ study: { state: "stopped", done: 0, note: "Failed." } }));
+  assert.equal(client.shareLost, 0);
 });
 
 test("a script error closes the stream, is passed on, and is not retried", async () => {
