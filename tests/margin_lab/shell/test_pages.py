@@ -18,7 +18,8 @@ def test_each_page_opens_and_links_to_every_other(topic):
         app.switch_page(f"pages/{topic.slug}.py").run()
     assert not app.exception
     assert not app.warning
-    assert app.get("bidi_component") or topic.slug in ("glossary", "questions")
+    components = [one.proto.component_name for one in app.get("bidi_component")]
+    assert "margin_lab_stage" in components or topic.slug == "questions"
     assert {one.slug for one in TOPICS[1:]} <= {link.proto.page for link in app.get("page_link")}
 
 

@@ -58,7 +58,8 @@ def uploaded(content, app=None, name="data.csv"):
 def shown(app):
     """The record that the browser's script draws."""
     assert not app.exception
-    (component,) = app.get("bidi_component")
+    components = app.get("bidi_component")
+    (component,) = (one for one in components if one.proto.component_name == "margin_lab_stage")
     return json.loads(json.loads(component.proto.json)["page"])
 
 
