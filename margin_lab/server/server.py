@@ -53,8 +53,7 @@ class Server:
         It is part of each frame's ETag, so no cache serves a frame of other code or libraries.
         Every installed library counts, because optional and indirect ones shape frames too.
         """
-        headers = (package.metadata for package in distributions())
-        libraries = sorted({f"{one.get('Name')}=={one.get('Version')}" for one in headers})
+        libraries = sorted({f"{one.name}=={one.version}" for one in distributions()})
         digest = hashlib.sha256(" ".join([platform.python_version(), *libraries]).encode())
         for folder in (Path(core.__file__).parent, Path(__file__).parents[1]):
             for file in sorted(folder.rglob("*")):
