@@ -50,22 +50,52 @@ def proxy(*servers: Server, as_compose: bool = False) -> Iterator[Server]:
         lines = "".join(f"server {replica.netloc};" for replica in replicas)
         site = _replace_once(site, "server 127.0.0.1:8501;", lines)
     site = _replace_once(site, "/var/cache/margin-lab", "cache")
+    hosts = "".join(f"{replica.hostname} {name}\n" for replica in replicas) if as_compose else ""
+    with _serving(nginx, site, f"http://{address}/{BASE_PATH}", hosts=hosts) as front:
+        yield front
+
+
+@contextmanager
+def stripping_proxy(server: Server, *, prefix: str) -> Iterator[Server]:
+    """nginx that offers a server with no base path under ``prefix``, which it does not pass on."""
+    nginx = find_nginx()
+    if nginx is None:
+        raise FileNotFoundError(MISSING)
+    address = f"{HOST}:{free_port()}"
+    site = f"""server {{
+        listen {address};
+        location /{prefix}/ {{
+            proxy_pass {server.url}/;
+            proxy_http_version 1.1;
+            proxy_buffering off;
+            proxy_set_header Host $http_host;
+            proxy_set_header Upgrade $http_upgrade;
+            proxy_set_header Connection $http_connection;
+        }}
+    }}"""
+    with _serving(nginx, site, f"http://{address}/{prefix}") as front:
+        yield front
+
+
+@contextmanager
+def _serving(nginx: str, site: str, url: str, *, hosts: str = "") -> Iterator[Server]:
+    """Run nginx with ``site`` as its http block, and with ``hosts``, if any, as its hosts file."""
     paths = "".join(f"{kind}_temp_path {kind};\n" for kind in _TEMPORARY_PATHS)
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "nginx.conf")
         config.write_text(
             # In the namespace, root is the only user who can own the cache.
-            f"{'user root;' if as_compose else ''}\n"
+            f"{'user root;' if hosts else ''}\n"
             "daemon off;\nmaster_process off;\npid nginx.pid;\nevents {}\n"
             f"http {{\naccess_log off;\n{paths}{site}}}\n",
             encoding="utf-8",
         )
         command = [nginx, "-p", folder, "-c", str(config), "-e", "stderr"]
-        if as_compose:
-            hosts = Path(folder, "hosts")
-            hosts.write_text("".join(f"{replica.hostname} {name}\n" for replica in replicas))
-            command = _with_hosts(hosts, command)
-        with running(command, f"http://{address}/{BASE_PATH}") as front:
+        if hosts:
+            hosts_file = Path(folder, "hosts")
+            hosts_file.write_text(hosts)
+            command = _with_hosts(hosts_file, command)
+        with running(command, url) as front:
             yield front
 
 

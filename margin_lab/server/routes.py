@@ -28,14 +28,15 @@ import threading
 import zlib
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextlib import aclosing, contextmanager
-from functools import cache, partial
+from functools import lru_cache, partial
 from http import HTTPStatus
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from cachetools import TTLCache, cached
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route, Router, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -206,8 +207,14 @@ class Routes:
         return _response(request, content, download.media_type, headers | _NO_STORE)
 
     async def _stage(self, request: Request) -> Response:
+        name = request.path_params["page"]
+        if name.endswith("/"):  # The page's relative addresses would lead one folder too deep.
+            # This address is relative too, since a proxy may have stripped a prefix.
+            path = "../" * name.count("/") + quote(name.strip("/"))
+            query = request.scope["query_string"].decode("latin-1")
+            return RedirectResponse(f"{path}?{query}" if query else path)
         with _as_not_found():
-            page = pages.find(request.path_params["page"])
+            page = pages.find(name)
         return _stage_response(request, page.topic.title, page.options())
 
     async def _lecture_stage(self, request: Request) -> Response:
@@ -238,14 +245,16 @@ class Routes:
         return JSONResponse({"key": key, "code": code}, headers=_NO_STORE)
 
     async def _phone_page(self, request: Request) -> Response:
-        content = _compressed_phone_page(f"{self._server.base_path}/")
+        # The way back to the root is relative, since a proxy may have stripped a prefix.
+        depth = request.scope["path"].removeprefix(f"{self._server.base_path}/").count("/")
+        content = _compressed_phone_page("../" * depth or "./")
         return _response(request, content, "text/html", {"Cache-Control": "no-cache"})
 
     async def _server_id(self, _request: Request) -> Response:
         return JSONResponse({"server": self._server.rooms.server_id}, headers=_NO_STORE)
 
 
-@cache
+@lru_cache(maxsize=4)  # Anyone can ask for a path of any depth.
 def _compressed_phone_page(root: str) -> PartialGzip:
     return PartialGzip.of(documents.phone_page(root), level=zlib.Z_DEFAULT_COMPRESSION)
 

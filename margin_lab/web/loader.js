@@ -14,6 +14,8 @@ const ASSETS_PATH = "stage/assets/";
 /** A module's name is this and its path. See frames/documents.py. */
 const MODULE_PREFIX = "margin-lab-web/";
 const MAIN_MODULE = `${MODULE_PREFIX}main.js`;
+/** How the address of one of Streamlit's scripts goes on after the lab's base address. */
+const STREAMLIT_SCRIPT = /static\/js\/[^/]+\.js$/;
 const LONGEST_ERROR_MESSAGE = 300;
 /** Inline, since the style sheet may be what failed to load. */
 const BANNER_STYLE = `position: fixed; inset: 0 0 auto; z-index: 1000000; display: flex; gap: 1em;
@@ -191,6 +193,18 @@ export async function start(parent, options) {
   }
 }
 
+/**
+ * The lab's base address as the browser sees it, with any prefix that a proxy hides from the server.
+ * Streamlit's script was loaded from there. The page's address may have changed since.
+ */
+function rootOfStreamlit() {
+  const addresses = performance.getEntriesByType("resource").map((entry) => entry.name);
+  const script = addresses.find(
+    (address) => address.startsWith(location.origin) && STREAMLIT_SCRIPT.test(address),
+  );
+  return script?.replace(STREAMLIT_SCRIPT, "");
+}
+
 /** @type {WeakMap<Element, Promise<Page | null>>} */
 const pagesByParent = new WeakMap();
 
@@ -198,15 +212,18 @@ const pagesByParent = new WeakMap();
  * Streamlit's component. Streamlit calls it whenever its data change, and calls the function that
  * it returns when the component leaves the page.
  * @param {object} component
- * @param {Options} component.data
+ * @param {Extract<Options, ServedOptions>} component.data
  * @param {HTMLElement} component.parentElement
  * @param {(name: string, value: string) => void} component.setTriggerValue
  */
 export default function streamlitComponent({ data, parentElement, setTriggerValue }) {
   const parent = /** @type {Element} */ (parentElement.querySelector(".ml-place"));
+  const served = { ...data, root: rootOfStreamlit() ?? data.root };
   /** @type {Options} */
   const options =
-    data.mode === "static" ? { ...data, send: (value) => setTriggerValue("event", value) } : data;
+    served.mode === "static"
+      ? { ...served, send: (value) => setTriggerValue("event", value) }
+      : served;
   const started = pagesByParent.get(parent);
   if (!started) pagesByParent.set(parent, start(parent, options));
   else if (options.mode === "static") started.then((page) => page?.update?.(options));

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from contextlib import aclosing
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urljoin
 
 import pytest
 
@@ -82,6 +82,13 @@ def test_the_stage_may_be_framed_and_its_assets_kept(get, server_url):
     for name in names.values():
         asset, _ = get(server_url, f"stage/assets/{name}")
         assert "immutable" in asset.headers["Cache-Control"]
+
+
+@pytest.mark.parametrize("path", ["histogram/", "histogram/?gamma=2&a=%26", "lecture/"])
+def test_a_stage_address_with_a_closing_slash_leads_to_the_one_without(get, server_url, path):
+    response, _ = get(server_url, f"stage/{path}", allow_redirects=False)
+    proxied = "https://hub.example/user/me/stage/"
+    assert urljoin(proxied + path, response.headers["Location"]) == proxied + path.replace("/", "")
 
 
 def test_a_server_on_loopback_says_so_and_offers_no_other_address(get, server_url):

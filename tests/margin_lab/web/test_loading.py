@@ -128,3 +128,8 @@ def test_an_error_in_an_exported_file_is_reported(failing_page, tmp_path):
     page.goto(file.as_uri())
     expect(page.locator(".ml-script-error")).to_contain_text("This page's script failed")
     assert any("margin-lab-web/requests/packed_frames.js" in error for error in errors)
+
+
+def test_the_stage_opens_with_several_closing_slashes(page, server_url):
+    page.goto(f"{server_url}/stage/margins//?gamma=2")
+    assert sentence(page) == sentence_of("/margins?gamma=2")
