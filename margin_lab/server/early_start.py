@@ -14,7 +14,14 @@ def start_fork_server() -> None:
         return
     os.environ.update(NO_THREADS)
     # These import the libraries, which read the variables above.
+    from core import InputError
+
     from ..workers.fork_server import ForkServer
+    from . import compile_cache
     from .service import prepare_worker
 
+    try:
+        compile_cache.require_writable()
+    except InputError:
+        return  # The server will refuse to start, and say why. A fork would add a traceback.
     ForkServer.start_from_this_process(prepare_worker)

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 import streamlit as st
@@ -11,6 +12,8 @@ import streamlit as st
 from harness.server import ROOT
 from margin_lab.server import compile_cache
 from margin_lab.server.application import app_arguments
+from margin_lab.server.early_start import start_fork_server
+from margin_lab.workers.fork_server import ForkServer
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Its cache folder does not follow HOME.")
@@ -36,5 +39,8 @@ def test_the_server_ends_with_the_message_alone(monkeypatch):
         raise compile_cache.InputError("Nowhere to write.")
 
     monkeypatch.setattr(compile_cache, "require_writable", refuse)
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(ForkServer, "start_from_this_process", Mock(side_effect=AssertionError))
+    start_fork_server()
     with pytest.raises(SystemExit, match="Nowhere to write"):
         app_arguments(st.get_option)
