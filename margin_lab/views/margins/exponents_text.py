@@ -30,7 +30,9 @@ def describe(report: ExponentsReport) -> str:
 
 
 def _share(mass: float) -> str:
-    return f"{figure(100 * mass, digits=2)}%"
+    """A probability in per cent. Only the whole mass is called 100%."""
+    rounded = figure(100 * mass, digits=2)
+    return "over 99%" if rounded == "100" and not math.isclose(mass, 1) else f"{rounded}%"
 
 
 def _unbroken(equation: str) -> str:

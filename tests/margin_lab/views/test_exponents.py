@@ -9,6 +9,7 @@ import pytest
 import core
 from margin_lab.model import presets
 from margin_lab.views.margins.exponents import EXPONENTS
+from margin_lab.views.margins.exponents_text import _share
 from tests.core.plot.pixels import colour_at, rgb
 from tests.margin_lab.views.test_near_far import open_link, trace
 
@@ -156,3 +157,8 @@ def test_at_gamma_zero_the_control_lines_are_plain_numbers():
     assert "stays at **0.7**," in shown("profile=control&gamma=0&contrast=0.7")[1]
     noisy = shown(f"profile=control&gamma=0&contrast=0.5&noise={HARMLESS}")[1]
     assert "between **0.2** and **0.5**," in noisy
+
+
+@pytest.mark.parametrize(("mass", "text"), [(0.25, "25%"), (0.998, "over 99%"), (1.0, "100%")])
+def test_only_the_whole_mass_is_called_all_of_the_points(mass, text):
+    assert _share(mass) == text
