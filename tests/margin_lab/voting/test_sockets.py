@@ -160,4 +160,6 @@ def test_another_site_cannot_connect(server_url):
 def test_the_phone_s_page_is_small_even_uncompressed(server_url):
     page = fetch(f"{server_url}/vote/BCDFGHJK")
     assert len(page.encode()) < 100_000
-    assert page == fetch(f"{server_url}/vote") == fetch(f"{server_url}/vote/")
+    assert page == fetch(f"{server_url}/vote/")
+    # The root is relative to the page's address, so that a proxy may strip a prefix.
+    assert page.replace('{"root":"../"}', '{"root":"./"}') == fetch(f"{server_url}/vote") != page
