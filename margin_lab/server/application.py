@@ -10,8 +10,8 @@ from core import InputError
 from . import compile_cache
 from .guard import Guard
 from .routes import Routes
-from .send_timeout import SendTimeout
 from .server import Server
+from .transfer_timeout import TransferTimeout
 
 
 def app_arguments(get_option: Callable[[str], Any]) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def app_arguments(get_option: Callable[[str], Any]) -> dict[str, Any]:
     except InputError as bad_setting:
         raise SystemExit(bad_setting) from None
     middleware = [
-        Middleware(SendTimeout, is_stopping=lambda: server.service.pools.light.closed),
+        Middleware(TransferTimeout, is_stopping=lambda: server.service.pools.light.closed),
         Middleware(Guard, get_option=get_option),
         Middleware(Routes, server=server),
     ]
