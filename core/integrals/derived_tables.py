@@ -46,6 +46,7 @@ class DerivedTables:
             if key in self._tables:
                 _usage[build].move_to_end((self, arguments))
                 return self._tables[key]
+            _drop_oldest(build, keep=keep - 1)  # First, so that the build can reuse its memory.
 
         # The lock is not held meanwhile. Two threads may then build one table, which is harmless.
         table = build(self.owner, *arguments)
@@ -53,17 +54,14 @@ class DerivedTables:
         with _lock:
             # The build may have stored other tables of this owner, and so registered an object.
             holder = _by_owner.setdefault(self.owner, self)
+            _usage[build][holder, arguments] = None
             holder._tables[key] = table
-            usage = _usage[build]
-            usage[holder, arguments] = None
-            while len(usage) > keep:
-                (old_holder, old_arguments), _ = usage.popitem(last=False)
-                old_holder._drop(build, old_arguments)
+            _drop_oldest(build, keep=keep)
         return table
 
     def _drop(self, build: Callable[..., Any], arguments: _Arguments) -> None:
         """Forget one table. With its last table, the owner is forgotten too."""
-        del self._tables[build, arguments]
+        self._tables.pop((build, arguments), None)
         if not self._tables:
             _by_owner.pop(self.owner, None)
 
@@ -72,10 +70,22 @@ _lock = RLock()
 
 _usage: defaultdict[Callable[..., Any], OrderedDict[tuple[DerivedTables, _Arguments], None]]
 _usage = defaultdict(OrderedDict)
-"""For each kind of table, where its tables are, from the least to the most recently used."""
+"""For each kind of table, where its tables are, from the least to the most recently used.
+
+A table is listed before it is stored and after it is dropped, so an interrupt leaves none unlisted.
+"""
 
 _by_owner: dict[Hashable, DerivedTables] = {}
 """The owners that have at least one table."""
+
+
+def _drop_oldest(build: Callable[..., Any], *, keep: int) -> None:
+    """Drop the least recently used tables of one kind, until ``keep`` are left."""
+    usage = _usage[build]
+    while len(usage) > keep:
+        holder, arguments = next(iter(usage))
+        holder._drop(build, arguments)
+        del usage[holder, arguments]
 
 
 def tables_of(owner: Hashable) -> DerivedTables:

@@ -32,6 +32,21 @@ def test_the_least_recently_used_table_of_a_kind_is_freed():
     assert small("b") is of_other_kind
 
 
+def test_a_table_is_freed_before_the_one_that_replaces_it_is_built():
+    built, alive_at_each_build = [], []
+
+    @derived_table(keep=2)
+    def table(owner):
+        alive_at_each_build.append(sum(one() is not None for one in built))
+        result = np.zeros(1)
+        built.append(weakref.ref(result))
+        return result
+
+    for owner in "abcd":
+        table(owner)
+    assert alive_at_each_build == [0, 1, 1, 1]
+
+
 def test_an_owner_is_freed_with_its_last_table():
     table = new_kind_of_table(keep=1)
     P = core.MarginDistribution(alpha=1.2345)
