@@ -2,8 +2,8 @@
 
 Eighty students drag sliders, as in `classroom`: on the histogram, then on every main page and the
 curves, then each with a typed η, and at last beside running studies. Memory is the proportional set
-size of the server and its workers, after each part and at its peak. The peer is a Streamlit app
-with one slider and a two-point chart. It needs Linux.
+size of the server and its workers: after each part, at its peak, and once the class has left. The
+peer is a Streamlit app with one slider and a two-point chart. It needs Linux.
 """
 
 import random
@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from harness.server import Server
+from margin_lab.workers.worker import KEEP_TABLES_SECONDS
 
 from ._servers import (
     MAIN_PAGES,
@@ -25,7 +26,7 @@ from ._servers import (
 )
 from ._users import STUDIES, Lecture, own_eta
 
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 0.1
 
 
 def follow(server: Server, parts: Mapping[str, Sequence[Lecture]], idle_timeout: float) -> None:
@@ -46,6 +47,8 @@ def follow(server: Server, parts: Mapping[str, Sequence[Lecture]], idle_timeout:
         wait_for_idle(server, idle_timeout)
         after, frames = megabytes(server.processes()), sum(tally.frames for tally in tallies)
         print(f"{name:<16}{frames:>7}{after:>7.0f}{max(peak, after):>7.0f}", flush=True)
+    time.sleep(KEEP_TABLES_SECONDS + 5)
+    print(f"{'a minute later':<16}{0:>7}{megabytes(server.processes()):>7.0f}", flush=True)
 
 
 def main() -> None:

@@ -35,11 +35,12 @@ def main() -> None:
         if not options.lessons.is_dir():
             parser.error(f"--lessons must name a folder, and {options.lessons} is not one.")
         os.environ["MARGIN_LAB_LESSONS"] = str(options.lessons.resolve())
+    # The kernels may now be compiled, and an exception in one of LLVM's callbacks would be lost.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(0))
+    start_fork_server()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Uvicorn raises the signal again once it has shut down, which would count as a failure.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    try:
-        start_fork_server()
-    except KeyboardInterrupt:  # Its imports take some seconds.
-        return
     sys.argv = ["streamlit", "run", str(_SCRIPT), *streamlit_flags]
     runpy.run_module("streamlit", run_name="__main__")

@@ -12,6 +12,7 @@ def start_fork_server() -> None:
     """Call this before any library is imported. Otherwise the fork server starts on its own."""
     if not CAN_FORK or os.environ.get("MARGIN_LAB_LAZY") == "1":
         return
+    print("Loading the numerical kernels. The first start must also compile them.", flush=True)
     os.environ.update(NO_THREADS)
     # These import the libraries, which read the variables above.
     from core import InputError

@@ -38,26 +38,26 @@ class ForkServer:
 
     @staticmethod
     def start_from_this_process(prepare: Callable[[], object]) -> None:
-        """Fork the process for the next `ForkServer`, which then shares all that is imported.
+        """Call ``prepare`` here, and then fork the process for the next `ForkServer`.
 
-        This process must have no open socket. If it has a second thread, nothing is done.
+        The two share more memory than if the fork prepared itself, since that writes to many pages.
+        This process must have no open socket. If it has a second thread, it is not forked.
         """
+        _prepare_to_fork(prepare)
         if psutil.Process().num_threads() > 1:
             return
         requests, child_end = socket.socketpair()
-        sys.stdout.flush()
-        gc.freeze()
         if pid := os.fork():
             child_end.close()
             _started_early[prepare] = psutil.Process(pid), requests
-            memory.release_library_pages()
             return
         try:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is left to the server.
             requests.close()
             os.dup2(child_end.fileno(), worker.STDIN)
             child_end.close()
-            _serve(prepare)
+            _serve()
         except Exception:
             traceback.print_exc()
         finally:
@@ -114,14 +114,16 @@ def _become_worker(connection: int) -> NoReturn:
         os._exit(1)
 
 
-def _serve(prepare: Callable[[], object]) -> None:
-    """Call ``prepare``, and then fork a worker for each request."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal's Ctrl+C is left to the server.
+def _prepare_to_fork(prepare: Callable[[], object]) -> None:
     prepare()
     memory.release_free_heap()
     memory.release_library_pages()
     gc.freeze()  # A collection writes to each object, and so would copy every shared page.
     sys.stdout.flush()
+
+
+def _serve() -> None:
+    """Fork a worker for each request."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # So that a worker that ends leaves no zombie.
     requests = socket.socket(fileno=worker.STDIN)
     while True:
@@ -135,4 +137,6 @@ def _serve(prepare: Callable[[], object]) -> None:
 
 
 if __name__ == "__main__":
-    _serve(pkgutil.resolve_name(sys.argv[1]))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is left to the server.
+    _prepare_to_fork(pkgutil.resolve_name(sys.argv[1]))
+    _serve()

@@ -59,7 +59,8 @@ class Capacity:
 class WorkerPools:
     """The five pools, the cache of their results, and the running studies.
 
-    Workers call ``prepare``, a function at the top level of a module, when they start.
+    ``prepare`` is a function at the top level of a module. The fork server calls it once for all
+    workers. Where there is none, each worker calls it when it starts.
 
     Attributes
     ----------
@@ -79,6 +80,8 @@ class WorkerPools:
         start_process = self._fork_server.fork if CAN_FORK else WorkerProcess.spawn
 
         def pool(**limits: Any) -> WorkerPool:
+            if CAN_FORK:
+                return WorkerPool(PoolLimits(**limits), start_process=start_process)
             return WorkerPool(PoolLimits(**limits), prepare=prepare, start_process=start_process)
 
         self.light = pool(

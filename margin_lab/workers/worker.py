@@ -21,6 +21,7 @@ from types import FrameType
 from typing import Any, BinaryIO, Literal
 
 from core import InputError
+from core.integrals.derived_tables import clear_tables
 
 from . import memory
 
@@ -37,6 +38,8 @@ _INTERRUPT_SECONDS = 0.003
 """A stop is tried again at this interval, until it finds the call in code that may be stopped."""
 _IDLE_SECONDS = 1
 """After this long without a call, free memory is given back. A busy worker would take it again."""
+KEEP_TABLES_SECONDS = 60
+"""After this much longer, so are the tables of the last distributions, which can take 100 MB."""
 
 
 def encode(value: object) -> bytes:
@@ -78,8 +81,10 @@ class _Worker:
         """
         if not self._stop_requested or frame is None:
             return
-        stack = traceback.walk_stack(frame)
-        modules = [caller.f_globals.get("__name__", "") for caller, _ in stack]
+        stack = [caller for caller, _ in traceback.walk_stack(frame)]
+        if not any(caller.f_code is _reply_to.__code__ for caller in stack):
+            return  # The call has not begun, since the worker is still giving memory back.
+        modules = [caller.f_globals.get("__name__", "") for caller in stack]
         innermost = modules[0]
         in_own_code = innermost != __name__ and innermost.partition(".")[0] in _OWN_PACKAGES
         if in_own_code and "importlib._bootstrap" not in modules:
@@ -96,6 +101,10 @@ class _Worker:
     def _next_call(self) -> bytes:
         with suppress(queue.Empty):
             return self._calls.get(timeout=_IDLE_SECONDS)
+        memory.release_free_heap()
+        with suppress(queue.Empty):
+            return self._calls.get(timeout=KEEP_TABLES_SECONDS)
+        clear_tables()
         memory.release_free_heap()
         return self._calls.get()
 

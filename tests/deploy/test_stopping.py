@@ -1,6 +1,7 @@
 """SIGTERM ends the server and its workers, even in the middle of a study."""
 
 import asyncio
+import os
 import signal
 import socket
 import subprocess
@@ -16,7 +17,7 @@ import pytest
 import streamlit as st
 
 from harness import voting
-from harness.server import HOST, LAUNCHER, ROOT, serve
+from harness.server import HOST, LAUNCHER, ROOT, free_port, serve
 from margin_lab.frames import documents
 from margin_lab.server import server as server_module
 from margin_lab.workers.environment import CAN_FORK
@@ -139,3 +140,16 @@ asyncio.run(WorkerPool(limits, start_process=start_process).run(call))
         server.kill()
         assert len(processes) == 1 + forked
         assert_all_end(processes)
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="Only there does the command load the kernels itself.")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_command_quietly_while_it_compiles(tmp_path, number):
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "MARGIN_LAB_LAZY": "0"}
+    command = [*LAUNCHER, f"--server.port={free_port()}", "--server.headless=true"]
+    with subprocess.Popen(command, cwd=ROOT, env=env, stderr=subprocess.PIPE) as launcher:
+        while launcher.poll() is None and not any(tmp_path.rglob("*.nbc")):
+            time.sleep(0.05)
+        launcher.send_signal(number)
+        assert launcher.communicate(timeout=60) == (None, b"")
+        assert launcher.returncode == 0
