@@ -155,7 +155,9 @@ export class Panel {
     const { settings, player } = this.#lab;
     for (const { sweep, node } of this.#playButtons) {
       const isPlaying = player.sweep === sweep;
-      const label = isPlaying ? "❚❚ Pause" : `▶ Play ${settings.spec.controls[sweep.name].short}`;
+      const label = isPlaying
+        ? "❚❚ Pause"
+        : `▶\uFE0E Play ${settings.spec.controls[sweep.name].short}`;
       if (node.textContent !== label) node.textContent = label;
       node.hidden = !settings.applies(sweep.name);
       showPressed(node, isPlaying);

@@ -157,6 +157,7 @@ function formulaBox(control, { get, set }) {
     maxLength: control.longest,
     spellcheck: false,
     autocapitalize: "off",
+    autocorrect: false,
     "aria-label": control.label,
   });
   const send = () => {

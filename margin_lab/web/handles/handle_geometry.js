@@ -49,7 +49,7 @@ export function handlesOf(settings, offered, tracks = {}) {
     handles.push({
       id: "cut",
       label: "Move the cross-section",
-      text: "↔",
+      text: "↔\uFE0E", // U+FE0E keeps an iPhone from drawing a symbol as an emoji.
       x: Number(settings.value("cut")),
       y: CROSS_SECTION_HANDLE_Y,
       hasVerticalLine: true,

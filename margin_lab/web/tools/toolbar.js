@@ -60,7 +60,7 @@ function present(lab) {
 const TOOLS = { Share: share, Present: present, Export: openExportDialog, Code: openCodeDialog };
 
 export class Toolbar {
-  #labLink = element("a.ml-tool", { target: LAB_LINK_TARGET }, "Full lab ↗");
+  #labLink = element("a.ml-tool", { target: LAB_LINK_TARGET }, "Full lab ↗\uFE0E");
   /** @type {((lab: Lab) => unknown) | null} The tool that was pressed, until it opens. */
   #pendingTool = null;
   #lab;

@@ -35,6 +35,7 @@ function joinForm(root, code) {
     value: code,
     autocapitalize: "characters",
     autocomplete: "off",
+    autocorrect: false,
     spellcheck: false,
   });
   const problem = element("p.ml-problem", { role: "alert", hidden: true });
