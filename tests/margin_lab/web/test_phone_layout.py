@@ -30,7 +30,7 @@ _IS_SHOWN = """() => !document.querySelector(".of-last-view")
     && document.querySelector(".ml-preview > *, .ml-view > .ml-placeholder:not([hidden])")
     && !document.querySelector(".ml-sentence").textContent.trim().endsWith("…")"""
 """Whether the new view is on screen. The sentence of a draft ends with an ellipsis."""
-_MEASURE = """async () => {
+MEASURE = """async () => {
     for (const _ of Array(3)) await new Promise(requestAnimationFrame);
     const boxes = (selector) => [...document.querySelectorAll(selector)]
         .filter((node) => node.checkVisibility())
@@ -101,7 +101,7 @@ def test_the_picture_its_numbers_and_a_slider_are_in_view_together(browser, serv
                 page.wait_for_function(_IS_SHOWN, polling=20)
                 for size in (PHONE, ON_ITS_SIDE):
                     page.set_viewport_size(size)
-                    found = page.evaluate(_MEASURE)
+                    found = page.evaluate(MEASURE)
                     assert bool(found["kept"]) == ("pin=1" in query)
                     problems += [f"{path}?{query}, {size}: {one}" for one in faults(found, size)]
             page.evaluate("sessionStorage.clear()")
@@ -115,4 +115,4 @@ def test_a_step_of_a_lecture_fits_too(browser, server_url):
         page.wait_for_function(_IS_SHOWN, polling=20)
         for size in (PHONE, ON_ITS_SIDE):
             page.set_viewport_size(size)
-            assert not faults(page.evaluate(_MEASURE), size)
+            assert not faults(page.evaluate(MEASURE), size)
