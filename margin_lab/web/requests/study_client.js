@@ -241,7 +241,9 @@ export class StudyClient {
       });
     };
     try {
-      const response = await watch(request(this.#addressOf(query), { method: "POST", signal }));
+      // Without exactly this header, jupyter-server-proxy holds the response back until it ends.
+      const options = { method: "POST", headers: { Accept: "text/event-stream" }, signal };
+      const response = await watch(request(this.#addressOf(query), options));
       for await (const line of jsonLines(response, watch)) {
         if (signal.aborted) return;
         stream.isBroken = false;

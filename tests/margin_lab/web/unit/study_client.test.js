@@ -71,6 +71,12 @@ test("a second Run opens no second stream, and Stop withdraws the same ticket", 
   assert.deepEqual(sent(), ["POST n=1&ticket=T", "DELETE n=1&ticket=T"]);
 });
 
+test("a study asks for the only type that jupyter-server-proxy passes on as it comes", () => {
+  const { browser, client } = setUp();
+  client.follow("n=1");
+  assert.equal(browser.lastRequest.headers.get("Accept"), "text/event-stream");
+});
+
 test("a stream that breaks off or ends early is reconnected, unless the view has closed", async () => {
   for (const ending of /** @type {const} */ (["fail", "end"])) {
     for (const closes of [false, true]) {
