@@ -70,6 +70,8 @@ export class Chart {
     if (drawingKey === this.#drawingKey || !size.width) return;
     this.#drawingKey = ""; // In case the drawing fails halfway.
     await this.#drawWithFittedMargin(this.#prepare(data, theme, size));
+    // Firefox would otherwise give a screen reader each tick's label, although they are in an image.
+    this.#plot.firstElementChild?.setAttribute("aria-hidden", "true");
     this.#preview.remove();
     this.#drawingKey = drawingKey;
     this.data = data;

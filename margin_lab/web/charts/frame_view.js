@@ -1,4 +1,5 @@
 // A frame on the page: its charts, sentence, formula and details, or the reason why it has none.
+import { Announcer } from "../common/announcer.js";
 import {
   button,
   element,
@@ -47,7 +48,8 @@ export class FrameView {
   #placeholder = element("div.ml-placeholder", { hidden: true });
   #plotChooser = element("div.ml-chips", { hidden: true });
   #cover = button(".ml-cover", "Think first, then tap for the answer", null, { hidden: true });
-  #sentence = element("div.ml-sentence", { "aria-live": "polite", hidden: true });
+  #sentence = element("div.ml-sentence", { hidden: true });
+  #announcer = new Announcer();
   #formula = element("div.ml-formula");
   #tapHint = element("p.ml-formula", { hidden: true });
   #detailsTitle = element("summary");
@@ -74,6 +76,7 @@ export class FrameView {
       this.#charts.node,
       this.#placeholder,
       this.#refusal,
+      this.#announcer.node,
     ]);
     this.#cover.onclick = () => {
       this.coverAnswer(false);
@@ -90,6 +93,7 @@ export class FrameView {
     this.#isCovered = isCovered;
     this.textNode.classList.toggle("ml-covered", isCovered);
     this.#cover.hidden = !isCovered;
+    this.announceSentence();
     await this.#drawPicture();
     this.#updateTapHint();
   }
@@ -113,6 +117,14 @@ export class FrameView {
     }
     this.#showText(frame, placeholder);
     return true;
+  }
+
+  /** Have a screen reader say the sentence, unless it is covered or of an earlier setting. */
+  announceSentence() {
+    const isSilent = this.#isCovered || this.newestFrame?.refusal;
+    const copy = /** @type {HTMLElement} */ (this.#sentence.cloneNode(true));
+    for (const exponent of copy.querySelectorAll("msup > :last-child")) exponent.before("^");
+    this.#announcer.say(isSilent ? "" : plainText(copy.innerHTML));
   }
 
   close() {

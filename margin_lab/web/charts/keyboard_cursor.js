@@ -47,12 +47,14 @@ export function indexAfter(parts, index, key) {
 }
 
 export class KeyboardCursor {
-  /** In an application, a screen reader passes the arrow keys on to the page. */
+  /** In a list box, a screen reader passes the arrow keys on. Orca keeps them in an application. */
   node = element("div.ml-cursor-area", {
-    role: "application",
+    role: "listbox",
     tabIndex: 0,
     "aria-label": "The parts of the chart. The arrow keys move among them.",
   });
+  /** They take turns, since a screen reader speaks when the active descendant is another element. */
+  #options = [1, 2].map(() => element("div", { id: `ml-cursor-${++cursorsMade}`, role: "option" }));
   /** @type {Hotspot[]} They are listed only while the chart has the focus. */
   #parts = [];
   #index = 0;
@@ -105,13 +107,14 @@ export class KeyboardCursor {
     this.#index = index;
     const part = this.#parts[index];
     const place = Object.entries(placeReader(layout)(part)).map((entry) => entry.join(" "));
-    // A screen reader speaks when the active descendant is another element.
-    const cursor = element("div", {
-      id: `ml-cursor-${++cursorsMade}`,
-      role: this.#handlers.actionOf(part) ? "button" : "img",
-      "aria-label": [...place, ...part.text.split("\n")].join(", "),
-    });
-    this.node.replaceChildren(cursor);
+    const action = this.#handlers.actionOf(part) ? ["Enter chooses it"] : [];
+    const [cursor, last] = this.#options.reverse();
+    cursor.ariaLabel = [...place, ...part.text.split("\n"), ...action].join(", ");
+    cursor.ariaPosInSet = String(index + 1);
+    cursor.ariaSetSize = last.ariaSetSize = String(this.#parts.length);
+    [cursor.ariaSelected, last.ariaSelected] = ["true", "false"];
+    last.ariaLabel ??= cursor.ariaLabel;
+    if (!this.node.hasChildNodes()) this.node.append(cursor, last);
     this.node.setAttribute("aria-activedescendant", cursor.id);
     this.#handlers.onMove(part);
   }

@@ -75,13 +75,15 @@ export function showHtml(node, html) {
 }
 
 /**
- * Show text in a node, or hide the node if there is none.
+ * Show text in a node, or hide the node if there is none. Unchanged text is left in place, or a
+ * screen reader would repeat it.
  * @param {HTMLElement} node
  * @param {string | undefined} text
  */
 export function showText(node, text) {
-  node.textContent = text ?? "";
-  node.hidden = !text;
+  if (node.textContent !== text) node.textContent = text ?? "";
+  // A status is spoken only if it was there before its text. An empty one takes no room.
+  node.hidden = !text && node.role !== "status";
 }
 
 /**
@@ -90,6 +92,26 @@ export function showText(node, text) {
  */
 export function showPressed(node, isPressed) {
   node.setAttribute("aria-pressed", String(isPressed));
+}
+
+/**
+ * Unlike a disabled button, it keeps the focus. Its handler must ignore the clicks.
+ * @param {HTMLElement} node A button that may be out of use just after it is pressed.
+ * @param {boolean} isDisabled
+ */
+export function showDisabled(node, isDisabled) {
+  node.setAttribute("aria-disabled", String(isDisabled));
+}
+
+/**
+ * Have a screen reader read on from a text's first paragraph. It says nothing of their parent.
+ * @param {HTMLElement} text
+ */
+export function focusText(text) {
+  const first = text.firstElementChild;
+  if (!(first instanceof HTMLElement)) return;
+  first.tabIndex = -1;
+  first.focus({ preventScroll: true });
 }
 
 /**

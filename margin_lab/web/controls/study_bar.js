@@ -1,5 +1,6 @@
 // Run, Stop and the progress of a study. Only a click starts one, but one that is running is joined.
-import { button, element } from "../common/dom.js";
+import { Announcer } from "../common/announcer.js";
+import { button, element, showDisabled } from "../common/dom.js";
 import { StudyClient, tabTicket } from "../requests/study_client.js";
 
 /** @import { Lab } from "../pages/lab.js" */
@@ -39,10 +40,11 @@ function describeStudy({ status, shareShown, shareLost, isStopping, isReconnecti
 
 export class StudyBar {
   // Run and Stop never share a place, so a slow double click on one cannot land on the other.
-  #run = button(".ml-primary", "Run", () => this.#start());
-  #stop = button("", "Stop", () => this.client.stop());
+  #run = button(".ml-primary", "Run", () => this.#canStart && this.#start());
+  #stop = button("", "Stop", () => this.client.isStreaming && this.client.stop());
   #progress = element("progress", { max: 1, "aria-label": "Progress" });
-  #note = element("span.ml-note", { role: "status" });
+  #note = element("span.ml-note");
+  #announcer = new Announcer();
   /** False if the server has refused the settings, or the study does not apply to them. */
   #canRun = true;
   /** What `#identifyStudy` gave after the last change. */
@@ -72,7 +74,7 @@ export class StudyBar {
       }),
     );
     const parts = [this.#run, this.#stop, ...presets, this.#progress, this.#note];
-    this.node = element("div.ml-study", {}, parts);
+    this.node = element("div.ml-study", {}, parts, this.#announcer.node);
     this.#sync();
   }
 
@@ -92,6 +94,12 @@ export class StudyBar {
     if (isUnderWay) this.#follow();
     const wouldWipe = this.#canRun && this.client.shareLost && !frame.charts?.length;
     return wouldWipe ? { link: frame.link, refusal: `${LOST}.` } : frame;
+  }
+
+  get #canStart() {
+    const { status, isStreaming } = this.client;
+    const isDue = !isStreaming && status.state !== "finished";
+    return isDue && this.#canRun && !this.#lab.settings.isComparing;
   }
 
   #start() {
@@ -124,12 +132,14 @@ export class StudyBar {
     const note = isComparing
       ? "A comparison has no simulation. Stop comparing to run it."
       : describeStudy(this.client, view.run_hint);
-    this.#run.disabled = isStreaming || isComparing || !this.#canRun || status.state === "finished";
+    showDisabled(this.#run, !this.#canStart);
     this.#run.textContent = status.state === "stopped" && status.done ? "Go on" : "Run";
-    this.#stop.disabled = !isStreaming;
+    showDisabled(this.#stop, !isStreaming);
     this.#progress.hidden = !isStreaming;
     this.#progress.value = status.done ?? 0;
     this.#note.textContent = warning ?? (this.#canRun ? note : "");
+    // A screen reader follows the progress bar, as often as its user has chosen.
+    this.#announcer.say(this.#note.textContent.replace(/^Running: \d+%/, "Running"));
     this.node.dataset.study = status.state;
   }
 }

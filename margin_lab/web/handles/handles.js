@@ -113,6 +113,12 @@ export class Handles {
     const view = this.#views.get(handle.id) ?? this.#createView(handle);
     view.handle = handle;
     moveTo(view.knob, handle);
+    if (!handle.add) {
+      const [x, y] = [handle.x, handle.y].map((value) => Number(clamp(value, -1, 1).toFixed(2)));
+      // Only the text is spoken, and only when the number changes.
+      view.knob.setAttribute("aria-valuenow", String((x + y) / 2));
+      view.knob.setAttribute("aria-valuetext", `x₁ ${x}, x₂ ${y}`.replaceAll("-", "−"));
+    }
     for (const path of view.line?.children ?? []) path.setAttribute("d", linePath(handle));
     return view;
   }
@@ -134,6 +140,8 @@ export class Handles {
       knob.onclick = firstClickOnly(() => this.#add(view.handle));
       return view;
     }
+    // On a button, a screen reader would keep the arrow keys for itself.
+    Object.assign(knob, { role: "slider", ariaValueMin: "-1", ariaValueMax: "1" });
     knob.onkeydown = (event) => this.#pressKey(event, view.handle);
     knob.onpointerdown = (event) => this.#startDrag(event, view, knob);
     // Otherwise a quick drag ends in an unseen fling, and the next tap only stops that.

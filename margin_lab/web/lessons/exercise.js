@@ -1,5 +1,5 @@
 // A numeric exercise: its question, a box for the answer, the verdict and the worked solution.
-import { button, element, firstClickOnly, showHtml, showText } from "../common/dom.js";
+import { button, element, firstClickOnly, focusText, showHtml, showText } from "../common/dom.js";
 import { readStored, writeStored } from "../state/storage.js";
 import { judge } from "./typed_answer.js";
 
@@ -39,12 +39,15 @@ export class Exercise {
     "aria-label": "Your answer",
   });
   #tolerance = element("span.ml-note");
-  #verdict = element("p.ml-mark", { role: "status", hidden: true });
+  #verdict = element("p.ml-mark", { role: "status" });
   #solution = element("div.ml-prose", { hidden: true });
   #status = element("p.ml-note", { role: "status" });
   #labLink = element("a.ml-button", { target: "_blank" }, "Open these settings in the lab");
   #labSettings = element("p.ml-note", { hidden: true });
-  #reveal = button("", "Show the solution", () => this.#update({ showsSolution: true }));
+  #reveal = button("", "Show the solution", () => {
+    this.#update({ showsSolution: true });
+    focusText(this.#solution);
+  });
   #answering = element("fieldset.ml-chips", { disabled: true });
   #id;
   #attempt;
@@ -95,6 +98,11 @@ export class Exercise {
     this.#request(this.#attempt.seed);
   }
 
+  /** Have a screen reader read the question. */
+  focus() {
+    focusText(this.#question);
+  }
+
   close() {
     this.#source.close();
   }
@@ -122,6 +130,7 @@ export class Exercise {
     this.#answering.disabled = Boolean(variant.refusal);
     this.#update(isSame ? {} : { link: variant.lab ?? "", checked: "", showsSolution: false });
     this.#input.value = this.#attempt.checked.trim();
+    if (wantsOthers && !isSame && this.node.contains(document.activeElement)) this.focus();
   }
 
   /** @param {Partial<Attempt>} changes */

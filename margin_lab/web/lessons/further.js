@@ -40,6 +40,11 @@ export class Further {
     for (const [index, body] of this.#bodies.entries()) showHtml(body, statements[index]?.html);
   }
 
+  goToExercise() {
+    this.#exercises[0].focus();
+    this.node.scrollIntoView({ behavior: "smooth" });
+  }
+
   close() {
     for (const exercise of this.#exercises) exercise.close();
     this.node.remove();

@@ -1,5 +1,5 @@
 // The controls that `show=` puts beside a lesson's picture. They ask for the frame of their scene.
-import { button, element, updateChildren } from "../common/dom.js";
+import { button, element, showDisabled, updateChildren } from "../common/dom.js";
 import { encodeQuery, joinQueries } from "../common/query.js";
 import { boundWidget } from "../controls/panel.js";
 import { Handles } from "../handles/handles.js";
@@ -122,7 +122,7 @@ export class SceneControls {
     const widgets = this.#widgets.filter(({ name }) => this.settings.applies(name));
     updateChildren(this.node, [...widgets.map(({ node }) => node), this.#reset]);
     for (const widget of widgets) widget.sync();
-    this.#reset.disabled = !Object.keys(this.#moved()).length;
+    showDisabled(this.#reset, !Object.keys(this.#moved()).length);
     this.handles.sync();
   }
 }

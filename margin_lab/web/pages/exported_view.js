@@ -110,6 +110,7 @@ export class ExportedView {
     const frame = await unpackFrame(this.#packedFrames[index]);
     if (index !== frameIndex(this.#sliders)) return;
     if (!(await this.#frameView.show(frame, { plot: this.#plot }))) return;
+    this.#frameView.announceSentence();
     const settings = frame.settings?.join("; ");
     this.#caption.textContent = settings ? `Made with Margin Lab. ${settings}.` : "";
     this.#node.dataset.state = "ready";

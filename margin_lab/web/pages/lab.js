@@ -242,6 +242,7 @@ export class Lab {
   markReady() {
     if (this.frames.isPending) return;
     this.node.dataset.state = "ready";
+    if (!this.player.sweep && !this.studyBar?.client.isUnderWay) this.frameView.announceSentence();
     for (const resolve of this.#readyCallbacks.splice(0)) resolve();
   }
 

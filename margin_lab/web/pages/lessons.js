@@ -5,6 +5,7 @@ import {
   button,
   element,
   firstClickOnly,
+  focusText,
   LAB_LINK_TARGET,
   plainText,
   showHtml,
@@ -88,8 +89,8 @@ export class Lessons {
   #body;
   #menu = element("select", { "aria-label": "Lesson" });
   #notices = element("div.ml-notices", { role: "alert", hidden: true });
-  #verdict = element("p.ml-verdict", { role: "status", tabIndex: -1, hidden: true });
-  #prose = element("div.ml-prose", { role: "group", tabIndex: -1 });
+  #verdict = element("p.ml-verdict", { tabIndex: -1, hidden: true });
+  #prose = element("div.ml-prose", { role: "group" });
   #question = element("div.ml-prose");
   #buttons = element("div.ml-chips");
   #definition = element("div.ml-definition", { role: "note" });
@@ -382,12 +383,7 @@ export class Lessons {
     scrollAncestorsToTop(this.#node);
     if (showsAnswer) this.#verdict.focus({ preventScroll: true });
     const drawn = this.#drawScene();
-    if (hadFocus && !this.#hasFocus) {
-      // The button that was pressed has gone. On a phone the text has no box, so cannot be focused.
-      for (const node of [this.#prose, this.#menu]) {
-        if (!this.#hasFocus) node.focus({ preventScroll: true });
-      }
-    }
+    if (hadFocus && !this.#hasFocus) focusText(this.#prose); // The button that was pressed has gone.
     return drawn;
   }
 
@@ -424,8 +420,8 @@ export class Lessons {
     /** @type {HTMLElement[]} */
     const buttons = [];
     if (exercises.length) {
-      const scroll = () => this.#further?.node.scrollIntoView({ behavior: "smooth" });
-      buttons.push(navigationButton("To the exercise", scroll, ".ml-primary"));
+      const visit = () => this.#further?.goToExercise();
+      buttons.push(navigationButton("To the exercise", visit, ".ml-primary"));
     }
     const next = this.#nextButton(exercises.length ? "" : ".ml-primary");
     if (next) buttons.push(next);

@@ -83,6 +83,7 @@ export class StaticFrame {
     }
     this.#frameView.chartsNode.hidden = this.#frameView.textNode.hidden = !output;
     const wasDrawn = await this.#frameView.show(output?.frame ?? {});
+    this.#frameView.announceSentence();
     if (wasDrawn && !this.#pending.length) this.#node.dataset.state = "ready";
   }
 

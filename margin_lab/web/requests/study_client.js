@@ -76,6 +76,11 @@ export class StudyClient {
     this.#handlers = handlers;
   }
 
+  /** Whether more results are to come. */
+  get isUnderWay() {
+    return isActive(this.status);
+  }
+
   get isStreaming() {
     return this.#stream !== null;
   }

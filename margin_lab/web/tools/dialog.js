@@ -9,7 +9,8 @@ import { button, element, firstClickOnly } from "../common/dom.js";
  * @returns The dialog, and its body, to which more can be appended.
  */
 export function openDialog(parent, title, ...content) {
-  const close = button(".ml-close", "✕", () => dialog.close(), { "aria-label": "Close" });
+  // It gets the focus, and Orca says nothing else of the dialog that has opened.
+  const close = button(".ml-close", "✕", () => dialog.close(), { "aria-label": `Close: ${title}` });
   const header = element("header", {}, element("h2", {}, title), close);
   const body = element("div", {}, header, content);
   /** @type {HTMLDialogElement} */

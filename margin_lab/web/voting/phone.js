@@ -87,7 +87,7 @@ class Phone {
   /** @type {HTMLButtonElement[]} */
   #buttons = [];
   #connection = element("p.ml-phone-connection", { role: "alert", hidden: true });
-  #question = element("h1.ml-phone-question", { hidden: true });
+  #question = element("h1.ml-phone-question", { tabIndex: -1, hidden: true });
   #choices = element("div.ml-phone-choices", { role: "group", "aria-label": "Choices" });
   #status = element("p.ml-phone-status", { role: "status" }, "Joining…");
   #link = element("a.ml-button.ml-primary", { target: "_blank", hidden: true }, "Open the picture");
@@ -196,7 +196,7 @@ class Phone {
       node.classList.toggle("ml-right", choice === round.solution?.answer);
     }
     const status = (round.is_open && refusal) || statusOf(round, ballot, this.#unconfirmed);
-    if (status !== this.#status.textContent) showText(this.#status, status);
+    showText(this.#status, status);
     // Joined as text, so that no link can lead away from this server.
     this.#link.href = `${this.#root}${round.solution?.link ?? ""}`;
     this.#link.hidden = !round.solution?.link;
@@ -208,6 +208,7 @@ class Phone {
     this.#drawnRound = id;
     this.#question.replaceChildren(...(html ? safeMarkup(html) : [text]));
     this.#question.hidden = false;
+    this.#question.focus(); // So that a screen reader reads it.
     this.#buttons = choices.map((label, choice) => {
       const node = button("", "", () => this.#choose(choice));
       node.append(element("b", {}, choiceLetter(choice)), element("span", {}, label));

@@ -57,20 +57,20 @@ def test_links_and_code_hold_a_value_that_was_only_just_typed(browser, server_ur
             type_without_enter(page, "s", "0.41")
             page.get_by_role("button", name="Share").tap()
             assert link_in_dialog(page)["s"] == "0.41"
-            press(page, "Close")
+            page.get_by_label("Close: ").click()
 
             type_without_enter(page, "n", "123")
             # As in Safari, where a button takes no focus from the box.
             page.get_by_role("button", name="Present").dispatch_event("click")
             stage = page.get_by_role("link", name="Open the stage").get_attribute("href")
             assert {"s": "0.41", "n": "123"}.items() <= query_of(stage).items()
-            press(page, "Close")
+            page.get_by_label("Close: ").click()
 
             type_without_enter(page, "gamma", "2")
             press(page, "Code")
             code = page.locator("dialog textarea").input_value()
             assert all(part in code for part in ("gamma=2.0", "n=123, s=0.41"))
-            press(page, "Close")
+            page.get_by_label("Close: ").click()
 
             type_in(page, "alpha", "3")
             page.wait_for_function("location.search.includes('alpha=3')")

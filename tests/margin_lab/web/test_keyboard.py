@@ -89,7 +89,15 @@ def test_cells_and_curves_are_read_as_they_were_computed(page, server_url):
     side, risk = min(curve, key=lambda row: number(row[1]))
     exact = core.exact_learning_curve(report_of(link).P, [300], s=number(side))
     assert number(risk) == pytest.approx(exact["excess_risk"][0], rel=0.01)
-    expect(page.locator(".ml-unseen").last).to_contain_text(f"is lowest with {risk} at ")
+    expect(page.locator(".ml-chart .ml-unseen").last).to_contain_text(f"is lowest with {risk} at ")
+
+
+def test_a_handle_is_a_slider_and_the_ticks_are_not_read(page, server_url):
+    open_chart(page, f"{server_url}/histogram?line_slope=0&line_offset=0")
+    handle = page.get_by_role("slider", name="Move the line")
+    handle.press("Shift+ArrowDown")
+    expect(handle).to_have_attribute("aria-valuetext", "x₁ 0, x₂ −0.1")
+    expect(page.locator(".ml-plot > [aria-hidden=true]:has(.xtick)")).to_have_count(2)
 
 
 def test_a_map_of_eta_is_read_at_the_right_points(page, server_url):
@@ -102,7 +110,7 @@ def test_a_map_of_eta_is_read_at_the_right_points(page, server_url):
 def test_a_tree_is_walked_and_opened_by_keyboard(page, server_url):
     open_chart(page, f"{server_url}/stage/trees?penalty=0.002")
     expect(page.get_by_role("tablist")).to_have_count(0)
-    page.get_by_role("application").last.focus()
+    page.get_by_role("listbox").last.focus()
     texts = [spoken(page, "Home")]
     while (text := spoken(page, "ArrowRight")) != texts[-1]:
         texts.append(text)
@@ -116,7 +124,7 @@ def test_a_tree_is_walked_and_opened_by_keyboard(page, server_url):
         pass
     page.keyboard.press("Enter")
     assert set(shown(page)["branch"]) <= {"L", "R"}
-    expect(focused(page)).to_have_role("application")
+    expect(focused(page)).to_have_role("listbox")
 
 
 def test_a_hidden_answer_is_not_read_out(page, server_url):
@@ -136,4 +144,4 @@ def test_next_lesson_puts_the_focus_on_the_new_text(page, server_url):
     page.get_by_role("button", name="Next lesson").first.press("Enter")
     page.wait_for_url(lambda url: "bayes" not in url)
     wait_until_ready(page)
-    expect(focused(page)).to_have_class("ml-prose")
+    expect(page.locator(".ml-prose > :first-child").first).to_be_focused()

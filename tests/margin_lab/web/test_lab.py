@@ -139,7 +139,7 @@ def test_a_study_runs_on_a_click_stops_on_stop_and_is_kept(page, server_url):
     expect(bar).to_have_attribute("data-study", "running")
     press(page, "Stop")
     expect(bar).to_have_attribute("data-study", "stopped")
-    kept, said = bar.locator("[role=status]").text_content(), sentence(page)
+    kept, said = bar.locator(".ml-note").text_content(), sentence(page)
     assert "100%" not in kept
 
     page.get_by_role("tab", name="Decision regions").click()
@@ -151,7 +151,7 @@ def test_a_study_runs_on_a_click_stops_on_stop_and_is_kept(page, server_url):
     page.get_by_role("tab", name="Race").click()
     in_address(page)
     page.reload()
-    expect(bar.locator("[role=status]")).to_have_text(kept)  # It made no progress meanwhile.
+    expect(bar.locator(".ml-note")).to_have_text(kept)  # It made no progress meanwhile.
     assert sentence(page) == said
 
     query = "&".join(f"{name}={text}" for name, text in link.items())

@@ -116,3 +116,17 @@ def test_a_step_of_a_lecture_fits_too(browser, server_url):
         for size in (PHONE, ON_ITS_SIDE):
             page.set_viewport_size(size)
             assert not faults(page.evaluate(MEASURE), size)
+
+
+def test_at_400_percent_zoom_nothing_covers_the_page_or_sticks_out(page, server_url):
+    page.route("**/assets/plotly.*.js", lambda route: None)
+    page.set_viewport_size({"width": 320, "height": 256})
+    page.goto(server_url, wait_until="commit")
+    page.wait_for_function(_IS_SHOWN, polling=20)
+    found = page.evaluate(MEASURE)
+    assert found["panel"][0]["top"] > found["charts"][-1]["bottom"]
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") == 320
+
+    page.goto(f"{server_url}/glossary")
+    search, title = page.get_by_role("searchbox").bounding_box(), page.locator("h1").bounding_box()
+    assert title["y"] + title["height"] <= search["y"]

@@ -95,7 +95,7 @@ def test_share_gives_a_code_that_a_phone_can_follow(browser, server_url):
         assert catalogue.follow(box.input_value())[1].settings["gamma"] == 2
         press(page, "Copy")
         expect(page.get_by_role("button", name="Copied")).to_be_visible()
-        press(page, "Close")
+        page.get_by_label("Close: ").click()
 
         page.route("**/stage/address", lambda route: route.fulfill(json={"hosts": ["lab.test"]}))
         with page.expect_response("**/stage/qr*") as answer:

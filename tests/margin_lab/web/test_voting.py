@@ -85,6 +85,7 @@ def test_a_whole_round_of_peer_instruction(page, phones, server_url):
     eve.get_by_role("textbox").fill(f"{code[:4]} {code[4:]} ".lower())
     press(eve, "Join")
     expect(eve.get_by_role("heading")).to_have_text(QUESTION)
+    expect(eve.get_by_role("heading")).to_be_focused()
     expect(choices(eve).locator("span")).to_have_text(CHOICES)
 
     vote(ann, "B")
