@@ -381,7 +381,7 @@ export class Lessons {
       this.#further?.node.remove();
     }
     scrollAncestorsToTop(this.#node);
-    if (showsAnswer) this.#verdict.focus({ preventScroll: true });
+    if (showsAnswer || frame.refusal) this.#verdict.focus({ preventScroll: true });
     const drawn = this.#drawScene();
     if (hadFocus && !this.#hasFocus) focusText(this.#prose); // The button that was pressed has gone.
     return drawn;
