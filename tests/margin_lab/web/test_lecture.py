@@ -50,7 +50,7 @@ def test_a_lecture_is_given_with_a_clicker(page, server_url):
         open_chart(page, f"{server_url}/stage/lecture#{steps}")
     ahead.value.finished()
     press(page, "Critical")
-    expect(page.get_by_role("button", name="Move noise region 1")).to_be_visible()
+    expect(page.get_by_role("slider", name="Move noise region 1")).to_be_visible()
     slider(page, "gamma").press("ArrowRight")
     moved = shown(page)
     assert moved["noise"] != "none"
