@@ -96,13 +96,13 @@ def run_race(tab, server_url, query):
 
 def test_a_study_streams_to_its_end(tab, server_url):
     run_race(tab, server_url, "methods=histogram&race_n=125&repeats=2")
-    assert text_of(tab, "[data-study=finished] [role=status]") == "Finished."
+    assert text_of(tab, "[data-study=finished] .ml-note") == "Finished."
 
 
 def test_a_long_study_is_drawn_while_it_runs_and_stops_on_stop(tab, server_url):
     run_race(tab, server_url, "methods=tree&race_n=16000&repeats=20")
     tab.click(".ml-study button", "Stop")
-    assert "100%" not in text_of(tab, "[data-study=stopped] [role=status]", "The picture has")
+    assert "100%" not in text_of(tab, "[data-study=stopped] .ml-note", "The picture has")
 
 
 def test_a_vote_is_counted_and_outlasts_a_reload(tab, server_url):
