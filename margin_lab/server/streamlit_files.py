@@ -21,13 +21,9 @@ _NO_ICONS_AT_FIRST = (
 )
 """Hides the menu's arrows and the icon of the Upload button. A page's own style sheet would apply
 only after they had asked for the font."""
+_OLD_BROWSERS = Path(__file__).parents[1] / "web" / "old_browsers.js"
 _USES_TO_ARRAY = b".keys().toArray()"
-_TO_ARRAY = (
-    b"Object.getPrototypeOf(Object.getPrototypeOf([].keys())).toArray"
-    b" ??= function () { return [...this] };"
-)
-"""Streamlit's script calls this method of iterators as it starts, and Safari has it only from 18.4.
-Without it, the lab is blank."""
+"""Marks the script with which Streamlit starts."""
 
 
 @cache
@@ -51,5 +47,5 @@ def read(path: str) -> tuple[bytes, str]:
         content = content.replace(_ICON_FONT, _ICON_FONT + _ICON_NAME_CHARACTERS)
         content += _NO_ICONS_AT_FIRST
     if file.suffix == ".js" and _USES_TO_ARRAY in content:
-        content = _TO_ARRAY + content
+        content = b"{%b}%b" % (_OLD_BROWSERS.read_bytes(), content)
     return content, media_type

@@ -3,9 +3,10 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
-from harness.browser import open_chart
-from tests.margin_lab.web.driving import checked_visitor, go_by_menu, press
+from harness.browser import open_chart, visitor
+from tests.margin_lab.web.driving import checked_visitor, go_by_menu, press, sentence_of
 from tests.margin_lab.web.test_phone_layout import ON_ITS_SIDE
 from tests.paths import ROOT
 
@@ -23,6 +24,13 @@ _AS_IN_SAFARI_17 = """for (const [owner, names] of [
 ]) for (const name of names.split(" ")) delete owner[name];
 delete ReadableStream.prototype[Symbol.asyncIterator];"""
 """Removes commonly used functions that came later, according to MDN's browser-compat-data."""
+_AS_IN_SAFARI_16 = """{ delete RegExp.prototype.unicodeSets;
+const build = (Native, [source, flags]) => {
+    if (flags?.includes("v")) throw new SyntaxError("Invalid flags");
+    return new Native(source, flags);
+};
+const apply = (Native, _, parts) => build(Native, parts);
+RegExp = new Proxy(RegExp, { construct: build, apply }) }"""
 _SMALL_FIELDS = """[...document.querySelectorAll("input[type=text], select, textarea")]
     .filter((field) => parseFloat(getComputedStyle(field).fontSize) < 16)
     .map((field) => field.outerHTML)"""
@@ -34,6 +42,21 @@ def test_the_lab_starts_and_runs_a_study_without_later_functions(page, server_ur
     press(page, "Run")
     page.locator("[data-study=finished]").wait_for()
     go_by_menu(page, "Learn", "Glossary")
+
+
+@pytest.mark.parametrize(
+    ("path", "offered"), [("histogram?gamma=2", "histogram?gamma=2"), ("glossary", "home")]
+)
+def test_a_browser_too_old_for_the_lab_is_led_to_the_stage(browser, server_url, path, offered):
+    with visitor(browser, phone=True) as page:
+        page.add_init_script(_AS_IN_SAFARI_17 + _AS_IN_SAFARI_16)
+        with page.expect_response(f"{server_url}/stage/{path}"):
+            page.goto(f"{server_url}/{path}")
+        link = page.get_by_role("link", name="open the stage")
+        expect(link).to_have_attribute("href", f"{server_url}/stage/{offered}")
+        link.tap()
+        expected = sentence_of(f"/{offered.removeprefix('home')}")
+        expect(page.locator("[data-state=ready] .ml-sentence")).to_have_text(expected)
 
 
 def test_nothing_is_zoomed_enlarged_or_corrected_unasked(browser, server_url):
