@@ -17,8 +17,8 @@ from .rejection_sampling import Envelope
 from .user_functions import MAX_DENSITY, PlaneFunction, call, checked_density, checked_signal
 
 KEPT_FIELDS = 4
-"""The pairs of formulas whose tables a process keeps. Each takes about 8 MB, and a lesson with two
-scenes, each a comparison, needs four."""
+"""The pairs of formulas whose tables a process keeps. A lesson with two scenes, each a comparison,
+needs four."""
 
 _MESH_SIZE = 256
 """Cells along an axis of the mesh. A finer mesh sees thinner features, and takes longer."""
@@ -110,7 +110,7 @@ class UserField:
         return Envelope(mesh, without_eta.unnormalised_density)
 
 
-shared_field = derived_table(keep=KEPT_FIELDS)(UserField)
+shared_field = derived_table(keep=KEPT_FIELDS, megabytes=9)(UserField)
 """The field of two formulas, so that neither a change of d nor a task that arrives at a worker
 builds the tables again."""
 

@@ -9,15 +9,20 @@ dimension does not matter, or only its boundary. Owners must be hashable and mus
 
 Memory is bounded for each kind of table, since their sizes run from a few bytes to 22 MB. A kind
 declares how many of its tables the process may hold, and the least recently used one is dropped.
+The large kinds also declare their size, and share one budget in the same way.
 """
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
 from functools import wraps
+from itertools import count
 from threading import RLock
 from typing import Any, TypeVar, cast
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
+
+BUDGET_MEGABYTES = 48
+"""For the large tables. A comparison of the exponents of two typed η uses the most at once, 46."""
 
 _Arguments = tuple[Hashable, ...]
 
@@ -44,9 +49,12 @@ class DerivedTables:
         key = (build, arguments)
         with _lock:
             if key in self._tables:
+                _usage[build][self, arguments] = next(_clock)
                 _usage[build].move_to_end((self, arguments))
                 return self._tables[key]
-            _drop_oldest(build, keep=keep - 1)  # First, so that the build can reuse its memory.
+            # Room is made first, so that the build can reuse the memory.
+            _drop_oldest(build, keep=keep - 1)
+            _keep_within(BUDGET_MEGABYTES - _megabytes.get(build, 0))
 
         # The lock is not held meanwhile. Two threads may then build one table, which is harmless.
         table = build(self.owner, *arguments)
@@ -54,9 +62,10 @@ class DerivedTables:
         with _lock:
             # The build may have stored other tables of this owner, and so registered an object.
             holder = _by_owner.setdefault(self.owner, self)
-            _usage[build][holder, arguments] = None
+            _usage[build][holder, arguments] = next(_clock)
             holder._tables[key] = table
             _drop_oldest(build, keep=keep)
+            _keep_within(BUDGET_MEGABYTES)
         return table
 
     def _drop(self, build: Callable[..., Any], arguments: _Arguments) -> None:
@@ -68,12 +77,17 @@ class DerivedTables:
 
 _lock = RLock()
 
-_usage: defaultdict[Callable[..., Any], OrderedDict[tuple[DerivedTables, _Arguments], None]]
+_usage: defaultdict[Callable[..., Any], OrderedDict[tuple[DerivedTables, _Arguments], int]]
 _usage = defaultdict(OrderedDict)
-"""For each kind of table, where its tables are, from the least to the most recently used.
+"""For each kind of table, where its tables are and when each was last used, the oldest first.
 
 A table is listed before it is stored and after it is dropped, so an interrupt leaves none unlisted.
 """
+
+_clock = count()
+
+_megabytes: dict[Callable[..., Any], int] = {}
+"""The size of one table of each large kind."""
 
 _by_owner: dict[Hashable, DerivedTables] = {}
 """The owners that have at least one table."""
@@ -88,17 +102,26 @@ def _drop_oldest(build: Callable[..., Any], *, keep: int) -> None:
         del usage[holder, arguments]
 
 
+def _keep_within(megabytes: int) -> None:
+    """Drop the least recently used large tables, of whichever kind, until the rest fit."""
+    while sum(size * len(_usage[build]) for build, size in _megabytes.items()) > megabytes:
+        oldest_use = {build: min(_usage[build].values()) for build in _megabytes if _usage[build]}
+        build = min(oldest_use, key=oldest_use.__getitem__)
+        _drop_oldest(build, keep=len(_usage[build]) - 1)
+
+
 def tables_of(owner: Hashable) -> DerivedTables:
     """Return the object that holds the tables of ``owner`` and its equals, or an empty one."""
     tables = _by_owner.get(owner)
     return DerivedTables(owner) if tables is None else tables
 
 
-def derived_table(*, keep: int) -> Callable[[Builder], Builder]:
+def derived_table(*, keep: int, megabytes: int = 0) -> Callable[[Builder], Builder]:
     """Declare that a function, or a class, builds a table that should be kept.
 
     Its first argument is the table's owner. Any further ones are hashable and passed by position.
-    The process holds at most ``keep`` of its results. Callers must not change a result.
+    The process holds at most ``keep`` of its results. Callers must not change a result. A large
+    table gives its size in ``megabytes``, and then counts against `BUDGET_MEGABYTES` too.
 
     >>> @derived_table(keep=2)
     ... def squares(owner):
@@ -108,6 +131,9 @@ def derived_table(*, keep: int) -> Callable[[Builder], Builder]:
     """
 
     def decorate(build: Builder) -> Builder:
+        if megabytes:
+            _megabytes[build] = megabytes
+
         @wraps(build, updated=())
         def look_up(owner: Hashable, *arguments: Hashable) -> Any:
             return tables_of(owner).get(build, arguments, keep=keep)

@@ -158,7 +158,7 @@ def _zero_near(P: PlanarDistribution, point: Floats, radius: float) -> tuple[flo
     return None
 
 
-@derived_table(keep=2)
+@derived_table(keep=2, megabytes=14)
 def signal_sample(P: PlanarDistribution) -> SignalSample:
     """Sample |2η − 1| and the density on a golden-ratio lattice."""
     count = _pixels_per_axis(P) ** 2 // _PIXELS_PER_LATTICE_POINT

@@ -36,7 +36,7 @@ _STRIP = 32
 """Columns that are filled at a time: few enough for the processor's cache."""
 
 
-@derived_table(keep=1)
+@derived_table(keep=1, megabytes=23)
 def ball_tables(P: PlanarMeasure) -> list[SummedAreaTable]:
     """The tables of ``P`` by level, the finest first."""
     padded = np.zeros((CELLS + 1, CELLS + 1, 2))

@@ -99,7 +99,7 @@ class CoarseQuadrature:
         return DirectBalls(self.P, self.metric, _DENSER, self.direct.density)
 
 
-@derived_table(keep=1)
+@derived_table(keep=1, megabytes=3)  # Besides the ball tables, which it refers to.
 def coarse_quadrature(P: PlanarDistribution, metric: str) -> CoarseQuadrature:
     """The `CoarseQuadrature` that all risks and curves of ``P`` in this metric share."""
     return CoarseQuadrature(P, metric)

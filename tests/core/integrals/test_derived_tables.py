@@ -1,12 +1,14 @@
 """Tables are shared between equal owners, and their number is bounded."""
 
 import gc
+import random
 import weakref
 
 import numpy as np
 
 import core
-from core.integrals.derived_tables import clear_tables, derived_table, tables_of
+from core.integrals import derived_tables
+from core.integrals.derived_tables import BUDGET_MEGABYTES, clear_tables, derived_table, tables_of
 
 
 def new_kind_of_table(keep):
@@ -45,6 +47,23 @@ def test_a_table_is_freed_before_the_one_that_replaces_it_is_built():
     for owner in "abcd":
         table(owner)
     assert alive_at_each_build == [0, 1, 1, 1]
+
+
+def test_large_tables_of_all_kinds_share_a_budget_as_one_list_by_last_use_would(monkeypatch):
+    monkeypatch.setattr(derived_tables, "_megabytes", {})
+    sizes = {"small": 0, "medium": 9, "large": 23}
+    kinds = {
+        name: derived_table(keep=100, megabytes=size)(lambda owner: np.zeros(1))
+        for name, size in sizes.items()
+    }
+    rng, tables, by_last_use = random.Random(0), {}, []
+    for _ in range(300):
+        used = kind, owner = rng.choice(list(kinds)), rng.randrange(5)
+        tables[used] = weakref.ref(kinds[kind](owner))
+        by_last_use = [one for one in by_last_use if one != used] + [used]
+        while sum(sizes[kind] for kind, _ in by_last_use) > BUDGET_MEGABYTES:
+            by_last_use.remove(next(one for one in by_last_use if sizes[one[0]]))
+        assert {one for one, table in tables.items() if table() is not None} == set(by_last_use)
 
 
 def test_an_owner_is_freed_with_its_last_table():
