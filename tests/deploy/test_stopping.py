@@ -17,7 +17,7 @@ import pytest
 import streamlit as st
 
 from harness import voting
-from harness.server import HOST, LAUNCHER, ROOT, free_port, serve
+from harness.server import HOST, LAUNCHER, ROOT, fetch, free_port, serve
 from margin_lab.frames import documents
 from margin_lab.server import server as server_module
 from margin_lab.workers.environment import CAN_FORK
@@ -153,3 +153,18 @@ def test_a_signal_ends_the_command_quietly_while_it_compiles(tmp_path, number):
         launcher.send_signal(number)
         assert launcher.communicate(timeout=60) == (None, b"")
         assert launcher.returncode == 0
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="Only there does the command load the kernels itself.")
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 1), (signal.SIGTERM, 0)])
+def test_the_command_serves_from_its_own_forks_and_a_signal_ends_them_all(number, status):
+    """Streamlit's command is built on Click, which answers Ctrl+C with "Aborted!" and status 1."""
+    with serve(command=LAUNCHER, env={"MARGIN_LAB_LAZY": "0"}) as server:
+        assert '"sentence"' in fetch(f"{server.url}/frame/trees?seed=5")
+        processes = server.processes()
+        assert len(processes) > 2
+        assert len({tuple(process.cmdline()) for process in processes}) == 1
+        server.process.send_signal(number)
+        assert server.process.wait(60) == status
+        assert_all_end(processes)
+        assert "Traceback" not in server.log()

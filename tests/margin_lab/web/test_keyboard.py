@@ -145,3 +145,10 @@ def test_next_lesson_puts_the_focus_on_the_new_text(page, server_url):
     page.wait_for_url(lambda url: "bayes" not in url)
     wait_until_ready(page)
     expect(page.locator(".ml-prose > :first-child").first).to_be_focused()
+
+
+def test_a_lesson_that_cannot_be_shown_puts_the_focus_on_the_reason(page, server_url):
+    open_chart(page, f"{server_url}/stage/lessons?lesson=bayes")
+    page.route("**/frame/**", lambda route: route.fulfill(status=400, json={"error": "A reason."}))
+    page.get_by_label("Lesson", exact=True).select_option("gamma")
+    expect(focused(page)).to_have_text("A reason.")

@@ -128,6 +128,7 @@ def test_a_student_moves_things_and_solves_an_exercise(page, teachers_url):
     assert "circle_radius=0.62" not in page.get_by_text("Try it in the lab").get_attribute("href")
     press(page, "Reset")
     assert prose(page) == written
+    expect(page.locator(":focus")).to_have_text("Reset")
     solve_the_exercise(page)
 
     page.get_by_label("Lesson", exact=True).select_option("bayes")
