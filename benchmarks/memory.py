@@ -63,6 +63,7 @@ def follow(server: Server, parts: Mapping[str, Sequence[Lecture]], idle_timeout:
         wait_for_idle(server, idle_timeout)
         time.sleep(_SETTLE_SECONDS)
         after, frames = megabytes(server.processes()), sum(tally.frames for tally in tallies)
+        peak = max(peak, after)
         print(f"{name:<16}{frames:>7}{after:>7.0f}{peak:>7.0f}{anonymous_peak:>16.0f}", flush=True)
     time.sleep(KEEP_TABLES_SECONDS)
     print(f"{'a minute later':<16}{0:>7}{megabytes(server.processes()):>7.0f}", flush=True)

@@ -12,7 +12,7 @@ declares how many of its tables the process may hold, and the least recently use
 The large kinds also declare their size, and share one budget in the same way.
 """
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import wraps
 from itertools import count
@@ -22,7 +22,7 @@ from typing import Any, TypeVar, cast
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
 BUDGET_MEGABYTES = 48
-"""For the large tables. A comparison of the exponents of two typed η uses the most at once, 46."""
+"""For the large tables. A comparison of the exponents of two typed η needs 46 of them at once."""
 
 _Arguments = tuple[Hashable, ...]
 
@@ -50,7 +50,6 @@ class DerivedTables:
         with _lock:
             if key in self._tables:
                 _usage[build][self, arguments] = next(_clock)
-                _usage[build].move_to_end((self, arguments))
                 return self._tables[key]
             # Room is made first, so that the build can reuse the memory.
             _drop_oldest(build, keep=keep - 1)
@@ -77,9 +76,9 @@ class DerivedTables:
 
 _lock = RLock()
 
-_usage: defaultdict[Callable[..., Any], OrderedDict[tuple[DerivedTables, _Arguments], int]]
-_usage = defaultdict(OrderedDict)
-"""For each kind of table, where its tables are and when each was last used, the oldest first.
+_usage: defaultdict[Callable[..., Any], dict[tuple[DerivedTables, _Arguments], int]]
+_usage = defaultdict(dict)
+"""For each kind of table, where its tables are and when each was last used, by `_clock`.
 
 A table is listed before it is stored and after it is dropped, so an interrupt leaves none unlisted.
 """
@@ -87,7 +86,7 @@ A table is listed before it is stored and after it is dropped, so an interrupt l
 _clock = count()
 
 _megabytes: dict[Callable[..., Any], int] = {}
-"""The size of one table of each large kind."""
+"""The size of one table of each large kind: that of its arrays, measured and rounded up."""
 
 _by_owner: dict[Hashable, DerivedTables] = {}
 """The owners that have at least one table."""
@@ -97,7 +96,7 @@ def _drop_oldest(build: Callable[..., Any], *, keep: int) -> None:
     """Drop the least recently used tables of one kind, until ``keep`` are left."""
     usage = _usage[build]
     while len(usage) > keep:
-        holder, arguments = next(iter(usage))
+        holder, arguments = min(usage, key=usage.__getitem__)
         holder._drop(build, arguments)
         del usage[holder, arguments]
 

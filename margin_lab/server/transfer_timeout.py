@@ -49,6 +49,8 @@ class TransferTimeout:
             if is_plain and transport.get_write_buffer_size():
                 self._watch_download(transport)
 
+        if scope["method"] == "GET":  # It uploads nothing, so a frame is spared the watch.
+            return await self._app(scope, receive, send_and_watch)
         try:
             with suppress(ClientDisconnect):  # An upload that breaks off is no fault to log.
                 await self._app(scope, receive_and_watch, send_and_watch)

@@ -39,7 +39,7 @@ _INTERRUPT_SECONDS = 0.003
 _IDLE_SECONDS = 1
 """After this long without a call, free memory is given back. A busy worker would take it again."""
 KEEP_TABLES_SECONDS = 60
-"""After this much longer, so are the tables of the last distributions, tens of MB in all."""
+"""A worker that stays idle for this much longer also drops its derived tables."""
 
 
 def encode(value: object) -> bytes:

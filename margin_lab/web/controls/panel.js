@@ -155,6 +155,7 @@ export class Panel {
     const { settings, player } = this.#lab;
     for (const { sweep, node } of this.#playButtons) {
       const isPlaying = player.sweep === sweep;
+      // U+FE0E keeps an iPhone from drawing the symbol as an emoji.
       const label = isPlaying
         ? "❚❚ Pause"
         : `▶\uFE0E Play ${settings.spec.controls[sweep.name].short}`;

@@ -60,6 +60,7 @@ function present(lab) {
 const TOOLS = { Share: share, Present: present, Export: openExportDialog, Code: openCodeDialog };
 
 export class Toolbar {
+  /** U+FE0E keeps an iPhone from drawing the arrow as an emoji. */
   #labLink = element("a.ml-tool", { target: LAB_LINK_TARGET }, "Full lab ↗\uFE0E");
   /** @type {((lab: Lab) => unknown) | null} The tool that was pressed, until it opens. */
   #pendingTool = null;
